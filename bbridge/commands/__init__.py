@@ -1,0 +1,1 @@
+"""The `bbridge` script, one module a command."""

@@ -1,0 +1,80 @@
+"""Turn the extension's one source tree into the files that a given browser loads."""
+
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path, PurePath
+
+from bbridge import __version__
+
+BROWSERS = ("chromium", "firefox")
+_EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
+
+
+def extension_files(browser: str, pairing: Mapping[str, str] | None = None) -> dict[str, bytes]:
+    """The extension's files by relative path. `pairing` holds gateway, token and browserId."""
+    if browser not in BROWSERS:
+        raise ValueError(f"Unknown browser {browser!r}: choose {' or '.join(BROWSERS)}.")
+    source = _source_folder()
+    files = {
+        path.relative_to(source).as_posix(): path.read_bytes()
+        for path in source.rglob("*")
+        if path.is_file() and _ships(path.relative_to(source), browser)
+    }
+    manifest: dict[str, object] = {}
+    for part in ("common", browser):
+        manifest |= json.loads((source / "manifests" / f"{part}.json").read_bytes())
+    files["manifest.json"] = _json(manifest | {"version": __version__})
+    files["pairing.json"] = _json(dict(pairing or {}))
+    return dict(sorted(files.items()))
+
+
+def zip_bytes(files: Mapping[str, bytes]) -> bytes:
+    """A zip that depends on the files alone, not on the clock, the umask or the platform."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in sorted(files):
+            entry = zipfile.ZipInfo(name, _EARLIEST_ZIP_TIME)
+            entry.create_system = 3  # Unix, so that the mode below is read.
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def write_extension(browser: str, out: Path | str, pairing: Mapping[str, str] | None = None) -> None:
+    """Write a folder, or a zip if `out` ends in .zip. Whatever holds a token is for its owner only."""
+    out = Path(out)
+    files = extension_files(browser, pairing)
+    if out.suffix.lower() == ".zip":
+        _write(out, zip_bytes(files), private=bool(pairing))
+        return
+    for name, content in files.items():
+        _write(out / name, content, private=bool(pairing) and name == "pairing.json")
+
+
+def _source_folder() -> Path:
+    package = Path(__file__).resolve().parent
+    # In a checkout bbridge/extension is a symlink, which Git on Windows writes as a plain file.
+    return package / "extension" if (package / "extension").is_dir() else package.parent / "extension"
+
+
+def _ships(path: PurePath, browser: str) -> bool:
+    left_out = {"manifests", *BROWSERS} - {browser}
+    return not (
+        left_out.intersection(path.parts[:-1])
+        or path.name.endswith(".d.ts")
+        or any(part.startswith(".") for part in path.parts)
+    )
+
+
+def _json(value: object) -> bytes:
+    return (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def _write(path: Path, content: bytes, private: bool) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if private:
+        path.touch(0o600)
+        path.chmod(0o600)
+    path.write_bytes(content)
