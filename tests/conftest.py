@@ -1,0 +1,126 @@
+"""Fixtures for every test that needs a real browser. Each such test runs once for each browser."""
+
+import itertools
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.agent import Agent
+from tests.support.chromium import Chromium
+from tests.support.firefox import Firefox
+from tests.support.gateway import Gateway
+from tests.support.pairing import pairing_for, wait_until_connected
+from tests.support.site import Site
+
+BROWSERS = {"chromium": Chromium, "firefox": Firefox}
+agent_numbers = itertools.count(1)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "limit(browser, reason): that browser cannot do what the test needs")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        running_in = item.callspec.params.get("browser_name") if hasattr(item, "callspec") else None
+        for limit in item.iter_markers("limit"):
+            if limit.args[0] == running_in:
+                item.add_marker(pytest.mark.skip(reason=f"{running_in}: {limit.kwargs['reason']}"))
+
+
+@pytest.fixture(scope="session", params=BROWSERS)
+def browser_name(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def shared_gateway():
+    gateway = Gateway("--permission", "full")
+    yield gateway
+    gateway.stop()
+
+
+@pytest.fixture(scope="session")
+def shared_browser(browser_name, shared_gateway):
+    with BROWSERS[browser_name](pairing_for(shared_gateway, browser_name)) as browser:
+        wait_until_connected(shared_gateway, browser_name)
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def shared_site():
+    site = Site()
+    yield site
+    site.stop()
+
+
+@pytest.fixture
+def site(shared_site):
+    yield shared_site
+    shared_site.reset()
+
+
+@pytest.fixture
+def browser(shared_browser):
+    """The shared browser. Tabs that a test or its agents open are closed after it."""
+    before = shared_browser.tabs()
+    yield shared_browser
+    for tab in shared_browser.tabs():
+        if tab not in before:
+            tab.close()
+
+
+@pytest.fixture
+def cleanup():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def start_agent(cleanup):
+    def start(gateway, **options):
+        agent = Agent(gateway, **options)
+        cleanup.callback(agent.close)
+        return agent
+
+    return start
+
+
+@pytest.fixture
+def new_agent(start_agent, shared_gateway, browser):
+    """Makes agents for the shared browser, each under a name that owns nothing yet."""
+
+    def new(**options):
+        name = f"agent-{next(agent_numbers)}"
+        return start_agent(shared_gateway, browser_id=browser.name, name=name, **options)
+
+    return new
+
+
+@pytest.fixture
+def agent(new_agent):
+    return new_agent()
+
+
+@pytest.fixture
+def start_gateway(cleanup):
+    def start(*args, **options):
+        gateway = Gateway(*args, **options)
+        cleanup.callback(gateway.stop)
+        return gateway
+
+    return start
+
+
+@pytest.fixture
+def start_browser(browser_name, cleanup):
+    """Starts a browser of the test's own; given a gateway, it is paired and connected on return."""
+
+    def start(gateway=None, browser_id="default", pairing=None, **options):
+        pairing = pairing or (gateway and pairing_for(gateway, browser_id))
+        browser = cleanup.enter_context(BROWSERS[browser_name](pairing, **options))
+        if gateway:
+            wait_until_connected(gateway, browser_id)
+        return browser
+
+    return start

@@ -1,0 +1,228 @@
+"""A real browser with the extension in it, worked as its person would: the part both browsers share."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from bbridge.extension_build import write_extension
+
+from .display import Display
+from .remote import RemoteError
+from .waiting import wait_until
+
+
+class Browser:
+    """Subclasses supply the underscored operations; tab ids are the ones that agents see."""
+
+    name = ""
+
+    def __init__(
+        self, pairing=None, *, headed=False, extensions=(), flags=(), prefs=None, language="en-US",
+        dark=False, ca_file=None, window=(1280, 900), scale=1, extension_dir=None,
+    ):  # fmt: skip
+        self.folder = Path(tempfile.mkdtemp(prefix=f"bbridge-{self.name}-"))
+        self.profile = self.folder / "profile"
+        self.downloads = self.folder / "Downloads"
+        self.profile.mkdir()
+        self.downloads.mkdir()
+        self.extension_dir = extension_dir or self.folder / "extension"
+        if not extension_dir:
+            write_extension(self.name, self.extension_dir, pairing)
+        self.extensions, self.flags, self.prefs = list(extensions), list(flags), prefs or {}
+        self.language, self.dark, self.window, self.scale = language, dark, window, scale
+        self.display = Display() if headed else None
+        self.process = self.remote = None
+        try:
+            if ca_file:
+                self._trust(ca_file)
+            self.start()
+        except BaseException:
+            self.stop()
+            raise
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def start(self):
+        # A home of its own keeps downloads, caches and certificates out of the real one.
+        environment = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "DISPLAY"))}
+        environment |= {"HOME": str(self.folder), "LANGUAGE": self.language.replace("-", "_")}
+        if self.display:
+            environment["DISPLAY"] = self.display.name
+        with (self.folder / "output.log").open("ab") as output:
+            self.process = subprocess.Popen(
+                self._prepare(), env=environment, stdout=output, stderr=output, start_new_session=True
+            )
+        self._connect()
+
+    def quit(self):
+        """Close the browser in good order, keeping its profile for `start`."""
+        with suppress(RemoteError):
+            self._quit()
+        self.process.wait(30)
+        self._kill()
+
+    def restart(self):
+        self.quit()
+        self.start()
+
+    def stop(self):
+        self._kill()
+        if self.display:
+            self.display.stop()
+            self.display = None
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def output(self):
+        return (self.folder / "output.log").read_text(errors="replace")
+
+    def tab(self, tab_id):
+        return Tab(self, tab_id)
+
+    def tabs(self):
+        return [Tab(self, entry["id"]) for entry in self._tabs()]
+
+    def active_tab(self):
+        """The tab in front of the first window."""
+        return next(Tab(self, entry["id"]) for entry in self._tabs() if entry["active"])
+
+    def find_tab(self, part_of_url):
+        def found():
+            return next((Tab(self, e["id"]) for e in self._tabs() if part_of_url in e["url"]), None)
+
+        return wait_until(found, f"a tab at {part_of_url}")
+
+    def open_tab(self, url="about:blank", active=True):
+        tab = Tab(self, self._open(url, active))
+        tab.wait_for_load(leaving="about:blank" if url != "about:blank" else None)
+        return tab
+
+    def open_extension_page(self, path, active=True):
+        return self.open_tab(self.extension_url + path, active)
+
+    def _kill(self):
+        if self.process:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+        if self.remote:
+            self.remote.close()
+        self.process = self.remote = None
+
+    def _announced(self, file):
+        """What the browser writes to `file` once it listens."""
+
+        def written():
+            assert self.process.poll() is None, f"{self.name} exited:\n{self.output()}"
+            text = file.read_text() if file.exists() else ""
+            return "\n" in text.strip() and text
+
+        return wait_until(written, f"{self.name} to start", timeout=60)
+
+    def _trust(self, ca_file):
+        store = self._certificate_store()
+        store.mkdir(parents=True, exist_ok=True)
+        for arguments in (["-N", "--empty-password"], ["-A", "-n", "test", "-t", "C,,", "-i", ca_file]):
+            subprocess.run(["certutil", "-d", f"sql:{store}", *arguments], check=True)
+
+
+class Tab:
+    def __init__(self, browser, tab_id):
+        self.browser, self.id = browser, tab_id
+
+    def __eq__(self, other):
+        return isinstance(other, Tab) and self.id == other.id
+
+    def __hash__(self):
+        return hash(self.id)
+
+    def __repr__(self):
+        return f"<tab {self.id}>"
+
+    @property
+    def info(self):
+        """{id, url, title, active, loading, discarded, group}, or None once the tab is closed."""
+        return next((entry for entry in self.browser._tabs() if entry["id"] == self.id), None)
+
+    @property
+    def url(self):
+        return self.info["url"]
+
+    def evaluate(self, expression, frame=None):
+        """The JSON value of a script, awaited; `frame` is part of a cross-site frame's URL."""
+        return self.browser._evaluate(self.id, expression, frame)
+
+    def wait_for(self, expression, timeout=10):
+        def value():
+            with suppress(RemoteError):  # The page may be between documents.
+                return self.evaluate(expression)
+
+        return wait_until(value, expression, timeout)
+
+    def wait_for_load(self, leaving=None):
+        def loaded():
+            info = self.info
+            return not info["loading"] and info["url"] not in ("", leaving)
+
+        wait_until(loaded, "the tab to load", timeout=20)
+
+    def text(self, selector="body"):
+        return self.evaluate(f"document.querySelector({json.dumps(selector)}).innerText")
+
+    def value(self, selector):
+        return self.evaluate(f"document.querySelector({json.dumps(selector)}).value")
+
+    def navigate(self, url):
+        """As from the address bar."""
+        before = self.url
+        self.browser._navigate(self.id, url)
+        self.wait_for_load(leaving=before if before != url else None)
+
+    def click(self, selector, button="left"):
+        """A trusted click on the middle of the element, once it is shown."""
+        x, y = self.wait_for(f"""(() => {{
+            const element = document.querySelector({json.dumps(selector)});
+            if (!element?.checkVisibility()) return null;
+            element.scrollIntoView({{block: "center", behavior: "instant"}});
+            const box = element.getClientRects()[0];
+            return [box.x + box.width / 2, box.y + box.height / 2];
+        }})()""")
+        self.browser._click(self.id, round(x), round(y), button)
+
+    def press(self, *chords):
+        """Trusted keys, such as "Tab", "a" or "Control+a"."""
+        self.browser._keys(self.id, [chord.split("+") for chord in chords])
+
+    def type(self, text):
+        self.browser._keys(self.id, [[character] for character in text])
+
+    def fill(self, selector, text):
+        self.click(selector)
+        self.press("Control+a", "Backspace")
+        self.type(text)
+
+    def screenshot(self, size=None):
+        """PNG bytes of the viewport, laid out at `size` (width, height) if given."""
+        return self.browser._screenshot(self.id, size)
+
+    def activate(self):
+        self.browser._activate(self.id)
+
+    def zoom(self, factor):
+        """The browser's own zoom, which it remembers for the host."""
+        self.browser._zoom(self.id, factor)
+
+    def discard(self):
+        """Unload the tab as the browser does to save memory. Chromium may give it a new id."""
+        self.id = self.browser._discard(self.id)
+
+    def close(self):
+        self.browser._close(self.id)

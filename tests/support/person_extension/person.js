@@ -1,0 +1,1 @@
+// Tests evaluate their calls to chrome.tabs in this worker.
