@@ -1,0 +1,121 @@
+/** Reads what people type or paste into settings, and says what is wrong with it otherwise. */
+
+export const DEFAULT_PORT = 17833;
+
+/** `message` is the name of a message in _locales, and `detail` fills its one blank. */
+export class InputError extends Error {
+  /** @param {string} messageName */
+  constructor(messageName, detail = "") {
+    super(messageName);
+    this.detail = detail;
+  }
+}
+
+/** @type {Record<string, string | undefined>} */
+const SOCKET_SCHEMES = { ws: "ws", wss: "wss", http: "ws", https: "wss" };
+const HOST = /^(?:\[[\da-f:.]+\]|[\w-]+(?:\.[\w-]+)*\.?)$/;
+
+/**
+ * The socket address in a gateway's address, its set-up page's, its MCP URL or a pairing string.
+ * @param {string} typed
+ */
+export function readGateway(typed) {
+  const text = tidy(typed).replace(/\s*([:/])\s*/g, "$1").replace(/[?#].*$/s, "");
+  if (!text) throw new InputError("errorAddressEmpty");
+  const [, written, rest] = /^(?:([a-z][a-z\d+.-]*):\/\/)?(.*)$/is.exec(text) ?? [];
+  const port = /:(\d+)$/.exec(rest.split("/")[0])?.[1];
+  const scheme = written ? SOCKET_SCHEMES[written.toLowerCase()] : Number(port) === 443 ? "wss" : "ws";
+  if (!scheme) throw new InputError("errorAddressScheme", written);
+  if (port && !(Number(port) >= 1 && Number(port) <= 65535)) throw new InputError("errorAddressPort", port);
+
+  const url = parseUrl(`${scheme}://${rest}`);
+  if (!url || /\s/.test(rest)) throw new InputError("errorAddressShape");
+  if (url.username || url.password) throw new InputError("errorAddressUser");
+  if (url.hostname === "0.0.0.0" || url.hostname === "[::]") throw new InputError("errorAddressAny", url.hostname);
+  // With a scheme, a missing port means the scheme's own, as behind a proxy.
+  if (!written && !port) url.port = String(DEFAULT_PORT);
+  url.pathname = url.pathname.replace(/\/mcp(?:\/[\w-]+)?\/*$/, "").replace(/\/*$/, "/");
+  return url.href;
+}
+
+/**
+ * Splits `ws://host:17833/#token=…&id=…`, also amid the rest of a copied line. Null for other text.
+ * @param {string} typed
+ */
+export function splitPairing(typed) {
+  const [, address, fragment] = /([^\s"'`<>#]+)#((?:\S*&)?token=[^\s"'`<>]*)/.exec(typed) ?? [];
+  if (!address) return null;
+  // Unlike in a form's query, "+" stands for itself here: base64 tokens contain it.
+  const fields = new URLSearchParams(fragment.replaceAll("+", "%2B"));
+  return { gateway: address, token: fields.get("token") ?? "", browserId: fields.get("id") ?? "default" };
+}
+
+/** @param {string} typed */
+export function readToken(typed) {
+  const token = typed.trim().replace(/^Bearer\s+/i, "");
+  if (!token) throw new InputError("errorTokenEmpty");
+  if (/^bba_[\da-f]{64}$/.test(token)) throw new InputError("errorTokenAgentKey");
+  return token;
+}
+
+/** @param {string} typed */
+export function readBrowserId(typed) {
+  const id = tidy(typed) || "default";
+  if (!/^[\w-]{1,64}$/.test(id)) throw new InputError("errorBrowserId");
+  return id;
+}
+
+/**
+ * The hosts in a list of hosts or URLs, each once.
+ * @param {string} typed
+ */
+export function readSites(typed) {
+  const hosts = tidy(typed).split(/[\s,;、]+/).filter(Boolean).map((entry) => {
+    const url = parseUrl(`http://${entry.replace(/^(?:https?|\*):\/\//i, "").replace(/^\*?\./, "")}`);
+    if (!url) throw new InputError("errorSite", entry);
+    return url.hostname.replace(/\.$/, "");
+  });
+  return [...new Set(hosts)];
+}
+
+/**
+ * Whether the token and the pages would cross the internet unencrypted on the way to this address.
+ * @param {string} gateway As `readGateway` returns it.
+ */
+export function isExposed(gateway) {
+  const { protocol, hostname } = new URL(gateway);
+  return protocol === "ws:" && !isPrivateHost(hostname.replace(/\.$/, ""));
+}
+
+/** @param {string} host */
+function isPrivateHost(host) {
+  if (host.startsWith("[")) return /^\[(?:::1\]|f[cd][\da-f]{2}:|fe[89ab][\da-f]:)/.test(host);
+  if (!/^[\d.]+$/.test(host)) {
+    return !host.includes(".") || /\.(?:localhost|local|lan|internal|home\.arpa|ts\.net)$/.test(host);
+  }
+  const [first, second] = host.split(".").map(Number);
+  return first === 10 || first === 127
+    || (first === 172 && second >= 16 && second < 32)
+    || (first === 192 && second === 168)
+    || (first === 169 && second === 254)
+    || (first === 100 && second >= 64 && second < 128); // Shared address space, which VPNs hand out.
+}
+
+/**
+ * Undoes what chat programs and input methods add: quotes, invisible characters, full-width punctuation.
+ * @param {string} typed
+ */
+function tidy(typed) {
+  return typed.normalize("NFKC").replace(/\p{Cf}/gu, "").replace(/^[\s"'`<“‘]+|[\s"'`>”’]+$/g, "");
+}
+
+/** @param {string} text */
+function parseUrl(text) {
+  try {
+    const url = new URL(text);
+    // Chromium escapes characters that no host can have where Firefox refuses them.
+    return HOST.test(url.hostname) ? url : null;
+  } catch {
+    return null;
+  }
+}
