@@ -1,0 +1,1 @@
+"""Connected browsers: one link each, and the slots that hold them."""

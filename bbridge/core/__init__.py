@@ -1,0 +1,1 @@
+"""Rules that need no IO: errors, limits, tokens, policy and wire messages."""

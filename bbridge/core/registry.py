@@ -1,0 +1,104 @@
+"""Which tokens are good for which browser ids, and the text form of the relay's registry."""
+
+import codecs
+import hmac
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from zope.interface import implementer
+
+from bbridge.core.errors import ConfigError
+from bbridge.core.interfaces import ITokenRegistry
+from bbridge.core.tokens import BROWSER_ID_RULE, SHORT_TOKEN, clean_token, fingerprint, is_browser_id
+
+_HASH_PREFIX = "sha256:"
+_HASH = re.compile(r"[0-9a-f]{64}")
+_TRAILING_COMMENT = re.compile(r"\s#.*")
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+@implementer(ITokenRegistry)
+class GatewayTokens:
+    """Each token is good for any browser id."""
+
+    def __init__(self, tokens: Sequence[str]) -> None:
+        self.owners = tuple(fingerprint(token) for token in tokens)
+
+    def admits(self, owner: str, browser_id: str) -> bool:
+        return any(hmac.compare_digest(owner, known) for known in self.owners)
+
+
+@implementer(ITokenRegistry)
+class RelayTokens:
+    """Each browser id is bound to one token."""
+
+    def __init__(self, owners: Mapping[str, str]) -> None:
+        self.owners = owners
+
+    def admits(self, owner: str, browser_id: str) -> bool:
+        # An unknown id costs the same comparison as a known one.
+        return hmac.compare_digest(owner, self.owners.get(browser_id, "-" * 64))
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    browser_id: str
+    owner: str
+    where: str
+    short: bool = False
+
+
+def parse_entry(text: str, where: str) -> Entry:
+    """One `ID=TOKEN` or `ID=sha256:HEX`. Errors never quote the text: any part of it may be a token."""
+    left, equals, right = text.partition("=")
+    browser_id, secret = _unquoted(left), _unquoted(right)
+    if not equals:
+        raise ConfigError(f"{where}: expected ID=TOKEN, but there is no '='")
+    if not is_browser_id(browser_id):
+        raise ConfigError(f"{where}: the browser id before '=' must be {BROWSER_ID_RULE}")
+    if secret.lower().startswith(_HASH_PREFIX):
+        digest = secret[len(_HASH_PREFIX) :].strip().lower()
+        if not _HASH.fullmatch(digest):
+            raise ConfigError(f"{where}: 'sha256:' needs 64 hex digits; `bbridge token --add` writes them")
+        return Entry(browser_id, digest, where)
+    token = clean_token(secret, where)
+    if any(character.isspace() for character in token):
+        raise ConfigError(f"{where}: the token holds a space; put one ID=TOKEN on a line, and '#' before notes")
+    return Entry(browser_id, fingerprint(token), where, short=len(token) < SHORT_TOKEN)
+
+
+def parse_registry(content: bytes, name: str) -> list[Entry]:
+    """The entries of a registry file, as any editor saves it."""
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # Bytes that are not UTF-8 are harmless in a comment; in an entry they are refused as unprintable.
+    text = content.decode("utf-16", "replace") if is_utf16 else content.decode("utf-8", "surrogateescape")
+    entries = []
+    for number, raw in enumerate(_LINE_END.split(text), 1):
+        line = _TRAILING_COMMENT.sub("", raw.lstrip("\ufeff").strip())
+        if line and not line.startswith("#"):
+            entries.append(parse_entry(line, f"{name} line {number}"))
+    return entries
+
+
+def bind_entries(entries: Iterable[Entry]) -> dict[str, str]:
+    """Each browser id's token fingerprint. Neither an id nor a token may appear twice."""
+    by_id: dict[str, Entry] = {}
+    by_owner: dict[str, Entry] = {}
+    for entry in entries:
+        if first := by_id.get(entry.browser_id):
+            raise ConfigError(f"{entry.where}: repeats the browser id of {first.where}; remove one of them")
+        if first := by_owner.get(entry.owner):
+            raise ConfigError(f"{entry.where}: repeats the token of {first.where}; give each browser its own")
+        by_id[entry.browser_id] = by_owner[entry.owner] = entry
+    return {browser_id: entry.owner for browser_id, entry in by_id.items()}
+
+
+def hashed_line(browser_id: str, token: str) -> str:
+    """The registry line that admits `token` without holding it."""
+    return f"{browser_id}={_HASH_PREFIX}{fingerprint(token)}"
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip()
+    return text[1:-1] if len(text) >= 2 and text[0] == text[-1] and text[0] in "'\"" else text

@@ -1,0 +1,63 @@
+"""Tokens and what is derived from them.
+
+A token gives its agent key, and the agent key gives a fingerprint; neither step can be undone. The server
+keeps and compares fingerprints only, so the time that a comparison takes says nothing about a token.
+"""
+
+import hashlib
+import re
+import secrets
+
+from bbridge.core.errors import ConfigError
+
+TOKEN_VARIABLE = "BROWSER_BRIDGE_TOKEN"
+SHORT_TOKEN = 16
+DEFAULT_NAME = "default"
+BROWSER_ID_RULE = "1 to 64 letters, digits, '_' or '-'"
+AGENT_NAME_RULE = "1 to 64 printable characters"
+
+_BROWSER_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_AGENT_KEY = re.compile(r"bba_[0-9a-f]{64}")
+
+
+def new_token() -> str:
+    """192 random bits in hex, which no shell, URL or option parser reads as anything else."""
+    return secrets.token_hex(24)
+
+
+def agent_key(token: str) -> str:
+    return "bba_" + _sha256("bbridge-agent:" + token)
+
+
+def fingerprint(token: str) -> str:
+    """The hash of the token's agent key: what follows `sha256:` in a registry file."""
+    return _sha256(agent_key(token))
+
+
+def bearer_fingerprints(bearer: str) -> tuple[str, str]:
+    """The fingerprint if `bearer` is an agent key, and the one if it is a token."""
+    return _sha256(bearer), fingerprint(bearer)
+
+
+def clean_token(typed: str, where: str) -> str:
+    """The token without the white space that pasting adds. Errors name `where` and never the token."""
+    token = typed.strip()
+    if not token:
+        raise ConfigError(f"{where}: the token is empty; make one with `bbridge token`")
+    if not token.isprintable():
+        raise ConfigError(f"{where}: the token holds a control character; make one with `bbridge token`")
+    if _AGENT_KEY.fullmatch(token):
+        raise ConfigError(f"{where}: this is an agent key (bba_...); give the token that it was made from")
+    return token
+
+
+def is_browser_id(text: str) -> bool:
+    return _BROWSER_ID.fullmatch(text) is not None
+
+
+def is_agent_name(text: str) -> bool:
+    return 0 < len(text) <= 64 and text.isprintable()
+
+
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()

@@ -1,0 +1,1 @@
+"""The running process: options, listening, reloading and stopping."""

@@ -1,0 +1,43 @@
+"""The token that a gateway keeps in the user's config folder when it is given none."""
+
+import os
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from bbridge.core.errors import ConfigError
+from bbridge.core.tokens import clean_token, new_token
+
+
+def kept_token_path() -> Path:
+    return platformdirs.user_config_path("bbridge", appauthor=False) / "token"
+
+
+def read_kept_token() -> str | None:
+    """The kept token, or None if there is none yet."""
+    path = kept_token_path()
+    try:
+        return clean_token(path.read_text("utf-8-sig"), str(path))
+    except FileNotFoundError:
+        return None
+    except (OSError, UnicodeError) as error:
+        raise ConfigError(f"cannot read the token in {path} ({error}); delete it or pass --token T") from None
+
+
+def ensure_kept_token() -> str:
+    """The kept token, made on first use."""
+    if token := read_kept_token():
+        return token
+    path = kept_token_path()
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Several agents may start at once. A link appears whole, with mode 0600, and the first one wins.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            print(new_token(), file=draft, flush=True)
+            with suppress(FileExistsError):
+                os.link(draft.name, path)
+        return clean_token(path.read_text("utf-8-sig"), str(path))
+    except OSError as error:
+        raise ConfigError(f"cannot keep a token in {path} ({error.strerror}); pass --token T") from None

@@ -1,0 +1,1 @@
+"""Sockets and protocols: HTTP, WebSocket, MCP and stdio."""
