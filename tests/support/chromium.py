@@ -3,10 +3,11 @@
 import base64
 import hashlib
 import json
-import os
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+
+from bbridge.commands.local_browser import chromium_command
 
 from .browser import Browser
 from .remote import Remote, RemoteError
@@ -72,13 +73,8 @@ class Chromium(Browser):
         (self.profile / "DevToolsActivePort").unlink(missing_ok=True)
         extensions = ",".join(map(str, [self.extension_dir, PERSON_EXTENSION, *self.extensions]))
         return [
-            "chromium",
-            f"--user-data-dir={self.profile}",
+            *chromium_command("chromium", self.profile, headless=not self.display),
             f"--load-extension={extensions}",
-            *([] if self.display else ["--headless"]),
-            *(["--no-sandbox"] if os.geteuid() == 0 else []),
-            "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-            "--disable-component-update", "--disable-sync",
             "--remote-debugging-port=0",
             "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, "
             "EXCLUDE 127.0.0.1, EXCLUDE localhost",
@@ -179,7 +175,11 @@ class Chromium(Browser):
         with self._input(tab_id) as send:
             for *held, key in chords:
                 code = KEY_CODES.get(key) or (ord(key.upper()) if key.isascii() and key.isalnum() else 0)
-                event = {"key": key, "windowsVirtualKeyCode": code, "modifiers": sum(map(MODIFIERS.get, held))}
+                event = {
+                    "key": key,
+                    "windowsVirtualKeyCode": code,
+                    "modifiers": sum(map(MODIFIERS.get, held)),
+                }
                 text = {"Enter": "\r"}.get(key, key if len(key) == 1 and set(held) <= {"Shift"} else "")
                 send("Input.dispatchKeyEvent", {"type": "keyDown", "text": text, **event})
                 send("Input.dispatchKeyEvent", {"type": "keyUp", **event})

@@ -3,6 +3,8 @@
 import base64
 import json
 
+from bbridge.commands.local_browser import firefox_command, write_firefox_prefs
+
 from .browser import Browser
 from .remote import Remote, RemoteError
 from .waiting import wait_until
@@ -61,20 +63,6 @@ class Firefox(Browser):
     def _prepare(self):
         (self.profile / "WebDriverBiDiServer.json").unlink(missing_ok=True)
         prefs = {
-            "remote.prefs.recommended": False,
-            "app.update.enabled": False,
-            "app.normandy.enabled": False,
-            "browser.aboutwelcome.enabled": False,
-            "browser.preonboarding.enabled": False,
-            "browser.shell.checkDefaultBrowser": False,
-            "browser.startup.homepage_override.mstone": "ignore",
-            "browser.startup.page": 0,
-            "browser.newtabpage.enabled": False,
-            "datareporting.policy.dataSubmissionEnabled": False,
-            "datareporting.healthreport.uploadEnabled": False,
-            "network.captive-portal-service.enabled": False,
-            "network.connectivity-service.enabled": False,
-            "services.settings.server": "data:,#remote-settings-dummy/v1",
             "extensions.webextOptionalPermissionPrompts": False,
             "extensions.webextensions.uuids": json.dumps({ADDON_ID: ADDON_UUID}),
             # A temporary add-on is uninstalled on exit; a signed one would keep its storage.
@@ -90,13 +78,9 @@ class Firefox(Browser):
             "ui.systemUsesDarkTheme": int(self.dark),
             **self.prefs,
         }
-        lines = [f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in prefs.items()]
-        (self.profile / "user.js").write_text("".join(lines))
-        return [
-            "firefox-esr", *([] if self.display else ["--headless"]), "--no-remote",
-            "--profile", str(self.profile), "--remote-debugging-port", "0", "--remote-allow-system-access",
-            *self.flags, "about:blank",
-        ]  # fmt: skip
+        write_firefox_prefs(self.profile, prefs)
+        command = firefox_command("firefox-esr", self.profile, headless=not self.display)
+        return [*command, "--remote-allow-system-access", *self.flags, "about:blank"]
 
     def _connect(self):
         server = json.loads(self._announced(self.profile / "WebDriverBiDiServer.json"))
@@ -147,7 +131,7 @@ class Firefox(Browser):
     def _evaluate(self, tab_id, expression, frame):
         context = self.context(tab_id)
         if frame:
-            context = wait_until(lambda: self._frame(context, frame), f"a frame at {frame}")  # noqa: B023
+            context = wait_until(lambda: self._frame(context, frame), f"a frame at {frame}")
         return self._run(context, expression)
 
     def _frame(self, root, part_of_url):
@@ -200,9 +184,11 @@ DRAW = """(async (view, width, height) => {
             min-height: ${height}px; max-height: ${height}px`;
         for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
     }
-    const image = await view.browsingContext.currentWindowGlobal.drawSnapshot(null, devicePixelRatio, "white");
+    const page = view.browsingContext.currentWindowGlobal;
+    const image = await page.drawSnapshot(null, devicePixelRatio, "white");
     view.style.cssText = "";
-    const canvas = Object.assign(document.createElement("canvas"), {width: image.width, height: image.height});
+    const canvas = document.createElement("canvas");
+    [canvas.width, canvas.height] = [image.width, image.height];
     canvas.getContext("2d").drawImage(image, 0, 0);
     return canvas.toDataURL();
 })(tab(%(id)s).linkedBrowser, %(width)s, %(height)s)"""

@@ -15,7 +15,9 @@ ROOT = Path(__file__).resolve().parents[2]
 HTML = "text/html; charset=utf-8"
 FOLDERS = {
     "/node_modules/": ROOT / "node_modules",
-    "/python/": Path("/usr/share/doc/python3.11/html"),
+    "/python/": max(
+        Path("/usr/share/doc").glob("python3.*/html"), default=Path("python3-doc is not installed")
+    ),
     "/": ROOT / "tests" / "pages",
 }
 
@@ -148,7 +150,7 @@ class _Handler(BaseHTTPRequestHandler):
         if self.command != "HEAD":
             self.wfile.write(body)
 
-    do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = do_OPTIONS = respond  # noqa: N815
+    do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = do_OPTIONS = respond
 
     def log_message(self, *args):
         pass
