@@ -1,0 +1,114 @@
+"""Agents work out of sight: in new, hidden and discarded tabs, and beside other extensions."""
+
+import pytest
+
+from tests.support.replies import colour_at, inner, picture, ref
+from tests.support.site import ROOT
+
+DRAWN_IN_FRAMES = """<div id="app"></div><script>
+    const draw = (html, colour) => requestAnimationFrame(() => requestAnimationFrame(() => {
+        app.innerHTML = html;
+        document.documentElement.style.background = colour;
+    }));
+    draw(`<input id="who" aria-label="Name">
+        <button onclick="draw('Hello ' + who.value, 'red')">Greet</button>`, "white");
+    </script>"""
+
+
+def opened_ids(reply):
+    return [tab["id"] for tab in reply["openedTabs"]]
+
+
+def work_out_of_sight(agent, browser, site):
+    watch = "var log = []; document.onvisibilitychange = () => log.push(document.visibilityState)"
+    persons = browser.open_tab(site.page(f"<script>{watch}</script>", host="c.test"))
+
+    form = agent.call("browser_tab_open", url=site.page(DRAWN_IN_FRAMES))
+    agent.call("browser_fill", ref=ref(form, "Name"), value="Ada")
+    assert "Hello Ada" in inner(agent.call("browser_click", ref=ref(form, "Greet")))
+    assert colour_at(picture(agent)[0]) == "red"
+
+    agent.call(
+        "browser_navigate", url=site.page("<button onclick='this.innerText = `Woken`'>Asleep</button>")
+    )
+    tab = browser.tab(form["tab"]["id"])
+    tab.discard()
+    assert tab.info["discarded"]
+    snapshot = agent.call("browser_snapshot")
+    assert "Woken" in inner(agent.call("browser_click", ref=ref(snapshot, "Asleep")))
+
+    assert browser.active_tab() == persons
+    assert "hidden" not in persons.evaluate("log")
+
+
+def test_hidden_and_discarded_tabs_work_and_the_person_s_tab_stays_in_front(agent, browser, site):
+    work_out_of_sight(agent, browser, site)
+
+
+def test_the_same_holds_in_a_real_window(start_gateway, start_browser, start_agent, site):
+    gateway = start_gateway("--permission", "full")
+
+    work_out_of_sight(start_agent(gateway), start_browser(gateway, headed=True), site)
+
+
+@pytest.mark.parametrize(
+    "opener",
+    [
+        '<a href="{url}" target="_blank">Open</a>',
+        '<a href="{url}" target="_blank" rel="noopener noreferrer">Open</a>',
+        '<form action="{url}" target="_blank"><button>Open</button></form>',
+        "<button onclick=\"window.open('{url}')\">Open</button>",
+        "<button onclick=\"window.open('{url}', 'sign-in', 'width=400,height=400')\">Open</button>",
+    ],
+    ids=["link", "noopener", "form", "window.open", "pop-up window"],
+)
+def test_a_tab_that_a_click_opens_is_named_and_owned(agent, new_agent, visit, browser, site, opener):
+    page = visit(opener.format(url=site.page("<h1>Receipt</h1>", host="b.test")))
+    in_front = browser.active_tab()
+
+    (opened,) = opened_ids(agent.call("browser_click", ref=page.ref("Open")))
+
+    assert "Receipt" in inner(agent.call("browser_snapshot", tabId=opened))
+    assert {tab["id"] for tab in agent.call("browser_tab_list")["tabs"]} == {page.id, opened}
+    assert new_agent().fails("browser_snapshot", tabId=opened).code == "tab_not_owned"
+    assert in_front.info["active"]
+
+
+@pytest.mark.parametrize("how", [{"button": "middle"}, {"modifiers": ["ControlOrMeta"]}])
+def test_a_plain_link_can_be_opened_in_a_new_tab(agent, visit, site, how):
+    page = visit(f'<a href="{site.page("<h1>Receipt</h1>")}">Open</a>')
+    start = page.url
+
+    (opened,) = opened_ids(agent.call("browser_click", ref=page.ref("Open"), **how))
+
+    assert "Receipt" in inner(agent.call("browser_snapshot", tabId=opened))
+    assert page.url == start
+
+
+def test_a_click_that_closes_its_own_tab_is_a_success(agent, visit, site):
+    closer = site.page("<button onclick='window.close()'>Done</button>")
+    page = visit(f'<a href="{closer}" target="_blank">Open</a>')
+    (opened,) = opened_ids(agent.call("browser_click", ref=page.ref("Open")))
+
+    agent.call("browser_click", tabId=opened, ref='button "Done"')
+
+    assert [tab["id"] for tab in agent.call("browser_tab_list")["tabs"]] == [page.id]
+
+
+def test_another_extension_s_frame_does_not_stop_the_work(start_gateway, start_browser, start_agent, site):
+    gateway = start_gateway("--permission", "full")
+    browser = start_browser(gateway, extensions=[ROOT / "tests" / "pages" / "frame_adding_extension"])
+    agent = start_agent(gateway)
+    site.route("/login", "<h1>Signed in</h1>")
+    login = """<form action="/login"><input name="user" aria-label="User">
+        <input name="word" type="password" aria-label="Password"><button>Sign in</button></form>"""
+    form = agent.call("browser_tab_open", url=site.page(login, host="d.test"))
+
+    agent.call("browser_fill", ref=ref(form, "User"), value="ada")
+    browser.tab(form["tab"]["id"]).wait_for("document.body.dataset.offered")
+    agent.call("browser_type", ref=ref(form, "Password"), text="secret")
+    assert "saved login" not in inner(agent.call("browser_find", text="login"))
+    reply = agent.call("browser_click", ref=ref(form, "Sign in"))
+
+    assert [request.query for request in site.seen("/login")] == [{"user": "ada", "word": "secret"}]
+    assert "Signed in" in inner(reply)

@@ -1,0 +1,50 @@
+"""Whole jobs in a real Django admin, checked against its database."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from tests.support.django_admin import PASSWORD, do_the_job
+from tests.support.replies import control, inner, line_with, ref
+from tests.support.site import ROOT
+
+
+@pytest.mark.parametrize("revision", ["2026-07-28", "2025-11-25"])
+def test_an_agent_logs_in_and_adds_a_user(new_agent, django, revision):
+    agent = new_agent(revision=revision)
+    agent.call("browser_navigate", url=django.url)
+    login = agent.call("browser_snapshot")
+    agent.call("browser_fill", ref=ref(login, "Username:"), value="admin")
+    agent.call("browser_type", ref=ref(login, "Password:"), text=PASSWORD)
+    index = agent.call("browser_press", key="Enter")
+    form = agent.call("browser_click", ref=ref(line_with(index, 'link "Users"'), "Add"))
+    for name, value in {"Username:": "ada", "Password:": "tr0ub4dor", "confirmation": "tr0ub4dor"}.items():
+        agent.call("browser_fill", ref=ref(form, name, "textbox"), value=value)
+    saved = agent.call("browser_click", ref=ref(form, "Save", "button"))
+
+    assert django.users()["ada"] == ("", True)
+    assert "was added successfully" in inner(saved)
+
+
+def test_the_whole_job_takes_nine_calls_and_25_kb(agent, django):
+    confirmation = do_the_job(agent, django.url)
+
+    assert django.job_is_done()
+    assert "Successfully deleted 5 users" in inner(confirmation)
+    assert agent.calls <= 9
+    assert agent.bytes <= 25_000
+
+
+def test_the_typescript_client_lists_the_tools_and_takes_a_snapshot(shared_gateway, browser, django):
+    endpoint = f"{shared_gateway.url.rstrip('/')}/mcp/{browser.name}?agent=typescript"
+    output = subprocess.check_output(
+        ["node", ROOT / "tests" / "support" / "typescript_client.mjs", endpoint, django.url],
+        env={**os.environ, "BEARER": shared_gateway.token},
+        timeout=60,
+    )
+    seen = json.loads(output)
+
+    assert len(seen["tools"]) == 26
+    assert control(seen["snapshot"], "Username:").role == "textbox"

@@ -1,0 +1,114 @@
+"""Looking for one thing, reading an article, and waiting for a change."""
+
+import pytest
+
+from tests.support.replies import controls, inner, line_with, read_to_end, ref
+
+STAFF = """<h2>Staff</h2><table>
+    <tr><td>Ada Lovelace<td>ID-1815<td><button onclick="log.push('ada')">Edit</button>
+    <tr><td>Grace <b>Hopper</b><td>ID-1906<td><button onclick="log.push('grace')">Edit</button></table>
+    <h2>Help</h2><p>Costs (US$5.00) apply. <a href="/help">Edit help</a><p hidden>Grace period"""
+ARTICLE = """<nav><a href="/">Site menu</a></nav><main><h1>Bread</h1>
+    <p>Use <strong>strong</strong> flour and <a href="/yeast">fresh yeast</a>.<h2>Steps</h2>
+    <ol><li>Mix<li>Bake</ol><ul><li>Cool first</ul><pre><code>oven.heat(\n    230)</code></pre>
+    <table><tr><th>Item<th>Grams<tr><td>Salt<td>9</table><p hidden>Draft remark
+    <section aria-label="Tips"><p>Steam helps.</section></main><footer>Copyright notice</footer>"""
+
+
+def test_find_shows_a_match_with_the_controls_of_its_row(agent, visit):
+    page = visit(STAFF)
+
+    found = agent.call("browser_find", text="grace hopper")
+
+    assert found["total"] == 1
+    assert "Ada" not in inner(found)
+    agent.call("browser_click", ref=ref(found, "Edit"))
+    assert page.log == ["grace"]
+
+
+def test_find_by_role_tells_like_named_controls_apart_by_their_row(agent, visit):
+    visit(STAFF)
+
+    found = agent.call("browser_find", text="Edit", role="button")
+
+    assert found["total"] == 2
+    assert [c.role for c in controls(line_with(found, "Lovelace"))] == ["button"]
+    assert "Edit help" not in inner(found)
+
+
+def test_find_takes_text_literally_and_a_regex_as_a_pattern(agent, visit):
+    visit(STAFF)
+
+    literal = agent.call("browser_find", text="(US$5.00)")
+
+    assert literal["total"] == 1
+    assert "Help" in inner(literal)
+    assert agent.call("browser_find", regex=r"ID-1\d{3}")["total"] == 2
+    assert agent.call("browser_find", text="ID-1...")["total"] == 0
+    assert agent.call("browser_find", text="button")["total"] == 0
+    assert agent.fails("browser_find", regex="(unclosed").code == "bad_params"
+    assert agent.fails("browser_find").code == "bad_params"
+
+
+def test_find_counts_every_match_and_pages_through_them(agent, visit):
+    visit("".join(f"<p><a href='/'>Invoice {n}</a>" for n in range(300)))
+
+    pages = read_to_end(agent, "browser_find", text="invoice", maxBytes=3000)
+
+    assert pages[0]["total"] == 300
+    assert [c.name for page in pages for c in controls(page)] == [f"Invoice {n}" for n in range(300)]
+
+
+def test_read_gives_the_main_content_as_markdown(agent, visit):
+    visit(ARTICLE)
+
+    text = inner(agent.call("browser_read"))
+
+    lines = text.split("\n")
+    for line in ("# Bread", "## Steps", "1. Mix", "2. Bake", "- Cool first", "    230)", "| Salt | 9 |"):
+        assert line in lines
+    assert "[fresh yeast](" in text
+    assert text.count("```") == 2
+    for left_out in ("Site menu", "Copyright", "Draft remark"):
+        assert left_out not in text
+
+
+def test_read_takes_one_part_or_a_page_with_no_main(agent, visit):
+    visit(ARTICLE)
+    assert inner(agent.call("browser_read", ref='region "Tips"')).strip() == "Steam helps."
+
+    visit("<div>Just <i>some</i> words</div><div>and more</div>")
+    assert "and more" in inner(agent.call("browser_read"))
+
+
+@pytest.mark.parametrize(
+    ("condition", "change"),
+    [
+        ({"text": "Report ready"}, "out.innerHTML = 'Report <b>ready</b>'"),
+        ({"text": "Kept hidden"}, "later.hidden = false"),
+        ({"text": "In shadow"}, "shadow.innerHTML = 'In shadow'"),
+        ({"textGone": "Working"}, "out.style.display = 'none'"),
+        ({"ref": 'button "Fetch"'}, "out.innerHTML = '<button>Fetch</button>'"),
+        ({"url": r"/done\?id=\d+"}, "history.pushState(null, '', '/done?id=7')"),
+        ({"text": "Second page"}, "location = '/second'"),
+    ],
+    ids=["text", "revealed", "shadow", "textGone", "locator", "url", "across a navigation"],
+)
+def test_wait_returns_once_the_condition_holds(agent, visit, site, condition, change):
+    site.route("/second", "Second page")
+    page = visit("""<p id="out">Working</p><p id="later" hidden>Kept hidden</p><div id="host"></div>
+        <script>var shadow = host.attachShadow({mode: "open"})</script>""")
+    assert agent.fails("browser_wait", **condition, timeoutMs=50).code == "timeout"
+
+    page.evaluate(f"void setTimeout(() => {{ sessionStorage.changed = 'yes'; {change} }}, 150)")
+    agent.call("browser_wait", **condition, timeoutMs=5000)
+
+    assert page.evaluate("sessionStorage.changed") == "yes"
+
+
+def test_wait_shows_what_appeared_and_does_not_wait_for_what_is_there(agent, visit):
+    page = visit('<p id="out">Working</p>')
+    agent.call("browser_wait", text="Working", timeoutMs=500)
+    page.evaluate("void setTimeout(() => out.innerHTML = 'Done. <a href=/>Open it</a>', 150)")
+
+    assert 'link "Open it"' in inner(agent.call("browser_wait", text="Done"))

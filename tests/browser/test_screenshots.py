@@ -1,0 +1,110 @@
+"""Pictures show the right tab and the right part of it, within the image budget."""
+
+import pytest
+from PIL import ImageChops
+
+from tests.support.replies import colour_at, picture
+
+NOISE = """<canvas id="c" style="position: fixed; inset: 0; width: 100%; height: 100%"></canvas><script>
+    [c.width, c.height] = [innerWidth * devicePixelRatio, innerHeight * devicePixelRatio];
+    const pixels = new ImageData(c.width, c.height);
+    pixels.data.forEach((_, i, bytes) => bytes[i] = i % 4 === 3 ? 255 : Math.random() * 256);
+    c.getContext("2d").putImageData(pixels, 0, 0);
+    </script>"""
+
+
+def stripes(height):
+    bands = (f'<div style="height: {height}px; background: {c}"></div>' for c in ("red", "lime", "blue"))
+    return "<style>body {margin: 0}</style>" + "".join(bands)
+
+
+def test_the_picture_is_of_the_agent_s_tab_and_not_of_the_person_s(agent, visit, browser, site):
+    page = visit("<style>html {background: red}</style>")
+    persons = browser.open_tab(site.page("<style>html {background: blue}</style>"))
+
+    image, result = picture(agent)
+
+    assert (image.format, colour_at(image), result["tabId"]) == ("PNG", "red", page.id)
+    assert image.width == pytest.approx(page.evaluate("innerWidth") * result["scale"], abs=1)
+    assert browser.active_tab() == persons
+
+
+def test_the_picture_follows_changes_and_scrolling(agent, visit):
+    page = visit(stripes(1500))
+    assert colour_at(picture(agent)[0]) == "red"
+
+    page.evaluate("scrollTo(0, 1600)")
+
+    assert colour_at(picture(agent)[0]) == "lime"
+
+
+@pytest.mark.parametrize("height", [1800, 20_000])
+def test_a_whole_page_is_shown_to_its_end(agent, visit, height):
+    page = visit(stripes(height / 3))
+    page.evaluate("scrollTo(0, 300)")
+
+    image, result = picture(agent, fullPage=True)
+
+    assert [colour_at(image, y=y) for y in (0.02, 0.5, 0.98)] == ["red", "lime", "blue"]
+    assert image.height == pytest.approx(height * result["scale"], rel=0.02)
+    assert page.evaluate("scrollY") == 300
+
+
+def test_jpeg_is_used_when_asked_for_or_needed_to_fit(agent, visit):
+    visit(stripes(400))
+    assert picture(agent, jpegQuality=60)[0].format == "JPEG"
+
+    visit(NOISE)
+    assert picture(agent)[0].format == "JPEG"
+    assert picture(agent, jpegQuality=100)[0].format == "JPEG"
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        '<div style="margin: 3000px 400px">',
+        '<div style="height: 200px; overflow: auto"><p style="height: 900px"></p>',
+    ],
+)
+def test_one_element_is_pictured_wherever_it_is(agent, visit, around):
+    style = "all: unset; display: block; width: 120px; height: 80px; background: lime"
+    page = visit(f'{around}<button aria-label="Swatch" style="{style}"></button></div>')
+
+    image, _ = picture(agent, ref=page.ref("Swatch"))
+
+    assert image.size == pytest.approx((120, 80), abs=2)
+    assert {colour_at(image, at, at) for at in (0.05, 0.95)} == {"lime"}
+
+
+def test_labels_are_drawn_by_their_controls_and_leave_no_trace(agent, visit):
+    page = visit('<button style="position: absolute; left: 500px; top: 300px">Buy</button>')
+    markup = page.evaluate("document.documentElement.outerHTML")
+
+    plain, labelled, after = (picture(agent, labels=on)[0].convert("RGB") for on in (False, True, False))
+
+    left, top, right, bottom = ImageChops.difference(plain, labelled).getbbox()
+    assert 400 < left < right < 650
+    assert 250 < top < bottom < 370
+    assert ImageChops.difference(plain, after).getbbox() is None
+    assert page.evaluate("document.documentElement.outerHTML") == markup
+
+
+def test_a_large_dense_screen_is_scaled_down_and_the_scale_leads_back_to_the_page(
+    start_gateway, start_browser, start_agent, site
+):
+    gateway = start_gateway("--permission", "full")
+    browser, agent = start_browser(gateway, window=(1728, 1117), scale=2), start_agent(gateway)
+    target = "all: unset; position: fixed; right: 40px; top: 400px; padding: 15px; background: lime"
+    url = site.page(f'<button style="{target}" onclick="window.hit = true"></button>')
+    tab = browser.tab(agent.call("browser_tab_open", url=url)["tab"]["id"])
+    assert tab.evaluate("innerWidth * devicePixelRatio") > 3000
+
+    image, result = picture(agent)
+
+    left, top, right, bottom = image.convert("RGB").getchannel("R").point(lambda red: red < 99).getbbox()
+    agent.call(
+        "browser_click", x=(left + right) / 2 / result["scale"], y=(top + bottom) / 2 / result["scale"]
+    )
+    assert tab.evaluate("window.hit") is True
+    agent.call("browser_navigate", url=site.page(NOISE))
+    assert picture(agent)[0].format == "JPEG"
