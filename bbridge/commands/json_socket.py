@@ -12,7 +12,7 @@ class SocketClosedError(Exception):
     """The upgrade was refused, or the socket has closed."""
 
 
-class JsonSocket(WebSocketClientProtocol):  # type: ignore[misc]
+class JsonSocket(WebSocketClientProtocol):
     def __init__(self) -> None:
         super().__init__()
         self.opened: Deferred[None] = Deferred()
@@ -32,7 +32,7 @@ class JsonSocket(WebSocketClientProtocol):  # type: ignore[misc]
             self.opened.errback(error)
 
     def send_json(self, message: dict[str, Any]) -> None:
-        self.sendMessage(json.dumps(message).encode())
+        self.sendMessage(json.dumps(message).encode())  # type: ignore[no-untyped-call]
 
     async def receive_json(self) -> dict[str, Any]:
         message = await self._inbox.get()

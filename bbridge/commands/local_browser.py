@@ -165,7 +165,9 @@ class LocalBrowser:
             if file.exists() and "\n" in (text := file.read_text("utf-8").strip()):
                 return text
             await deferLater(self._reactor, 0.05)
-        raise CommandError(f"{self._program} did not start in {_START_SECONDS} s. Try another with --browser.")
+        raise CommandError(
+            f"{self._program} did not start in {_START_SECONDS} s. Try another with --browser."
+        )
 
     async def _command(self, port: int, path: str, steps: Mapping[str, object]) -> None:
         """Run commands in turn over DevTools or WebDriver BiDi, which frame their messages alike."""

@@ -1,0 +1,83 @@
+"""A gateway's address in whichever form a person has it: host and port, MCP URL or pairing string."""
+
+import re
+from dataclasses import dataclass, replace
+from ipaddress import ip_address
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
+
+from bbridge.commands.failure import CommandError
+from bbridge.core.tokens import BROWSER_ID_RULE, is_browser_id
+
+DEFAULT_PORT = 17833
+_SCHEMES = {"http": False, "ws": False, "https": True, "wss": True}
+_MCP_PATH = re.compile(r"(?P<prefix>.*?)(?:/mcp(?:/(?P<id>[^/]+))?)?/*")
+
+
+@dataclass(frozen=True)
+class Address:
+    secure: bool
+    host: str
+    port: int
+    prefix: str = ""
+    browser_id: str = "default"
+    agent: str | None = None
+    token: str | None = None
+
+    @classmethod
+    def parse(cls, typed: str) -> "Address":
+        text = typed.strip()
+        has_scheme = "://" in text
+        try:
+            url = urlsplit(text if has_scheme else f"http://{text}")
+            secure = _SCHEMES[url.scheme] if has_scheme else url.port == 443
+            host = (url.hostname or "").encode("idna").decode()
+            usual_port = (443 if secure else 80) if has_scheme else DEFAULT_PORT
+            port = usual_port if url.port is None else url.port
+            path = _MCP_PATH.fullmatch(url.path)
+            if not (path and port and re.fullmatch(r"[\w.:-]+", host)) or url.username is not None:
+                raise ValueError
+        except (KeyError, ValueError):
+            shown = text.partition("#")[0].rpartition("@")[2]  # Either part may hold a secret.
+            raise CommandError(
+                f"{shown!r} is not a gateway's address. Write it as host:{DEFAULT_PORT}, "
+                f"http://host:{DEFAULT_PORT}/mcp or https://relay.example.com/mcp/ID."
+            ) from None
+        query = dict(parse_qsl(url.query))
+        fragment = dict(parse_qsl(url.fragment.replace("+", "%2B")))
+        prefix = quote(path["prefix"], safe="/%")
+        address = cls(secure, host, port, prefix, agent=query.get("agent"), token=fragment.get("token"))
+        return address.for_browser(path["id"] or fragment.get("id") or query.get("browserId"))
+
+    def for_browser(self, browser_id: str | None) -> "Address":
+        return self if browser_id is None else replace(self, browser_id=checked_browser_id(browser_id))
+
+    @property
+    def is_loopback(self) -> bool:
+        try:
+            return ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
+
+    @property
+    def http_url(self) -> str:
+        return self._url("https" if self.secure else "http")
+
+    @property
+    def socket_url(self) -> str:
+        return self._url("wss" if self.secure else "ws")
+
+    @property
+    def mcp_url(self) -> str:
+        route = "mcp" if self.browser_id == "default" else f"mcp/{self.browser_id}"
+        return self.http_url + route + (f"?{urlencode({'agent': self.agent})}" if self.agent else "")
+
+    def _url(self, scheme: str) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        port = "" if self.port == (443 if self.secure else 80) else f":{self.port}"
+        return f"{scheme}://{host}{port}{self.prefix}/"
+
+
+def checked_browser_id(typed: str) -> str:
+    if not is_browser_id(typed.strip()):
+        raise CommandError(f"a browser id must be {BROWSER_ID_RULE}.")
+    return typed.strip()

@@ -1,0 +1,105 @@
+"""Call one tool and print the result's text. Any failure, a tool's error included, exits with status 1."""
+
+import argparse
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+from bbridge.commands import call_files, target
+from bbridge.commands.arguments import Parser, path, seconds
+from bbridge.commands.client import Client, ToolResult, printable, run_to_end
+from bbridge.commands.failure import CommandError
+
+
+def run(arguments: list[str]) -> None:
+    options = _parser().parse(arguments)
+    tool = _tool_name(options.tool)
+    tool_arguments = _tool_arguments(options.args)
+    _prepare_files(options, tool, tool_arguments)
+    address, bearer = target.resolve(options)
+
+    async def call(reactor: Any) -> None:
+        result = await Client(reactor, address, bearer, options.timeout).call(tool, tool_arguments)
+        print(json.dumps(result.raw, ensure_ascii=False) if options.raw else result.text, flush=True)
+        if result.is_error:
+            raise CommandError(f"{tool} failed with {printable(result.fields['error']['code'])}.")
+        _keep_files(options, result)
+
+    run_to_end(call)
+
+
+def _parser() -> Parser:
+    parser = Parser("call", __doc__)
+    add = parser.add_argument
+    add("tool", metavar="TOOL", help="such as browser_snapshot, or just snapshot")
+    add(
+        "--args", default="{}", metavar="JSON", help="a JSON object; @FILE reads it from a file, - from stdin"
+    )
+    target.add_options(parser)
+    add("--save-image", type=path, metavar="F", help="write a screenshot to this file")
+    add("--file", type=path, action="append", metavar="F", help="send a file to browser_upload; repeatable")
+    add("--save", type=path, metavar="F", help="write what browser_download fetched to this file")
+    add("--overwrite", action="store_true", help="let --save replace a file")
+    add("--timeout", type=seconds, default=60, metavar="S", help="seconds to wait (default: 60)")
+    add("--raw", action="store_true", help="print the whole MCP result, base64 included")
+    return parser
+
+
+def _tool_name(typed: str) -> str:
+    if not re.fullmatch(r"[A-Za-z_-]{1,64}", typed):
+        raise CommandError("TOOL must be a tool's name, such as browser_snapshot. Arguments go in --args.")
+    return "browser_" + typed.lower().replace("-", "_").removeprefix("browser_")
+
+
+def _tool_arguments(typed: str) -> dict[str, Any]:
+    text: str | bytes = typed
+    if typed == "-":
+        text = sys.stdin.buffer.read()
+    elif typed.startswith("@"):
+        text = Path(typed[1:]).expanduser().read_bytes()
+    example = """as in --args '{"url": "https://example.com"}'"""
+    try:
+        value = json.loads(text.strip() or "{}", parse_constant=_refuse_constant)
+    except (ValueError, RecursionError) as error:
+        raise CommandError(f"--args is not JSON ({error}). Quote the whole object, {example}.") from None
+    if not isinstance(value, dict):
+        raise CommandError(f"--args must be a JSON object, {example}.")
+    return value
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a JSON number")
+
+
+def _prepare_files(options: argparse.Namespace, tool: str, tool_arguments: dict[str, Any]) -> None:
+    if options.file:
+        if tool != "browser_upload":
+            raise CommandError("--file goes with browser_upload.")
+        given = tool_arguments.get("files") or []
+        if not isinstance(given, list):
+            raise CommandError('"files" in --args must be an array; with --file you can leave it out.')
+        tool_arguments["files"] = given + call_files.upload_entries(options.file)
+    if options.save:
+        if tool != "browser_download":
+            raise CommandError("--save goes with browser_download. For a screenshot, use --save-image.")
+        if tool_arguments.get("path"):
+            raise CommandError('--save writes on this machine and "path" on the gateway\'s. Give only one.')
+        call_files.check_destination(options.save, may_exist=options.overwrite)
+    if options.save_image:
+        call_files.check_destination(options.save_image, may_exist=True)
+
+
+def _keep_files(options: argparse.Namespace, result: ToolResult) -> None:
+    """Notes go to stderr, so that stdout stays one JSON object."""
+    if options.save_image:
+        kind = call_files.save_image(result, options.save_image)
+        print(f"Saved the image ({printable(kind)}) as {options.save_image}", file=sys.stderr)
+    elif result.blocks("image") and not options.raw:
+        print("The result holds an image. Add --save-image FILE to keep it.", file=sys.stderr)
+    if options.save:
+        call_files.save_download(result, options.save, options.overwrite)
+        print(f"Saved the download as {options.save}", file=sys.stderr)
+    elif result.blocks("resource") and not options.raw:
+        print("The result holds a file. Add --save FILE to keep it.", file=sys.stderr)

@@ -1,0 +1,124 @@
+"""Check each link between an agent and a browser in turn, and name the first broken one and its fix."""
+
+import re
+import time
+from typing import Any
+
+from twisted.internet.endpoints import HostnameEndpoint, wrapClientTLS
+from twisted.internet.error import ConnectError
+from twisted.internet.interfaces import IStreamClientEndpoint
+from twisted.internet.ssl import optionsForClientTLS
+
+from bbridge.commands import target
+from bbridge.commands.address import Address
+from bbridge.commands.arguments import Parser, seconds
+from bbridge.commands.client import Client, printable, run_to_end
+from bbridge.commands.failure import CommandError
+from bbridge.commands.json_socket import SocketClosedError, open_socket
+
+
+def run(arguments: list[str]) -> None:
+    parser = Parser("doctor", __doc__)
+    target.add_options(parser)
+    parser.add_argument(
+        "--timeout", type=seconds, default=10, metavar="S", help="seconds for each check (default: 10)"
+    )
+    options = parser.parse(arguments)
+    address, bearer = target.resolve(options)
+    run_to_end(lambda reactor: Examination(reactor, address, bearer, options.timeout).run())
+
+
+class Examination:
+    """Each check returns what it found, or raises CommandError with the fix."""
+
+    def __init__(self, reactor: Any, address: Address, bearer: str | None, timeout: float) -> None:
+        self._reactor, self._address = reactor, address
+        self._client = Client(reactor, address, bearer, timeout)
+        self._status: dict[str, Any] = {}
+
+    async def run(self) -> None:
+        checks = {
+            "reachable": self._reachable,
+            "token": self._token,
+            "websocket": self._websocket,
+            "browser": self._browser,
+            "versions": self._versions,
+            "round trip": self._round_trip,
+        }
+        for link, check in checks.items():
+            try:
+                print(f"ok      {link:<12}{printable(await check())}", flush=True)
+            except CommandError as error:
+                print(f"BROKEN  {link:<12}{printable(error)}", flush=True)
+                raise CommandError(f"the first broken link is: {link}.") from None
+        print("Every link works.")
+
+    async def _reachable(self) -> str:
+        await self._client.check_health()
+        return f"{self._address.http_url} answers"
+
+    async def _token(self) -> str:
+        result = await self._client.call("browser_status", {})
+        if result.is_error:
+            raise CommandError(result.problem)
+        self._status = result.fields
+        return f"accepted, with the tier {self._status['permission']}"
+
+    async def _websocket(self) -> str:
+        address = self._address
+        if self._status["connected"]:
+            return "in use by the browser"
+        endpoint: IStreamClientEndpoint = HostnameEndpoint(self._reactor, address.host, address.port)
+        if address.secure:
+            endpoint = wrapClientTLS(optionsForClientTLS(address.host), endpoint)
+        url = f"{address.socket_url}?browserId={address.browser_id}"
+        try:
+            socket = await open_socket(self._reactor, endpoint, url)
+        except (SocketClosedError, ConnectError) as error:
+            raise CommandError(
+                f"HTTP gets through, but a WebSocket to {address.socket_url} does not, so the extension "
+                "cannot connect. Make the proxy in front pass the Upgrade and Connection headers, as the "
+                f"files in deploy/ do. The detail: {error}"
+            ) from None
+        socket.sendClose()
+        return f"{address.socket_url} accepts one"
+
+    async def _browser(self) -> str:
+        status, browser_id = self._status, self._address.browser_id
+        if status["connected"]:
+            return f"{browser_id!r} is online"
+        if refused := status.get("refused"):
+            raise CommandError(
+                f"{browser_id!r} dials in with an old extension, which the gateway turns away "
+                f"({refused['reason']}). Replace it with the one at {self._address.http_url}"
+            )
+        if others := status.get("browsers"):
+            raise CommandError(
+                f"no browser has the id {browser_id!r}; online with this token: {', '.join(others)}. Use "
+                f"{self._address.for_browser(others[0]).mcp_url} or change the id in the extension's options."
+            )
+        raise CommandError(
+            f"{browser_id!r} is offline. Start the browser and open the extension's popup, which says why it "
+            f"is not connected. Its options need this address, the token and the id {browser_id!r}. "
+            f"The extension is at {self._address.http_url}"
+        )
+
+    async def _versions(self) -> str:
+        gateway, extension = self._status["gatewayVersion"], self._status["client"].get("version", "unknown")
+        found = f"gateway {gateway}, extension {extension}"
+        if _numbers(extension) < _numbers(gateway):
+            return f"{found}: it works, but is old. The newer one is at {self._address.http_url}"
+        return found
+
+    async def _round_trip(self) -> str:
+        started = time.monotonic()
+        result = await self._client.call("browser_tab_list", {})
+        if result.is_error:
+            raise CommandError(result.problem)
+        if self._status.get("hostAccess") is False:
+            raise CommandError("the extension may not read any site. Grant it access from its popup.")
+        return f"the browser answered in {(time.monotonic() - started) * 1000:.0f} ms"
+
+
+def _numbers(version: object) -> list[int]:
+    return [int(part) for part in re.findall(r"\d{1,9}", str(version))]

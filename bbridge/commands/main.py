@@ -1,0 +1,73 @@
+"""The entry point. It imports only the command that was asked for, so that each starts quickly."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+from bbridge import __version__
+from bbridge.commands.failure import CommandError
+from bbridge.core.errors import ConfigError
+
+COMMANDS = {
+    "demo": "Show bbridge at work in a throw-away browser",
+    "serve": "Run the gateway",
+    "mcp": "Run the gateway, with MCP on stdin and stdout too",
+    "relay": "Run a relay, for agents and browsers that cannot reach each other",
+    "extension": "Write the browser extension, already paired if you like",
+    "token": "Make a token, or add one to a relay's registry",
+    "call": "Call one tool and print its result",
+    "doctor": "Find the broken link between an agent and a browser",
+    "skill": "Install the skill that teaches an agent `bbridge call`",
+}
+
+
+def main() -> None:
+    name, *arguments = sys.argv[1:] or ["--help"]
+    _write_utf8()
+    if name == "help":
+        name, arguments = (arguments[0], ["--help"]) if arguments else ("--help", [])
+    if name in ("-h", "--help"):
+        print(_overview())
+    elif name in ("-V", "--version"):
+        print(f"bbridge {__version__}")
+    elif name in COMMANDS:
+        _run(name, arguments)
+    else:
+        # What was typed is left out, because it may be an option that holds a token.
+        sys.exit(f"bbridge: the first word must be a command: {', '.join(COMMANDS)}. See bbridge --help.")
+
+
+def _run(name: str, arguments: list[str]) -> None:
+    try:
+        import_module(f"bbridge.commands.{name}").run(arguments)
+        sys.stdout.flush()
+    except (CommandError, ConfigError) as error:
+        sys.exit(f"bbridge {name}: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would fail again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        if not error.filename:
+            raise
+        sys.exit(f"bbridge {name}: cannot use {error.filename}: {error.strerror}.")
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
+    return (
+        "usage: bbridge COMMAND [options]\n\n"
+        "bbridge lets an agent use a person's real browser, over MCP.\n\n"
+        f"{commands}\n\n"
+        "`bbridge COMMAND --help` lists a command's options; `bbridge --version` prints the version."
+    )
+
+
+def _write_utf8() -> None:
+    """Pages hold any character, and a pipe on Windows would otherwise get the local code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,0 +1,28 @@
+"""Run a relay alone. Each browser id is bound to one token, and agents call /mcp/ID."""
+
+from bbridge import tap
+from bbridge.commands.address import DEFAULT_PORT
+from bbridge.commands.arguments import Parser
+
+
+def run(arguments: list[str]) -> None:
+    parser = Parser("relay", __doc__)
+    parser.epilog = (
+        "It also takes --permission, --allow-url, --allow-site, --allow-foreign-tabs, --public-url, "
+        "--audit-log, --trusted-proxy and --metrics, which `bbridge serve --help` explains."
+    )
+    add = parser.add_argument
+    add("--token", action="append", default=[], metavar="ID=T", help="one browser and its token; repeatable")
+    add("--tokens", metavar="FILE", help="a file of ID=T lines, read again on SIGHUP")
+    add("--host", metavar="H", help="the address to listen on (default: 0.0.0.0)")
+    add("--port", metavar="N", help=f"the port to listen on (default: {DEFAULT_PORT})")
+    add("--listen", action="append", metavar="ENDPOINT", help="a Twisted endpoint in place of host and port")
+    options, shared = parser.parse_known_args(arguments)
+    if options.listen and (options.host or options.port):
+        parser.error("--listen takes the place of --host and --port")
+
+    own = [f"--relay={place}" for place in options.listen or [options.port or DEFAULT_PORT]]
+    own += [f"--relay-token={pair}" for pair in options.token]
+    own += [f"--relay-tokens={options.tokens}"] if options.tokens is not None else []
+    own += [f"--host={options.host}"] if options.host is not None else []
+    tap.run([*own, *shared])

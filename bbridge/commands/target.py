@@ -1,0 +1,52 @@
+"""Which gateway `call` and `doctor` talk to, and with which credential."""
+
+import argparse
+import os
+import re
+from dataclasses import replace
+
+from bbridge.commands.address import DEFAULT_PORT, Address
+from bbridge.commands.failure import CommandError
+from bbridge.core.tokens import AGENT_NAME_RULE, TOKEN_VARIABLE, agent_key, is_agent_name
+from bbridge.service.kept_token import read_kept_token
+
+URL_VARIABLE = "BROWSER_BRIDGE_URL"
+BEARER_VARIABLE = "BROWSER_BRIDGE_BEARER"
+_DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}/mcp"
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--url", metavar="U", help=f"the MCP address (default: {URL_VARIABLE}, else {_DEFAULT_URL})")
+    add(
+        "--bearer",
+        metavar="T",
+        help=f"a token or agent key (default: {BEARER_VARIABLE}; then, for a loopback address only, "
+        f"{TOKEN_VARIABLE} and the kept token)",
+    )
+    add("--browser-id", metavar="ID", help="the same as ending the address in /mcp/ID")
+    add("--agent", metavar="NAME", help="the agent's name, under which it owns its tabs")
+
+
+def resolve(options: argparse.Namespace) -> tuple[Address, str | None]:
+    typed = options.url if options.url is not None else os.environ.get(URL_VARIABLE) or _DEFAULT_URL
+    address = Address.parse(typed).for_browser(options.browser_id)
+    if options.agent is not None:
+        if not is_agent_name(options.agent):
+            raise CommandError(f"--agent must be {AGENT_NAME_RULE}.")
+        address = replace(address, agent=options.agent)
+    given = options.bearer or address.token or os.environ.get(BEARER_VARIABLE, "")
+    secret = re.sub(r"(?i)^bearer\s+", "", given.strip()) or _local_token(address)
+    if not secret:
+        return address, None
+    # The agent key cannot pose as the browser, so a token itself is never sent.
+    return address, secret if re.fullmatch(r"bba_[0-9a-f]{64}", secret) else agent_key(secret)
+
+
+def _local_token(address: Address) -> str | None:
+    """This machine's own token, which no other machine gets to see."""
+    if not address.is_loopback:
+        return None
+    # For a relay the variable holds ID=TOKEN.
+    token = os.environ.get(TOKEN_VARIABLE, "").strip().removeprefix(f"{address.browser_id}=")
+    return token or read_kept_token()

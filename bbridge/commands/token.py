@@ -1,0 +1,93 @@
+"""Print a new random token, and with --add store its hash in a relay's registry file."""
+
+import codecs
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bbridge.commands.address import checked_browser_id
+from bbridge.commands.arguments import Parser, path
+from bbridge.commands.failure import CommandError
+from bbridge.core.registry import bind_entries, hashed_line, parse_registry
+from bbridge.core.tokens import agent_key, clean_token, new_token
+
+
+def run(arguments: list[str]) -> None:
+    parser = Parser("token", __doc__)
+    parser.add_argument("--add", metavar="ID", help="the browser id that the new token is for")
+    parser.add_argument("--file", type=path, metavar="F", help="the registry file, made if it is missing")
+    parser.add_argument("--agent-key", metavar="T", help="print T's agent key instead; - reads T from stdin")
+    options = parser.parse(arguments)
+
+    if options.agent_key is not None:
+        if options.add is not None or options.file:
+            parser.error("--agent-key goes without --add and --file")
+        typed = sys.stdin.readline() if options.agent_key == "-" else options.agent_key
+        print(agent_key(clean_token(typed, "--agent-key")))
+        return
+    if (options.add is None) != (options.file is None):
+        parser.error("--add ID and --file F go together")
+    token = new_token()
+    if options.file:
+        browser_id = checked_browser_id(options.add)
+        _add(options.file, browser_id, token)
+        print(
+            f"Added {browser_id} to {options.file}; reload the relay (SIGHUP) to let it in. "
+            "The file holds only a hash, so the token is shown this once.",
+            file=sys.stderr,
+        )
+    print(token)
+
+
+def _add(given: Path, browser_id: str, token: str) -> None:
+    file = given.resolve()  # Replacing a symlink would cut it off from its target.
+    with _only_writer_in(file.parent):
+        content = file.read_bytes() if file.exists() else b""
+        entries = parse_registry(content, str(given))
+        bind_entries(entries)
+        for entry in entries:
+            if entry.browser_id == browser_id:
+                raise CommandError(f"{entry.where} has that id. Choose another, or delete that line first.")
+        if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            content = content.decode("utf-16", "replace").encode()
+        line_end = b"\r\n" if b"\r\n" in content else b"\n"
+        if content and not content.endswith(b"\n"):
+            content += line_end
+        _replace(file, content + hashed_line(browser_id, token).encode() + line_end)
+
+
+@contextmanager
+def _only_writer_in(folder: Path) -> Iterator[None]:
+    """Two additions at once would each write the file without the other's line."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _replace(file: Path, content: bytes) -> None:
+    """A relay that reloads meanwhile reads the old file or the new one, and may still read either."""
+    descriptor, draft = tempfile.mkstemp(prefix=f".{file.name}.", dir=file.parent)
+    try:
+        with open(descriptor, "wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(descriptor)
+        if file.exists():
+            shutil.copymode(file, draft)
+            if sys.platform != "win32":
+                os.chown(draft, file.stat().st_uid, file.stat().st_gid)
+        os.replace(draft, file)
+    finally:
+        Path(draft).unlink(missing_ok=True)
