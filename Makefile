@@ -1,0 +1,66 @@
+# `make run OPTIONS="--permission full"` passes options to the gateway; `make test TESTS="-k relay"` to pytest.
+PYTHON ?= python3
+VENV ?= .venv
+OPTIONS ?=
+TESTS ?=
+
+BIN := $(abspath $(VENV))/bin
+export PATH := $(BIN):$(PATH):/usr/sbin
+
+.PHONY: run test lint format docs dist bench tools system clean
+.NOTPARALLEL:
+
+run: $(VENV)/.installed
+	"$(BIN)/twistd" -n --pidfile= bbridge --token $(OPTIONS)
+
+test: lint docs
+	"$(BIN)/pytest" $(TESTS)
+
+lint: tools
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy" --strict
+	"$(BIN)/lint-imports"
+	npm run --silent lint
+	npm run --silent types
+	rm -rf build/firefox
+	"$(BIN)/bbridge" extension --browser firefox --out build/firefox > /dev/null
+	NO_UPDATE_NOTIFIER=1 npx --no web-ext lint --no-config-discovery --self-hosted --source-dir build/firefox
+
+format: tools
+	"$(BIN)/ruff" check --fix-only .
+	"$(BIN)/ruff" format .
+	npm run --silent format
+
+docs: $(VENV)/.installed-dev
+	"$(BIN)/mkdocs" build --strict
+
+dist: $(VENV)/.installed-dev
+	"$(BIN)/python" scripts/build_dist.py dist
+
+bench: tools
+	"$(BIN)/python" -m benchmarks $(OPTIONS)
+
+tools: $(VENV)/.installed-dev system node_modules/.installed
+
+system:
+	@scripts/install-system.sh
+	@scripts/install-node.sh "$(BIN)"
+
+clean:
+	rm -rf build dist site node_modules "$(VENV)"
+
+$(VENV)/bin/pip:
+	scripts/create-venv.sh "$(PYTHON)" "$(VENV)"
+
+$(VENV)/.installed: setup.cfg pyproject.toml | $(VENV)/bin/pip
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/.installed-dev: setup.cfg pyproject.toml | $(VENV)/bin/pip
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@ $(VENV)/.installed
+
+node_modules/.installed: package.json package-lock.json
+	npm ci --loglevel=error
+	touch $@
