@@ -1,0 +1,36 @@
+site_name: bbridge
+site_description: Let an agent use a person's real, logged-in browser over MCP
+theme:
+  name: mkdocs
+  color_mode: auto
+  user_color_mode_toggle: true
+  highlightjs: false # It would load a script from another site.
+markdown_extensions:
+  - toc:
+      permalink: "#"
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+nav:
+  - Home: index.md
+  - Guides:
+      - Install: install.md
+      - Usage: usage.md
+      - The popup: popup.md
+      - Firefox: firefox.md
+      - Run a relay: relay.md
+      - Troubleshooting: troubleshooting.md
+      - Moving from browser-bridge 0.4: moving.md
+  - Reference:
+      - Command line: command-line.md
+      - Configuration: configuration.md
+      - Tools: tools.md
+      - Errors: errors.md
+      - Wire protocol: protocol.md
+      - What is public: compatibility.md
+  - Background:
+      - Security: security.md
+      - Architecture: architecture.md
+      - Performance: performance.md
+      - Reliability: reliability.md
