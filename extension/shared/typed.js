@@ -31,7 +31,9 @@ export function readGateway(typed) {
   const url = parseUrl(`${scheme}://${rest}`);
   if (!url || /\s/.test(rest)) throw new InputError("errorAddressShape");
   if (url.username || url.password) throw new InputError("errorAddressUser");
-  if (url.hostname === "0.0.0.0" || url.hostname === "[::]") throw new InputError("errorAddressAny", url.hostname);
+  if (url.hostname === "0.0.0.0" || url.hostname === "[::]") {
+    throw new InputError("errorAddressAny", url.hostname);
+  }
   // With a scheme, a missing port means the scheme's own, as behind a proxy.
   if (!written && !port) url.port = String(DEFAULT_PORT);
   url.pathname = url.pathname.replace(/\/mcp(?:\/[\w-]+)?\/*$/, "").replace(/\/*$/, "/");

@@ -1,0 +1,73 @@
+"""The set-up page's text, as HTML."""
+
+BROWSER_NAMES = {"chromium": "Chrome / Edge", "firefox": "Firefox"}
+
+WORDING = {
+    "en": {
+        "language_name": "English",
+        "title": "Set up bbridge",
+        "lead": "Lend this browser to an agent, within limits that you set.",
+        "get_heading": "Get the extension",
+        "download": "Download for {}",
+        "switch_browser": "I use {}",
+        "load_heading": "Load it",
+        "load_chromium": (
+            "<li>Unzip it into a folder that you will keep.</li>"
+            "<li>Go to <code>chrome://extensions</code> (in Edge, <code>edge://extensions</code>).</li>"
+            "<li>Turn on <b>Developer mode</b>.</li>"
+            "<li>Click <b>Load unpacked</b> and choose the folder.</li>"
+        ),
+        "note_chromium": "Needs version 116 or later. A debugging bar shows while an agent works.",
+        "load_firefox": (
+            "<li>Go to <code>about:debugging#/runtime/this-firefox</code>.</li>"
+            "<li>Click <b>Load Temporary Add-on…</b> and choose the zip.</li>"
+        ),
+        "note_firefox": (
+            "Needs version 140 or later. Firefox removes a temporary add-on when it closes; "
+            "the manual's Firefox page explains how to install it for good."
+        ),
+        "pair_heading": "Pair it",
+        "pair": (
+            "The extension's settings open by themselves. Paste the <b>pairing string</b> that the gateway "
+            "printed when it started, or enter your token and this address:"
+        ),
+        "address_label": "Gateway address",
+        "copy": "Copy",
+        "copied": "Copied",
+        "pair_note": "Whoever runs the gateway has the token. The icon turns green once it is accepted.",
+        "caution": (
+            "Pair only with a gateway that you trust: its agents act with your logins. "
+            "You can pause them at any time from the toolbar."
+        ),
+    },
+    "zh-CN": {
+        "language_name": "简体中文",
+        "title": "设置 bbridge",
+        "lead": "在你设定的范围内，把此浏览器借给智能体使用。",
+        "get_heading": "获取扩展",
+        "download": "下载 {} 版",
+        "switch_browser": "我使用 {}",
+        "load_heading": "加载扩展",
+        "load_chromium": (
+            "<li>解压到一个长期保留的文件夹。</li>"
+            "<li>打开 <code>chrome://extensions</code>（Edge 为 <code>edge://extensions</code>）。</li>"
+            "<li>开启<b>开发者模式</b>。</li>"
+            "<li>点击<b>加载未打包的扩展程序</b>，选择该文件夹。</li>"
+        ),
+        "note_chromium": "需要 116 或更高版本。智能体工作时，浏览器会显示调试提示栏。",
+        "load_firefox": (
+            "<li>打开 <code>about:debugging#/runtime/this-firefox</code>。</li>"
+            "<li>点击<b>临时加载附加组件…</b>，选择该 zip 文件。</li>"
+        ),
+        "note_firefox": (
+            "需要 140 或更高版本。Firefox 关闭时会移除临时附加组件；永久安装的方法见手册的 Firefox 页。"
+        ),
+        "pair_heading": "配对",
+        "pair": "扩展的设置页会自动打开。请粘贴网关启动时显示的<b>配对字符串</b>，或输入令牌和以下地址：",
+        "address_label": "网关地址",
+        "copy": "复制",
+        "copied": "已复制",
+        "pair_note": "令牌被接受后，图标会变为绿色。令牌可向网关的运行者索取。",
+        "caution": "请只与你信任的网关配对：它的智能体会使用你的登录状态。你可以随时从工具栏暂停它们。",
+    },
+}

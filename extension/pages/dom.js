@@ -1,0 +1,58 @@
+/** Building the pages. Strings only ever become text nodes, because pages and agents supply many. */
+
+/** @param {string} id */
+export function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`The page has no #${id}`);
+  return element;
+}
+
+/** @param {string} id */
+export function field(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Leaves equal text alone, so that screen readers don't announce it again.
+ * @param {string} id
+ * @param {string} text
+ */
+export function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/**
+ * @param {string} id
+ * @param {unknown} shown
+ */
+export function show(id, shown) {
+  byId(id).hidden = !shown;
+}
+
+/**
+ * Swaps an element's children if they differ, so that an update takes neither the keyboard's focus nor
+ * a click that is under way.
+ * @param {string} id
+ * @param {Element[]} children
+ */
+export function setChildren(id, children) {
+  const parent = byId(id);
+  const same = children.length === parent.children.length
+    && children.every((child, index) => child.isEqualNode(parent.children[index]));
+  if (same) return;
+  const focused = parent.contains(document.activeElement) && document.activeElement?.id;
+  parent.replaceChildren(...children);
+  if (focused) document.getElementById(focused)?.focus();
+}
