@@ -1,0 +1,1 @@
+"""Measurements that run outside CI: see docs/performance.md and docs/reliability.md."""

@@ -1,0 +1,109 @@
+"""The work that every contender does. Each generator runs one round, checks it, and yields."""
+
+import base64
+import io
+import itertools
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PIL import Image
+
+from tests.support.replies import colour_at
+
+SMALL_PAGE = f"""<h1>Order</h1><nav>{"".join(f'<a href="#{n}">Section {n}</a> ' for n in range(10))}</nav>
+    <p><label>Name <input id="field"></label>
+    <button onclick="out.textContent = `Count ${{++count}}.`">Add one</button><p id="out">Count 0.</p>
+    {"<p>Each order is packed by hand and leaves the same day, unless a part has to be made first." * 12}
+    <div id="swatch" style="position: fixed; inset: 45%"></div><script>var count = 0</script>"""
+LONG_PAGE = "/python/library/stdtypes.html"
+# Forces layout, then lets the work that follows a load drain, so that neither is timed.
+LAID_OUT = "() => new Promise((done) => setTimeout(done, 300, document.body.offsetHeight))"
+
+
+def click(contender, samples, world):
+    contender.open(world.site.page(SMALL_PAGE))
+    contender.snapshot()
+    button = contender.ref("button", "Add one")
+    for count in itertools.count(1):
+        with samples.timing(contender.client):
+            shown = contender.click(button)
+        assert f"Count {count}." in shown
+        assert contender.evaluate("() => count") == count
+        yield
+
+
+def fill(contender, samples, world):
+    contender.open(world.site.page(SMALL_PAGE))
+    contender.snapshot()
+    field = contender.ref("textbox", "Name")
+    for number in itertools.count():
+        with samples.timing(contender.client):
+            contender.fill(field, f"Ada Lovelace {number}")
+        assert contender.evaluate("() => field.value") == f"Ada Lovelace {number}"
+        yield
+
+
+def evaluate(contender, samples, world):
+    contender.open(world.site.page(SMALL_PAGE))
+    for count in itertools.count(1):
+        with samples.timing(contender.client):
+            value = contender.evaluate("() => ++count")
+        assert value == count
+        yield
+
+
+def screenshot(contender, samples, world):
+    contender.open(world.site.page(SMALL_PAGE))
+    for colour in itertools.cycle(["red", "lime", "blue"]):
+        contender.evaluate(f"() => swatch.style.background = '{colour}'")
+        with samples.timing(contender.client):
+            data = contender.screenshot()
+        image = Image.open(io.BytesIO(base64.b64decode(data)))
+        assert (image.format, image.width, colour_at(image)) == ("PNG", world.viewport[0], colour)
+        yield
+
+
+def first_snapshot(contender, samples, world, whole=False):
+    while True:
+        contender.open(world.site.url(LONG_PAGE))
+        contender.evaluate(LAID_OUT)
+        with samples.timing(contender.client):
+            text = contender.whole_page() if whole else contender.snapshot()
+        assert "Built-in Types" in text
+        assert not whole or re.search("(?s)Truth Value Testing.*memoryview.*Created using", text)
+        contender.open(world.site.page(""))
+        yield
+
+
+def whole_page(contender, samples, world):
+    return first_snapshot(contender, samples, world, whole=True)
+
+
+def django_job(contender, samples, world):
+    while True:
+        world.django.reset()
+        with samples.timing(contender.client):
+            confirmation = contender.django_job(world.django.url)
+        assert "Successfully deleted 5 users" in confirmation
+        assert world.django.job_is_done()
+        yield
+
+
+@dataclass
+class Row:
+    title: str
+    work: Callable
+    rounds: int
+    targets: dict  # For each measure shown: the ratio to Playwright MCP that is aimed at, or None.
+
+
+ROWS = {
+    "click": Row("Click and see the result", click, 20, {"ms": 0.6}),
+    "fill": Row("Fill", fill, 20, {"ms": 0.75}),
+    "evaluate": Row("Evaluate", evaluate, 40, {"ms": 1.0}),
+    "screenshot": Row("Screenshot", screenshot, 10, {"ms": 0.8}),
+    "first": Row("First snapshot of stdtypes.html", first_snapshot, 3, {"ms": 0.15}),
+    "whole": Row("All of stdtypes.html in one call", whole_page, 3, {"ms": 0.4, "bytes": 0.45}),
+    "django": Row("The Django job", django_job, 3, {"ms": 0.8, "calls": None, "bytes": None}),
+}
