@@ -92,7 +92,9 @@ def new_agent(start_agent, shared_gateway, browser):
 
     def new(**options):
         name = f"agent-{next(agent_numbers)}"
-        return start_agent(shared_gateway, browser_id=browser.name, name=name, **options)
+        agent = start_agent(shared_gateway, browser_id=browser.name, name=name, **options)
+        agent.name = name
+        return agent
 
     return new
 

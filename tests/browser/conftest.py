@@ -1,7 +1,6 @@
 """Pages for an agent to visit: fragments of HTML, npm widgets and a Django admin."""
 
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -69,10 +68,3 @@ def django_process():
 def django(django_process):
     django_process.reset()
     return django_process
-
-
-@pytest.fixture
-def meanwhile():
-    """Runs a call on another thread, and returns its Future."""
-    with ThreadPoolExecutor() as threads:
-        yield threads.submit

@@ -7,8 +7,8 @@ import pytest
 from tests.support.replies import inner
 
 STRICT = {"Content-Security-Policy": "default-src 'none'; require-trusted-types-for 'script'"}
-USER_SCRIPTS = """ChromeUtils.importESModule("resource://gre/modules/ExtensionPermissions.sys.mjs")
-    .ExtensionPermissions.%s(extension.id, {permissions: ["userScripts"], origins: []}, extension)"""
+REVOKE_USER_SCRIPTS = """ChromeUtils.importESModule("resource://gre/modules/ExtensionPermissions.sys.mjs")
+    .ExtensionPermissions.remove(extension.id, {permissions: ["userScripts"], origins: []}, extension)"""
 
 
 def value_of(agent, fn, **args):
@@ -54,8 +54,10 @@ def test_a_strict_content_security_policy_is_no_obstacle(agent, visit, browser, 
     if browser.name == "firefox":  # There it takes a permission, which the error tells the person to grant.
         error = agent.fails("browser_evaluate", fn=fn, args=["h1"])
         assert "options" in error.message + error.hint
-        browser.as_person(USER_SCRIPTS % "add")
-        cleanup.callback(browser.as_person, USER_SCRIPTS % "remove")
+        options = browser.open_extension_page("pages/options.html")
+        options.click("#allow-user-scripts")
+        cleanup.callback(browser.as_person, REVOKE_USER_SCRIPTS)
+        options.wait_for("chrome.permissions.contains({permissions: ['userScripts']})")
 
     assert value_of(agent, fn, args=["h1"]) == "Locked down"
     assert "no such" in agent.fails("browser_evaluate", fn="() => { throw new Error('no such') }").message

@@ -6,28 +6,23 @@ import threading
 
 import pytest
 
+from tests.support.agent import ToolFailed, parsed
 from tests.support.waiting import wait_until
 
 BUTTON = "<button id='target' onclick=\"log.push('clicked')\">Target</button>"
 
 
 @pytest.fixture
-def twin(start_agent, shared_gateway, browser, agent):
-    """Makes more connections of the same agent, for calls that overlap."""
-    return lambda: start_agent(shared_gateway, browser_id=browser.name, name=agent.name)
-
-
-@pytest.fixture
-def hold(twin, site, meanwhile):
+def hold(agent, site):
     """Keeps a tab busy with a call until the returned function is called."""
     gate = threading.Event()
     site.route("/gate", lambda _: str(gate.wait(20)))
 
     def hold(page):
         fn = "async () => { await fetch('/gate'); log.push('released') }"
-        call = meanwhile(twin().call, "browser_evaluate", tabId=page.id, fn=fn)
+        call = agent.start("browser_evaluate", tabId=page.id, fn=fn)
         wait_until(lambda: site.seen("/gate"), "the call to start")
-        return lambda: (gate.set(), call.result())
+        return lambda: (gate.set(), parsed(call.result()))
 
     yield hold
     gate.set()
@@ -108,23 +103,24 @@ def test_an_action_that_gave_up_does_not_happen_later(agent, visit):
     assert agent.call("browser_evaluate", fn="() => log")["value"] == []
 
 
-def test_typing_from_overlapping_calls_is_not_interleaved(visit, twin, meanwhile):
+def test_typing_from_overlapping_calls_is_not_interleaved(agent, visit):
     page = visit('<input id="field" aria-label="Field">')
 
-    calls = [meanwhile(twin().call, "browser_type", ref=page.ref("Field"), text=c * 10) for c in "abc"]
+    calls = [agent.start("browser_type", ref=page.ref("Field"), text=c * 10) for c in "abc"]
     for call in calls:
-        call.result()
+        parsed(call.result())
 
     typed = page.value("#field")
     assert sorted(typed[at : at + 10] for at in range(0, len(typed), 10)) == ["a" * 10, "b" * 10, "c" * 10]
 
 
-def test_closing_a_tab_ends_the_call_that_is_running_in_it(visit, twin, site, meanwhile):
+def test_closing_a_tab_ends_the_call_that_is_running_in_it(agent, visit, site):
     page = visit(BUTTON)
     site.slow("/never", None)
-    call = meanwhile(twin().fails, "browser_evaluate", fn="() => fetch('/never')")
+    call = agent.start("browser_evaluate", fn="() => fetch('/never')")
     wait_until(lambda: site.seen("/never"), "the call to start")
 
     page.close()
 
-    assert call.result().code in ("tab_not_found", "page_action_failed")
+    with pytest.raises(ToolFailed, match=r"^(tab_not_found|page_action_failed):"):
+        parsed(call.result())

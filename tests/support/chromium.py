@@ -14,6 +14,9 @@ from .remote import Remote, RemoteError
 from .waiting import wait_until
 
 PERSON_EXTENSION = Path(__file__).with_name("person_extension")
+LOOPBACK_ONLY = (
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+)
 MODIFIERS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 KEY_CODES = {
     "Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "End": 35, "Home": 36,
@@ -76,8 +79,7 @@ class Chromium(Browser):
             *chromium_command("chromium", self.profile, headless=not self.display),
             f"--load-extension={extensions}",
             "--remote-debugging-port=0",
-            "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, "
-            "EXCLUDE 127.0.0.1, EXCLUDE localhost",
+            LOOPBACK_ONLY,
             "--window-size={},{}".format(*self.window),
             f"--force-device-scale-factor={self.scale}",
             f"--lang={self.language}",
