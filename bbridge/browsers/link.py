@@ -1,0 +1,140 @@
+"""One extension's connection, from hello to close. It does no IO of its own."""
+
+from enum import Enum, auto
+from typing import Any
+
+from twisted.internet.defer import Deferred, fail
+from twisted.internet.interfaces import IDelayedCall
+from zope.interface import implementer
+
+from bbridge.browsers.switchboard import Switchboard
+from bbridge.core import limits, log, wire
+from bbridge.core.errors import ToolError
+from bbridge.core.interfaces import IBrowserLink, ILinkSocket
+from bbridge.core.wire import Close
+
+_LOOK_FIRST = "The call is not sent again. Take a snapshot to see whether it happened before you repeat it."
+
+
+class Phase(Enum):
+    AWAITING_HELLO = auto()
+    OPEN = auto()
+    CLOSED = auto()
+
+
+@implementer(IBrowserLink)
+class Link:
+    def __init__(self, board: Switchboard, socket: ILinkSocket, address: str) -> None:
+        self.phase = Phase.AWAITING_HELLO
+        self.owner = ""
+        self.browser_id = ""
+        self.client: dict[str, str] = {}
+        self.state: dict[str, Any] = {}
+        self._board = board
+        self._socket = socket
+        self._address = address
+        self._last_id = 0
+        self._calls: dict[int, tuple[Deferred[dict[str, Any]], IDelayedCall]] = {}
+        self._hello_deadline: IDelayedCall | None = board.clock.callLater(
+            limits.HELLO_SECONDS, self._refuse, Close.NO_HELLO, f"no hello within {limits.HELLO_SECONDS} s"
+        )
+
+    @property
+    def calls_in_flight(self) -> int:
+        return len(self._calls)
+
+    def receive(self, message: wire.Message) -> None:
+        match self.phase, message:
+            case Phase.OPEN, wire.Answer(call_id, outcome):
+                self._finish(call_id, outcome)
+            case Phase.OPEN, wire.Ping():
+                self._socket.send(wire.PONG)
+            case Phase.OPEN, wire.State(state):
+                self.state = state
+            case Phase.OPEN, wire.Malformed(reason):
+                log.rationed("malformed_message", browser=self.browser_id, reason=reason)
+            case Phase.AWAITING_HELLO, wire.Hello() as hello:
+                self._greet(hello)
+            case Phase.AWAITING_HELLO, wire.Malformed(reason):
+                self._refuse(Close.NO_HELLO, f"expected a hello: {reason}")
+            case Phase.AWAITING_HELLO, _:
+                self._refuse(Close.NO_HELLO, "expected a hello first")
+
+    def call(self, method: str, params: dict[str, Any], agent: str) -> Deferred[dict[str, Any]]:
+        if self.phase is not Phase.OPEN:
+            return fail(ToolError("browser_disconnected", "The browser is not connected; nothing was sent."))
+        if len(self._calls) >= limits.CALLS_IN_FLIGHT:
+            return fail(ToolError("busy", f"This browser already has {len(self._calls)} calls in flight."))
+        if self._socket.congested:
+            return fail(ToolError("busy", "This browser has yet to read what was sent to it before."))
+        call_id = self._last_id = self._last_id + 1
+        request = wire.request(call_id, method, params, agent)
+        answer: Deferred[dict[str, Any]] = Deferred(lambda _: self._abandon(call_id))
+        self._calls[call_id] = answer, self._board.clock.callLater(limits.CALL_SECONDS, self._expire, call_id)
+        self._socket.send(request)
+        return answer
+
+    def close(self, code: int, reason: str) -> None:
+        if self.phase is not Phase.CLOSED:
+            self.lost(reason)
+            self._socket.hang_up(code, reason)
+
+    def lost(self, reason: str) -> None:
+        """The socket is gone, or about to be."""
+        was_open, self.phase = self.phase is Phase.OPEN, Phase.CLOSED
+        self._stop_awaiting_hello()
+        if was_open:
+            self._board.slots.detach(self)
+            if not self._board.stopping:
+                log.info("browser_left", service=self._board.name, browser=self.browser_id, reason=reason)
+        for call_id in list(self._calls):
+            message = f"The link to the browser ended during the call ({reason}), so the outcome is unknown."
+            self._finish(call_id, ToolError("browser_disconnected", message, _LOOK_FIRST))
+
+    def _greet(self, hello: wire.Hello) -> None:
+        verdict = self._board.judge(hello, self._address)
+        if not isinstance(verdict, str):
+            self._refuse(*verdict)
+            return
+        self._stop_awaiting_hello()
+        self.phase = Phase.OPEN
+        self.owner, self.browser_id = verdict, hello.browser_id
+        self.client, self.state = hello.client, hello.state
+        self._socket.welcomed()
+        self._socket.send(self._board.welcome)
+        self._board.slots.attach(self)
+        log.info("browser_joined", service=self._board.name, browser=self.browser_id, address=self._address)
+
+    def _refuse(self, code: Close, reason: str) -> None:
+        self._board.note_refusal(code, self._address, reason)
+        self.close(code, reason)
+
+    def _stop_awaiting_hello(self) -> None:
+        if self._hello_deadline and self._hello_deadline.active():
+            self._hello_deadline.cancel()
+        self._hello_deadline = None
+
+    def _finish(self, call_id: int, outcome: dict[str, Any] | ToolError) -> None:
+        if (answer := self._forget(call_id)) is None:
+            return  # It timed out or was cancelled.
+        if isinstance(outcome, ToolError):
+            answer.errback(outcome)
+        else:
+            answer.callback(outcome)
+
+    def _expire(self, call_id: int) -> None:
+        self._socket.send(wire.cancel(call_id))
+        message = f"The browser did not answer within {limits.CALL_SECONDS} s, so the outcome is unknown."
+        self._finish(call_id, ToolError("timeout", message, _LOOK_FIRST))
+
+    def _abandon(self, call_id: int) -> None:
+        self._forget(call_id)
+        self._socket.send(wire.cancel(call_id))
+
+    def _forget(self, call_id: int) -> Deferred[dict[str, Any]] | None:
+        if call_id not in self._calls:
+            return None
+        answer, deadline = self._calls.pop(call_id)
+        if deadline.active():
+            deadline.cancel()
+        return answer

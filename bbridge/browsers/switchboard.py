@@ -1,0 +1,67 @@
+"""What the links of one gateway or relay share."""
+
+from collections import Counter
+
+from twisted.internet.interfaces import IReactorTime
+
+from bbridge.browsers.slots import Slots
+from bbridge.core import log, wire
+from bbridge.core.interfaces import ITokenRegistry
+from bbridge.core.logins import LoginThrottle
+from bbridge.core.policy import Policy
+from bbridge.core.tokens import BROWSER_ID_RULE, fingerprint, is_browser_id
+from bbridge.core.wire import Close
+
+_OTHER_PROTOCOL = f"this gateway speaks protocol {wire.PROTOCOL}; install the extension that it offers"
+_MISMATCHES_KEPT = 1000
+
+
+class Switchboard:
+    def __init__(self, name: str, registry: ITokenRegistry, policy: Policy, clock: IReactorTime) -> None:
+        self.name = name
+        self.policy = policy
+        self.clock = clock
+        self.slots = Slots(registry)
+        self.logins = LoginThrottle(clock.seconds)
+        self.welcome = wire.welcome(policy)
+        self.refusals: Counter[str] = Counter()
+        # Why a slot's own extension was last refused with 4002, for browser_status.
+        self.mismatches: dict[tuple[str, str], str] = {}
+        self.stopping = False
+
+    def judge(self, hello: wire.Hello, address: str) -> str | tuple[Close, str]:
+        """The owner of the slot that the hello may take, or the close code and reason that refuse it."""
+        if self.stopping:
+            return Close.GOING_AWAY, "the gateway is stopping"
+        owner = fingerprint(hello.token)
+        valid_id = is_browser_id(hello.browser_id)
+        admitted = valid_id and self.slots.registry.admits(owner, hello.browser_id)
+        if wait := self.logins.wait_for(address, owner if admitted else None):
+            return Close.TRY_LATER, f"too many failed logins from this address; try again in {wait} s"
+        if not admitted:
+            self.logins.failed(address)
+            if hello.proto != wire.PROTOCOL:
+                return Close.PROTOCOL_MISMATCH, _OTHER_PROTOCOL
+            if not valid_id:
+                return Close.BAD_ID, f"a browser id is {BROWSER_ID_RULE}"
+            return Close.TOKEN_REFUSED, "token refused"
+        self.logins.succeeded(address, owner)
+        self.mismatches.pop((owner, hello.browser_id), None)
+        if reason := self._mismatch(hello):
+            self.mismatches[owner, hello.browser_id] = reason
+            if len(self.mismatches) > _MISMATCHES_KEPT:
+                del self.mismatches[next(iter(self.mismatches))]
+            return Close.PROTOCOL_MISMATCH, reason
+        return owner
+
+    def note_refusal(self, code: int, address: str, reason: str) -> None:
+        """Count and log a refusal, by its HTTP status or close code."""
+        self.refusals[str(code)] += 1
+        log.rationed("refused", service=self.name, code=int(code), address=address, reason=reason)
+
+    def _mismatch(self, hello: wire.Hello) -> str | None:
+        if hello.proto != wire.PROTOCOL:
+            return _OTHER_PROTOCOL
+        if missing := self.policy.needed_capabilities - hello.capabilities:
+            return f"the gateway's policy needs {', '.join(sorted(missing))}; update the extension"
+        return None

@@ -1,0 +1,33 @@
+"""Every limit in one place. docs/reliability.md says what happens past each."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+# Bytes
+FILE_BYTES = 25 * MIB
+MESSAGE_BYTES = 36 * MIB  # A request body or a WebSocket message: the largest file in base64, and room.
+STRANGER_BYTES = 16 * KIB  # The same, before a token is accepted.
+LINK_BACKLOG_BYTES = 48 * MIB
+TOKEN_BUFFER_BYTES = 128 * MIB
+
+# Counts
+JSON_DEPTH = 100
+JSON_VALUES = 500_000
+BATCH_STEPS = 50
+CALLS_IN_FLIGHT = 64
+TOKEN_CONNECTIONS = 512
+STRANGERS = 4096
+STRANGERS_PER_ADDRESS = 512
+FAILED_LOGINS = 100
+
+# Seconds
+FAILED_LOGIN_WINDOW = 60
+HEADER_SECONDS = 10
+HELLO_SECONDS = 10
+STALL_SECONDS = 30
+KEEP_ALIVE_SECONDS = 130  # Longer than proxies keep an idle upstream connection, so they close it first.
+BROWSER_SECONDS = 45
+CALL_SECONDS = 48
+PROBE_SECONDS = 25
+SILENCE_SECONDS = 40
+DRAIN_SECONDS = 5

@@ -1,0 +1,82 @@
+"""One gateway or relay as a Twisted service. The two differ only in what they are given."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
+
+from bbridge.browsers.switchboard import Switchboard
+from bbridge.core import limits, log
+from bbridge.core.interfaces import ITokenRegistry
+from bbridge.core.wire import Close
+from bbridge.service.listening import Address, Listeners
+from bbridge.service.settings import Settings
+from bbridge.tools.files_dir import FilesDir
+from bbridge.tools.pipeline import Pipeline
+from bbridge.transports.access import Gatekeeper
+from bbridge.transports.mcp_http import McpResource
+from bbridge.transports.site import BridgeSite
+
+_GOODBYE_SECONDS = 0.5
+
+
+class Bridge(Service):
+    def __init__(
+        self,
+        name: str,
+        addresses: list[Address],
+        registry: ITokenRegistry,
+        settings: Settings,
+        reactor: Any,
+        *,
+        open_owners: tuple[str, ...] = (),
+        files_dir: Path | None = None,
+    ) -> None:
+        self.setName(name)
+        self.board = Switchboard(name, registry, settings.policy, reactor)
+        self.gate = Gatekeeper(self.board, settings.public_url, settings.proxies, open_owners)
+        self.pipeline = Pipeline(self.board, FilesDir(files_dir) if files_dir else None)
+        self.drain_seconds: float = limits.DRAIN_SECONDS
+        self.listen_at_start = True
+        self.shared_policy = settings.policy.to_wire() | {
+            "allowUrls": sorted(settings.policy.allow_urls),
+            "allowSites": sorted(settings.policy.allow_sites),
+        }
+        if name == "gateway":  # A relay's users have no business knowing its paths.
+            for key, path in (("filesDir", files_dir), ("auditLog", settings.audit_log)):
+                self.shared_policy[key] = str(path) if path else None
+        self.mcp = McpResource(self.pipeline)
+        self._site = BridgeSite(self.gate, self.mcp, self.shared_policy)
+        self.listeners = Listeners(name, addresses, self._site, reactor)
+
+    def privilegedStartService(self) -> None:
+        if self.listen_at_start:
+            self.listeners.start()
+
+    def stopService(self) -> Deferred[None]:
+        super().stopService()
+        return Deferred.fromCoroutine(self._stop())
+
+    async def _stop(self) -> None:
+        """Let calls in flight finish, then tell the extensions to reconnect."""
+        self.board.stopping = True
+        await self.listeners.stop()
+        links = list(self.board.slots)
+        log.info("stopping", service=self.name, browsers=len(links))
+        await self._until(lambda: not any(link.calls_in_flight for link in links), self.drain_seconds)
+        for link in links:
+            link.close(Close.GOING_AWAY, "the gateway is stopping")
+        await self._until(lambda: not self.mcp.exchanges and not self._site.sockets.open_count, _GOODBYE_SECONDS)
+        await Deferred.fromFuture(asyncio.ensure_future(self.mcp.close()))
+
+    async def _until(self, condition: Callable[[], bool], seconds: float) -> None:
+        clock = self.board.clock
+        deadline = clock.seconds() + seconds
+        while True:
+            await deferLater(clock, 0.02)  # Also lets what was just written leave.
+            if condition() or clock.seconds() >= deadline:
+                return

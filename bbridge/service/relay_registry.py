@@ -1,0 +1,33 @@
+"""The relay's registry as it is configured: entries from the command line, and a file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from bbridge.core.errors import ConfigError
+from bbridge.core.registry import Entry, RelayTokens, bind_entries, parse_registry
+from bbridge.core.tokens import SHORT_TOKEN
+
+
+class RelayRegistry:
+    tokens: RelayTokens
+    warnings: list[str]
+
+    def __init__(self, fixed: Sequence[Entry], file: Path | None) -> None:
+        self._fixed = fixed
+        self._file = file
+        self.load()
+
+    def load(self) -> None:
+        """Read the file again. On a ConfigError nothing has changed."""
+        entries = list(self._fixed)
+        if self._file:
+            try:
+                entries += parse_registry(self._file.read_bytes(), str(self._file))
+            except OSError as error:
+                raise ConfigError(f"cannot read the registry {self._file}: {error.strerror}") from None
+        if not entries:  # More likely a file caught half written than a wish to disconnect everyone.
+            where = f"the registry {self._file}" if self._file else "the relay's registry"
+            raise ConfigError(f"{where} is empty; add a browser with `bbridge token --add ID --file F`")
+        self.tokens = RelayTokens(bind_entries(entries))
+        short = [entry.where for entry in entries if entry.short]
+        self.warnings = [f"{where}: the token is shorter than {SHORT_TOKEN} characters" for where in short[:10]]

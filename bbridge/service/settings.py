@@ -1,0 +1,169 @@
+"""The options, checked and in their final types."""
+
+import os
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from bbridge.core import tokens
+from bbridge.core.addresses import PublicUrl, parse_site
+from bbridge.core.errors import ConfigError
+from bbridge.core.policy import Policy, Tier
+from bbridge.core.registry import parse_entry
+from bbridge.core.url_patterns import check_pattern, pattern_warning
+from bbridge.service.kept_token import ensure_kept_token, kept_token_path
+from bbridge.service.listening import Address, parse_address, parse_port, tcp_address
+from bbridge.service.relay_registry import RelayRegistry
+from bbridge.transports.clients import Proxies
+
+DEFAULT_PORT = 17833
+_ANY_HOST = "0.0.0.0"
+_GATEWAY_ONLY = ("port", "listen", "stdio", "files-dir")
+
+
+@dataclass(frozen=True)
+class GatewaySettings:
+    addresses: list[Address]
+    tokens: list[str] = field(repr=False)
+    token_source: str
+    needs_bearer: bool
+    files_dir: Path | None
+
+
+@dataclass(frozen=True)
+class RelaySettings:
+    addresses: list[Address]
+    registry: RelayRegistry
+
+
+@dataclass(frozen=True)
+class StdioSettings:
+    browser_id: str
+    agent: str
+
+
+@dataclass(frozen=True)
+class Settings:
+    policy: Policy
+    public_url: PublicUrl | None
+    proxies: Proxies
+    audit_log: Path | None
+    metrics: Address | None
+    stdio: StdioSettings | None
+    relay: RelaySettings | None
+    gateway: GatewaySettings | None
+    warnings: list[str]
+
+
+def read_settings(options: Mapping[str, Any]) -> Settings:
+    """A bare --token is None in `options["token"]`."""
+    warnings: list[str] = []
+    public_url, audit_log, metrics = options["public-url"], options["audit-log"], options["metrics"]
+    return Settings(
+        policy=_policy(options, warnings),
+        public_url=None if public_url is None else PublicUrl.parse(public_url),
+        proxies=Proxies(_split(options["trusted-proxy"])),
+        audit_log=None if audit_log is None else _path(audit_log),
+        metrics=None if metrics is None else parse_address("--metrics", metrics, "127.0.0.1"),
+        stdio=_stdio(options),
+        relay=_relay(options, warnings),
+        gateway=_gateway(options, warnings),  # Last, because it may make the kept token.
+        warnings=warnings,
+    )
+
+
+def _policy(options: Mapping[str, Any], warnings: list[str]) -> Policy:
+    if options["permission"] not in list(Tier):
+        raise ConfigError(f"--permission {options['permission']!r}: expected {', '.join(Tier)}")
+    for pattern in options["allow-url"]:
+        check_pattern(pattern)
+    sites = [parse_site(site) for site in _split(options["allow-site"])]
+    warnings += filter(None, [*map(pattern_warning, options["allow-url"]), *(warning for _, warning in sites)])
+    return Policy(
+        Tier(options["permission"]),
+        tuple(dict.fromkeys(options["allow-url"])),
+        tuple(dict.fromkeys(site for site, _ in sites)),
+        bool(options["allow-foreign-tabs"]),
+    )
+
+
+def _stdio(options: Mapping[str, Any]) -> StdioSettings | None:
+    browser_id, agent = options["browser-id"], options["agent"]
+    if not options["stdio"]:
+        if browser_id is not None or agent is not None:
+            raise ConfigError("--browser-id and --agent need --stdio; over HTTP, use /mcp/<id>?agent=NAME")
+        return None
+    if browser_id is not None and not tokens.is_browser_id(browser_id.strip()):
+        raise ConfigError(f"--browser-id {browser_id!r}: expected {tokens.BROWSER_ID_RULE}")
+    if agent is not None and not tokens.is_agent_name(agent.strip()):
+        raise ConfigError(f"--agent {agent!r}: expected {tokens.AGENT_NAME_RULE}")
+    own_name = f"agent-{secrets.token_hex(3)}"
+    return StdioSettings((browser_id or tokens.DEFAULT_NAME).strip(), (agent or own_name).strip())
+
+
+def _relay(options: Mapping[str, Any], warnings: list[str]) -> RelaySettings | None:
+    pairs, file = options["relay-token"], options["relay-tokens"]
+    if not options["relay"]:
+        if pairs or file is not None:
+            raise ConfigError("--relay-token and --relay-tokens need --relay PORT")
+        return None
+    entries = [parse_entry(pair, f"relay token {number}") for number, pair in enumerate(pairs, 1)]
+    if not entries and file is None and (pair := os.environ.get(tokens.TOKEN_VARIABLE, "").strip()):
+        entries = [parse_entry(pair, tokens.TOKEN_VARIABLE)]
+    registry = RelayRegistry(entries, None if file is None else _path(file))
+    warnings += registry.warnings
+    host = options["host"] or _ANY_HOST
+    return RelaySettings([parse_address("--relay", place, host) for place in options["relay"]], registry)
+
+
+def _gateway(options: Mapping[str, Any], warnings: list[str]) -> GatewaySettings | None:
+    if options["mcp-auth"] not in ("bearer", "none"):
+        raise ConfigError(f"--mcp-auth {options['mcp-auth']!r}: expected bearer or none")
+    needs_bearer = options["mcp-auth"] == "bearer"
+    if options["relay"] and not options["token"]:
+        for name in _GATEWAY_ONLY:
+            if options[name]:
+                raise ConfigError(f"--{name} is for the gateway, never the relay; add --token to run both")
+        if not needs_bearer:
+            warnings.append("--mcp-auth none never applies to the relay, which always needs a Bearer")
+        return None
+    if not needs_bearer:
+        warnings.append("--mcp-auth none: anyone who can reach this port can use the browser")
+    addresses = _gateway_addresses(options)
+    files_dir = None if options["files-dir"] is None else _path(options["files-dir"])
+    if files_dir and not (options["files-dir"] and os.path.isdir(files_dir)):
+        raise ConfigError(f"--files-dir {options['files-dir']!r}: no such folder; create it first")
+    found = [_token(given) for given in options["token"] or [None]]
+    if any(len(token) < tokens.SHORT_TOKEN for token, _ in found):
+        warnings.append(f"a token is shorter than {tokens.SHORT_TOKEN} characters; `bbridge token` makes one")
+    unique = list(dict.fromkeys(token for token, _ in found))
+    return GatewaySettings(addresses, unique, found[0][1], needs_bearer, files_dir)
+
+
+def _gateway_addresses(options: Mapping[str, Any]) -> list[Address]:
+    host, port = options["host"] or _ANY_HOST, options["port"]
+    if not options["listen"]:
+        return [tcp_address("--port", host, DEFAULT_PORT if port is None else parse_port("--port", port))]
+    if port is not None:
+        raise ConfigError("--listen takes the place of --port; give one of them")
+    return [parse_address("--listen", place, host) for place in options["listen"]]
+
+
+def _token(given: str | None) -> tuple[str, str]:
+    """The token, and where it came from."""
+    if given is not None:
+        return tokens.clean_token(given, "--token"), "--token"
+    if from_environment := os.environ.get(tokens.TOKEN_VARIABLE, "").strip():
+        return tokens.clean_token(from_environment, tokens.TOKEN_VARIABLE), tokens.TOKEN_VARIABLE
+    return ensure_kept_token(), str(kept_token_path())
+
+
+def _split(values: list[str]) -> list[str]:
+    return [part for value in values for part in value.replace(",", " ").split() or [value]]
+
+
+def _path(typed: str) -> Path:
+    # MCP clients start a command without a shell, so "~" arrives unexpanded. twistd may change folder later.
+    return Path(os.path.abspath(os.path.expanduser(typed)))

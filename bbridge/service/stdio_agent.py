@@ -1,0 +1,103 @@
+"""--stdio: serve the agent that started us, through our own port or through the bbridge that holds it."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred
+from twisted.internet.error import ReactorNotRunning
+from twisted.internet.task import LoopingCall
+
+from bbridge.core import log
+from bbridge.core.errors import ConfigError, ToolError
+from bbridge.core.tokens import agent_key, fingerprint
+from bbridge.service.bridge import Bridge
+from bbridge.service.listening import PortTaken
+from bbridge.service.settings import GatewaySettings, StdioSettings
+from bbridge.tools.pipeline import Caller
+from bbridge.tools.present import Reply, present
+from bbridge.transports.forward import HolderGone, PortHolder
+from bbridge.transports.mcp_server import Context, build_server, run_call
+from bbridge.transports.stdio import StdioServer, claim_stdout
+
+_TRY_PORT_SECONDS = 0.2
+_RECONNECT_SECONDS = 4  # After a take-over, how long calls wait for the browser to come across.
+_DRAIN_SECONDS = 0.5  # Clients kill a server that outlives its stdin by 2 s.
+_ATTEMPTS = 3
+
+
+class StdioAgent(Service):
+    def __init__(self, bridge: Bridge, gateway: GatewaySettings, stdio: StdioSettings, reactor: Any) -> None:
+        token, address = gateway.tokens[0], gateway.addresses[0]
+        self._bridge = bridge
+        self._reactor = reactor
+        self._caller = Caller(fingerprint(token), stdio.browser_id, stdio.agent)
+        self._holder: PortHolder | None = None
+        if address.port and len(gateway.addresses) == 1:
+            self._holder = PortHolder(address.host, address.port, agent_key(token), reactor)
+            bridge.listen_at_start = False
+        self._server = StdioServer(build_server(self._call), claim_stdout(), reactor)
+        self._watch = LoopingCall(self._take_over)
+        self._serving: asyncio.Task[None] | None = None
+
+    def privilegedStartService(self) -> None:
+        if self._holder is None:
+            return
+        for _ in range(_ATTEMPTS):  # The holder may exit between the two steps.
+            with suppress(PortTaken):
+                self._bridge.listeners.start()
+                return
+            with suppress(HolderGone):
+                self._holder.check(self._bridge.shared_policy)
+                log.info("forwarding", agent=self._caller.agent, reason="another bbridge holds the port")
+                self._watch.start(_TRY_PORT_SECONDS, now=False)
+                return
+        self._bridge.listeners.start()
+
+    def startService(self) -> None:
+        super().startService()
+        self._reactor.callLater(0, self._serve)  # By then the event loop runs.
+
+    def stopService(self) -> None:
+        super().stopService()
+        if self._watch.running:
+            self._watch.stop()
+
+    def _serve(self) -> None:
+        self._serving = asyncio.create_task(self._server.run())
+        self._serving.add_done_callback(self._input_ended)
+
+    def _input_ended(self, serving: asyncio.Task[None]) -> None:
+        self._bridge.drain_seconds = _DRAIN_SECONDS
+        with suppress(ReactorNotRunning):
+            self._reactor.stop()
+
+    def _take_over(self) -> None:
+        with suppress(ConfigError):
+            self._bridge.listeners.start()
+            self._watch.stop()
+            self._bridge.pipeline.expect_browsers(_RECONNECT_SECONDS)
+
+    async def _call(self, context: Context, name: str, arguments: Mapping[str, Any]) -> Reply:
+        for _ in range(_ATTEMPTS):
+            if self._watch.running:
+                self._take_over()
+            if self._holder is None or not self._watch.running:
+                return await run_call(self._bridge.pipeline, self._caller, name, arguments)
+            try:
+                # The port may have passed to a bbridge with another policy since the last call.
+                await asyncio.to_thread(self._holder.check, self._bridge.shared_policy)
+                forwarded = Deferred.fromCoroutine(self._holder.call(self._caller, name, arguments))
+                return await forwarded.asFuture(asyncio.get_running_loop())
+            except HolderGone:
+                await asyncio.sleep(0.05)
+            except ConfigError as error:
+                return _not_sent(str(error))
+        return _not_sent("the gateway's port is changing hands")
+
+
+def _not_sent(reason: str) -> Reply:
+    hint = "Try again; if it keeps failing, pass the message on to the person."
+    return present({"error": ToolError("browser_disconnected", f"Nothing was sent: {reason}.", hint)})

@@ -1,0 +1,187 @@
+"""The tools that change a page or a tab."""
+
+from bbridge.core.limits import BATCH_STEPS
+from bbridge.core.policy import Tier
+from bbridge.tools.arguments import (
+    any_json,
+    any_object,
+    array,
+    boolean,
+    choice,
+    integer,
+    number,
+    required,
+    string,
+    text,
+)
+from bbridge.tools.declaration import Tool, record
+from bbridge.tools.shared_arguments import ACTION, AS_AN_ACTION, REF, TAB, timeout
+
+_LOADING = {
+    "waitFor": choice("What to wait for. Default `load`.", "load", "domcontentloaded", "none"),
+    **timeout("Default 15,000. "),
+}
+_MODIFIER = choice(
+    "", "Alt", "Control", "Meta", "Shift", "ControlOrMeta", ctrl="Control", cmd="Meta", command="Meta"
+)
+_STEP = record("", {"tool": required(string("")), "args": any_object("")})
+_FILE = record("", {"name": string(""), "base64": text(""), "text": text(""), "path": string("")})
+
+ACTING = (
+    Tool(
+        "browser_batch",
+        Tier.READ,
+        f"Run up to {BATCH_STEPS} steps in one call, such as filling a form and submitting it. Locators let "
+        "steps cross pages. Stops at the first failure; reports the changes once, at the end.",
+        {
+            "steps": required(array("`{tool, args}` for each step; no nested batch.", _STEP, 1, BATCH_STEPS)),
+            **ACTION,
+        },
+        "`steps: [{tool, ok, ...its result}]`, and as one action. A failure has `error` beside the `steps` that "
+        "ran. Every step's arguments and tier are checked before any step runs.",
+    ),
+    Tool(
+        "browser_tab_open",
+        Tier.NAVIGATE,
+        "Open a tab of your own, in the background unless active. It becomes your current tab.",
+        {
+            "url": string("Default `about:blank`."),
+            "active": boolean("Take the focus. Default `false`."),
+            **_LOADING,
+            "observe": ACTION["observe"],
+        },
+        "`tab`, and as `browser_navigate`.",
+        destructive=False,
+    ),
+    Tool("browser_tab_close", Tier.NAVIGATE, "Close a tab.", TAB, "`closed`."),
+    Tool(
+        "browser_tab_select",
+        Tier.NAVIGATE,
+        "Show a tab to the person and make it current. Other tools work on background tabs without this.",
+        {"tabId": required(integer("The tab."))},
+        "`tab`.",
+        destructive=False,
+    ),
+    Tool(
+        "browser_navigate",
+        Tier.NAVIGATE,
+        "Go to url, or through history. Opens a tab if you have none. Returns the start of the page, with refs.",
+        {
+            "url": string("An `http:` or `https:` URL, or `about:blank`."),
+            "history": choice("In place of `url`.", "back", "forward", "reload"),
+            **_LOADING,
+            **ACTION,
+        },
+        "The final `url, title, httpStatus`, `status` (`complete` or `timeout`: a slow page is no error), and "
+        "as an action.",
+        one_of=("url", "history"),
+        destructive=False,
+    ),
+    Tool(
+        "browser_click",
+        Tier.NAVIGATE,
+        "Click ref, or the point x, y (CSS px of the viewport). count 2 double-clicks.",
+        {
+            "ref": REF,
+            "x": number("CSS pixels from the viewport's left edge."),
+            "y": number("CSS pixels from the viewport's top edge."),
+            "button": choice("Default `left`.", "left", "middle", "right"),
+            "count": integer("1 to 3 clicks. Default 1.", 1, 3),
+            "modifiers": array("Keys held during the click.", _MODIFIER),
+            **ACTION,
+        },
+        AS_AN_ACTION,
+        one_of=("ref", "x y"),
+    ),
+    Tool(
+        "browser_fill",
+        Tier.NAVIGATE,
+        "Replace a control's value: text, rich editor, select (label or value; a JSON array for several), "
+        'checkbox or radio ("true"/"false"), date (2025-01-31), range.',
+        {"ref": required(REF), "value": required(text("The new value.")), **ACTION},
+        "As an action, with `value` if the page reformatted it.",
+    ),
+    Tool(
+        "browser_type",
+        Tier.NAVIGATE,
+        "Append text key by key, to ref or the focused element. For autocompletes; otherwise use browser_fill.",
+        {"ref": REF, "text": required(text("The text to type.")), **ACTION},
+        AS_AN_ACTION,
+    ),
+    Tool(
+        "browser_press",
+        Tier.NAVIGATE,
+        "Press a key or chord (Enter, Tab, ArrowDown, Control+a) on ref or the focused element.",
+        {"key": required(string("A key or a chord. Clipboard chords need `full`.")), "ref": REF, **ACTION},
+        AS_AN_ACTION,
+    ),
+    Tool(
+        "browser_hover",
+        Tier.NAVIGATE,
+        "Move the pointer onto ref.",
+        {"ref": required(REF), **ACTION},
+        AS_AN_ACTION,
+        destructive=False,
+    ),
+    Tool(
+        "browser_drag",
+        Tier.NAVIGATE,
+        "Drag ref onto to (a ref), or by dx, dy px.",
+        {
+            "ref": required(REF),
+            "to": string("The ref or locator to drop on."),
+            "dx": number("CSS pixels to the right."),
+            "dy": number("CSS pixels down."),
+            **ACTION,
+        },
+        AS_AN_ACTION,
+        any_of=("to", "dx", "dy"),
+    ),
+    Tool(
+        "browser_dialog",
+        Tier.NAVIGATE,
+        "Answer the open alert, confirm or prompt (with text).",
+        {"accept": required(boolean("OK or Cancel.")), "text": text("A prompt's answer."), **ACTION},
+        AS_AN_ACTION,
+    ),
+    Tool(
+        "browser_upload",
+        Tier.NAVIGATE,
+        "Give files (25 MB in all) to a file input or drop zone. Each has a name and base64, text, or a path "
+        "in the gateway's --files-dir.",
+        {
+            "ref": required(REF),
+            "files": required(array("`{name, base64 | text | path}` for each file.", _FILE, 1)),
+            **ACTION,
+        },
+        AS_AN_ACTION,
+    ),
+    Tool(
+        "browser_download",
+        Tier.NAVIGATE,
+        "Get the file (25 MB at most) behind ref or url, with the person's cookies. path saves it in the "
+        "gateway's --files-dir; otherwise it is returned.",
+        {
+            "ref": REF,
+            "url": string("Each redirect obeys the URL rules. An HTML page needs `full`."),
+            "path": string("A file in `--files-dir`; or a folder there, to use the site's name for the file."),
+            "overwrite": boolean("Replace the file at `path`. Default `false`."),
+            **TAB,
+        },
+        "`name, mimeType, size, sha256`, and `path`, else `text` if it is short, else an embedded resource.",
+        one_of=("ref", "url"),
+    ),
+    Tool(
+        "browser_evaluate",
+        Tier.FULL,
+        "Call fn, a function's source such as (a) => document.title, with args in the page. Awaits a promise; "
+        "returns JSON. Needs full.",
+        {
+            "fn": required(string("A function's source.")),
+            "args": array("Its arguments: any JSON.", any_json(""), most=100_000),
+            "world": choice("The page's own world is the only one.", "MAIN"),
+            **TAB,
+        },
+        "`value`.",
+    ),
+)

@@ -1,0 +1,117 @@
+"""The types that arguments have. Each gives a flat JSON schema and takes the forms that models send."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat
+
+from bbridge.core.json_limits import json_excess
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """`doc` is for the manual."""
+
+    schema: dict[str, Any]
+    annotation: Any
+    doc: str
+    required: bool = False
+    may_be_empty: bool = False  # Otherwise "" means absent, as it does when a model fills in every field.
+
+
+def required(argument: Argument) -> Argument:
+    return replace(argument, required=True)
+
+
+def described(argument: Argument, description: str) -> Argument:
+    """Also tell the agent. Each use costs bytes in tools/list."""
+    return replace(argument, schema=argument.schema | {"description": description})
+
+
+def string(doc: str) -> Argument:
+    return Argument({"type": "string"}, Annotated[str, BeforeValidator(_scalar_as_text)], doc)
+
+
+def text(doc: str) -> Argument:
+    """Text for a page: it may be empty, and any JSON stands for its own spelling."""
+    return Argument({"type": "string"}, Annotated[str, BeforeValidator(_as_text)], doc, may_be_empty=True)
+
+
+def boolean(doc: str) -> Argument:
+    return Argument({"type": "boolean"}, Annotated[bool, BeforeValidator(_trimmed)], doc)
+
+
+def number(doc: str) -> Argument:
+    return Argument({"type": "number"}, Annotated[FiniteFloat, BeforeValidator(_not_boolean)], doc)
+
+
+def integer(doc: str, least: int = 0, most: int = 2**53 - 1, *, clamp: bool = False) -> Argument:
+    upper = AfterValidator(lambda value: min(value, most)) if clamp else Field(le=most)
+    annotation = Annotated[int, Field(ge=least), upper, BeforeValidator(_not_boolean)]
+    return Argument({"type": "integer"}, annotation, doc)
+
+
+def choice(doc: str, *values: str, **aliases: str) -> Argument:
+    spellings = {value.lower(): value for value in values} | aliases
+
+    def chosen(value: object) -> str:
+        if isinstance(value, str) and (found := spellings.get(value.strip().lower())):
+            return found
+        raise ValueError(f"must be one of {', '.join(values)}")
+
+    return Argument({"type": "string", "enum": list(values)}, Annotated[str, BeforeValidator(chosen)], doc)
+
+
+def array(doc: str, item: Argument, least: int = 0, most: int = 1000) -> Argument:
+    items: Any = list[item.annotation]  # type: ignore[name-defined]
+    annotation = Annotated[items, Field(min_length=least, max_length=most), BeforeValidator(_as_list)]
+    return Argument({"type": "array", "items": item.schema}, annotation, doc)
+
+
+def any_json(doc: str) -> Argument:
+    return Argument({}, Annotated[Any, AfterValidator(_finite)], doc, may_be_empty=True)
+
+
+def any_object(doc: str) -> Argument:
+    return Argument({"type": "object"}, Annotated[dict[str, Any], BeforeValidator(from_json_text)], doc)
+
+
+def from_json_text(value: object) -> object:
+    """An array or object that was sent as JSON text; anything else unchanged."""
+    if not (isinstance(value, str) and value.lstrip().startswith(("[", "{"))):
+        return value
+    if excess := json_excess(value.encode("utf-8", "replace")):
+        raise ValueError(excess)
+    try:
+        return json.loads(value)
+    except ValueError as error:
+        raise ValueError(f"is not valid JSON ({error})") from None
+
+
+def _as_list(value: object) -> object:
+    value = from_json_text(value)
+    return value if isinstance(value, list) else [value]
+
+
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _scalar_as_text(value: object) -> object:
+    return value if isinstance(value, list | dict) else _as_text(value)
+
+
+def _trimmed(value: object) -> object:
+    return value.strip() if isinstance(value, str) else value
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("must be a number")
+    return value
+
+
+def _finite(value: object) -> object:
+    json.dumps(value, allow_nan=False)  # The browser could not parse NaN or Infinity.
+    return value

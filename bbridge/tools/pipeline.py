@@ -1,0 +1,133 @@
+"""The path of every call: authorise, coerce, send, present, audit."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from twisted.internet.defer import CancelledError
+from twisted.internet.task import deferLater
+
+from bbridge.browsers.switchboard import Switchboard
+from bbridge.core import log, wire
+from bbridge.core.addresses import host_of
+from bbridge.core.errors import ToolError
+from bbridge.core.interfaces import IBrowserLink
+from bbridge.tools.files_dir import FilesDir
+from bbridge.tools.plan import Plan, plan
+from bbridge.tools.present import Reply, present
+from bbridge.tools.status import status
+from bbridge.tools.transfers import Transfers
+
+_STATUS = "browser_status"
+_GOES_TO_URL = ("browser_navigate", "browser_tab_open", "browser_download")
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    owner: str
+    browser_id: str
+    agent: str
+
+
+@dataclass(slots=True)
+class CallRecord:
+    """What is kept about a call. It holds no argument, page content or token."""
+
+    service: str
+    agent: str
+    browser_id: str
+    tool: str
+    started: float
+    seconds: float = 0.0
+    outcome: str = "ok"
+    site: str = ""
+    steps: tuple[str, ...] = ()
+
+
+class Pipeline:
+    def __init__(self, board: Switchboard, files_dir: FilesDir | None = None) -> None:
+        self.observers: list[Callable[[CallRecord], None]] = []
+        self._board = board
+        self._files_dir = files_dir
+        self._patient_until = 0.0
+
+    def expect_browsers(self, seconds: float) -> None:
+        """For a moment, let calls wait for a browser that is known to be reconnecting."""
+        self._patient_until = self._board.clock.seconds() + seconds
+
+    async def call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Reply:
+        """Always answers, unless it is cancelled. Run it as a Deferred."""
+        now = self._board.clock.seconds
+        record = CallRecord(self._board.name, caller.agent, caller.browser_id, name, now())
+        try:
+            try:
+                result = await self._run(caller, name, arguments, record)
+            except ToolError as error:
+                result = {"error": error}
+            if failure := result.get("error"):
+                record.outcome, record.site = failure.code, failure.site or record.site
+            return present(result)
+        except CancelledError:
+            record.outcome = "cancelled"
+            raise
+        except Exception:
+            log.failure("call_failed")
+            record.outcome = "internal"
+            return present({"error": ToolError("internal", "The gateway failed, so the outcome is unknown.")})
+        finally:
+            record.seconds = now() - record.started
+            for observer in self.observers:
+                observer(record)
+
+    async def _run(
+        self, caller: Caller, name: str, arguments: Mapping[str, Any], record: CallRecord
+    ) -> dict[str, Any]:
+        if name in _GOES_TO_URL and isinstance(url := arguments.get("url"), str):
+            record.site = host_of(url)
+        transfers = Transfers(self._files_dir)
+        planned = plan(name, arguments, self._board.policy.permission, transfers)
+        record.steps = tuple(step.tool for step in planned.steps)
+        if name == _STATUS:
+            return status(self._board, caller.owner, caller.browser_id)
+        link = await self._link(caller)
+        result = await link.call(name, planned.wire_params, caller.agent)
+        if isinstance(site := result.get("site"), str) and site:
+            record.site = site
+        return self._complete(planned, result, caller, transfers)
+
+    async def _link(self, caller: Caller) -> IBrowserLink:
+        board = self._board
+        if board.stopping:
+            message = "The gateway is stopping; nothing was sent."
+            raise ToolError("browser_disconnected", message, "Try again in a few seconds.")
+        while (link := board.slots.find(caller.owner, caller.browser_id)) is None:
+            if board.clock.seconds() >= self._patient_until:
+                raise _offline(caller.browser_id, board.slots.ids_of(caller.owner))
+            await deferLater(board.clock, 0.05)
+        return link
+
+    def _complete(
+        self, planned: Plan, result: dict[str, Any], caller: Caller, transfers: Transfers
+    ) -> dict[str, Any]:
+        """Add the server's part to the browser's result."""
+        if (error := result.pop("error", None)) is not None:
+            result["error"] = wire.parse_error(error)
+        if planned.tool == _STATUS:
+            return result | status(self._board, caller.owner, caller.browser_id)
+        if planned.tool == "browser_download":
+            return transfers.download_result(planned.params, result)
+        steps = result.get("steps")
+        if isinstance(steps, list):
+            for index, (step, ran) in enumerate(zip(planned.steps, steps, strict=False)):
+                if isinstance(ran, dict) and ran.get("ok"):
+                    try:
+                        steps[index] = self._complete(step, ran, caller, transfers)
+                    except ToolError as failure:
+                        steps[index] = {"tool": step.tool, "ok": False}
+                        result.setdefault("error", failure)
+        return result
+
+
+def _offline(browser_id: str, online: list[str]) -> ToolError:
+    hint = f"Online with this token: {', '.join(online[:20])}. Use /mcp/<id> or --browser-id." if online else ""
+    return ToolError("browser_disconnected", f"Browser '{browser_id}' is not connected; nothing was sent.", hint)

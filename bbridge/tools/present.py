@@ -1,0 +1,75 @@
+"""Turns the browser's result into what the agent sees."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bbridge.core.errors import ToolError
+from bbridge.tools.boundary import defang, defanged_json, exact_json, plain_json, well_formed, wrap
+
+Block = dict[str, Any]
+
+_FROM_PAGES = frozenset(
+    {"text", "title", "url", "tab", "tabs", "value", "messages", "requests", "body"}
+    | {"dialog", "download", "openedTabs", "name", "navBlocked"}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """MCP content blocks. The first holds the JSON."""
+
+    content: list[Block]
+    is_error: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A result field that becomes a content block of its own."""
+
+    block: Block
+
+
+def present(result: dict[str, Any]) -> Reply:
+    """`result["error"]`, if there is one, is a ToolError."""
+    blocks: list[Block] = []
+    text, _ = _object(result, blocks)
+    return Reply([{"type": "text", "text": well_formed(text)}, *blocks], "error" in result)
+
+
+def _object(result: dict[str, Any], blocks: list[Block]) -> tuple[str, bool]:
+    """The result as JSON, and whether any of it came from a page."""
+    members: list[str] = []
+    untrusted = False
+    for key, value in result.items():
+        match key, value:
+            case "untrusted" | "site", _:
+                continue
+            case _, Attachment(block):
+                blocks.append(block)
+                continue
+            case "image", {"mimeType": str(mime_type), "data": str(data)}:
+                blocks.append({"type": "image", "mimeType": well_formed(mime_type), "data": well_formed(data)})
+                continue
+            case "text", str():
+                encoded = plain_json(wrap(value))
+            case "value" | "body", _:
+                encoded = exact_json(value)
+            case "error", ToolError():
+                encoded = _error(value)
+                untrusted |= bool(value.page_text)
+            case "steps", list() if all(isinstance(step, dict) for step in value):
+                steps = [_object(step, blocks) for step in value]
+                encoded = f"[{','.join(text for text, _ in steps)}]"
+                untrusted |= any(from_page for _, from_page in steps)
+            case _:
+                encoded = defanged_json(value)
+        untrusted |= key in _FROM_PAGES and value not in (None, "", [], {})
+        members.append(f"{defanged_json(key)}:{encoded}")
+    if untrusted:
+        members.append('"untrusted":true')
+    return f"{{{','.join(members)}}}", untrusted
+
+
+def _error(error: ToolError) -> str:
+    message = defang(error.message) + ("\n" + wrap(error.page_text) if error.page_text else "")
+    return plain_json({"code": error.code, "message": message, "hint": defang(error.hint)})

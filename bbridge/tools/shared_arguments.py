@@ -1,0 +1,27 @@
+"""Arguments that several tools take."""
+
+from bbridge.core.limits import BROWSER_SECONDS
+from bbridge.tools.arguments import Argument, boolean, described, integer, string
+
+REF = described(
+    string('A ref such as `@s12:e7`, or a locator such as `button "Save"`.'),
+    '@s1:e7, or a locator: button "Save"',
+)
+_TAB_ID = integer("The tab. Default: the ref's tab, else the current tab.")
+_OBSERVE = boolean("`false` leaves `text` out of the result.")
+_MAX_BYTES = integer("The most `text` to return: 100 to 1,000,000. Default 16,000.", 100, 1_000_000)
+
+TAB = {"tabId": described(_TAB_ID, "Default: current tab")}
+ACTION = {"observe": described(_OBSERVE, "false: omit what changed"), **TAB}
+PAGED = {
+    "maxBytes": described(_MAX_BYTES, "Default 16000, at most 1000000"),
+    "cursor": described(string("Go on from where an earlier result was cut."), "From a result that was cut"),
+}
+
+AS_AN_ACTION = "As an action."
+
+
+def timeout(default: str) -> dict[str, Argument]:
+    longest = BROWSER_SECONDS * 1000
+    doc = f"How long to wait, in ms. {default}More than {longest:,} counts as {longest:,}."
+    return {"timeoutMs": integer(doc, 0, longest, clamp=True)}

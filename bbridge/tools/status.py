@@ -1,0 +1,34 @@
+"""browser_status, answered from the hello and the events, so it works when the browser hangs."""
+
+from typing import Any
+
+from bbridge import __version__
+from bbridge.browsers.switchboard import Switchboard
+from bbridge.core.policy import Tier
+from bbridge.core.wire import Close
+
+_SHOWN_STATE = ("paused", "ceiling", "hostAccess", "urlGuard", "urlGuardNote")
+
+
+def status(board: Switchboard, owner: str, browser_id: str) -> dict[str, Any]:
+    link = board.slots.find(owner, browser_id)
+    state = link.state if link else {}
+    policy = board.policy
+    ceiling = next((tier for tier in Tier if tier == state.get("ceiling")), Tier.FULL)
+    blocked = state.get("navBlocked")
+    mismatch = None if link else board.mismatches.get((owner, browser_id))
+    return {
+        "connected": link is not None,
+        "browserId": browser_id,
+        "client": link.client if link else None,
+        "gatewayVersion": __version__,
+        "permission": policy.permission if ceiling.covers(policy.permission) else ceiling,
+        "allowForeignTabs": policy.allow_foreign_tabs and not state.get("ownTabsOnly"),
+        "allowUrlsEnabled": policy.restricts_urls,
+        "allowUrls": list(policy.allow_urls),
+        "allowSites": list(policy.allow_sites),
+        "navBlocked": blocked[-20:] if isinstance(blocked, list) else [],
+        "browsers": board.slots.ids_of(owner),
+        **{key: state[key] for key in _SHOWN_STATE if key in state},
+        **({"refused": {"code": Close.PROTOCOL_MISMATCH, "reason": mismatch}} if mismatch else {}),
+    }

@@ -1,0 +1,115 @@
+"""The server's half of browser_upload and browser_download."""
+
+import base64
+import hashlib
+import mimetypes
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote
+
+from bbridge.core.errors import ToolError
+from bbridge.core.limits import FILE_BYTES
+from bbridge.tools.boundary import CLOSING, OPENING, defang, well_formed
+from bbridge.tools.files_dir import FilesDir, safe_name, too_large
+from bbridge.tools.present import Attachment
+
+_SHORT_TEXT = 16_000 - len(OPENING + CLOSING)
+_DATA_URL = re.compile(r"data:[^,]{0,200};base64,")
+_URL_SAFE_TO_STANDARD = bytes.maketrans(b"-_", b"+/")
+_MIME_TYPE = re.compile(r"[\w.+-]{1,80}/[\w.+-]{1,100}", re.ASCII)
+_BINARY = "application/octet-stream"
+
+
+class Transfers:
+    """One call's transfers: the steps of a batch share the size limit."""
+
+    def __init__(self, files_dir: FilesDir | None) -> None:
+        self._files_dir = files_dir
+        self._uploaded = 0
+
+    def upload_params(self, params: dict[str, Any]) -> dict[str, Any]:
+        return params | {"files": [self._wire_file(file) for file in params["files"]]}
+
+    def download_params(self, params: dict[str, Any]) -> dict[str, Any]:
+        if "path" in params:
+            self._folder().check_target(params["path"], params.get("overwrite", False))
+        return {key: value for key, value in params.items() if key not in ("path", "overwrite")}
+
+    def download_result(self, params: dict[str, Any], received: dict[str, Any]) -> dict[str, Any]:
+        result = dict(received)
+        try:
+            content = base64.b64decode(data := result.pop("data"), validate=True)
+        except (KeyError, TypeError, ValueError):
+            raise ToolError("internal", "The browser sent no valid base64 for the download.") from None
+        if len(content) > FILE_BYTES:
+            raise too_large()
+        result["name"] = name = safe_name(str(result.get("name", "")))
+        mime_type = _MIME_TYPE.match(str(result.get("mimeType", "")))
+        result["mimeType"] = mime_type[0] if mime_type else _BINARY
+        result |= {"size": len(content), "sha256": hashlib.sha256(content).hexdigest()}
+        if "path" in params:
+            saved = self._folder().write(params["path"], name, content, params.get("overwrite", False))
+            return result | {"path": str(saved)}
+        if (text := _short_text(content)) is not None:
+            return result | {"text": text}
+        resource = {"uri": f"bbridge://download/{quote(name)}", "mimeType": result["mimeType"], "blob": data}
+        return result | {"resource": Attachment({"type": "resource", "resource": resource})}
+
+    def _wire_file(self, file: Mapping[str, str]) -> dict[str, str]:
+        sources = [key for key in ("base64", "text", "path") if key in file]
+        if len(sources) > 1:  # Models fill unused fields with "".
+            sources = [key for key in sources if file[key]]
+        name = re.split(r"[/\\]", file.get("name") or file.get("path", ""))[-1]
+        if len(sources) != 1 or not name:
+            raise ToolError(
+                "bad_params",
+                "Each file needs a name and exactly one of base64, text and path.",
+                'For example: {"name": "notes.txt", "text": "Hello"}.',
+            )
+        if sources == ["path"]:
+            content = self._folder().read(file["path"])
+        elif sources == ["text"]:
+            content = well_formed(file["text"]).encode()
+        else:
+            content = _decoded(file["base64"], name)
+        self._uploaded += len(content)
+        if self._uploaded > FILE_BYTES:
+            raise too_large()
+        return {"name": name, "mimeType": _mime_type(name), "base64": base64.b64encode(content).decode()}
+
+    def _folder(self) -> FilesDir:
+        if self._files_dir is None:
+            raise ToolError(
+                "permission_denied",
+                "path needs a gateway that was started with --files-dir; a relay never has one.",
+                "Leave path out: send base64 or text to an upload, and a download returns its bytes.",
+            )
+        return self._files_dir
+
+
+def _mime_type(name: str) -> str:
+    mime_type, compression = mimetypes.guess_type("/" + name)  # The slash keeps it from reading as a URL.
+    return mime_type if mime_type and not compression else _BINARY
+
+
+def _decoded(text: str, name: str) -> bytes:
+    """Base64 as tools write it: wrapped, URL-safe, unpadded or in a data: URL."""
+    prefix = _DATA_URL.match(text)
+    try:
+        digits = text[prefix.end() if prefix else 0 :].encode().translate(_URL_SAFE_TO_STANDARD, b" \t\r\n")
+        return base64.b64decode(digits + b"=" * (-len(digits) % 4), validate=True)
+    except ValueError:
+        message = f"The base64 of {name[:100]!r} is not valid."
+        raise ToolError("bad_params", message, "For plain text, use text in place of base64.") from None
+
+
+def _short_text(content: bytes) -> str | None:
+    """The content as text, if unwrapping that would give back exactly these bytes."""
+    if len(content) > _SHORT_TEXT or b"\0" in content:
+        return None
+    try:
+        text = content.decode()
+    except UnicodeError:
+        return None
+    return text if defang(text) == text else None

@@ -1,0 +1,131 @@
+"""Decides from a request's headers alone where it goes and who sent it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from urllib.parse import parse_qs, unquote
+
+from twisted.web.http_headers import Headers
+
+from bbridge.browsers.switchboard import Switchboard
+from bbridge.core import limits
+from bbridge.core.addresses import PublicUrl, host_of, is_ip_literal
+from bbridge.core.tokens import (
+    AGENT_NAME_RULE,
+    BROWSER_ID_RULE,
+    DEFAULT_NAME,
+    bearer_fingerprints,
+    is_agent_name,
+    is_browser_id,
+)
+from bbridge.tools.pipeline import Caller
+from bbridge.transports.clients import Proxies, Quota, Strangers
+from bbridge.transports.refusal import Refusal, busy
+
+_EXTENSION_ORIGINS = ("chrome-extension://", "moz-extension://")
+_UNAUTHORIZED = Refusal(
+    401,
+    "unauthorized",
+    "The token is missing, or is not the one for this browser.",
+    "Send the header 'Authorization: Bearer <token or agent key>'. On a relay, the URL ends in /mcp/<browserId>.",
+)
+_FOREIGN_ORIGIN = Refusal(
+    403, "forbidden", "Web pages may not use this address.", "Connect from the extension or an MCP client."
+)
+_FOREIGN_HOST = Refusal(
+    403,
+    "forbidden",
+    "With --mcp-auth none, Host must be an IP address, localhost or the public URL's host.",
+    "Use the gateway's IP address, or start it with --public-url.",
+)
+_BAD_ID = Refusal(400, "bad_params", f"A browser id is {BROWSER_ID_RULE}.", "Use /mcp or /mcp/<browserId>.")
+_BAD_NAME = Refusal(400, "bad_params", f"An agent's name is {AGENT_NAME_RULE}.", "Correct ?agent=NAME.")
+
+
+class Route(Enum):
+    PUBLIC = auto()
+    SOCKET = auto()
+    MCP = auto()
+    POLICY = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Admission:
+    route: Route
+    path: str
+    """Without the public URL's prefix, so it is empty for the bare prefix."""
+    caller: Caller | None = None
+
+
+class Gatekeeper:
+    """`open_owners` is for --mcp-auth none: the tokens whose browsers need no Bearer."""
+
+    def __init__(
+        self, board: Switchboard, public_url: PublicUrl | None, proxies: Proxies, open_owners: tuple[str, ...] = ()
+    ) -> None:
+        self.board = board
+        self.public_url = public_url
+        self.proxies = proxies
+        self.strangers = Strangers()
+        self.connections = Quota(limits.TOKEN_CONNECTIONS)
+        self.buffers = Quota(limits.TOKEN_BUFFER_BYTES)
+        self._open_owners = open_owners
+
+    def admit(self, target: bytes, headers: Headers, address: str) -> Admission | Refusal:
+        path, _, query = target.decode("latin-1").partition("?")
+        prefix = self.public_url.prefix if self.public_url else ""
+        if (path + "/").startswith(prefix + "/"):  # Some proxies strip the prefix and some do not.
+            path = path.removeprefix(prefix)
+        if path in ("", "/") and header(headers, b"Upgrade").lower() == "websocket":
+            origin = header(headers, b"Origin")
+            foreign = origin and not origin.startswith(_EXTENSION_ORIGINS)
+            return _FOREIGN_ORIGIN if foreign else Admission(Route.SOCKET, path)
+        if path == "/policy":
+            return self._admit_agent(Route.POLICY, path, DEFAULT_NAME, query, headers, address)
+        if (path + "/").startswith("/mcp/"):
+            browser_id = unquote(path.removeprefix("/mcp")[1:].removesuffix("/")) or DEFAULT_NAME
+            return self._admit_agent(Route.MCP, path, browser_id, query, headers, address)
+        return Admission(Route.PUBLIC, path)
+
+    def _admit_agent(
+        self, route: Route, path: str, browser_id: str, query: str, headers: Headers, address: str
+    ) -> Admission | Refusal:
+        host, origin = header(headers, b"Host"), header(headers, b"Origin")
+        if origin and not self._is_own_origin(origin.lower(), host.lower()):
+            return _FOREIGN_ORIGIN
+        if self._open_owners and not self._is_own_host(host):
+            return _FOREIGN_HOST
+        if not is_browser_id(browser_id):
+            return _BAD_ID
+        owner = self._bearer_owner(header(headers, b"Authorization"), browser_id)
+        if owner is None and self._open_owners and route is Route.MCP:
+            online = (each for each in self._open_owners if self.board.slots.find(each, browser_id))
+            owner = next(online, self._open_owners[0])
+        if wait := self.board.logins.wait_for(address, owner):
+            return busy("Too many failed logins from this address.", wait)
+        if owner is None:
+            self.board.logins.failed(address)
+            return _UNAUTHORIZED
+        self.board.logins.succeeded(address, owner)
+        agent = (parse_qs(query).get("agent", [""])[-1].strip() if query else "") or DEFAULT_NAME
+        return Admission(route, path, Caller(owner, browser_id, agent)) if is_agent_name(agent) else _BAD_NAME
+
+    def _bearer_owner(self, authorization: str, browser_id: str) -> str | None:
+        scheme, _, bearer = authorization.partition(" ")
+        if scheme.lower() != "bearer":
+            return None
+        admits = self.board.slots.registry.admits
+        return next((each for each in bearer_fingerprints(bearer.strip()) if admits(each, browser_id)), None)
+
+    def _is_own_origin(self, origin: str, host: str) -> bool:
+        if self.public_url and origin == self.public_url.origin:
+            return True
+        return origin in (f"http://{host}", f"https://{host}") and self._is_own_host(host)
+
+    def _is_own_host(self, host: str) -> bool:
+        """Any other name could be a stranger's, pointed at this machine by DNS rebinding."""
+        name = host_of(f"//{host}")
+        return name == "localhost" or is_ip_literal(name) or bool(self.public_url and name == self.public_url.host)
+
+
+def header(headers: Headers, name: bytes) -> str:
+    return b",".join(headers.getRawHeaders(name, [])).decode("utf-8", "replace")

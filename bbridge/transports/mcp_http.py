@@ -1,0 +1,107 @@
+"""/mcp: MCP's streamable HTTP transport, without sessions."""
+
+import asyncio
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from mcp import MCPError
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from twisted.web.resource import Resource
+from twisted.web.server import NOT_DONE_YET
+
+from bbridge.core import limits, log
+from bbridge.core.json_limits import json_excess
+from bbridge.tools.pipeline import Caller, Pipeline
+from bbridge.tools.present import Reply
+from bbridge.transports.asgi import Exchange
+from bbridge.transports.channel import Request
+from bbridge.transports.mcp_server import Context, build_server, run_call
+from bbridge.transports.refusal import too_large
+
+_REQUEST_CANCELLED = -32800
+
+
+class McpResource(Resource):
+    isLeaf = True
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        super().__init__()
+        self.server = build_server(self._call)
+        self.exchanges: set[asyncio.Task[None]] = set()
+        self._pipeline = pipeline
+        self._calls: dict[tuple[Caller | None, object], list[asyncio.Future[Reply]]] = {}
+        # A reply is one JSON body: no tool streams, and clients cap an SSE event below a download's size.
+        self._manager = StreamableHTTPSessionManager(
+            self.server, stateless=True, json_response=True, max_request_body_size=limits.MESSAGE_BYTES
+        )
+        self._running: asyncio.Task[None] | None = None
+        self._ready = asyncio.Event()
+
+    def render(self, request: Request) -> int:
+        assert request.content is not None
+        body, caller = request.content.read(), request.admission.caller
+        request.content.truncate(0)
+        if excess := json_excess(body):
+            request.channel.refuse(too_large(f"The request is refused: {excess}."))
+            return NOT_DONE_YET
+        self._honour_cancellation(caller, body)
+        self._running = self._running or asyncio.create_task(self._run_manager())
+        request.notifyFinish().addCallbacks(lambda _: _log_if_malformed(request), lambda _: None)
+        task = Exchange(request, body).start(self._handle, {"caller": caller})
+        self.exchanges.add(task)
+        task.add_done_callback(self.exchanges.discard)
+        return NOT_DONE_YET
+
+    async def close(self) -> None:
+        tasks = [*self.exchanges, *([self._running] if self._running else [])]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _handle(self, *asgi: Any) -> None:
+        await self._ready.wait()
+        await self._manager.handle_request(*asgi)
+
+    async def _run_manager(self) -> None:
+        async with self._manager.run():
+            self._ready.set()
+            await asyncio.Event().wait()
+
+    async def _call(self, context: Context, name: str, arguments: Mapping[str, Any]) -> Reply:
+        assert context.request is not None
+        caller: Caller = context.request.scope["state"]["caller"]
+        call = run_call(self._pipeline, caller, name, arguments)
+        if call.done():
+            return call.result()
+        same_id = self._calls.setdefault((caller, context.request_id), [])
+        same_id.append(call)
+        try:
+            await asyncio.wait([call])
+        finally:
+            call.cancel()
+            same_id.remove(call)
+            if not same_id:
+                del self._calls[caller, context.request_id]
+        if call.cancelled():
+            raise MCPError(code=_REQUEST_CANCELLED, message="Request cancelled")
+        return call.result()
+
+    def _honour_cancellation(self, caller: Caller | None, body: bytes) -> None:
+        """Clients before 2026-07-28 cancel with a notification, and leave the response open.
+
+        Without sessions the package cannot tell which request is meant. The caller and the request's id
+        tell, unless two clients under one agent name have the same id in flight.
+        """
+        if len(body) < limits.STRANGER_BYTES and b"cancelled" in body:
+            with suppress(ValueError):
+                match json.loads(body):
+                    case {"method": "notifications/cancelled", "params": {"requestId": int() | str() as id_}}:
+                        if len(calls := self._calls.get((caller, id_), [])) == 1:
+                            calls[0].cancel()
+
+
+def _log_if_malformed(request: Request) -> None:
+    if request.code == 400:
+        log.rationed("malformed_request", address=request.client_address, reason="not a valid MCP message")

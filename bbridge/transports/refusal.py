@@ -1,0 +1,38 @@
+"""A request that is turned away before it reaches a resource."""
+
+import json
+from dataclasses import dataclass
+from http import HTTPStatus
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    status: int
+    code: str
+    message: str
+    hint: str
+    retry_after: int = 0
+
+    def response(self) -> bytes:
+        """The whole HTTP response. It closes the connection, because the request's body was not read."""
+        body = json.dumps({"error": {"code": self.code, "message": self.message, "hint": self.hint}}) + "\n"
+        lines = [
+            f"HTTP/1.1 {self.status} {HTTPStatus(self.status).phrase}",
+            "Server: bbridge",
+            "Connection: close",
+            "Content-Type: application/json",
+            f"Content-Length: {len(body)}",
+        ]
+        if self.status == HTTPStatus.UNAUTHORIZED:
+            lines.append('WWW-Authenticate: Bearer realm="bbridge"')
+        if self.retry_after:
+            lines.append(f"Retry-After: {self.retry_after}")
+        return "\r\n".join([*lines, "", body]).encode()
+
+
+def busy(message: str, retry_after: int = 1) -> Refusal:
+    return Refusal(429, "busy", message, f"Try again in {retry_after} s.", retry_after)
+
+
+def too_large(message: str) -> Refusal:
+    return Refusal(413, "too_large", message, "Send less at a time; a call carries at most 25 MB of files.")
