@@ -11,7 +11,7 @@ export PATH := $(BIN):$(PATH):/usr/sbin
 .NOTPARALLEL:
 
 run: $(VENV)/.installed
-	"$(BIN)/twistd" -n --pidfile= bbridge --token $(OPTIONS)
+	"$(BIN)/twistd" -n bbridge --token $(OPTIONS)
 
 test: lint docs
 	"$(BIN)/pytest" $(TESTS)

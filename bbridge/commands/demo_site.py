@@ -10,7 +10,7 @@ class SeedLibrary(Resource):
     isLeaf = True
 
     def __init__(self) -> None:
-        Resource.__init__(self)
+        super().__init__()  # type: ignore[no-untyped-call]
         self.reservations: list[dict[str, str]] = []
 
     def render_GET(self, request: Request) -> bytes:

@@ -112,7 +112,13 @@ class Examination:
 
     async def _round_trip(self) -> str:
         started = time.monotonic()
-        result = await self._client.call("browser_tab_list", {})
+        try:
+            result = await self._client.call("browser_tab_list", {})
+        except CommandError:
+            await self._client.check_health()  # The gateway itself may have gone.
+            raise CommandError(
+                "the browser is connected but does not answer. Wake its machine, or reload the extension."
+            ) from None
         if result.is_error:
             raise CommandError(result.problem)
         if self._status.get("hostAccess") is False:

@@ -23,7 +23,9 @@ def explain(error: Exception, address: Address, waited: float | None, is_call: b
     detail = " ".join(f"{type(cause).__name__} {cause}" for cause in causes)
     unknown = " The call may or may not have been carried out." if is_call and causes else ""
     if waited is not None:
-        return f"{start} no answer in {waited:g} s. Check for a firewall, or raise --timeout.{unknown}"
+        # A plain HTTP server may take a TLS greeting for the start of a request, and wait for the rest.
+        hint = " If that port has no TLS, use http://." if address.secure else ""
+        return f"{start} no answer in {waited:g} s. Check for a firewall, or raise --timeout.{hint}{unknown}"
     if isinstance(error, network.ConnectionRefusedError):
         return f"{start} nothing listens there. Start it with `bbridge serve`, or correct --url."
     if isinstance(error, network.DNSLookupError):

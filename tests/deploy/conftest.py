@@ -1,0 +1,3 @@
+from tests.commands.conftest import certificate, shell
+
+__all__ = ["certificate", "shell"]
