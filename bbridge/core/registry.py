@@ -64,7 +64,9 @@ def parse_entry(text: str, where: str) -> Entry:
         return Entry(browser_id, digest, where)
     token = clean_token(secret, where)
     if any(character.isspace() for character in token):
-        raise ConfigError(f"{where}: the token holds a space; put one ID=TOKEN on a line, and '#' before notes")
+        raise ConfigError(
+            f"{where}: the token holds a space; put one ID=TOKEN on a line, and '#' before notes"
+        )
     return Entry(browser_id, fingerprint(token), where, short=len(token) < SHORT_TOKEN)
 
 

@@ -11,7 +11,9 @@ from collections.abc import Iterator
 
 from bbridge.core.errors import ConfigError
 
-_TOKEN = re.compile(r"\\x[0-9a-fA-F]{2}|\\.|\[\^?(?:\\.|[^\]\\])*\]|\(\?.?|\{[0-9]*(?:,[0-9]*)?\}|.", re.DOTALL)
+_TOKEN = re.compile(
+    r"\\x[0-9a-fA-F]{2}|\\.|\[\^?(?:\\.|[^\]\\])*\]|\(\?.?|\{[0-9]*(?:,[0-9]*)?\}|.", re.DOTALL
+)
 _COUNT = re.compile(r"\{(0|[1-9][0-9]{0,3})(?:,(0|[1-9][0-9]{0,3})?)?\}")
 _ESCAPE = re.compile(r"\\x[0-9a-fA-F]{2}|\\.")
 _CLASS_ESCAPES = "dDwWsStnrfv"
@@ -58,11 +60,15 @@ def _difference(pattern: str) -> str | None:
 
 def _token_difference(token: str) -> str | None:
     if token.startswith("(?") and token != "(?:":
-        return "Python, JavaScript and RE2 disagree on flags, lookaround and named groups; use (...) or (?:...)"
+        return (
+            "Python, JavaScript and RE2 disagree on flags, lookaround and named groups; use (...) or (?:...)"
+        )
     if token.startswith("{") and len(token) > 2:
         count = _COUNT.fullmatch(token)
         if not count or any(int(bound or 0) > _LARGEST_COUNT for bound in count.groups()):
-            return f"the engines disagree on {token}; write {{n}} or {{n,m}} with numbers up to {_LARGEST_COUNT}"
+            return (
+                f"the engines disagree on {token}; write {{n}} or {{n,m}} with numbers up to {_LARGEST_COUNT}"
+            )
     in_class = token.startswith("[")
     if token in ("[]", "[^]") or (in_class and "[" in _ESCAPE.sub("", token[1:])):
         return "Python, JavaScript and RE2 disagree on '[' and ']' inside [...]; write them as \\[ and \\]"

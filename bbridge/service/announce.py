@@ -74,8 +74,9 @@ class Announcer(Service):
 
     def _relay_text(self, bridge: Bridge) -> str:
         remote, _ = self._urls(bridge)
+        tier = self._settings.policy.permission
         return (
-            f"\nThe bbridge {__version__} relay is running, with the {self._settings.policy.permission} tier.\n\n"
+            f"\nThe bbridge {__version__} relay is running, with the {tier} tier.\n\n"
             f"1. Each person opens {remote}/ and installs the extension.\n"
             f"2. They enter the address ws{remote.removeprefix('http')}/ with their browser id and token.\n"
             f"3. Their agent uses {remote}/mcp/BROWSER_ID with 'Authorization: Bearer AGENT_KEY'.\n"

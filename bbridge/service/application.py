@@ -47,7 +47,13 @@ class Application(MultiService):
         tokens = GatewayTokens(own.tokens)
         open_owners = () if own.needs_bearer else tokens.owners
         bridge = Bridge(
-            "gateway", own.addresses, tokens, settings, reactor, open_owners=open_owners, files_dir=own.files_dir
+            "gateway",
+            own.addresses,
+            tokens,
+            settings,
+            reactor,
+            open_owners=open_owners,
+            files_dir=own.files_dir,
         )
         bridge.setServiceParent(self)
         if settings.stdio:

@@ -70,7 +70,9 @@ class Bridge(Service):
         await self._until(lambda: not any(link.calls_in_flight for link in links), self.drain_seconds)
         for link in links:
             link.close(Close.GOING_AWAY, "the gateway is stopping")
-        await self._until(lambda: not self.mcp.exchanges and not self._site.sockets.open_count, _GOODBYE_SECONDS)
+        await self._until(
+            lambda: not self.mcp.exchanges and not self._site.sockets.open_count, _GOODBYE_SECONDS
+        )
         await Deferred.fromFuture(asyncio.ensure_future(self.mcp.close()))
 
     async def _until(self, condition: Callable[[], bool], seconds: float) -> None:

@@ -16,7 +16,7 @@ from bbridge.core.addresses import is_ip_literal
 from bbridge.core.errors import ConfigError
 
 _BACKLOG = 4096  # Twisted's 50 would overflow when every browser reconnects at once.
-_EXAMPLES = "such as tcp:17833, unix:/run/bbridge.sock or ssl:443:privateKey=key.pem:certKey=cert.pem"
+_EXPECTED = "expected an endpoint such as tcp:17833, unix:PATH or ssl:443:privateKey=KEY:certKey=CERT"
 
 
 class PortTaken(ConfigError):
@@ -46,7 +46,9 @@ def tcp_address(option: str, typed_host: str, port: int) -> Address:
         try:
             host = socket.gethostbyname(host)
         except (OSError, UnicodeError):
-            raise ConfigError(f"--host {typed_host!r}: expected an address of this machine, with no port") from None
+            raise ConfigError(
+                f"--host {typed_host!r}: expected an address of this machine, with no port"
+            ) from None
     return Address(option, f"tcp:{port}:interface={endpoints.quoteStringArgument(host)}", host, port)
 
 
@@ -90,11 +92,11 @@ class Listeners:
             endpoint = endpoints.serverFromString(self._reactor, address.endpoint)
         except Exception as error:  # Each kind of endpoint fails in its own way.
             raise ConfigError(
-                f"{address.option} {address.endpoint!r}: {_first_line(error)}; expected an endpoint {_EXAMPLES}"
+                f"{address.option} {address.endpoint!r}: {_first_line(error)}; {_EXPECTED}"
             ) from None
         endpoint.listen(self._factory).addBoth(outcomes.append)
         if not outcomes:
-            raise ConfigError(f"{address.option} {address.endpoint!r}: expected an endpoint {_EXAMPLES}")
+            raise ConfigError(f"{address.option} {address.endpoint!r}: {_EXPECTED}")
         port = outcomes[0]
         if isinstance(port, Failure):
             raise _cannot_listen(address, port.value)
@@ -117,7 +119,9 @@ def _cannot_listen(address: Address, error: BaseException | None) -> ConfigError
         option = "--relay (--port for `bbridge relay`)" if address.option == "--relay" else address.option
         return PortTaken(f"{place} is already in use; stop what holds it, or pick another with {option}")
     if code == errno.EADDRNOTAVAIL and address.host:
-        return ConfigError(f"--host {address.host} is not an address of this machine; 0.0.0.0 means all of them")
+        return ConfigError(
+            f"--host {address.host} is not an address of this machine; 0.0.0.0 means all of them"
+        )
     return ConfigError(f"cannot listen on {place}: {_first_line(cause)}; change {address.option}")
 
 

@@ -44,13 +44,19 @@ class Options(usage.Options):
         ["metrics", None, None, "Serve Prometheus metrics on this endpoint, or this port of 127.0.0.1."],
     ]
 
-    opt_token = _repeatable("token", "The gateway's token. Bare or absent: BROWSER_BRIDGE_TOKEN or the kept one.")
-    opt_listen = _repeatable("listen", "A Twisted endpoint (ssl:, systemd:, unix:) in place of host and port.")
+    opt_token = _repeatable(
+        "token", "The gateway's token. Bare or absent: BROWSER_BRIDGE_TOKEN or the kept one."
+    )
+    opt_listen = _repeatable(
+        "listen", "A Twisted endpoint (ssl:, systemd:, unix:) in place of host and port."
+    )
     opt_allow_url = _repeatable("allow-url", "A regular expression for the URLs that agents may reach.")
     opt_allow_site = _repeatable("allow-site", "A host, or *.example.com, that agents may reach.")
     opt_relay = _repeatable("relay", "Run the relay on this port or endpoint.")
     opt_relay_token = _repeatable("relay-token", "One browser of the relay, as ID=TOKEN.")
-    opt_trusted_proxy = _repeatable("trusted-proxy", "Believe X-Forwarded-For from this IP, network or 'unix'.")
+    opt_trusted_proxy = _repeatable(
+        "trusted-proxy", "Believe X-Forwarded-For from this IP, network or 'unix'."
+    )
 
     def __init__(self) -> None:
         super().__init__()

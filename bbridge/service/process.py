@@ -10,6 +10,9 @@ from typing import Any
 from bbridge.core import log
 from bbridge.core.errors import ConfigError
 
+# With the default of 700, calls in flight get promoted, and soon force a pass over every socket's objects.
+_YOUNG_OBJECTS = 10_000
+
 
 def asyncio_reactor() -> Any:
     """The asyncio reactor, installed if there is none yet. On any other, the mcp package hangs silently."""
@@ -31,6 +34,7 @@ def long_lived_objects() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
         gc.enable()
 
 
@@ -52,4 +56,6 @@ class _LibraryLogs(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[0].__name__ if record.exc_info and record.exc_info[0] else "none"
-        log.rationed("library", logger=record.name, text=str(record.msg).partition("\n")[0][:120], error=error)
+        log.rationed(
+            "library", logger=record.name, text=str(record.msg).partition("\n")[0][:120], error=error
+        )

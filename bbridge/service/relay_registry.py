@@ -30,4 +30,6 @@ class RelayRegistry:
             raise ConfigError(f"{where} is empty; add a browser with `bbridge token --add ID --file F`")
         self.tokens = RelayTokens(bind_entries(entries))
         short = [entry.where for entry in entries if entry.short]
-        self.warnings = [f"{where}: the token is shorter than {SHORT_TOKEN} characters" for where in short[:10]]
+        self.warnings = [
+            f"{where}: the token is shorter than {SHORT_TOKEN} characters" for where in short[:10]
+        ]

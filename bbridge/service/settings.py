@@ -80,7 +80,9 @@ def _policy(options: Mapping[str, Any], warnings: list[str]) -> Policy:
     for pattern in options["allow-url"]:
         check_pattern(pattern)
     sites = [parse_site(site) for site in _split(options["allow-site"])]
-    warnings += filter(None, [*map(pattern_warning, options["allow-url"]), *(warning for _, warning in sites)])
+    warnings += filter(
+        None, [*map(pattern_warning, options["allow-url"]), *(warning for _, warning in sites)]
+    )
     return Policy(
         Tier(options["permission"]),
         tuple(dict.fromkeys(options["allow-url"])),
@@ -95,6 +97,8 @@ def _stdio(options: Mapping[str, Any]) -> StdioSettings | None:
         if browser_id is not None or agent is not None:
             raise ConfigError("--browser-id and --agent need --stdio; over HTTP, use /mcp/<id>?agent=NAME")
         return None
+    if os.name == "nt":
+        raise ConfigError("--stdio needs Linux, macOS or WSL; run `bbridge serve` and connect over HTTP")
     if browser_id is not None and not tokens.is_browser_id(browser_id.strip()):
         raise ConfigError(f"--browser-id {browser_id!r}: expected {tokens.BROWSER_ID_RULE}")
     if agent is not None and not tokens.is_agent_name(agent.strip()):

@@ -37,7 +37,8 @@ ACTING = (
             "steps": required(array("`{tool, args}` for each step; no nested batch.", _STEP, 1, BATCH_STEPS)),
             **ACTION,
         },
-        "`steps: [{tool, ok, ...its result}]`, and as one action. A failure has `error` beside the `steps` that "
+        "`steps: [{tool, ok, ...its result}]`, and as one action. A failure has `error` beside "
+        "the `steps` that "
         "ran. Every step's arguments and tier are checked before any step runs.",
     ),
     Tool(
@@ -65,14 +66,16 @@ ACTING = (
     Tool(
         "browser_navigate",
         Tier.NAVIGATE,
-        "Go to url, or through history. Opens a tab if you have none. Returns the start of the page, with refs.",
+        "Go to url, or through history. Opens a tab if you have none. Returns the start of the "
+        "page, with refs.",
         {
             "url": string("An `http:` or `https:` URL, or `about:blank`."),
             "history": choice("In place of `url`.", "back", "forward", "reload"),
             **_LOADING,
             **ACTION,
         },
-        "The final `url, title, httpStatus`, `status` (`complete` or `timeout`: a slow page is no error), and "
+        "The final `url, title, httpStatus`, `status` (`complete` or `timeout`: a slow page is "
+        "no error), and "
         "as an action.",
         one_of=("url", "history"),
         destructive=False,
@@ -104,7 +107,8 @@ ACTING = (
     Tool(
         "browser_type",
         Tier.NAVIGATE,
-        "Append text key by key, to ref or the focused element. For autocompletes; otherwise use browser_fill.",
+        "Append text key by key, to ref or the focused element. For autocompletes; otherwise use "
+        "browser_fill.",
         {"ref": REF, "text": required(text("The text to type.")), **ACTION},
         AS_AN_ACTION,
     ),
@@ -164,7 +168,9 @@ ACTING = (
         {
             "ref": REF,
             "url": string("Each redirect obeys the URL rules. An HTML page needs `full`."),
-            "path": string("A file in `--files-dir`; or a folder there, to use the site's name for the file."),
+            "path": string(
+                "A file in `--files-dir`; or a folder there, to use the site's name for the file."
+            ),
             "overwrite": boolean("Replace the file at `path`. Default `false`."),
             **TAB,
         },
@@ -174,7 +180,8 @@ ACTING = (
     Tool(
         "browser_evaluate",
         Tier.FULL,
-        "Call fn, a function's source such as (a) => document.title, with args in the page. Awaits a promise; "
+        "Call fn, a function's source such as (a) => document.title, with args in the page. "
+        "Awaits a promise; "
         "returns JSON. Needs full.",
         {
             "fn": required(string("A function's source.")),

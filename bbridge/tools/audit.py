@@ -17,7 +17,9 @@ class AuditLog:
         try:
             self._append(b"")
         except OSError as error:
-            raise ConfigError(f"--audit-log {path}: {error.strerror}; name a file that can be written") from None
+            raise ConfigError(
+                f"--audit-log {path}: {error.strerror}; name a file that can be written"
+            ) from None
 
     def __call__(self, record: CallRecord) -> None:
         line: dict[str, object] = {

@@ -15,7 +15,9 @@ _PATH_HINT = "Give a path inside the gateway's --files-dir, such as report.pdf."
 
 
 def too_large() -> ToolError:
-    return ToolError("too_large", f"Files are limited to {FILE_BYTES // MIB} MB a call.", "Use smaller files.")
+    return ToolError(
+        "too_large", f"Files are limited to {FILE_BYTES // MIB} MB a call.", "Use smaller files."
+    )
 
 
 def safe_name(name: str) -> str:
@@ -46,7 +48,9 @@ class FilesDir:
         """Refuse a path that `write` would refuse, before anything is downloaded."""
         target = self._inside(path)
         if not overwrite and os.path.exists(target) and not os.path.isdir(target):
-            raise ToolError("bad_params", f"{path!r} already exists.", "Give another path, or overwrite: true.")
+            raise ToolError(
+                "bad_params", f"{path!r} already exists.", "Give another path, or overwrite: true."
+            )
         return target
 
     def write(self, path: str, site_name: str, content: bytes, overwrite: bool) -> Path:

@@ -129,5 +129,9 @@ class Pipeline:
 
 
 def _offline(browser_id: str, online: list[str]) -> ToolError:
-    hint = f"Online with this token: {', '.join(online[:20])}. Use /mcp/<id> or --browser-id." if online else ""
-    return ToolError("browser_disconnected", f"Browser '{browser_id}' is not connected; nothing was sent.", hint)
+    hint = (
+        f"Online with this token: {', '.join(online[:20])}. Use /mcp/<id> or --browser-id." if online else ""
+    )
+    return ToolError(
+        "browser_disconnected", f"Browser '{browser_id}' is not connected; nothing was sent.", hint
+    )

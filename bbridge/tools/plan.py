@@ -35,7 +35,9 @@ def plan(name: str, given: Mapping[str, Any], granted: Tier, transfers: Transfer
     if name == "browser_download":
         return Plan(name, params, transfers.download_params(params))
     if name == BATCH:
-        steps = tuple(_step(number, step, granted, transfers) for number, step in enumerate(params["steps"], 1))
+        steps = tuple(
+            _step(number, step, granted, transfers) for number, step in enumerate(params["steps"], 1)
+        )
         wire_steps = [{"tool": step.tool, "args": step.wire_params} for step in steps]
         return Plan(name, params, params | {"steps": wire_steps}, steps)
     return Plan(name, params, params)

@@ -21,6 +21,9 @@ class Reply:
     content: list[Block]
     is_error: bool = False
 
+    def to_mcp(self) -> dict[str, Any]:
+        return {"content": self.content, "isError": self.is_error}
+
 
 @dataclass(frozen=True, slots=True)
 class Attachment:
@@ -48,7 +51,9 @@ def _object(result: dict[str, Any], blocks: list[Block]) -> tuple[str, bool]:
                 blocks.append(block)
                 continue
             case "image", {"mimeType": str(mime_type), "data": str(data)}:
-                blocks.append({"type": "image", "mimeType": well_formed(mime_type), "data": well_formed(data)})
+                blocks.append(
+                    {"type": "image", "mimeType": well_formed(mime_type), "data": well_formed(data)}
+                )
                 continue
             case "text", str():
                 encoded = plain_json(wrap(value))

@@ -16,7 +16,8 @@ SEEING = (
         "`connected, browserId, client, gatewayVersion, permission, allowForeignTabs, allowUrlsEnabled, "
         "allowUrls, allowSites, navBlocked, browsers`; while connected also `paused, ceiling, hostAccess, "
         "urlGuard`. `permission` is the lower of the gateway's tier and the person's ceiling. `browsers` has "
-        "the ids that are online with your token. `refused: {code, reason}` says why an outdated extension is "
+        "the ids that are online with your token. `refused: {code, reason}` says why an outdated "
+        "extension is "
         "offline.",
         read_only=True,
     ),
@@ -32,7 +33,8 @@ SEEING = (
         "browser_snapshot",
         Tier.READ,
         'The page as text, frames included, with controls as @s1:e7 role "name". Makes the tab\'s older refs '
-        "stale, unless ref (a subtree) or cursor (continue a cut result) is given. interactive: controls only.",
+        "stale, unless ref (a subtree) or cursor (continue a cut result) is given. interactive: "
+        "controls only.",
         {"ref": REF, "interactive": boolean("Show only what can be acted on."), **PAGED, **TAB},
         "`url, title, gen, text, truncated, cursor`.",
         read_only=True,
@@ -40,7 +42,8 @@ SEEING = (
     Tool(
         "browser_screenshot",
         Tier.READ,
-        "Picture the viewport, the fullPage or one ref. labels draws refs on it. Prefer text tools for reading.",
+        "Picture the viewport, the fullPage or one ref. labels draws refs on it. Prefer text "
+        "tools for reading.",
         {
             "ref": REF,
             "fullPage": boolean("The whole page, not only the viewport."),
@@ -133,7 +136,8 @@ SEEING = (
     Tool(
         "browser_ask_user",
         Tier.READ,
-        "Bring the tab forward and ask the person to log in, enter a code or decide. While status is waiting, "
+        "Bring the tab forward and ask the person to log in, enter a code or decide. While "
+        "status is waiting, "
         "call again with id.",
         {
             "message": string("What the person should do."),

@@ -26,7 +26,8 @@ _UNAUTHORIZED = Refusal(
     401,
     "unauthorized",
     "The token is missing, or is not the one for this browser.",
-    "Send the header 'Authorization: Bearer <token or agent key>'. On a relay, the URL ends in /mcp/<browserId>.",
+    "Send the header 'Authorization: Bearer <token or agent key>'. "
+    "On a relay, the URL ends in /mcp/<browserId>.",
 )
 _FOREIGN_ORIGIN = Refusal(
     403, "forbidden", "Web pages may not use this address.", "Connect from the extension or an MCP client."
@@ -60,7 +61,11 @@ class Gatekeeper:
     """`open_owners` is for --mcp-auth none: the tokens whose browsers need no Bearer."""
 
     def __init__(
-        self, board: Switchboard, public_url: PublicUrl | None, proxies: Proxies, open_owners: tuple[str, ...] = ()
+        self,
+        board: Switchboard,
+        public_url: PublicUrl | None,
+        proxies: Proxies,
+        open_owners: tuple[str, ...] = (),
     ) -> None:
         self.board = board
         self.public_url = public_url
@@ -124,7 +129,11 @@ class Gatekeeper:
     def _is_own_host(self, host: str) -> bool:
         """Any other name could be a stranger's, pointed at this machine by DNS rebinding."""
         name = host_of(f"//{host}")
-        return name == "localhost" or is_ip_literal(name) or bool(self.public_url and name == self.public_url.host)
+        return (
+            name == "localhost"
+            or is_ip_literal(name)
+            or bool(self.public_url and name == self.public_url.host)
+        )
 
 
 def header(headers: Headers, name: bytes) -> str:

@@ -6,7 +6,6 @@ Twisted Web buffers a whole body before any resource sees it, so this has to hap
 from io import BytesIO
 from typing import Any
 
-from twisted.internet.interfaces import IDelayedCall
 from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 from twisted.web import http, server
@@ -14,6 +13,7 @@ from twisted.web import http, server
 from bbridge.core import limits
 from bbridge.transports.access import Admission, Gatekeeper, header
 from bbridge.transports.clients import UNIX
+from bbridge.transports.deadline import Deadline
 from bbridge.transports.refusal import Refusal, busy, too_large
 
 _LINGER_SECONDS, _LINGER_LIMIT_SECONDS = 0.25, 5
@@ -44,7 +44,7 @@ class Channel(http.HTTPChannel):
         self._owner: str | None = None  # Whose token the last request showed.
         self._body_limit = 0
         self._held = 0
-        self._deadline: IDelayedCall | None = None
+        self._deadline = Deadline(gate.board.clock)
         self._refused_at: float | None = None
 
     def connectionMade(self) -> None:
@@ -57,18 +57,18 @@ class Channel(http.HTTPChannel):
             self.loseConnection()
             return
         gate.strangers.enter(self.drop, address)
-        self._drop_after(limits.HEADER_SECONDS)
+        self._close_after(limits.HEADER_SECONDS)
 
     def dataReceived(self, data: bytes) -> None:
         if self._refused_at is None:
             super().dataReceived(data)
         elif self._gate.board.clock.seconds() < self._refused_at + _LINGER_LIMIT_SECONDS:
-            self._drop_after(_LINGER_SECONDS)
+            self._close_after(_LINGER_SECONDS)
 
     def lineReceived(self, line: bytes) -> None:
         if self._refused_at is None:
             if self._owner and not self.requests:  # The next request begins on a kept-alive connection.
-                self._drop_after(limits.HEADER_SECONDS)
+                self._close_after(limits.HEADER_SECONDS)
             super().lineReceived(line)
 
     def allHeadersReceived(self) -> None:
@@ -89,19 +89,19 @@ class Channel(http.HTTPChannel):
 
     def rawDataReceived(self, data: bytes) -> None:
         if self._refused_at is None:
-            if self._owner and self._deadline:
-                self._drop_after(limits.STALL_SECONDS)
+            if self._owner and not self._handlingRequest:
+                self._close_after(limits.STALL_SECONDS)
             super().rawDataReceived(data)
 
     def allContentReceived(self) -> None:
         if self._refused_at is None:
-            self._drop_after(None)
+            self._deadline.suspend()
             super().allContentReceived()
 
     def requestDone(self, request: http.Request) -> None:
         self._release_bytes()
         if self._refused_at is None:
-            self._drop_after(limits.KEEP_ALIVE_SECONDS if self._owner else limits.HEADER_SECONDS)
+            self._close_after(limits.KEEP_ALIVE_SECONDS if self._owner else limits.HEADER_SECONDS)
             super().requestDone(request)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
@@ -134,7 +134,7 @@ class Channel(http.HTTPChannel):
 
     def release(self) -> None:
         """Give back all that this connection holds: it is closed, or is now a WebSocket."""
-        self._drop_after(None)
+        self._deadline.cancel()
         self._release_bytes()
         self._gate.strangers.leave(self.drop)
         if self._owner:
@@ -147,7 +147,7 @@ class Channel(http.HTTPChannel):
                 return False
             self.release()
             self._owner = owner
-        self._drop_after(limits.STALL_SECONDS)
+        self._close_after(limits.STALL_SECONDS)
         return True
 
     def _refuse(self, refusal: Refusal, address: str) -> None:
@@ -157,18 +157,16 @@ class Channel(http.HTTPChannel):
         self._refused_at = self._gate.board.clock.seconds()
         self._release_bytes()
         self.transport.write(refusal.response())
-        self._drop_after(_LINGER_SECONDS)
+        self._close_after(_LINGER_SECONDS)
 
     def _release_bytes(self) -> None:
         if self._owner and self._held:
             self._gate.buffers.give_back(self._owner, self._held)
         self._held = 0
 
-    def _drop_after(self, seconds: float | None) -> None:
-        if self._deadline and self._deadline.active():
-            self._deadline.cancel()
-        self._deadline = None if seconds is None else self._gate.board.clock.callLater(seconds, self._close)
+    def _close_after(self, seconds: float) -> None:
+        self._deadline.set(seconds, self._close)
 
     def _close(self) -> None:
-        self._deadline = self._gate.board.clock.callLater(limits.STALL_SECONDS, self.drop)
+        self._deadline.set(limits.STALL_SECONDS, self.drop)  # In case the client never reads what is left.
         self.loseConnection()

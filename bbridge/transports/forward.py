@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from twisted.internet.defer import CancelledError
 from twisted.internet.error import ConnectError
+from twisted.web.http_headers import Headers
 
 from bbridge.core import limits
 from bbridge.core.errors import ConfigError, ToolError
@@ -35,20 +36,22 @@ class PortHolder:
     def __init__(self, host: str, port: int, agent_key: str, reactor: Any) -> None:
         self._host = _LOOPBACK.get(host, host)
         self._port = port
-        self._authorization = {"Authorization": f"Bearer {agent_key}"}
+        self._bearer = f"Bearer {agent_key}"
         self._reactor = reactor
 
     def check(self, own_policy: Mapping[str, Any]) -> None:
         """Raise ConfigError unless it is a bbridge with our token and policy. This blocks."""
         try:
-            with closing(http.client.HTTPConnection(self._host, self._port, timeout=_PROBE_SECONDS)) as holder:
+            with closing(
+                http.client.HTTPConnection(self._host, self._port, timeout=_PROBE_SECONDS)
+            ) as holder:
                 # The key is only shown to something that says it is a bbridge.
                 holder.request("GET", "/healthz")
                 health = holder.getresponse()
                 if health.getheader("Server") != "bbridge":
                     raise self._unusable("another program")
                 health.read()
-                holder.request("GET", "/policy", headers=self._authorization)
+                holder.request("GET", "/policy", headers={"Authorization": self._bearer})
                 answer = holder.getresponse()
                 if answer.status != 200:
                     raise self._unusable("a bbridge that does not accept this token")
@@ -78,7 +81,7 @@ class PortHolder:
             response = await treq.post(
                 url,
                 json={"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params},
-                headers={**self._authorization, "Accept": "application/json"},
+                headers=Headers({"Authorization": [self._bearer], "Accept": ["application/json"]}),
                 agent=Agent(self._reactor),
                 reactor=self._reactor,
                 timeout=limits.CALL_SECONDS + 1,
@@ -95,9 +98,13 @@ class PortHolder:
         except CancelledError:
             raise
         except Exception:
-            message = "The gateway that this one forwards to went away during the call; the outcome is unknown."
+            message = (
+                "The gateway that this one forwards to went away during the call; the outcome is unknown."
+            )
             hint = "Take a snapshot to see whether it happened before you repeat it."
             return present({"error": ToolError("browser_disconnected", message, hint)})
 
     def _unusable(self, holder: str) -> ConfigError:
-        return ConfigError(f"port {self._port} is held by {holder}; stop it, or pick another port with --port N")
+        return ConfigError(
+            f"port {self._port} is held by {holder}; stop it, or pick another port with --port N"
+        )

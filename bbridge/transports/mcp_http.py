@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from mcp import MCPError
@@ -18,6 +19,7 @@ from bbridge.tools.present import Reply
 from bbridge.transports.asgi import Exchange
 from bbridge.transports.channel import Request
 from bbridge.transports.mcp_server import Context, build_server, run_call
+from bbridge.transports.plain_calls import PlainCall, plain_call
 from bbridge.transports.refusal import too_large
 
 _REQUEST_CANCELLED = -32800
@@ -28,13 +30,13 @@ class McpResource(Resource):
 
     def __init__(self, pipeline: Pipeline) -> None:
         super().__init__()
-        self.server = build_server(self._call)
+        self.mcp_server = build_server(self._call_for_package)
         self.exchanges: set[asyncio.Task[None]] = set()
         self._pipeline = pipeline
-        self._calls: dict[tuple[Caller | None, object], list[asyncio.Future[Reply]]] = {}
+        self._calls: dict[tuple[Caller, object], list[asyncio.Future[Reply]]] = {}
         # A reply is one JSON body: no tool streams, and clients cap an SSE event below a download's size.
         self._manager = StreamableHTTPSessionManager(
-            self.server, stateless=True, json_response=True, max_request_body_size=limits.MESSAGE_BYTES
+            self.mcp_server, stateless=True, json_response=True, max_request_body_size=limits.MESSAGE_BYTES
         )
         self._running: asyncio.Task[None] | None = None
         self._ready = asyncio.Event()
@@ -42,6 +44,7 @@ class McpResource(Resource):
     def render(self, request: Request) -> int:
         assert request.content is not None
         body, caller = request.content.read(), request.admission.caller
+        assert caller is not None
         request.content.truncate(0)
         if excess := json_excess(body):
             request.channel.refuse(too_large(f"The request is refused: {excess}."))
@@ -49,7 +52,9 @@ class McpResource(Resource):
         self._honour_cancellation(caller, body)
         self._running = self._running or asyncio.create_task(self._run_manager())
         request.notifyFinish().addCallbacks(lambda _: _log_if_malformed(request), lambda _: None)
-        task = Exchange(request, body).start(self._handle, {"caller": caller})
+        call = plain_call(request, body)
+        application = partial(self._answer, caller, call) if call else self._handle
+        task = Exchange(request, body).start(application, {"caller": caller})
         self.exchanges.add(task)
         task.add_done_callback(self.exchanges.discard)
         return NOT_DONE_YET
@@ -69,13 +74,23 @@ class McpResource(Resource):
             self._ready.set()
             await asyncio.Event().wait()
 
-    async def _call(self, context: Context, name: str, arguments: Mapping[str, Any]) -> Reply:
+    async def _answer(self, caller: Caller, call: PlainCall, *asgi: Any) -> None:
+        try:
+            reply = await self._call(caller, call.id, call.name, call.arguments)
+        except MCPError as error:
+            await call.response(error={"code": error.code, "message": error.message})(*asgi)
+        else:
+            await call.response(result=reply.to_mcp())(*asgi)
+
+    async def _call_for_package(self, context: Context, name: str, arguments: Mapping[str, Any]) -> Reply:
         assert context.request is not None
-        caller: Caller = context.request.scope["state"]["caller"]
+        return await self._call(context.request.scope["state"]["caller"], context.request_id, name, arguments)
+
+    async def _call(self, caller: Caller, id_: object, name: str, arguments: Mapping[str, Any]) -> Reply:
         call = run_call(self._pipeline, caller, name, arguments)
         if call.done():
             return call.result()
-        same_id = self._calls.setdefault((caller, context.request_id), [])
+        same_id = self._calls.setdefault((caller, id_), [])
         same_id.append(call)
         try:
             await asyncio.wait([call])
@@ -83,12 +98,12 @@ class McpResource(Resource):
             call.cancel()
             same_id.remove(call)
             if not same_id:
-                del self._calls[caller, context.request_id]
+                del self._calls[caller, id_]
         if call.cancelled():
             raise MCPError(code=_REQUEST_CANCELLED, message="Request cancelled")
         return call.result()
 
-    def _honour_cancellation(self, caller: Caller | None, body: bytes) -> None:
+    def _honour_cancellation(self, caller: Caller, body: bytes) -> None:
         """Clients before 2026-07-28 cancel with a notification, and leave the response open.
 
         Without sessions the package cannot tell which request is meant. The caller and the request's id

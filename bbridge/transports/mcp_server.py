@@ -31,7 +31,7 @@ def build_server(call_tool: CallTool) -> Server[Any]:
 
     async def on_call(context: Context, params: CallToolRequestParams) -> dict[str, Any]:
         reply = await call_tool(context, params.name, params.arguments or {})
-        return {"resultType": "complete", "content": reply.content, "isError": reply.is_error}
+        return {"resultType": "complete", **reply.to_mcp()}
 
     server: Server[Any] = Server(
         "bbridge",
@@ -47,6 +47,8 @@ def build_server(call_tool: CallTool) -> Server[Any]:
     return server
 
 
-def run_call(pipeline: Pipeline, caller: Caller, name: str, arguments: Mapping[str, Any]) -> asyncio.Future[Reply]:
+def run_call(
+    pipeline: Pipeline, caller: Caller, name: str, arguments: Mapping[str, Any]
+) -> asyncio.Future[Reply]:
     """From asyncio to Twisted. Cancelling the awaiting task cancels the call in the browser."""
     return Deferred.fromCoroutine(pipeline.call(caller, name, arguments)).asFuture(asyncio.get_running_loop())

@@ -8,9 +8,9 @@ from prometheus_client.process_collector import ProcessCollector
 from twisted.web.resource import Resource
 from twisted.web.server import Request
 
+from bbridge.core.errors import HINTS
 from bbridge.tools.catalog import TOOLS
 from bbridge.tools.pipeline import CallRecord
-from bbridge.core.errors import HINTS
 from bbridge.transports.access import Gatekeeper
 
 _BUCKETS = (0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 50)
@@ -24,7 +24,9 @@ class Metrics(Resource):
         super().__init__()
         self._gates = gates
         self._registry = registry = CollectorRegistry()
-        self._calls = Counter("bbridge_calls", "Tool calls.", ["service", "tool", "outcome"], registry=registry)
+        self._calls = Counter(
+            "bbridge_calls", "Tool calls.", ["service", "tool", "outcome"], registry=registry
+        )
         self._seconds = Histogram(
             "bbridge_call_seconds", "How long calls took.", ["service"], buckets=_BUCKETS, registry=registry
         )
@@ -34,12 +36,16 @@ class Metrics(Resource):
     def observe(self, record: CallRecord) -> None:
         # Agents choose the tool's name and browsers the outcome; only known ones may make a series.
         tool = record.tool if record.tool in TOOLS else "unknown"
-        self._calls.labels(record.service, tool, record.outcome if record.outcome in _OUTCOMES else "other").inc()
+        self._calls.labels(
+            record.service, tool, record.outcome if record.outcome in _OUTCOMES else "other"
+        ).inc()
         self._seconds.labels(record.service).observe(record.seconds)
 
     def collect(self) -> Iterator[Metric]:
         browsers = GaugeMetricFamily("bbridge_browsers", "Browsers online.", labels=["service"])
-        calls = GaugeMetricFamily("bbridge_calls_in_flight", "Calls that await a browser.", labels=["service"])
+        calls = GaugeMetricFamily(
+            "bbridge_calls_in_flight", "Calls that await a browser.", labels=["service"]
+        )
         strangers = GaugeMetricFamily(
             "bbridge_unauthenticated_connections", "Connections that have shown no token.", labels=["service"]
         )

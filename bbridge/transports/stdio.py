@@ -15,6 +15,7 @@ from mcp.server.lowlevel import Server
 from mcp.shared.message import SessionMessage
 from mcp_types import INVALID_REQUEST, PARSE_ERROR, JSONRPCRequest, jsonrpc_message_adapter
 from pydantic import ValidationError
+from twisted.internet import stdio
 from twisted.internet.interfaces import IHalfCloseableProtocol
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
@@ -47,9 +48,8 @@ class StdioServer:
 
     async def run(self) -> None:
         """Serve until stdin closes."""
-        from twisted.internet.stdio import StandardIO
-
-        pipes: Any = StandardIO(self._lines, stdout=self._stdout, reactor=self._reactor)
+        open_pipes: Any = stdio.StandardIO  # Its annotations are those of the Windows class.
+        pipes = open_pipes(self._lines, stdout=self._stdout, reactor=self._reactor)
         outgoing, from_server = anyio.create_memory_object_stream[SessionMessage]()
         options = self._server.create_initialization_options()
 

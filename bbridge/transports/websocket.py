@@ -84,7 +84,9 @@ class LinkSocket(WebSocketServerProtocol):
         self._heard = self._gate.board.clock.seconds()
         super().dataReceived(data)
         if self.failedByMe and self._link:
-            reason = "message too large" if self.wasMaxMessagePayloadSizeExceeded else "broken WebSocket frame"
+            reason = (
+                "message too large" if self.wasMaxMessagePayloadSizeExceeded else "broken WebSocket frame"
+            )
             self._gate.board.note_refusal(self.localCloseCode or 0, self._address, reason)
             self._lose(reason)
 
@@ -136,7 +138,9 @@ class LinkFactory(WebSocketServerFactory):
         # Autobahn copies its options to each connection and pretty-prints them, which would be most of the
         # cost of connecting. On a class they are shared.
         options = {name: getattr(self, name) for name in LinkSocket.CONFIG_ATTRS}
-        self._socket_class = type("LinkSocket", (LinkSocket,), options | {"CONFIG_ATTRS": [], "factory": self})
+        self._socket_class = type(
+            "LinkSocket", (LinkSocket,), options | {"CONFIG_ATTRS": [], "factory": self}
+        )
         self._gate = gate
         self.sockets: set[LinkSocket] = set()
         self.reaper = LoopingCall(self._reap)

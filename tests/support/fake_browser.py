@@ -13,7 +13,9 @@ class FakeBrowser:
 
     def __init__(self, gateway, token=None, browser_id="default", hello=True, socket_options=None, **fields):
         options = {"max_size": None, "proxy": None, "compression": None, "close_timeout": 1}
-        self.socket = connect(getattr(gateway, "ws_url", gateway), **options | (socket_options or {})).__enter__()
+        self.socket = connect(
+            getattr(gateway, "ws_url", gateway), **options | (socket_options or {})
+        ).__enter__()
         if hello:
             self.send(
                 **{

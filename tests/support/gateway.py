@@ -63,7 +63,12 @@ class Gateway:
         already_logged = len(self.log())
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                self._command(), stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=self.env, cwd=self.folder
+                self._command(),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=self.env,
+                cwd=self.folder,
             )
 
         def announced():
