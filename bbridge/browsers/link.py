@@ -1,10 +1,10 @@
 """One extension's connection, from hello to close. It does no IO of its own."""
 
 from enum import Enum, auto
+from functools import partial
 from typing import Any
 
 from twisted.internet.defer import Deferred, fail
-from twisted.internet.interfaces import IDelayedCall
 from zope.interface import implementer
 
 from bbridge.browsers.switchboard import Switchboard
@@ -34,10 +34,9 @@ class Link:
         self._socket = socket
         self._address = address
         self._last_id = 0
-        self._calls: dict[int, tuple[Deferred[dict[str, Any]], IDelayedCall]] = {}
-        self._hello_deadline: IDelayedCall | None = board.clock.callLater(
-            limits.HELLO_SECONDS, self._refuse, Close.NO_HELLO, f"no hello within {limits.HELLO_SECONDS} s"
-        )
+        self._calls: dict[int, Deferred[dict[str, Any]]] = {}
+        too_late = partial(self._refuse, Close.NO_HELLO, f"no hello within {limits.HELLO_SECONDS} s")
+        board.timeouts.set(self, limits.HELLO_SECONDS, too_late)
 
     @property
     def calls_in_flight(self) -> int:
@@ -69,8 +68,8 @@ class Link:
             return fail(ToolError("busy", "This browser has yet to read what was sent to it before."))
         call_id = self._last_id = self._last_id + 1
         request = wire.request(call_id, method, params, agent)
-        answer: Deferred[dict[str, Any]] = Deferred(lambda _: self._abandon(call_id))
-        self._calls[call_id] = answer, self._board.clock.callLater(limits.CALL_SECONDS, self._expire, call_id)
+        answer = self._calls[call_id] = Deferred(lambda _: self._abandon(call_id))
+        self._board.timeouts.set(answer, limits.CALL_SECONDS, partial(self._expire, call_id))
         self._socket.send(request)
         return answer
 
@@ -82,7 +81,7 @@ class Link:
     def lost(self, reason: str) -> None:
         """The socket is gone, or about to be."""
         was_open, self.phase = self.phase is Phase.OPEN, Phase.CLOSED
-        self._stop_awaiting_hello()
+        self._board.timeouts.clear(self)
         if was_open:
             self._board.slots.detach(self)
             if not self._board.stopping:
@@ -96,7 +95,7 @@ class Link:
         if not isinstance(verdict, str):
             self._refuse(*verdict)
             return
-        self._stop_awaiting_hello()
+        self._board.timeouts.clear(self)
         self.phase = Phase.OPEN
         self.owner, self.browser_id = verdict, hello.browser_id
         self.client, self.state = hello.client, hello.state
@@ -108,11 +107,6 @@ class Link:
     def _refuse(self, code: Close, reason: str) -> None:
         self._board.note_refusal(code, self._address, reason)
         self.close(code, reason)
-
-    def _stop_awaiting_hello(self) -> None:
-        if self._hello_deadline and self._hello_deadline.active():
-            self._hello_deadline.cancel()
-        self._hello_deadline = None
 
     def _finish(self, call_id: int, outcome: dict[str, Any] | ToolError) -> None:
         if (answer := self._forget(call_id)) is None:
@@ -132,9 +126,6 @@ class Link:
         self._socket.send(wire.cancel(call_id))
 
     def _forget(self, call_id: int) -> Deferred[dict[str, Any]] | None:
-        if call_id not in self._calls:
-            return None
-        answer, deadline = self._calls.pop(call_id)
-        if deadline.active():
-            deadline.cancel()
+        answer = self._calls.pop(call_id, None)
+        self._board.timeouts.clear(answer)
         return answer

@@ -9,6 +9,7 @@ from bbridge.core import log, wire
 from bbridge.core.interfaces import ITokenRegistry
 from bbridge.core.logins import LoginThrottle
 from bbridge.core.policy import Policy
+from bbridge.core.timeouts import Timeouts
 from bbridge.core.tokens import BROWSER_ID_RULE, fingerprint, is_browser_id
 from bbridge.core.wire import Close
 
@@ -21,6 +22,7 @@ class Switchboard:
         self.name = name
         self.policy = policy
         self.clock = clock
+        self.timeouts = Timeouts(clock)
         self.slots = Slots(registry)
         self.logins = LoginThrottle(clock.seconds)
         self.welcome = wire.welcome(policy)

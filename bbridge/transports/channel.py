@@ -13,7 +13,6 @@ from twisted.web import http, server
 from bbridge.core import limits
 from bbridge.transports.access import Admission, Gatekeeper, header
 from bbridge.transports.clients import UNIX
-from bbridge.transports.deadline import Deadline
 from bbridge.transports.refusal import Refusal, busy, too_large
 
 _LINGER_SECONDS, _LINGER_LIMIT_SECONDS = 0.25, 5
@@ -44,7 +43,7 @@ class Channel(http.HTTPChannel):
         self._owner: str | None = None  # Whose token the last request showed.
         self._body_limit = 0
         self._held = 0
-        self._deadline = Deadline(gate.board.clock)
+        self._timeouts = gate.board.timeouts
         self._refused_at: float | None = None
 
     def connectionMade(self) -> None:
@@ -95,7 +94,7 @@ class Channel(http.HTTPChannel):
 
     def allContentReceived(self) -> None:
         if self._refused_at is None:
-            self._deadline.suspend()
+            self._timeouts.clear(self)
             super().allContentReceived()
 
     def requestDone(self, request: http.Request) -> None:
@@ -134,7 +133,7 @@ class Channel(http.HTTPChannel):
 
     def release(self) -> None:
         """Give back all that this connection holds: it is closed, or is now a WebSocket."""
-        self._deadline.cancel()
+        self._timeouts.clear(self)
         self._release_bytes()
         self._gate.strangers.leave(self.drop)
         if self._owner:
@@ -165,8 +164,8 @@ class Channel(http.HTTPChannel):
         self._held = 0
 
     def _close_after(self, seconds: float) -> None:
-        self._deadline.set(seconds, self._close)
+        self._timeouts.set(self, seconds, self._close)
 
     def _close(self) -> None:
-        self._deadline.set(limits.STALL_SECONDS, self.drop)  # In case the client never reads what is left.
+        self._timeouts.set(self, limits.STALL_SECONDS, self.drop)  # It may never read what is left.
         self.loseConnection()
