@@ -23,6 +23,7 @@ from tests.support.gateway import Gateway
 
 RATE = 500
 SECONDS = 10
+WARM_UP = 100
 CHURNERS = 20
 
 
@@ -40,6 +41,7 @@ async def share(relay, fleet):
 async def fleet_load(relay, fleet):
     for revision in (MODERN, LEGACY):
         agents = Agents(relay.port, revision)
+        await flat_out(agents, fleet.size, WARM_UP)
         cpu = cpu_seconds(relay)
         latencies = await at_steady_rate(agents, range(fleet.size), RATE)
         busy = (cpu_seconds(relay) - cpu) / SECONDS

@@ -11,7 +11,7 @@ from twisted.python.failure import Failure
 from twisted.web import http, server
 
 from bbridge.core import limits
-from bbridge.transports.access import Admission, Gatekeeper, header
+from bbridge.transports.access import Admission, Gatekeeper, Route, header
 from bbridge.transports.clients import UNIX
 from bbridge.transports.refusal import Refusal, busy, too_large
 
@@ -99,6 +99,10 @@ class Channel(http.HTTPChannel):
 
     def requestDone(self, request: http.Request) -> None:
         self._release_bytes()
+        assert isinstance(request, Request)
+        if request.admission.route is not Route.MCP and (self._waitingForTransport or self._is_pipelined()):
+            # Twisted would answer thousands of pipelined requests in one go, and buffer every answer.
+            self.persistent = False
         if self._refused_at is None:
             self._close_after(limits.KEEP_ALIVE_SECONDS if self._owner else limits.HEADER_SECONDS)
             super().requestDone(request)
@@ -139,6 +143,9 @@ class Channel(http.HTTPChannel):
         if self._owner:
             self._gate.connections.give_back(self._owner, 1)
             self._owner = None
+
+    def _is_pipelined(self) -> bool:
+        return any(data.strip() for data in (self._buffer, *self._dataBuffer))
 
     def _belong_to(self, owner: str) -> bool:
         if owner != self._owner:

@@ -18,7 +18,7 @@ from bbridge.tools.present import Reply
 Context = ServerRequestContext[Any, Any]
 CallTool = Callable[[Context, str, Mapping[str, Any]], Awaitable[Reply]]
 
-_LISTING = [
+LISTING = [
     {"name": t.name, "description": t.description, "inputSchema": t.schema, "annotations": t.annotations}
     for t in TOOLS.values()
 ]
@@ -27,7 +27,7 @@ _LISTING = [
 def build_server(call_tool: CallTool) -> Server[Any]:
     # The handlers return plain dicts: the package checks each result against the revision's own model anyway.
     async def on_list(context: Context, params: PaginatedRequestParams) -> dict[str, Any]:
-        return {"resultType": "complete", "tools": _LISTING}
+        return {"resultType": "complete", "tools": LISTING}
 
     async def on_call(context: Context, params: CallToolRequestParams) -> dict[str, Any]:
         reply = await call_tool(context, params.name, params.arguments or {})

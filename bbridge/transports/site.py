@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from twisted.web import server
 from twisted.web.resource import IResource, Resource, getChildForRequest
-from twisted.web.static import Data
 from twisted.web.util import Redirect
 
 from bbridge.transports.access import Gatekeeper, Route
@@ -39,8 +38,8 @@ class BridgeSite(QuietSite):
         self._gate = gate
         self.sockets = _Sockets(gate)
         public = SetupPage(str(gate.public_url) if gate.public_url else None)
-        public.putChild(b"healthz", _json({"ok": True}))
-        self._private = {Route.SOCKET: self.sockets, Route.MCP: mcp, Route.POLICY: _json(shared_policy)}
+        public.putChild(b"healthz", _Json({"ok": True}))
+        self._private = {Route.SOCKET: self.sockets, Route.MCP: mcp, Route.POLICY: _Json(shared_policy)}
         super().__init__(public, Request, parsePOSTFormSubmission=False, reactor=gate.board.clock)
 
     def buildProtocol(self, addr: object) -> Any:
@@ -58,6 +57,16 @@ class BridgeSite(QuietSite):
             return Redirect(request.path + b"/")
         request.postpath = admission.path.encode("latin-1").split(b"/")[1:]
         return getChildForRequest(self.resource, request)
+
+
+class _Json(Resource):
+    def __init__(self, value: object) -> None:
+        super().__init__()
+        self._body = json.dumps(value).encode()
+
+    def render_GET(self, request: Request) -> bytes:
+        request.setHeader(b"Content-Type", b"application/json")
+        return self._body
 
 
 class _Sockets(Resource):
@@ -82,7 +91,3 @@ class _Sockets(Resource):
 
 def _request(channel: Channel, queued: int) -> Request:
     return Request(channel, parsePOSTFormSubmission=False)
-
-
-def _json(value: object) -> Data:
-    return Data(json.dumps(value).encode(), "application/json")

@@ -19,6 +19,8 @@ from bbridge.transports.channel import Request
 from bbridge.transports.refusal import busy
 
 _SWEEP_SECONDS = 2
+# One read can hold thousands of tiny frames. After this many steps (two a frame), others get a turn.
+_STEPS_A_TURN, _REST_SECONDS = 64, 0.005
 
 
 class _NoLog:
@@ -43,6 +45,8 @@ class LinkSocket(WebSocketServerProtocol):
         self._link: Link | None = None
         self._heard = gate.board.clock.seconds()
         self._backlog: int | None = None  # Bytes written since the transport's buffer filled.
+        self._steps = 0
+        self._frames_before_hello: int | None = 0
 
     @property
     def congested(self) -> bool:
@@ -54,6 +58,7 @@ class LinkSocket(WebSocketServerProtocol):
 
     def welcomed(self) -> None:
         self._gate.strangers.leave(self.drop)
+        self._frames_before_hello = None
         self.maxMessagePayloadSize = limits.MESSAGE_BYTES
 
     def hang_up(self, code: int, reason: str) -> None:
@@ -82,6 +87,7 @@ class LinkSocket(WebSocketServerProtocol):
 
     def dataReceived(self, data: bytes) -> None:
         self._heard = self._gate.board.clock.seconds()
+        self._steps = 0
         super().dataReceived(data)
         if self.failedByMe and self._link:
             reason = (
@@ -89,6 +95,21 @@ class LinkSocket(WebSocketServerProtocol):
             )
             self._gate.board.note_refusal(self.localCloseCode or 0, self._address, reason)
             self._lose(reason)
+
+    def processData(self) -> bool:
+        self._steps += 1
+        if self._steps > _STEPS_A_TURN:
+            self.transport.pauseProducing()
+            self._gate.board.clock.callLater(_REST_SECONDS, self._next_turn)
+            return False
+        return bool(super().processData())
+
+    def onFrameBegin(self) -> None:
+        super().onFrameBegin()
+        if self._frames_before_hello is not None:
+            self._frames_before_hello += 1
+            if self._frames_before_hello > limits.STRANGER_FRAMES:
+                self.dropConnection(abort=True)
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         if self._link:
@@ -112,11 +133,17 @@ class LinkSocket(WebSocketServerProtocol):
 
     def resumeProducing(self) -> None:
         was_congested, self._backlog = self.congested, None
-        if was_congested:
+        if was_congested and self._steps <= _STEPS_A_TURN:
             self.transport.resumeProducing()
 
     def stopProducing(self) -> None:
         """connectionLost follows."""
+
+    def _next_turn(self) -> None:
+        if self.state != self.STATE_CLOSED:
+            if not self.congested:
+                self.transport.resumeProducing()
+            self.dataReceived(b"")
 
     def _lose(self, reason: str) -> None:
         link, self._link = self._link, None

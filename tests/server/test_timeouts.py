@@ -1,0 +1,166 @@
+"""Every timeout, on a fake clock."""
+
+import pytest
+from twisted.internet.address import IPv4Address
+from twisted.internet.testing import StringTransportWithDisconnection
+from twisted.web.resource import Resource
+from websockets.frames import Frame, Opcode
+from zope.interface.verify import verifyObject
+
+from bbridge.browsers.link import Link
+from bbridge.core import limits, wire
+from bbridge.core.interfaces import IBrowserLink, ILinkSocket, ITokenRegistry
+from bbridge.core.registry import GatewayTokens, RelayTokens
+from bbridge.transports.access import Gatekeeper
+from bbridge.transports.clients import Proxies, Strangers
+from bbridge.transports.site import BridgeSite
+
+from .helpers import request_head
+from .in_memory import TOKEN, Socket, connect, hello, new_board
+
+UPGRADE = (
+    b"GET / HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
+
+
+class Mcp(Resource):
+    def render(self, request):
+        return b"{}"
+
+
+@pytest.fixture
+def board():
+    return new_board()
+
+
+@pytest.fixture
+def gate(board):
+    return Gatekeeper(board, None, Proxies())
+
+
+@pytest.fixture
+def transport(gate):
+    transport = StringTransportWithDisconnection(peerAddress=IPv4Address("TCP", "127.0.0.1", 1))
+    transport.protocol = BridgeSite(gate, Mcp(), {}).buildProtocol(None)
+    transport.protocol.makeConnection(transport)
+    return transport
+
+
+def wait(board, seconds):
+    board.clock.pump([0.5] * int(seconds * 2))
+
+
+def send_frame(transport, payload):
+    transport.protocol.dataReceived(Frame(Opcode.TEXT, payload).serialize(mask=True))
+
+
+def test_the_seams_keep_their_interfaces(board, transport):
+    transport.protocol.dataReceived(UPGRADE)
+    assert verifyObject(ILinkSocket, transport.protocol)
+    assert verifyObject(IBrowserLink, connect(board)[0])
+    assert verifyObject(ITokenRegistry, GatewayTokens([TOKEN]))
+    assert verifyObject(ITokenRegistry, RelayTokens({}))
+
+
+def test_a_hello_must_come_in_time(board):
+    slow, silent = Socket(), Socket()
+    link, _ = Link(board, slow, "a"), Link(board, silent, "a")
+    wait(board, limits.HELLO_SECONDS - 0.5)
+    link.receive(wire.parse(hello()))
+    wait(board, 0.5)
+    assert (slow.close_code, silent.close_code) == (None, 4001)
+
+
+def test_each_call_has_its_own_deadline_and_the_browser_is_told(board):
+    link, socket = connect(board)
+    outcomes = []
+    link.call("first", {}, "a").addBoth(outcomes.append)
+    wait(board, 10)
+    link.call("second", {}, "a").addBoth(outcomes.append)
+    wait(board, limits.CALL_SECONDS - 10.5)
+    assert outcomes == []
+
+    wait(board, 0.5)
+    assert [failure.value.code for failure in outcomes] == ["timeout"]
+    assert socket.sent[-1] == {"type": "cancel", "id": 1}
+
+    link.receive(wire.Answer(1, {"late": True}))
+    link.receive(wire.Answer(2, {"late": False}))
+    assert outcomes[1:] == [{"late": False}]
+    assert (link.calls_in_flight, len(board.timeouts)) == (0, 0)
+
+
+def test_dripping_headers_does_not_buy_time(board, gate, transport):
+    transport.protocol.dataReceived(b"GET /healthz HTTP/1.1\r\n")
+    for _ in range(limits.HEADER_SECONDS):
+        assert transport.connected
+        transport.protocol.dataReceived(b"X-Slow: 1\r\n")
+        wait(board, 1)
+    assert not transport.connected
+    assert (len(gate.strangers), len(board.timeouts)) == (0, 0)
+
+
+def test_a_slow_body_may_go_on_but_not_stall(board, transport):
+    transport.protocol.dataReceived(request_head("/mcp", TOKEN, 100))
+    for _ in range(5):
+        wait(board, limits.STALL_SECONDS - 1)
+        transport.protocol.dataReceived(b"x")
+    assert transport.connected
+    wait(board, limits.STALL_SECONDS)
+    assert not transport.connected
+
+
+def test_an_agents_idle_connection_is_kept_for_a_while(board, transport):
+    transport.protocol.dataReceived(f"GET /mcp HTTP/1.1\r\nAuthorization: Bearer {TOKEN}\r\n\r\n".encode())
+    wait(board, limits.KEEP_ALIVE_SECONDS - 1)
+    assert transport.connected and transport.value().startswith(b"HTTP/1.1 200")
+    wait(board, 1)
+    assert not transport.connected
+
+
+def test_a_half_open_link_is_probed_and_then_reaped(board, transport):
+    transport.protocol.dataReceived(UPGRADE)
+    send_frame(transport, hello())
+    for _ in range(5):
+        wait(board, 20)
+        send_frame(transport, b'{"type":"ping"}')
+    (link,) = board.slots
+    outcomes = []
+    link.call("browser_click", {}, "a").addBoth(outcomes.append)
+    transport.clear()
+
+    wait(board, limits.SILENCE_SECONDS - 1)
+    assert transport.connected and transport.value().startswith(Frame(Opcode.PING, b"").serialize(mask=False))
+    wait(board, 3)
+
+    assert not transport.connected and list(board.slots) == []
+    assert outcomes[0].value.code == "browser_disconnected"
+
+
+def test_a_flood_of_frames_is_answered_in_turns(board, transport):
+    transport.protocol.dataReceived(UPGRADE)
+    send_frame(transport, hello())
+
+    transport.protocol.dataReceived(Frame(Opcode.TEXT, b'{"type":"ping"}').serialize(mask=True) * 1000)
+
+    assert 0 < transport.value().count(wire.PONG) < 50 and transport.producerState == "paused"
+    board.clock.pump([0.01] * 50)
+    assert transport.value().count(wire.PONG) == 1000 and transport.producerState == "producing"
+
+
+def test_a_lock_ends_with_its_window(board):
+    codes = [connect(board, "wrong")[1].close_code for _ in range(limits.FAILED_LOGINS + 1)]
+    assert codes == [4003] * limits.FAILED_LOGINS + [1013]
+    wait(board, limits.FAILED_LOGIN_WINDOW - 1)
+    assert connect(board)[1].close_code == 1013
+    wait(board, 1)
+    assert connect(board)[1].close_code is None
+
+
+def test_when_strangers_are_too_many_the_oldest_make_room():
+    strangers, dropped = Strangers(), []
+    for number in range(3 * limits.STRANGERS):
+        strangers.enter(lambda number=number: dropped.append(number), f"address {number % 100}")
+    assert dropped == list(range(2 * limits.STRANGERS))
+    assert len(strangers) == limits.STRANGERS
