@@ -30,7 +30,6 @@ async def open_link(port, number):
         f"ws://127.0.0.1:{port}/?browserId={browser_id(number)}",
         local_addr=(source, 0),
         proxy=None,
-        compression=None,
         ping_interval=None,
         open_timeout=30,
     )

@@ -22,7 +22,7 @@ def _repeatable(name: str, doc: str) -> Callable[["Options", str], None]:
 
 
 class Options(usage.Options):
-    synopsis = "[options]"
+    synopsis = "Usage: bbridge serve | bbridge mcp | twistd -n bbridge [options]"
     longdesc = "A gateway or relay that lets agents use a person's real browser, over MCP."
     settings: Settings
 

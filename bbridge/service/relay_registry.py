@@ -16,20 +16,27 @@ class RelayRegistry:
         self._fixed = fixed
         self._file = file
         self.load()
+        if not self.tokens.owners:
+            raise self._empty()
 
     def load(self) -> None:
         """Read the file again. On a ConfigError nothing has changed."""
-        entries = list(self._fixed)
+        entries, content = list(self._fixed), b""
         if self._file:
             try:
-                entries += parse_registry(self._file.read_bytes(), str(self._file))
+                content = self._file.read_bytes()
             except OSError as error:
                 raise ConfigError(f"cannot read the registry {self._file}: {error.strerror}") from None
-        if not entries:  # More likely a file caught half written than a wish to disconnect everyone.
-            where = f"the registry {self._file}" if self._file else "the relay's registry"
-            raise ConfigError(f"{where} is empty; add a browser with `bbridge token --add ID --file F`")
+        entries += parse_registry(content, str(self._file))
+        # A blank file was probably caught half written. One that is all comments removes everyone on purpose.
+        if not entries and not content.strip():
+            raise self._empty()
         self.tokens = RelayTokens(bind_entries(entries))
         short = [entry.where for entry in entries if entry.short]
         self.warnings = [
             f"{where}: the token is shorter than {SHORT_TOKEN} characters" for where in short[:10]
         ]
+
+    def _empty(self) -> ConfigError:
+        where = f"the registry {self._file}" if self._file else "the relay's registry"
+        return ConfigError(f"{where} is empty; add a browser with `bbridge token --add ID --file F`")

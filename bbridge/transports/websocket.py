@@ -12,7 +12,7 @@ from twisted.web.server import NOT_DONE_YET
 from zope.interface import implementer
 
 from bbridge.browsers.link import Link
-from bbridge.core import limits, wire
+from bbridge.core import limits, log, wire
 from bbridge.core.interfaces import ILinkSocket
 from bbridge.transports.access import Gatekeeper
 from bbridge.transports.channel import Request
@@ -23,18 +23,21 @@ _SWEEP_SECONDS = 2
 _STEPS_A_TURN, _REST_SECONDS = 64, 0.005
 
 
-class _NoLog:
+class _QuietLog:
     """Autobahn logs what peers send, unescaped, and formats debug lines for every read."""
 
     def _ignore(self, *args: object, **kwargs: object) -> None:
         pass
 
-    trace = debug = info = warn = error = _ignore
+    trace = debug = info = warn = _ignore
+
+    def error(self, *args: object, **kwargs: object) -> None:
+        log.rationed("websocket_error")
 
 
 @implementer(ILinkSocket, IPushProducer)
 class LinkSocket(WebSocketServerProtocol):
-    log: Any = _NoLog()
+    log: Any = _QuietLog()
     factory: Any
     transport: Any
 
@@ -165,6 +168,7 @@ class LinkFactory(WebSocketServerFactory):
         # Autobahn copies its options to each connection and pretty-prints them, which would be most of the
         # cost of connecting. On a class they are shared.
         options = {name: getattr(self, name) for name in LinkSocket.CONFIG_ATTRS}
+        options |= {name: staticmethod(value) for name, value in options.items() if callable(value)}
         self._socket_class = type(
             "LinkSocket", (LinkSocket,), options | {"CONFIG_ATTRS": [], "factory": self}
         )

@@ -101,3 +101,10 @@ def test_a_broken_file_leaves_the_old_registry_in_force(relay, join, content, sa
     assert says in relay.reload(content)
     assert alice.works()
     assert fetch(relay, "/mcp/carol", bearer=CAROL).status == 401
+
+
+def test_commenting_out_the_last_person_removes_them(relay, join, cleanup):
+    cleanup.callback(relay.reload, REGISTRY)
+    alice = join(relay, "alice", ALICE)
+    relay.reload(f"# alice={ALICE}\n")
+    assert alice.browser.close_code() == 4003

@@ -12,7 +12,7 @@ class FakeBrowser:
     """Connects and sends a hello, with `fields` changed; `hello=False` sends nothing."""
 
     def __init__(self, gateway, token=None, browser_id="default", hello=True, socket_options=None, **fields):
-        options = {"max_size": None, "proxy": None, "compression": None, "close_timeout": 1}
+        options = {"max_size": None, "proxy": None, "close_timeout": 1}
         self.socket = connect(
             getattr(gateway, "ws_url", gateway), **options | (socket_options or {})
         ).__enter__()
