@@ -12,8 +12,11 @@ from websockets.exceptions import WebSocketException
 MODERN, LEGACY = "2026-07-28", "2025-11-25"
 PING_SECONDS = 20
 OFFICE = 200  # Browsers behind each client address.
-CLICK_RESULT = json.dumps({"tabId": 7, "text": '@s3:e12 button "Saved" [disabled]\n' * 8, "site": "a.test"})
-SCREENSHOT_RESULT = json.dumps({"tabId": 7, "image": {"mimeType": "image/png", "data": "QUJD" * 349_526}})
+RESULTS = {
+    "browser_click": json.dumps({"tabId": 7, "text": '@s3:e12 button "Saved" [disabled]\n' * 8}),
+    "browser_screenshot": json.dumps({"image": {"mimeType": "image/png", "data": "QUJD" * (2**20 // 3)}}),
+    "browser_download": json.dumps({"name": "a.bin", "data": "QUJD" * (25 * 2**20 // 3)}),
+}
 
 
 def browser_id(number):
@@ -92,7 +95,7 @@ async def _answer_calls(socket):
     async for text in socket:
         message = json.loads(text)
         if message["type"] == "request":
-            result = SCREENSHOT_RESULT if message["method"] == "browser_screenshot" else CLICK_RESULT
+            result = RESULTS[message["method"]]
             await socket.send(f'{{"type":"result","id":{message["id"]},"ok":true,"result":{result}}}')
 
 
@@ -112,6 +115,10 @@ class Agents:
     async def screenshot(self, number):
         reply = await self._call(number, "browser_screenshot", {})
         assert len(reply) > 1_398_000, reply[:500]
+
+    async def download(self, number):
+        reply = await self._call(number, "browser_download", {"ref": "@s3:e12"})
+        assert len(reply) > 34_952_000, reply[:500]
 
     def close(self):
         while self._idle:

@@ -1,6 +1,6 @@
 """Loads one real relay process on loopback and prints the figures of docs/reliability.md.
 
-python -m benchmarks.relay_load share | fleet [--browsers N] | screenshots | endurance
+python -m benchmarks.relay_load share | fleet [--browsers N] | neighbours | endurance
 """
 
 import argparse
@@ -57,22 +57,23 @@ async def fleet_load(relay, fleet):
     assert metric(relay, "bbridge_browsers") == fleet.size
 
 
-async def screenshots(relay, fleet):
-    agents, streamed = Agents(relay.port), 0
+async def neighbours(relay, fleet):
+    agents = Agents(relay.port)
+    await flat_out(agents, fleet.size, WARM_UP)
+    for name, transfer in (("1 MB screenshots", agents.screenshot), ("25 MB downloads", agents.download)):
+        stop = asyncio.Event()
+        streaming = asyncio.create_task(repeat(transfer, stop))
+        latencies = await at_steady_rate(agents, range(1, fleet.size), 200)
+        stop.set()
+        print(f"beside {await streaming} {name} in {SECONDS} s, others at 200 calls/s: {summary(latencies)}")
 
-    async def stream():
-        nonlocal streamed
-        while True:
-            await agents.screenshot(0)
-            streamed += 1
 
-    streaming = asyncio.create_task(stream())
-    latencies = await at_steady_rate(agents, range(1, fleet.size), 200)
-    assert not streaming.done(), streaming.exception()
-    streaming.cancel()
-    print(
-        f"beside {streamed / SECONDS:.0f} screenshots/s of 1 MB, others at 200 calls/s: {summary(latencies)}"
-    )
+async def repeat(transfer, stop):
+    count = 0
+    while not stop.is_set():
+        await transfer(0)
+        count += 1
+    return count
 
 
 async def endurance(relay, fleet):
@@ -154,7 +155,7 @@ def metric(relay, name):
 SCENARIOS = {
     "share": (share, 1),
     "fleet": (fleet_load, 10_000),
-    "screenshots": (screenshots, 1000),
+    "neighbours": (neighbours, 1000),
     "endurance": (endurance, 100),
 }
 

@@ -155,7 +155,9 @@ ACTING = (
         "in the gateway's --files-dir.",
         {
             "ref": required(REF),
-            "files": required(array("`{name, base64 | text | path}` for each file.", _FILE, 1)),
+            "files": required(
+                array("For each file, `name` and one of `base64`, `text` and `path`.", _FILE, 1)
+            ),
             **ACTION,
         },
         AS_AN_ACTION,
