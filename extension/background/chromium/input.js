@@ -1,0 +1,105 @@
+/** Real input through the debugger. Events that belong together are sent together. */
+
+import { ignore } from "../errors.js";
+import { COMMAND_KEY } from "../keys.js";
+import { sleep } from "../waiting.js";
+import { isAttached, send } from "./session.js";
+
+/** @type {Record<string, number>} */
+const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
+const BUTTONS = ["left", "middle", "right"];
+// On macOS the system, not the page's process, turns these keys into edits.
+/** @type {Record<string, string | undefined>} */
+const MAC_COMMANDS = {
+  "Meta+a": "selectAll", "Meta+c": "copy", "Meta+x": "cut", "Meta+v": "paste", "Meta+z": "undo",
+  "Meta+Shift+Z": "redo", "Meta+ArrowUp": "moveToBeginningOfDocument", "Meta+ArrowDown": "moveToEndOfDocument",
+  "Meta+ArrowLeft": "moveToLeftEndOfLine", "Meta+ArrowRight": "moveToRightEndOfLine",
+  "Alt+ArrowLeft": "moveWordLeft", "Alt+ArrowRight": "moveWordRight", "Alt+Backspace": "deleteWordBackward",
+};
+
+/** @type {Map<number, object>} The data of a drag that the page has begun. */
+export const dragsStarted = new Map();
+
+/** @param {string[]} modifiers */
+function bitsOf(modifiers) {
+  return modifiers.reduce((bits, modifier) => bits | MODIFIER_BITS[modifier], 0);
+}
+
+/**
+ * @param {number} tabId
+ * @param {"keyDown" | "keyUp"} type
+ * @param {Keystroke} stroke
+ */
+function sendKey(tabId, type, { key, code, keyCode, text, modifiers }) {
+  const command = COMMAND_KEY === "Meta" && type === "keyDown" ? MAC_COMMANDS[[...modifiers.toSorted(), key].join("+")] : undefined;
+  return send(tabId, "Input.dispatchKeyEvent", {
+    type: type === "keyDown" && !text ? "rawKeyDown" : type,
+    key,
+    code,
+    windowsVirtualKeyCode: keyCode,
+    modifiers: bitsOf(modifiers),
+    text: type === "keyDown" ? text : "",
+    commands: command ? [command] : [],
+  });
+}
+
+/**
+ * The browser's own drag and drop needs the system's mouse, so its start is caught and played on by hand.
+ * @param {number} tabId
+ * @param {Point[]} path
+ */
+async function drag(tabId, [start, ...rest]) {
+  const held = { button: "left", buttons: 1 };
+  const end = rest[rest.length - 1];
+  const mouse = (/** @type {string} */ type, /** @type {object} */ more) => send(tabId, "Input.dispatchMouseEvent", { type, ...more });
+  dragsStarted.delete(tabId);
+  await send(tabId, "Input.setInterceptDrags", { enabled: true });
+  try {
+    await Promise.all([mouse("mouseMoved", start), mouse("mousePressed", { ...start, ...held, clickCount: 1 })]);
+    let entered = false;
+    for (const point of [...rest, end]) {
+      const data = dragsStarted.get(tabId);
+      if (data && !entered) entered = Boolean(await send(tabId, "Input.dispatchDragEvent", { type: "dragEnter", ...point, data }));
+      await (data ? send(tabId, "Input.dispatchDragEvent", { type: "dragOver", ...point, data }) : mouse("mouseMoved", { ...point, ...held }));
+      // Libraries sample the pointer on a timer.
+      await sleep(point === end ? 60 : 10);
+    }
+    const data = dragsStarted.get(tabId);
+    if (data) await send(tabId, "Input.dispatchDragEvent", { type: "drop", ...end, data });
+    else await mouse("mouseReleased", { ...end, button: "left", clickCount: 1 });
+  } finally {
+    dragsStarted.delete(tabId);
+    send(tabId, "Input.setInterceptDrags", { enabled: false }).catch(ignore);
+  }
+}
+
+/**
+ * @param {number} tabId
+ * @returns {import("../platform.js").TrustedInput | null}
+ */
+export function inputFor(tabId) {
+  if (!isAttached(tabId)) return null;
+  return {
+    click({ point, button, count, modifiers }) {
+      const common = { ...point, modifiers: bitsOf(modifiers) };
+      const events = [{ type: "mouseMoved", ...common }];
+      for (let clickCount = 1; clickCount <= count; clickCount++) {
+        const press = { ...common, button: BUTTONS[button], clickCount };
+        events.push({ type: "mousePressed", ...press, ...{ buttons: [1, 4, 2][button] } }, { type: "mouseReleased", ...press });
+      }
+      return Promise.all(events.map((event) => send(tabId, "Input.dispatchMouseEvent", event)));
+    },
+    hover: ({ point }) => send(tabId, "Input.dispatchMouseEvent", { type: "mouseMoved", ...point }),
+    drag: ({ path }) => drag(tabId, path),
+    async keys({ keystrokes }) {
+      for (const { stroke, held } of keystrokes) {
+        await Promise.all([
+          ...[...held, stroke].map((key) => sendKey(tabId, "keyDown", key)),
+          sendKey(tabId, "keyUp", stroke),
+          ...held.toReversed().map((key) => sendKey(tabId, "keyUp", { ...key, modifiers: key.modifiers.slice(0, -1) })),
+        ]);
+      }
+    },
+    insert: ({ text }) => send(tabId, "Input.insertText", { text }),
+  };
+}

@@ -1,0 +1,22 @@
+import { start } from "../start.js";
+import { capture } from "./capture.js";
+import { answerDialog, evaluate, hearDebugger, responseBody } from "./events.js";
+import { guardTabs, hearBlocks } from "./guard.js";
+import { inputFor } from "./input.js";
+import { disengage, engage } from "./session.js";
+
+start({
+  name: "chromium",
+  probeFiles: [],
+  contentFiles: [],
+  engage,
+  disengage,
+  input: inputFor,
+  capture,
+  evaluate,
+  answerDialog,
+  responseBody,
+  guardTabs,
+});
+hearDebugger();
+hearBlocks();

@@ -1,0 +1,81 @@
+/** The debugger session on a tab. Chromium shows its bar for as long as there is one. */
+
+import { ignore } from "../errors.js";
+import { hasTier, restrictsUrls } from "../policy.js";
+import { within } from "../waiting.js";
+import { watches } from "../watch.js";
+
+const IDLE_MS = 120_000;
+
+/** @type {Map<number, {ready: Promise<unknown>, attached: boolean, setup: string, idle?: ReturnType<typeof setTimeout>}>} */
+export const sessions = new Map();
+
+/**
+ * @param {number} tabId
+ * @param {string} method
+ * @param {Record<string, unknown>} [params]
+ * @returns {Promise<any>}
+ */
+export function send(tabId, method, params = {}) {
+  return chrome.debugger.sendCommand({ tabId }, method, params);
+}
+
+/** @param {number} tabId */
+export function isAttached(tabId) {
+  return sessions.get(tabId)?.attached === true;
+}
+
+/** @param {number} tabId */
+function configure(tabId) {
+  const stages = restrictsUrls() ? ["Request", "Response"] : ["Response"];
+  const commands = [
+    // Only a session that was listening when a dialog opened can answer it.
+    send(tabId, "Page.enable"),
+    send(tabId, "Runtime.enable"),
+    // Without it, a background tab draws nothing and loses input.
+    send(tabId, "Emulation.setFocusEmulationEnabled", { enabled: true }),
+    send(tabId, "Fetch.enable", { patterns: stages.map((requestStage) => ({ resourceType: "Document", requestStage })) }),
+  ];
+  if (restrictsUrls() || hasTier("full")) {
+    commands.push(
+      send(tabId, "Network.enable", { maxTotalBufferSize: 20_000_000, maxResourceBufferSize: 2_000_000 }),
+      // A forbidden origin's service worker would answer without asking the network.
+      send(tabId, "Network.setBypassServiceWorker", { bypass: restrictsUrls() }),
+    );
+  }
+  // A page that hangs answers none of these.
+  return within(Promise.allSettled(commands), 2000, null);
+}
+
+/** @param {import("../watch.js").Watch} watch */
+export async function engage({ tabId, dialog }) {
+  const session = sessions.get(tabId) ?? { ready: Promise.resolve(), attached: false, setup: "" };
+  sessions.set(tabId, session);
+  const setup = `${restrictsUrls()} ${hasTier("full")}`;
+  session.ready = session.ready.then(async () => {
+    if (!session.attached) {
+      session.setup = "";
+      // It fails while another extension has a frame in the page; input is then synthetic.
+      session.attached = await chrome.debugger.attach({ tabId }, "1.3").then(
+        () => true,
+        (error) => /already attached/.test(error.message),
+      );
+    }
+    if (!session.attached || session.setup === setup || dialog) return;
+    session.setup = setup;
+    await configure(tabId);
+  });
+  clearTimeout(session.idle);
+  session.idle = setTimeout(() => watches.get(tabId)?.dialog || disengage(tabId), IDLE_MS);
+  await session.ready;
+}
+
+/** @param {number} tabId */
+export async function disengage(tabId) {
+  const session = sessions.get(tabId);
+  sessions.delete(tabId);
+  clearTimeout(session?.idle);
+  watches.get(tabId)?.setDialog(null);
+  await session?.ready;
+  if (!sessions.has(tabId)) await chrome.debugger.detach({ tabId }).catch(ignore);
+}

@@ -1,0 +1,165 @@
+/** The connection to the gateway: handshake, heartbeat and coming back. */
+
+import { stateChanged } from "./signal.js";
+
+const PROTOCOL = 4;
+const PING_EVERY_MS = 20_000;
+const PONG_WITHIN_MS = 15_000;
+const WELCOME_WITHIN_MS = 10_000;
+const REFUSED_WAIT_MS = 30_000;
+const LONGEST_WAIT_MS = 5000;
+// A large result stands before the ping in the socket's queue.
+const SLOWEST_BYTES_PER_MS = 100;
+
+/** @typedef {import("../shared/view.js").LinkState} LinkState */
+
+/** @type {Record<number, LinkState | undefined>} */
+const REFUSALS = { 1013: "refused", 4002: "incompatible", 4003: "refused", 4004: "bad_id", 4005: "replaced" };
+
+/**
+ * @typedef {object} LinkHandlers
+ * @property {() => object} hello Fields for the hello.
+ * @property {(welcome: any) => void} up
+ * @property {() => void} down
+ * @property {(message: any) => void} message
+ */
+
+export class Link {
+  /** @param {LinkHandlers} handlers */
+  constructor(handlers) {
+    this.handlers = handlers;
+    /** @type {LinkState} */
+    this.state = "unpaired";
+    /** @type {number | null} */
+    this.retryAt = null;
+    this.pairing = { gateway: "", token: "", browserId: "default" };
+    /** @type {WebSocket | null} */
+    this.socket = null;
+    this.failures = 0;
+    this.unconfirmedBytes = 0;
+    /** @type {Record<"retry" | "silence" | "ping", ReturnType<typeof setTimeout> | undefined>} */
+    this.timers = { retry: undefined, silence: undefined, ping: undefined };
+  }
+
+  /**
+   * Takes up where the background left off: a replaced or refused link does not dial just for waking.
+   * @param {Link["pairing"]} pairing
+   */
+  async resume(pairing) {
+    this.pairing = pairing;
+    const [{ replaced }, { refusal }] = await Promise.all([chrome.storage.local.get("replaced"), chrome.storage.session.get("refusal")]);
+    const last = /** @type {{state: LinkState, retryAt: number} | undefined} */ (refusal);
+    if (replaced) this.enter("replaced", null);
+    else if (last && last.retryAt > Date.now()) this.enter(last.state, last.retryAt - Date.now());
+    else this.dial();
+  }
+
+  /** @param {Link["pairing"]} [pairing] */
+  reconnect(pairing = this.pairing) {
+    this.pairing = pairing;
+    this.failures = 0;
+    chrome.storage.local.remove("replaced");
+    chrome.storage.session.remove("refusal");
+    this.hangUp();
+    this.enter("connecting", null);
+    this.dial();
+  }
+
+  /**
+   * @param {LinkState} state
+   * @param {number | null} retryInMs
+   */
+  enter(state, retryInMs) {
+    this.state = state;
+    clearTimeout(this.timers.retry);
+    this.retryAt = retryInMs === null ? null : Date.now() + retryInMs;
+    if (retryInMs !== null) this.timers.retry = setTimeout(() => this.dial(), retryInMs);
+    stateChanged();
+  }
+
+  dial() {
+    const { gateway, token, browserId } = this.pairing;
+    if (!gateway || !token) return this.enter("unpaired", null);
+    // A retry keeps the reason on show.
+    this.enter(this.failures ? this.state : "connecting", null);
+    try {
+      const url = new URL(gateway);
+      url.searchParams.set("browserId", browserId);
+      this.socket = new WebSocket(url);
+    } catch {
+      return this.lose(0);
+    }
+    const { socket } = this;
+    this.expectWord(WELCOME_WITHIN_MS);
+    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", proto: PROTOCOL, auth: token, browserId, ...this.handlers.hello() }));
+    socket.onmessage = (event) => this.receive(event.data);
+    socket.onclose = (event) => this.lose(event.code);
+  }
+
+  /** @param {number} ms */
+  expectWord(ms) {
+    clearTimeout(this.timers.silence);
+    this.timers.silence = setTimeout(() => this.lose(0), ms);
+  }
+
+  /** @param {string} data */
+  receive(data) {
+    let message;
+    try {
+      message = JSON.parse(data);
+    } catch {
+      return console.warn("Ignoring a message from the gateway that is not JSON.");
+    }
+    if (message?.type === "welcome" && this.state !== "connected") {
+      this.failures = 0;
+      this.timers.ping = setInterval(() => this.ping(), PING_EVERY_MS);
+      this.enter("connected", null);
+      this.handlers.up(message);
+    }
+    if (this.state !== "connected") return;
+    clearTimeout(this.timers.silence);
+    this.timers.silence = undefined;
+    this.unconfirmedBytes = 0;
+    this.handlers.message(message ?? {});
+  }
+
+  ping() {
+    if (this.timers.silence === undefined) this.expectWord(PONG_WITHIN_MS + this.unconfirmedBytes / SLOWEST_BYTES_PER_MS);
+    this.send({ type: "ping" });
+  }
+
+  /** @param {object} message */
+  send(message) {
+    if (this.state !== "connected") return;
+    const text = JSON.stringify(message);
+    this.unconfirmedBytes += text.length;
+    this.socket?.send(text);
+  }
+
+  hangUp() {
+    const { socket } = this;
+    this.socket = null;
+    for (const timer of Object.values(this.timers)) clearTimeout(timer);
+    if (socket) Object.assign(socket, { onopen: null, onmessage: null, onclose: null }).close();
+    if (this.state === "connected") this.handlers.down();
+  }
+
+  /** @param {number} code */
+  lose(code) {
+    const wasUp = this.state === "connected" || this.state === "lost";
+    this.hangUp();
+    const refusal = REFUSALS[code];
+    this.failures++;
+    if (refusal === "replaced") {
+      chrome.storage.local.set({ replaced: true });
+      this.enter(refusal, null);
+    } else if (refusal) {
+      this.enter(refusal, REFUSED_WAIT_MS);
+      chrome.storage.session.set({ refusal: { state: refusal, retryAt: this.retryAt } });
+    } else {
+      // Jitter keeps a relay's browsers from all coming back in the same instant.
+      const wait = Math.min(LONGEST_WAIT_MS, 250 * 2 ** this.failures);
+      this.enter(wasUp ? "lost" : "unreachable", wait * (0.5 + Math.random() / 2));
+    }
+  }
+}

@@ -1,0 +1,48 @@
+/** Running a script without a debugger, and the errors that every way of running one shares. */
+
+import { Failure } from "../errors.js";
+import { within } from "../waiting.js";
+import { NotInjectable } from "./ask.js";
+
+export function scriptTimedOut() {
+  return new Failure("timeout", "The script did not finish in time.", "Look for an endless loop, or a promise that never settles.");
+}
+
+export function scriptInterrupted() {
+  return new Failure("page_action_failed", "The page was left before the script returned.", "Look at the page before you repeat it.");
+}
+
+/**
+ * @param {number} tabId
+ * @param {string} expression
+ * @param {number} ms
+ * @returns {Promise<string | null>} Null if the page's content security policy forbids it.
+ */
+export async function evaluateInPage(tabId, expression, ms) {
+  const running = chrome.scripting.executeScript({
+    target: { tabId },
+    world: "MAIN",
+    injectImmediately: true,
+    args: [expression],
+    func: (source) => {
+      const run = window["eval"];
+      try {
+        run("0");
+      } catch {
+        return "forbidden";
+      }
+      try {
+        return run(source);
+      } catch (error) {
+        return JSON.stringify({ thrown: String(error) });
+      }
+    },
+  });
+  const results = await within(running, ms, null).catch((error) => {
+    throw /unloaded|removed|destroyed/.test(error.message) ? scriptInterrupted() : new NotInjectable(error.message);
+  });
+  if (!results) throw scriptTimedOut();
+  const result = results[0]?.result;
+  if (typeof result !== "string") throw scriptInterrupted();
+  return result === "forbidden" ? null : result;
+}

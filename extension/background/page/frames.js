@@ -1,0 +1,116 @@
+/** The frames of a tab: which may be read, which element holds each, and how points pass between them. */
+
+import { Failure, ignore, PageGone } from "../errors.js";
+import { isAllowed, restrictsUrls, urlRefused } from "../policy.js";
+import { within } from "../waiting.js";
+import { ask, askAll } from "./ask.js";
+
+/**
+ * @typedef {import("../dispatch.js").Call} Call
+ * @typedef {{frameId: number, parentFrameId: number, url: string, readable: boolean, forbidden: boolean}} Frame
+ */
+
+export const FRAME_ANSWERS_WITHIN_MS = 1000;
+
+/**
+ * @param {Call} call
+ * @returns {Promise<Frame[]>}
+ */
+export async function framesOf({ tabId, watch }) {
+  const all = (await chrome.webNavigation.getAllFrames({ tabId })) ?? [];
+  /**
+   * @param {(typeof all)[number] | undefined} frame
+   * @returns {boolean}
+   */
+  const isForbidden = (frame) => {
+    if (!frame || frame.frameId === 0) return false;
+    const isOwnContent = /^(about:|data:|$)/.test(frame.url);
+    const isRefused = !isOwnContent && !isAllowed(frame.url.replace(/^blob:(?=http)/, "")) && !frame.url.startsWith("blob:null");
+    return isRefused || isForbidden(all.find(({ frameId }) => frameId === frame.parentFrameId));
+  };
+  return all.map((frame) => {
+    const forbidden = isForbidden(frame);
+    const state = watch.frames.get(frame.frameId);
+    const isEmpty = frame.frameId !== 0 && /^(about:blank|)$/.test(frame.url) && Boolean(state?.loadingSince);
+    return { ...frame, forbidden, readable: !forbidden && !frame.errorOccurred && !isEmpty };
+  });
+}
+
+/**
+ * Has a frame's children announce themselves, so that it can tell which element holds which.
+ * @param {Call} call
+ * @param {number} parentId
+ */
+export async function introduceChildren(call, parentId) {
+  const children = (await framesOf(call)).filter((frame) => frame.parentFrameId === parentId && frame.readable);
+  const announced = await Promise.all(
+    children.map(({ frameId }) => {
+      const nonce = crypto.randomUUID();
+      const posted = ask(call, frameId, "announceToParent", { nonce }).then(() => [{ nonce, frameId }], ignore);
+      return within(posted, FRAME_ANSWERS_WITHIN_MS, undefined);
+    }),
+  );
+  await ask(call, parentId, "learnFrames", { children: announced.flatMap((each) => each ?? []) });
+}
+
+/** @type {WeakMap<Call, Set<number>>} Once in a call is enough, however many of the frames are stuck. */
+const introduced = new WeakMap();
+
+/**
+ * The readable frame that an element holds.
+ * @param {Call} call
+ * @param {number} parentId
+ * @param {number} ref
+ */
+export async function frameBehind(call, parentId, ref) {
+  const done = introduced.get(call) ?? new Set();
+  introduced.set(call, done);
+  let frameId = await ask(call, parentId, "frameIdOfRef", { ref });
+  let frames = await framesOf(call);
+  if (!frames.some((frame) => frame.frameId === frameId) && !done.has(parentId)) {
+    done.add(parentId);
+    await introduceChildren(call, parentId);
+    frameId = await ask(call, parentId, "frameIdOfRef", { ref });
+    frames = await framesOf(call);
+  }
+  return frames.find((frame) => frame.frameId === frameId && frame.readable)?.frameId ?? null;
+}
+
+/**
+ * Carries points from a frame's viewport to the tab's.
+ * @param {Call} call
+ * @param {number} frameId
+ * @param {{points: Point[], width: number}} start
+ * @param {{reach?: boolean}} [options] `reach`: the first point must be open to the pointer all the way.
+ * @returns {Promise<{points: Point[], ancestors: number[]}>}
+ */
+export async function toTopFrame(call, frameId, start, { reach } = {}) {
+  const frames = frameId === 0 ? [] : await framesOf(call);
+  const ancestors = [];
+  let place = start;
+  for (let child = frameId; child !== 0; ) {
+    const parent = frames.find((frame) => frame.frameId === child)?.parentFrameId;
+    if (parent === undefined) throw new PageGone();
+    const args = { frameId: child, ...place, reach };
+    place = (await ask(call, parent, "throughFrame", args)) ?? (await introduceChildren(call, parent).then(() => ask(call, parent, "throughFrame", args)));
+    if (!place) throw new Failure("page_action_failed", "The element's frame cannot be found in the page.", "Take a new browser_snapshot.");
+    ancestors.push((child = parent));
+  }
+  return { points: place.points, ancestors };
+}
+
+/**
+ * The frame that input would go to: the one under a point, or else the one with the focus.
+ * @param {Call} call
+ * @param {Point} [point]
+ */
+export async function frameReceiving(call, point) {
+  for (let place = { frameId: 0, point }; ; ) {
+    const [, below] = await askAll(call, place.frameId, ["viewportHolds", place.frameId ? {} : place], ["frameBelow", place]);
+    if (!below) return place;
+    const frameId = await frameBehind(call, place.frameId, below.frameRef);
+    if (frameId === null && restrictsUrls()) throw urlRefused("The input would go to a frame that may not be used.");
+    if (frameId === null) return place;
+    place = { frameId, point: below.point };
+  }
+}

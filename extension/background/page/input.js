@@ -1,0 +1,76 @@
+/** Gives input: real where the browser allows it, synthetic where not, and never twice. */
+
+import { Failure } from "../errors.js";
+import { platform } from "../platform.js";
+import { ask, unlessFrameLost, whileAnswering } from "./ask.js";
+import { aimAt } from "./target.js";
+
+/** @typedef {import("../dispatch.js").Call} Call */
+
+const SYNTHETIC = {
+  click: "syntheticClick",
+  hover: "syntheticHover",
+  drag: "syntheticDrag",
+  keys: "syntheticKeys",
+  insert: "syntheticInsert",
+};
+
+/**
+ * @param {Call} call
+ * @param {number} frameId
+ * @param {{ref?: number, pointer?: boolean}} [args]
+ */
+export function arm(call, frameId, args) {
+  call.armed.add(frameId);
+  return ask(call, frameId, "beginGesture", args);
+}
+
+/**
+ * @param {Call} call
+ * @param {number} frameId
+ * @param {keyof typeof SYNTHETIC} kind
+ * @param {any} args With points in the tab's viewport.
+ * @param {object} [local] The same points in the frame's.
+ */
+export async function giveInput(call, frameId, kind, args, local) {
+  call.signal.throwIfAborted();
+  const trusted = platform.input(call.tabId);
+  call.acted = true;
+  if (trusted) {
+    try {
+      await whileAnswering(call, trusted[kind](args), null);
+      return;
+    } catch (error) {
+      if (error instanceof Failure) throw error;
+    }
+    // The debugger was thrown out, as another extension's frame makes it. Only what did not arrive is given again.
+    const arrived = await ask(call, frameId, "inputArrived").catch(unlessFrameLost);
+    if (!arrived || (kind === "keys" ? arrived.keys : kind === "insert" ? arrived.text : arrived.pointer)) return;
+  }
+  call.synthetic = true;
+  await ask(call, frameId, SYNTHETIC[kind], { ...args, ...local }).catch(unlessFrameLost);
+}
+
+/**
+ * Clicks an element. Fails, as worth another try, if the page moved something else under the pointer;
+ * that click is swallowed before the page hears of it.
+ * @param {Call} call
+ * @param {import("./target.js").Target} target
+ * @param {{button?: number, count?: number, modifiers?: string[]}} [how]
+ */
+export async function clickOn(call, target, { button = 0, count = 1, modifiers = [] } = {}) {
+  const { frameId, ref } = target;
+  const { point, local, ancestors } = await aimAt(call, target, { enabled: true });
+  await Promise.all([arm(call, frameId, { ref, pointer: true }), ...ancestors.map((each) => arm(call, each, { pointer: true }))]);
+  const { commits } = call.watch.frame(frameId);
+  await giveInput(call, frameId, "click", { point, button, count, modifiers }, { point: local });
+  const verdictIn = (/** @type {number} */ each) => ask(call, each, "pointerVerdict").catch(unlessFrameLost);
+  const verdict = call.watch.frame(frameId).commits === commits ? await verdictIn(frameId) : null;
+  if (verdict === null || verdict === "hit") return;
+  const wasSwallowed = verdict === "missed" || (await Promise.all(ancestors.map(verdictIn))).includes("missed");
+  if (!wasSwallowed) {
+    throw new Failure("page_action_failed", "The click was sent, but was not seen to arrive. Its outcome is unknown.", "Look at the page before you repeat it.");
+  }
+  call.acted = false;
+  throw new Failure("page_action_failed", "Nothing was clicked: something else came under the pointer.", "Take a browser_snapshot to see what.", { passing: true });
+}

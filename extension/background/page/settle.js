@@ -1,0 +1,94 @@
+/** Waits for what an action set off: the page's own work, then requests and navigations, until all are quiet. */
+
+import { DialogOpen } from "../errors.js";
+import { since, watches } from "../watch.js";
+import { ask, TabGone, unlessFrameLost } from "./ask.js";
+
+/**
+ * @typedef {import("../dispatch.js").Call} Call
+ * @typedef {import("../watch.js").Mark} Mark
+ */
+
+const LONGEST_SETTLING_MS = 5000;
+const LONGEST_LOADING_MS = 15_000;
+// A parsed page can be used; its last image or advert is not worth more than this.
+const AFTER_PARSING_MS = 3000;
+// A page that has just loaded often opens a request that it means to keep open.
+const AFTER_LOADING_MS = 1500;
+
+/**
+ * Like `Watch.until`, but gives way to a dialog and to the call's end.
+ * @param {Call} call
+ * @param {() => unknown} condition
+ * @param {number} end
+ */
+export async function waitFor({ watch, signal, deadline }, condition, end) {
+  const met = await watch.until(() => watch.dialog || condition(), Math.min(end, deadline) - Date.now());
+  signal.throwIfAborted();
+  if (watch.closed) throw new TabGone();
+  if (watch.dialog) throw new DialogOpen(watch.dialog);
+  return met;
+}
+
+/**
+ * @param {import("../watch.js").Watch} watch
+ * @param {Mark} mark
+ */
+export function isLoading(watch, mark) {
+  const { starts, commits, phase } = watch.navigation;
+  if (watch.returning) return true;
+  if (phase === "requested" && since(watch.downloads, mark).length) return false;
+  return (starts > mark.starts || commits > mark.commits) && phase !== "loaded";
+}
+
+/**
+ * @param {Call} call
+ * @param {Mark} mark
+ */
+async function finishLoading(call, mark) {
+  const { watch } = call;
+  const parsed = await waitFor(call, () => !isLoading(watch, mark) || (watch.navigation.phase === "parsed" && !watch.returning), Date.now() + LONGEST_LOADING_MS);
+  return parsed && waitFor(call, () => !isLoading(watch, mark) || watch.navigation.phase === "requested", Date.now() + AFTER_PARSING_MS);
+}
+
+/**
+ * @param {Call} call
+ * @param {Mark} mark
+ * @returns {Promise<boolean>} Whether the page was still busy when the time was up.
+ */
+export async function settle(call, mark) {
+  const { watch } = call;
+  const hasArrived = () => watch.navigation.commits > mark.commits;
+  const isFetching = () =>
+    watch.opening > 0 ||
+    watch.requests.isBusySince(hasArrived() ? watch.requests.lastPageSerial() : mark.serial) ||
+    (!hasArrived() && [...watch.frames.values()].some(({ loadingSince }) => (loadingSince ?? 0) > mark.serial));
+  let end = Date.now() + (hasArrived() ? AFTER_LOADING_MS : LONGEST_SETTLING_MS);
+  for (let loads = 0; ; ) {
+    if (isLoading(watch, mark)) {
+      if (++loads > 10 || !(await finishLoading(call, mark))) return true;
+      end = Date.now() + AFTER_LOADING_MS;
+      continue;
+    }
+    if (watch.navigation.error && watch.navigation.starts > mark.starts) return false;
+    const { starts, commits } = watch.navigation;
+    const frames = hasArrived() || !call.armed.size ? [0] : [...call.armed];
+    const states = await Promise.all(frames.map((frameId) => ask(call, frameId, "quieten", { loaded: hasArrived() }).catch(unlessFrameLost)));
+    if (states.some((state, at) => frames[at] === 0 && (state?.leaving ?? !hasArrived())) && starts === mark.starts) {
+      await waitFor(call, () => watch.navigation.starts > starts || since(watch.downloads, mark).length, Date.now() + 300);
+    }
+    if (isLoading(watch, mark) || watch.navigation.commits !== commits) continue;
+    if (states.some((state) => state?.busy)) return true;
+    if (!isFetching()) break;
+    if (!(await waitFor(call, () => !isFetching() || isLoading(watch, mark), end)) || Date.now() > end) return true;
+  }
+  await Promise.all(since(watch.opened, mark).map(untilUnderWay));
+  return false;
+}
+
+/** @param {number} tabId A tab that the action opened: its address and title are worth a short wait. */
+function untilUnderWay(tabId) {
+  const watch = watches.get(tabId);
+  const isThere = () => watch?.navigation.phase === "loaded" && watch.navigation.starts > 0;
+  return watch?.until(() => watch.navigation.starts, 300).then((goes) => goes && watch.until(() => watch.dialog || isThere(), 2000));
+}

@@ -1,0 +1,130 @@
+/** From a ref or a locator to an element that is ready. */
+
+import { badParams, Failure } from "../errors.js";
+import { sleep } from "../waiting.js";
+import { ask, unlessFrameLost } from "./ask.js";
+import { framesOf, toTopFrame } from "./frames.js";
+import { frameInSlot, parseRef, slotOf } from "./refs.js";
+import { fromFrame } from "./text.js";
+
+/**
+ * @typedef {import("../dispatch.js").Call} Call
+ * @typedef {{frameId: number, ref: number}} Target
+ */
+
+const READY_WITHIN_MS = 1800;
+
+/**
+ * Repeats an attempt while it fails for a reason that may pass.
+ * @template T
+ * @param {Call} call
+ * @param {(tries: number) => Promise<T>} attempt
+ */
+export async function patiently(call, attempt) {
+  const end = Date.now() + READY_WITHIN_MS;
+  for (let tries = 0; ; tries++) {
+    try {
+      return await attempt(tries);
+    } catch (error) {
+      if (!(error instanceof Failure && error.passing) || Date.now() > end) throw error;
+    }
+    await sleep(Math.min(20 * (tries + 1), 100));
+    call.signal.throwIfAborted();
+  }
+}
+
+/** @param {string} text */
+function parseLocator(text) {
+  const match = /^([a-z]+)?\s*(?:["'“](.*)["'”](?:\s+value=".*")?(?:\s+\[.*\])?)?$/is.exec(text.trim().replace(/" value=".*/s, '"'));
+  if (!match || (match[1] === undefined && match[2] === undefined)) {
+    throw badParams("That is neither a ref nor a locator.", 'Give a ref such as @s12:e7, or a role and name such as button "Save".');
+  }
+  let name = match[2];
+  try {
+    name = name && JSON.parse(`"${name}"`);
+  } catch {
+    // Then its quotes and backslashes are meant as they stand.
+  }
+  return { role: (match[1] ?? "text").toLowerCase().replace(/^image$/, "img"), name };
+}
+
+/**
+ * Everything that a locator matches, in all frames.
+ * @param {Call} call
+ * @param {string} text
+ * @param {boolean} afresh
+ */
+export async function matchesOf(call, text, afresh) {
+  const locator = { ...parseLocator(text), afresh };
+  const inFrames = async () => {
+    const frames = (await framesOf(call)).filter((frame) => frame.readable && frame.frameId !== 0);
+    return Promise.all(frames.map(async ({ frameId }) => ({ frameId, ...(await fromFrame(ask(call, frameId, "locate", locator))) })));
+  };
+  const [top, others] = await Promise.all([ask(call, 0, "locate", locator), inFrames()]);
+  const found = [{ frameId: 0, ...top }, ...others].filter((each) => each.count);
+  return found.some((each) => each.exact) ? found.filter((each) => each.exact) : found;
+}
+
+/**
+ * One attempt.
+ * @param {Call} call
+ * @param {string} text
+ * @param {number} [tries]
+ * @returns {Promise<Target>}
+ */
+export async function targetOf(call, text, tries = 0) {
+  const ref = parseRef(text);
+  if (ref) return { frameId: frameInSlot(call.tabId, ref.gen, slotOf(ref.number)), ref: ref.number };
+  const found = (await matchesOf(call, text, tries > 0).catch(unlessPageChanging)) ?? [];
+  const count = found.reduce((sum, each) => sum + each.count, 0);
+  if (count === 1) return { frameId: found[0].frameId, ref: found[0].ref };
+  if (count > 1) {
+    const pageText = found.flatMap((each) => each.candidates).slice(0, 10).join("\n");
+    throw new Failure("page_action_failed", `The locator matches ${count} elements:`, "Use the ref of the one that you mean.", { pageText });
+  }
+  const others = (await ask(call, 0, "othersWithRole", parseLocator(text)).catch(unlessFrameLost)) ?? [];
+  const message = `No visible element matches the locator.${others.length ? " Some with that role:" : ""}`;
+  throw new Failure("page_action_failed", message, "Use browser_find or browser_snapshot to see what is there.", {
+    pageText: others.join("\n") || undefined,
+    passing: true,
+  });
+}
+
+/** @param {unknown} error */
+function unlessPageChanging(error) {
+  if (error instanceof Failure && error.code === "stale_ref") return null;
+  throw error;
+}
+
+/**
+ * Finds the target and does something with it, again and again until both work.
+ * @template T
+ * @param {Call} call
+ * @param {string} text
+ * @param {(target: Target) => Promise<T>} use
+ */
+export function withTarget(call, text, use) {
+  return patiently(call, async (tries) => {
+    const target = await targetOf(call, text, tries);
+    try {
+      return await use(target);
+    } catch (error) {
+      // A locator can be found again after the page has redrawn its element.
+      if (error instanceof Failure && error.code === "stale_ref" && !parseRef(text) && !call.acted) error.passing = true;
+      throw error;
+    }
+  });
+}
+
+/**
+ * A point at which the pointer hits the target, in its frame and in the tab.
+ * @param {Call} call
+ * @param {Target} target
+ * @param {{enabled?: boolean}} needs
+ */
+export async function aimAt(call, { frameId, ref }, needs) {
+  const { point, width, name } = await ask(call, frameId, "aim", { ref, ...needs });
+  call.target ||= name;
+  const { points, ancestors } = await toTopFrame(call, frameId, { points: [point], width }, { reach: true });
+  return { local: /** @type {Point} */ (point), point: points[0], ancestors };
+}

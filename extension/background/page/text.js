@@ -1,0 +1,121 @@
+/** Fills a budget from the frames' streams. A cursor is the list of places at which to go on. */
+
+import { byteLength } from "../bytes.js";
+import { badParams, DialogOpen, Failure } from "../errors.js";
+import { restrictsUrls } from "../policy.js";
+import { within } from "../waiting.js";
+import { ask, askAll } from "./ask.js";
+import { FRAME_ANSWERS_WITHIN_MS, frameBehind } from "./frames.js";
+import { frameInSlot, placeOf } from "./refs.js";
+
+/**
+ * @typedef {import("../dispatch.js").Call} Call
+ * @typedef {"snapshot" | "interactive" | "markdown"} Style How the frames met on the way are told.
+ * @typedef {{frameId: number, stream?: number, index: number, offset: number, indent: number, open?: [string, object?]}} Place
+ */
+
+export const DEFAULT_BYTES = 16_000;
+export const ACTION_BYTES = 4000;
+// The gateway wraps the text in its boundary, which counts too.
+const BOUNDARY_BYTES = 52;
+
+/** @type {Record<Style, [string, object]>} */
+const OPENERS = {
+  snapshot: ["openSnapshot", {}],
+  interactive: ["openSnapshot", { interactive: true }],
+  markdown: ["openMarkdown", {}],
+};
+const STYLES = /** @type {Style[]} */ (Object.keys(OPENERS));
+
+/**
+ * @param {number} frameId
+ * @param {number | [string, object?]} source An open stream, or the operation that opens one.
+ * @param {number} [indent]
+ * @returns {Place}
+ */
+export function startOf(frameId, source, indent = 0) {
+  return { frameId, index: 0, offset: 0, indent, ...(typeof source === "number" ? { stream: source } : { open: source }) };
+}
+
+/**
+ * A frame is given a moment to answer, never waited for.
+ * @template T
+ * @param {Promise<T>} asking
+ */
+export function fromFrame(asking) {
+  const answer = asking.catch((error) => {
+    if (error instanceof DialogOpen || !(error instanceof Failure)) throw error;
+    return null;
+  });
+  return within(answer, 2 * FRAME_ANSWERS_WITHIN_MS, null);
+}
+
+/**
+ * @param {Call} call
+ * @param {Place[]} start
+ * @param {{maxBytes: number, style?: Style}} options
+ * @returns {Promise<{text: string, cursor?: string, facts?: {url: string, title: string, httpStatus?: number}}>}
+ */
+export async function readText(call, start, { maxBytes, style = "snapshot" }) {
+  const places = [...start];
+  /** @type {string[]} */
+  const lines = [];
+  let left = Math.max(maxBytes - BOUNDARY_BYTES, 40) + 1;
+  let facts;
+  for (let place; (place = places.shift()); ) {
+    /** @type {[string, object?][]} */
+    const steps = [["pageFacts"], ["readStream", { ...place, open: undefined, bytes: left, first: !lines.length }]];
+    const answers = await askAll(call, place.frameId, ...(place.open ? [place.open, ...steps] : steps));
+    const read = answers[answers.length - 1];
+    if (place.frameId === 0) facts = answers[answers.length - 2];
+    for (const line of read.lines) lines.push(line);
+    left = read.left;
+    if (read.next) places.unshift({ ...place, ...read.next, stream: read.stream, open: undefined });
+    if (read.full) break;
+    if (!read.frame) continue;
+    const indent = place.indent + read.frame.depth;
+    const frameId = await frameBehind(call, place.frameId, read.frame.frameRef).catch(() => null);
+    const stream = frameId === null ? null : await fromFrame(ask(call, frameId, ...OPENERS[style]));
+    if (frameId !== null && stream !== null) {
+      places.unshift(startOf(frameId, stream, indent));
+      continue;
+    }
+    const note = `${" ".repeat(Math.min(indent, 4))}~ frame ${restrictsUrls() ? "not allowed or " : ""}not loaded`;
+    if (byteLength(note) >= left) {
+      places[0].index--;
+      break;
+    }
+    lines.push(note);
+    left -= byteLength(note) + 1;
+  }
+  return { text: lines.join("\n"), cursor: places.length ? await cursorFor(call, places, style) : undefined, facts };
+}
+
+/**
+ * @param {Call} call
+ * @param {Place[]} places
+ * @param {Style} style
+ */
+async function cursorFor(call, places, style) {
+  const parts = [];
+  for (const { frameId, stream, open, index, offset, indent } of places) {
+    const { slot } = await placeOf(call.tabId, frameId);
+    parts.push([slot, open ? await ask(call, frameId, ...open) : stream, index, offset, indent].join("."));
+  }
+  return `s${(await placeOf(call.tabId, 0)).gen}:c${STYLES.indexOf(style)}-${parts.join("-")}`;
+}
+
+/**
+ * @param {Call} call
+ * @param {string} cursor
+ * @param {number} maxBytes
+ */
+export function readOn(call, cursor, maxBytes) {
+  const match = /^s(\d+):c([0-2])((?:-\d+(?:\.\d+){4})+)$/.exec(cursor.trim());
+  if (!match) throw badParams("That is not a cursor.", "Pass the `cursor` of an earlier reply as it stands.");
+  const places = match[3].slice(1).split("-").map((part) => {
+    const [slot, stream, index, offset, indent] = part.split(".").map(Number);
+    return { frameId: frameInSlot(call.tabId, Number(match[1]), slot), stream, index, offset, indent: Math.min(indent, 200) };
+  });
+  return readText(call, places, { maxBytes, style: STYLES[Number(match[2])] });
+}

@@ -1,0 +1,141 @@
+/** Follows the browser's news of held and watched tabs. Every other tab is passed over at once. */
+
+import { ignore } from "./errors.js";
+import { reviewArrival, updateGuard } from "./guard.js";
+import { holdings, onRelease, release } from "./ownership.js";
+import { endGeneration, forgetFrame } from "./page/refs.js";
+import { platform } from "./platform.js";
+import { withdrawQuestions } from "./questions.js";
+import { adopt, reviewShare } from "./sharing.js";
+import { stateChanged } from "./signal.js";
+import { dropWatch, watches } from "./watch.js";
+
+// Chromium's and Firefox's words for a navigation that was given up, leaving the page as it was.
+const ABANDONED = /ERR_ABORTED|NS_BINDING_ABORTED|NS_ERROR_ABORT|2152398850|2147500036/;
+
+/** @typedef {{tabId: number, frameId: number, url: string, transitionType?: string, transitionQualifiers?: string[]}} Step */
+
+/** @param {Step} step */
+function started({ tabId, frameId, url }) {
+  const watch = watches.get(tabId);
+  if (!watch) return;
+  if (frameId !== 0) {
+    watch.frame(frameId).loadingSince = ++watch.serial;
+    return;
+  }
+  const { navigation } = watch;
+  const isOnward = navigation.byAgent && navigation.phase !== "loaded";
+  Object.assign(navigation, { phase: "requested", error: null, byAgent: isOnward || watch.recentActor() !== null });
+  navigation.urls = new Set([url]);
+  navigation.starts++;
+}
+
+/** @param {Step} step */
+function committed(step) {
+  const { tabId, frameId } = step;
+  const watch = watches.get(tabId);
+  if (frameId !== 0) {
+    if (watch) watch.frame(frameId).commits++;
+    forgetFrame(tabId, frameId);
+    return;
+  }
+  endGeneration(tabId);
+  if (watch) {
+    const { commits } = watch.frame(0);
+    watch.frames.clear();
+    watch.frame(0).commits = commits + 1;
+    Object.assign(watch.navigation, { phase: "committed", unseen: true });
+    watch.navigation.commits++;
+    watch.navigation.arrivals++;
+  }
+  reviewShare(step);
+  reviewArrival(step);
+  if (holdings.has(tabId)) updateGuard();
+}
+
+/** @param {Step} step */
+function movedWithin(step) {
+  if (step.frameId !== 0) return;
+  const watch = watches.get(step.tabId);
+  if (watch) {
+    watch.navigation.arrivals++;
+    watch.navigation.byAgent ||= watch.recentActor() !== null;
+    if (watch.navigation.phase === "requested" && watch.navigation.urls.has(step.url)) watch.navigation.phase = "loaded";
+  }
+  reviewShare(step);
+  reviewArrival(step);
+}
+
+/**
+ * @param {Step} step
+ * @param {"parsed" | "loaded"} phase
+ */
+function progressed({ tabId, frameId }, phase) {
+  const watch = watches.get(tabId);
+  if (!watch) return;
+  if (frameId !== 0) watch.frame(frameId).loadingSince = null;
+  // The old page can finish loading after the next has been asked for.
+  else if (watch.navigation.phase === "committed" || watch.navigation.phase === "parsed") watch.navigation.phase = phase;
+}
+
+/** @param {Step & {error: string}} step */
+function failed({ tabId, frameId, url, error }) {
+  const watch = watches.get(tabId);
+  if (!watch) return;
+  if (frameId !== 0) {
+    watch.frame(frameId).loadingSince = null;
+    return;
+  }
+  const { navigation } = watch;
+  const isAbandoned = ABANDONED.test(error);
+  const isOlder = navigation.phase === "requested" && navigation.urls.size > 0 && !navigation.urls.has(url);
+  if (isAbandoned && isOlder) return;
+  navigation.phase = "loaded";
+  if (isAbandoned) return;
+  navigation.error = error;
+  endGeneration(tabId);
+}
+
+/** @param {number} tabId */
+function letGo(tabId) {
+  dropWatch(tabId);
+  withdrawQuestions(tabId);
+  platform.disengage(tabId).catch(ignore);
+}
+
+/** @param {Promise<unknown>} ready Events can wake the background before its state is loaded. */
+export function followTabs(ready) {
+  /**
+   * @template {{tabId: number}} T
+   * @param {(details: T) => void} handle
+   * @returns {(details: T) => void}
+   */
+  const inTurn = (handle) => (details) => {
+    ready.then(() => {
+      handle(details);
+      watches.get(details.tabId)?.changed();
+    });
+  };
+  const { webNavigation, tabs } = chrome;
+  webNavigation.onBeforeNavigate.addListener(inTurn(started));
+  webNavigation.onCommitted.addListener(inTurn(committed));
+  webNavigation.onHistoryStateUpdated.addListener(inTurn(movedWithin));
+  webNavigation.onReferenceFragmentUpdated.addListener(inTurn(movedWithin));
+  webNavigation.onDOMContentLoaded.addListener(inTurn((step) => progressed(step, "parsed")));
+  webNavigation.onCompleted.addListener(inTurn((step) => progressed(step, "loaded")));
+  webNavigation.onErrorOccurred.addListener(inTurn(failed));
+  webNavigation.onCreatedNavigationTarget.addListener(inTurn(({ tabId, sourceTabId }) => adopt(tabId, sourceTabId)));
+  tabs.onUpdated.addListener((tabId, change) => {
+    if (holdings.has(tabId) && (change.title || change.url)) stateChanged();
+  });
+  tabs.onRemoved.addListener(async (tabId) => {
+    await ready;
+    endGeneration(tabId);
+    if (holdings.has(tabId)) release(tabId);
+    else if (watches.has(tabId)) letGo(tabId);
+  });
+  onRelease((tabId) => {
+    letGo(tabId);
+    updateGuard();
+  });
+}

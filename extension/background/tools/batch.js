@@ -1,0 +1,50 @@
+import { authorise, inTab, runTool } from "../dispatch.js";
+import { badParams, ignore, wireError } from "../errors.js";
+import { outcome } from "../page/action.js";
+import { chooseTab } from "../tabs.js";
+import { watches } from "../watch.js";
+
+const MOST_STEPS = 50;
+const SAID_AT_THE_END = ["tabId", "title"];
+
+/**
+ * Steps say only what cannot wait; what they changed is told once, at the end.
+ * @param {import("../dispatch.js").Caller} caller
+ * @param {{steps?: {tool: string, args?: Record<string, any>}[], tabId?: number, observe?: boolean}} batch
+ */
+export async function runBatch(caller, { steps = [], tabId: givenTab, observe = true }) {
+  if (!steps.length || steps.length > MOST_STEPS) throw badParams(`A batch has 1 to ${MOST_STEPS} steps.`, "Split it.");
+  for (const { tool, args = {} } of steps) authorise(tool, args);
+  /** @type {Map<number, import("../watch.js").Mark>} */
+  const marks = new Map([...watches].map(([id, watch]) => [id, watch.mark()]));
+  const done = [];
+  let tabId = givenTab;
+  let lastTab = givenTab;
+  let error;
+  let flags = {};
+  for (const { tool, args = {} } of steps) {
+    // The batch's tab gives way to a step's own tab or ref, and to a tab that a step opens or selects.
+    const stepArgs = { observe: false, ...(/^\s*@?s\d+:/.test(args.ref ?? "") ? {} : { tabId }), ...args };
+    try {
+      const result = await runTool(caller, tool, stepArgs);
+      if (tabId !== undefined && /tab_(open|select|close)/.test(tool)) tabId = undefined;
+      const isElsewhere = lastTab !== undefined && result.tabId !== lastTab;
+      if (result.tabId !== undefined) lastTab = result.closed ? undefined : result.tabId;
+      flags = { ...flags, ...(result.trusted === false ? { trusted: false } : {}), busy: result.busy };
+      const said = Object.entries(result).filter(([key]) => isElsewhere || "tab" in result || result.text !== undefined || !SAID_AT_THE_END.includes(key));
+      done.push({ tool, ok: true, ...Object.fromEntries(said) });
+    } catch (failure) {
+      error = wireError(failure);
+      done.push({ tool, ok: false });
+      lastTab ??= (await chooseTab(caller.agent, stepArgs, { orActive: false }).catch(ignore)) ?? undefined;
+      break;
+    }
+  }
+  const start = { serial: 0, starts: 0, commits: 0, arrivals: 0, frameCommits: new Map() };
+  const dialog = watches.get(lastTab ?? -1)?.dialog ?? undefined;
+  const report =
+    lastTab === undefined || dialog
+      ? {}
+      : await inTab(caller, lastTab, { tier: "read-only" }, (call) => outcome(call, marks.get(call.tabId) ?? start, observe)).catch(ignore);
+  return { tabId: lastTab, steps: done, error, dialog, ...report, ...flags };
+}

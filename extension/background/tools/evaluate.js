@@ -1,0 +1,62 @@
+import { pageString } from "../bytes.js";
+import { badParams, DialogOpen, Failure } from "../errors.js";
+import { whileAnswering } from "../page/ask.js";
+import { platform } from "../platform.js";
+
+const LARGEST_VALUE = 1_000_000;
+const LONGEST_RUN_MS = 30_000;
+
+/**
+ * Runs in the page, as source text. Whatever happens comes back as JSON.
+ * @param {() => unknown} load
+ * @param {unknown[]} args
+ * @param {number} largest
+ */
+async function runInPage(load, args, largest) {
+  let value;
+  try {
+    const loaded = load();
+    value = await (typeof loaded === "function" ? loaded(...args) : loaded);
+  } catch (error) {
+    return JSON.stringify({ thrown: String(error) });
+  }
+  try {
+    const json = JSON.stringify({ value: value ?? null }, (_key, each) => {
+      if (each instanceof Node || each === window) throw new TypeError("it holds a DOM node or a window");
+      if (each === value && (typeof each === "function" || typeof each === "symbol")) throw new TypeError(`it is a ${typeof each}`);
+      if (each instanceof Map) return Object.fromEntries(each);
+      if (each instanceof Error) return String(each);
+      return each instanceof Set ? [...each] : each;
+    });
+    return json.length > largest ? JSON.stringify({ size: json.length }) : json;
+  } catch (error) {
+    return JSON.stringify({ unserialisable: String(error) });
+  }
+}
+
+/**
+ * @param {import("../dispatch.js").Call} call
+ * @param {{fn: string, args?: unknown[], world?: string}} args
+ */
+export async function evaluate(call, { fn, args = [], world = "MAIN" }) {
+  if (world !== "MAIN") throw badParams("Scripts run only in the MAIN world.", "Leave world out.");
+  const source = fn.trim().replace(/;+$/, "");
+  const expression = `(${runInPage})(() => (${source}\n), JSON.parse(${JSON.stringify(JSON.stringify(args))}), ${LARGEST_VALUE})`;
+  const { watch } = call;
+  Object.assign(watch, { actor: call.agent, acting: watch.acting + 1, actionSerial: watch.serial });
+  let reply;
+  try {
+    const running = platform.evaluate(call.tabId, expression, Math.min(LONGEST_RUN_MS, call.deadline - Date.now()));
+    reply = JSON.parse(await whileAnswering(call, running, null));
+  } catch (error) {
+    if (error instanceof DialogOpen) return { dialog: watch.dialog };
+    throw error;
+  } finally {
+    Object.assign(watch, { acting: watch.acting - 1, actedAt: Date.now() });
+  }
+  if ("value" in reply) return { value: reply.value };
+  if (reply.size) throw new Failure("too_large", `The value is ${Number(reply.size)} characters as JSON; the limit is ${LARGEST_VALUE}.`, "Return less at a time.");
+  const pageText = pageString(String(reply.thrown ?? reply.unserialisable), 1000);
+  if (reply.unserialisable) throw new Failure("page_action_failed", "The value cannot be serialised as JSON:", "Return plain data, such as an element's textContent.", { pageText });
+  throw new Failure("page_action_failed", "The script threw:", "fn is a function's source, such as () => document.title.", { pageText });
+}

@@ -1,0 +1,100 @@
+import { Failure } from "../errors.js";
+import { chordsTyping, COMMAND_KEY, parseChord, usesClipboard } from "../keys.js";
+import { act } from "../page/action.js";
+import { ask, unlessFrameLost } from "../page/ask.js";
+import { frameReceiving } from "../page/frames.js";
+import { arm, giveInput } from "../page/input.js";
+import { withTarget } from "../page/target.js";
+import { platform } from "../platform.js";
+import { requireTier } from "../policy.js";
+
+/** @typedef {import("../dispatch.js").Call} Call */
+
+// Few enough that a cancel or a pause stops the rest.
+const KEYS_AT_ONCE = 20;
+const MOST_KEYS = 5000;
+
+/** @param {{key: string}} args */
+export function vetKey({ key }) {
+  if (usesClipboard(parseChord(key).stroke)) requireTier("full", "A clipboard chord");
+}
+
+/**
+ * @param {Call} call
+ * @param {number} frameId
+ * @param {string} chord
+ */
+export function pressChord(call, frameId, chord) {
+  return giveInput(call, frameId, "keys", { keystrokes: [parseChord(chord)] });
+}
+
+/**
+ * Gives the focus to a target, or finds where it is.
+ * @param {Call} call
+ * @param {string | undefined} text
+ * @param {boolean} toEnd
+ */
+async function focusOn(call, text, toEnd) {
+  if (text === undefined) {
+    const { frameId } = await frameReceiving(call);
+    await arm(call, frameId);
+    return frameId;
+  }
+  return withTarget(call, text, async ({ frameId, ref }) => {
+    call.armed.add(frameId);
+    const { name, needsEndKey } = await ask(call, frameId, "focusForKeys", { ref, toEnd });
+    call.target = name;
+    if (needsEndKey) await pressChord(call, frameId, `${COMMAND_KEY}+${COMMAND_KEY === "Meta" ? "ArrowDown" : "End"}`);
+    return frameId;
+  });
+}
+
+/**
+ * @param {Call} call
+ * @param {{key: string, ref?: string, observe?: boolean}} args
+ */
+export function press(call, args) {
+  if (usesClipboard(parseChord(args.key).stroke) && !platform.input(call.tabId)) {
+    throw new Failure("unsupported", "Synthetic keys cannot reach the clipboard.", "Use browser_fill to enter text, and browser_read to get it.");
+  }
+  return act(call, args, { give: async () => pressChord(call, await focusOn(call, args.ref, false), args.key) });
+}
+
+/**
+ * Follows the focus from frame to frame, and stops when the page is left.
+ * @param {Call} call
+ * @param {number} firstFrame
+ * @param {string} text
+ */
+export async function typeText(call, firstFrame, text) {
+  const chords = chordsTyping(text);
+  const { starts } = call.watch.navigation;
+  let frameId = firstFrame;
+  while (chords.length) {
+    if (call.watch.navigation.starts > starts) {
+      throw new Failure("page_action_failed", `The page was left with ${chords.length} characters still to type.`, "A line break presses Enter. Look at the page before you go on.");
+    }
+    const moves = chords.slice(0, KEYS_AT_ONCE).findIndex(({ stroke }) => stroke.key === "Tab" || stroke.key === "Enter");
+    await giveInput(call, frameId, "keys", { keystrokes: chords.splice(0, moves < 0 ? KEYS_AT_ONCE : moves + 1) });
+    if (moves >= 0 && chords.length) ({ frameId } = await frameReceiving(call));
+  }
+}
+
+/**
+ * @param {Call} call
+ * @param {{text: string, ref?: string, observe?: boolean}} args
+ */
+export function type(call, args) {
+  const { text } = args;
+  if (text.length > MOST_KEYS) throw new Failure("too_large", `browser_type takes at most ${MOST_KEYS} characters.`, "Use browser_fill for long text.");
+  let frameId = 0;
+  const give = async () => {
+    frameId = await focusOn(call, args.ref, true);
+    const takesText = await ask(call, frameId, "noteTextBefore");
+    if (!takesText && args.ref === undefined) {
+      throw new Failure("page_action_failed", "Nothing that takes text has the focus, so nothing was typed.", "Give the field's ref; for shortcuts, use browser_press.");
+    }
+    await typeText(call, frameId, text);
+  };
+  return act(call, args, { give, check: () => ask(call, frameId, "verifyTyping", { text }).catch(unlessFrameLost) });
+}

@@ -1,0 +1,103 @@
+import { badParams, PageGone } from "../errors.js";
+import { ask, NotInjectable } from "../page/ask.js";
+import { frameBehind } from "../page/frames.js";
+import { placeOf, startGeneration } from "../page/refs.js";
+import { waitFor } from "../page/settle.js";
+import { withTarget } from "../page/target.js";
+import { DEFAULT_BYTES, fromFrame, readOn, readText, startOf } from "../page/text.js";
+import { tabFacts } from "../page/action.js";
+
+/**
+ * @typedef {import("../dispatch.js").Call} Call
+ * @typedef {{ref?: string, cursor?: string, maxBytes?: number}} Paging
+ */
+
+/**
+ * Reading is safe to repeat, so a page that is replaced meanwhile is simply read again.
+ * @param {Call} call
+ * @param {Paging} args
+ * @param {(maxBytes: number) => ReturnType<typeof readText>} begin
+ */
+async function readPage(call, { cursor, ref, maxBytes = DEFAULT_BYTES }, begin) {
+  for (let tries = 0; ; tries++) {
+    try {
+      const page = await (cursor === undefined ? begin(maxBytes) : readOn(call, cursor, maxBytes));
+      const { url, title } = page.facts ?? (await ask(call, 0, "pageFacts"));
+      return { url, title, text: page.text, truncated: page.cursor !== undefined, cursor: page.cursor };
+    } catch (error) {
+      if (error instanceof NotInjectable && call.tab.url === "about:blank") return { ...(await tabFacts(call)), text: "", truncated: false };
+      if (!(error instanceof PageGone) || cursor !== undefined || ref !== undefined || tries > 2) throw error;
+      await waitFor(call, () => /parsed|loaded/.test(call.watch.navigation.phase), Date.now() + 3000);
+    }
+  }
+}
+
+/**
+ * @param {Call} call
+ * @param {Paging & {interactive?: boolean}} args
+ */
+export async function snapshot(call, args) {
+  const { interactive } = args;
+  const page = await readPage(call, args, async (maxBytes) => {
+    const options = { maxBytes, style: /** @type {const} */ (interactive ? "interactive" : "snapshot") };
+    if (args.ref !== undefined) {
+      return withTarget(call, args.ref, ({ frameId, ref }) => readText(call, [startOf(frameId, ["openSnapshot", { ref, interactive }])], options));
+    }
+    await startGeneration(call.tabId);
+    call.watch.navigation.unseen = false;
+    return readText(call, [startOf(0, ["openSnapshot", { interactive, fresh: true }])], options);
+  });
+  return { gen: (await placeOf(call.tabId, 0)).gen, ...page };
+}
+
+/**
+ * @param {Call} call
+ * @param {Paging} args
+ */
+export function read(call, args) {
+  return readPage(call, args, (maxBytes) => {
+    /** @param {{frameId: number, ref?: number}} target */
+    const from = ({ frameId, ref }) => readText(call, [startOf(frameId, ["openMarkdown", { ref }])], { maxBytes, style: "markdown" });
+    return args.ref === undefined ? from({ frameId: 0 }) : withTarget(call, args.ref, from);
+  });
+}
+
+/** @param {string} source */
+export function compiled(source) {
+  try {
+    return new RegExp(source.replace(/^\(\?i\)/, ""), source.startsWith("(?i)") ? "i" : "");
+  } catch (error) {
+    throw badParams(/** @type {Error} */ (error).message, "Give a JavaScript regular expression, without slashes.");
+  }
+}
+
+/**
+ * @param {Call} call
+ * @param {Paging & {text?: string, regex?: string, role?: string}} args
+ */
+export async function find(call, args) {
+  const { text, role, cursor } = args;
+  if (!text && args.regex === undefined && !role && cursor === undefined) throw badParams("Give text, regex or role.", 'For example, text: "invoice".');
+  const pattern = args.regex === undefined ? undefined : compiled(args.regex);
+  const query = { text, regex: pattern?.source, flags: pattern?.flags, role: role?.trim().toLowerCase() };
+  /** @type {number | undefined} */
+  let total;
+  /**
+   * @param {number} frameId
+   * @returns {Promise<import("../page/text.js").Place[]>}
+   */
+  const search = async (frameId) => {
+    const asking = ask(call, frameId, "openFind", query);
+    const found = await (frameId === 0 ? asking : fromFrame(asking));
+    if (!found) return [];
+    total = (frameId === 0 ? 0 : (total ?? 0)) + found.total;
+    const places = found.total ? [startOf(frameId, found.stream)] : [];
+    for (const ref of found.frameRefs) {
+      const child = await frameBehind(call, frameId, ref);
+      if (child !== null) places.push(...(await search(child)));
+    }
+    return places;
+  };
+  const page = await readPage(call, args, async (maxBytes) => readText(call, await search(0), { maxBytes }));
+  return { total, text: page.text, ...(page.truncated ? { truncated: true, cursor: page.cursor } : {}) };
+}

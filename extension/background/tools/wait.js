@@ -1,0 +1,67 @@
+import { badParams, Failure } from "../errors.js";
+import { act } from "../page/action.js";
+import { ask, unlessFrameLost } from "../page/ask.js";
+import { framesOf } from "../page/frames.js";
+import { parseRef } from "../page/refs.js";
+import { waitFor } from "../page/settle.js";
+import { matchesOf, targetOf } from "../page/target.js";
+import { fromFrame } from "../page/text.js";
+import { describeTab, existingTab } from "../tabs.js";
+import { compiled } from "./read.js";
+
+/** @typedef {import("../dispatch.js").Call} Call */
+
+const CHECK_EVERY_MS = 40;
+
+/**
+ * @param {Call} call
+ * @param {string} text
+ * @returns {Promise<boolean | null>} Null while the page cannot say.
+ */
+async function showsText(call, text) {
+  const onTop = await ask(call, 0, "showsText", { text }).catch(unlessFrameLost);
+  if (onTop !== false) return onTop;
+  const frames = (await framesOf(call)).filter((frame) => frame.readable && frame.frameId !== 0);
+  return (await Promise.all(frames.map(({ frameId }) => fromFrame(ask(call, frameId, "showsText", { text }))))).includes(true);
+}
+
+/**
+ * @param {Call} call
+ * @param {string} text
+ */
+async function isThere(call, text) {
+  if (!parseRef(text)) return Boolean((await matchesOf(call, text, true).catch(unlessFrameLost))?.length);
+  const { frameId, ref } = await targetOf(call, text);
+  return ask(call, frameId, "isRefShown", { ref });
+}
+
+/**
+ * @param {Call} call
+ * @param {{text?: string, textGone?: string, ref?: string, url?: string, timeoutMs?: number, observe?: boolean}} args
+ */
+export async function wait(call, args) {
+  const { text, textGone, ref, timeoutMs = 10_000 } = args;
+  const url = args.url === undefined ? undefined : compiled(args.url);
+  /** @type {[unknown, string, () => Promise<unknown>][]} */
+  const all = [
+    [url, "The URL did not match", async () => url?.test(describeTab(await existingTab(call.tabId)).url) && /parsed|loaded/.test(call.watch.navigation.phase)],
+    [text, "The text did not appear", () => showsText(call, text ?? "")],
+    [textGone, "The text did not go", async () => (await showsText(call, textGone ?? "")) === false],
+    [ref, "The element did not appear", () => isThere(call, ref ?? "")],
+  ];
+  const conditions = all.filter(([given]) => given);
+  if (!conditions.length) throw badParams("Give text, textGone, ref or url to wait for.", 'For example, text: "Saved".');
+  const end = Math.min(Date.now() + timeoutMs, call.deadline);
+  const mark = call.watch.mark();
+  // A page that arrived since the last reply is news too.
+  if (call.watch.navigation.unseen) mark.arrivals--;
+  const give = async () => {
+    for (const [, failure, holds] of conditions) {
+      while (!(await holds())) {
+        if (Date.now() >= end) throw new Failure("timeout", `${failure} within ${timeoutMs} ms.`, "Take a browser_snapshot to see the page, or wait again.");
+        await waitFor(call, () => false, Math.min(end, Date.now() + CHECK_EVERY_MS));
+      }
+    }
+  };
+  return act(call, args, { give, mark, passive: true, settled: true });
+}

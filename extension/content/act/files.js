@@ -1,0 +1,113 @@
+/** Files into the page and out of it. */
+
+const LARGEST_DOWNLOAD = 25 * 1024 * 1024;
+
+/** @typedef {{name: string, mimeType: string, base64: string}} WireFile */
+
+/**
+ * Hands a download to the background instead of the person's disk. A page may revoke a blob's URL
+ * right after the click, so reading starts at once.
+ * @param {string} url
+ * @param {string} name
+ */
+async function offerDownload(url, name) {
+  /** @type {{mimeType?: string, data?: string, size?: number, failed?: boolean}} */
+  let content = {};
+  if (!/^https?:/.test(url)) {
+    content = await fetch(url).then((response) => response.blob()).then(blobContent, () => ({ failed: true }));
+  }
+  return chrome.runtime.sendMessage({ notice: "download", url: url.startsWith("data:") ? "" : url, name, ...content });
+}
+
+/**
+ * @param {Blob} blob
+ * @returns {Promise<{mimeType: string, size: number, data?: string}>}
+ */
+function blobContent(blob) {
+  const facts = { mimeType: blob.type, size: blob.size };
+  if (blob.size > LARGEST_DOWNLOAD) return Promise.resolve(facts);
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve({ ...facts, data: String(reader.result).replace(/^.*,/, "") });
+    reader.readAsDataURL(blob);
+  });
+}
+
+/** @param {WireFile[]} files */
+function transferOf(files) {
+  const transfer = new DataTransfer();
+  for (const { name, mimeType, base64 } of files) {
+    const binary = atob(base64);
+    const bytes = new Uint8Array(binary.length);
+    for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
+    transfer.items.add(new File([bytes], name, { type: mimeType }));
+  }
+  return transfer;
+}
+
+/** @param {HTMLElement} element */
+function fileInputFor(element) {
+  const own = element instanceof HTMLLabelElement ? element.control : element;
+  if (isInputOf(own, "file")) return own;
+  const inner = firstNodesOf(element, 300).filter((node) => isInputOf(node, "file"));
+  return inner.length === 1 ? inner[0] : null;
+}
+
+/**
+ * How the element takes files, in the order in which to try.
+ * @param {{ref: number}} args
+ */
+function uploadWays({ ref }) {
+  const element = unchangedElementOf(ref);
+  if (fileInputFor(element)) return ["input"];
+  return roleOf(element) === "button" || roleOf(element) === "link" ? ["chooser", "drop"] : ["drop", "chooser"];
+}
+
+/**
+ * @param {{ref: number, files: WireFile[], chooser?: boolean}} args
+ * @returns {Promise<boolean>} False if there is no input to take them.
+ */
+async function setFiles({ ref, files, chooser }) {
+  const input = chooser ? gesture?.chooser : fileInputFor(elementOf(ref));
+  if (!input) return false;
+  if (input.matches(":disabled")) throw actionFailed("The file input is disabled.", "Do what the page needs to enable it, then try again.");
+  if (files.length > 1 && !input.multiple) throw actionFailed("This input takes one file.", "Upload one file at a time.");
+  beginGesture({});
+  input.files = transferOf(files).files;
+  await asInput(() => {
+    input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+    fireChange(input);
+  });
+  return true;
+}
+
+/**
+ * @param {{ref: number, files: WireFile[]}} args
+ * @returns {Promise<boolean>} Whether the page took the drop.
+ */
+async function dropFiles({ ref, files }) {
+  const zone = elementOf(ref);
+  await requireUncovered(zone);
+  const point = openPointOn(zone) ?? { x: 0, y: 0 };
+  beginGesture({});
+  tellProbe("data-event", { type: "load-files", files });
+  const under = () => (elementAt(point) === null ? zone : /** @type {HTMLElement} */ (elementAt(point)));
+  fireDrag(under(), "dragenter", point);
+  await nextFrame();
+  const accepts = !fireDrag(under(), "dragover", point);
+  await asInput(() => fireDrag(under(), accepts ? "drop" : "dragleave", point));
+  // Pages cancel stray drops everywhere; only one that looks at the files has taken them.
+  return accepts && tellProbe("were-files-read");
+}
+
+/**
+ * The address of an image, or of a plain link to a file that a click would only show.
+ * @param {{ref: number}} args
+ */
+function fileLinkOf({ ref }) {
+  const element = unchangedElementOf(ref);
+  const link = element.closest("a");
+  if (!link) return element instanceof HTMLImageElement && /^https?:/.test(element.currentSrc) ? element.currentSrc : "";
+  const isPlain = /^https?:/.test(link.href) && !link.matches("[download], [onclick], [role], [href^='#'], [href='']");
+  return isPlain ? link.href : "";
+}

@@ -1,0 +1,210 @@
+/** Works out how a control takes a value, and reads the value back afterwards. */
+
+const SET_DIRECTLY = ["date", "time", "datetime-local", "month", "week", "color", "range"];
+/** @type {Record<string, string | undefined>} */
+const VALUE_FORMATS = {
+  date: "2031-12-25",
+  time: "13:45",
+  "datetime-local": "2031-12-25T13:45",
+  month: "2031-12",
+  week: "2031-W52",
+  color: "#336699",
+  number: "12.5",
+  range: "12",
+};
+
+/**
+ * @param {HTMLInputElement} input
+ * @param {string} value
+ */
+function setValue(input, value) {
+  input.value = value;
+  input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  fireChange(input);
+}
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {HTMLOptionElement[]} chosen
+ */
+function chooseOptions(select, chosen) {
+  for (const option of select.options) option.selected = chosen.includes(option);
+  select.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  fireChange(select);
+}
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {string} value
+ */
+function optionsMeant(select, value) {
+  const options = [...select.options];
+  const tidy = (/** @type {string} */ text) => squash(text).trim();
+  /** @param {string} wanted */
+  const find = (wanted) =>
+    options.find((option) => tidy(option.label) === tidy(wanted)) ??
+    options.find((option) => option.value === wanted) ??
+    options.find((option) => tidy(option.label).toLowerCase() === tidy(wanted).toLowerCase());
+  return (select.multiple && !find(value) ? valuesIn(value) : [value]).map((wanted) => {
+    const option = find(wanted);
+    if (option?.matches(":disabled")) throw actionFailed("That option is disabled.", "Choose another.", quote(option.label));
+    if (option) return option;
+    const isNear = (/** @type {HTMLOptionElement} */ each) => each.label.toLowerCase().includes(wanted.toLowerCase().slice(0, 4));
+    const nearestFirst = options.length > 30 ? [...options.filter(isNear), ...options.filter((each) => !isNear(each))] : options;
+    const labels = listSome(nearestFirst.map((each) => quote(clip(each.label, 60))), 30);
+    throw notReady("No option has that label or value. The options are:", "Give one of them exactly.", labels);
+  });
+}
+
+/**
+ * @param {string} value A JSON array, or a list with commas.
+ * @returns {string[]}
+ */
+function valuesIn(value) {
+  try {
+    const parsed = JSON.parse(value);
+    if (Array.isArray(parsed)) return parsed.map(String);
+  } catch {
+    // Then it is a plain list.
+  }
+  return value.split(",").map((each) => each.trim()).filter(Boolean);
+}
+
+/**
+ * The control that a ref stands for: itself, a label's control, or the one field inside a wrapper.
+ * @param {HTMLElement} element
+ * @returns {HTMLElement}
+ */
+function fieldOf(element) {
+  if (element instanceof HTMLLabelElement && element.control) return element.control;
+  if (element.matches("input, select, textarea") || /check|radio|switch/.test(roleOf(element))) return element;
+  if (element.isContentEditable) return lineage(element).find(isEditingHost) ?? element;
+  const inner = firstNodesOf(element, 400)
+    .filter(isElement)
+    .filter((each) => (isTextField(each) || isEditingHost(each)) && isShown(each));
+  return inner.length === 1 && roleOf(element) !== "combobox" ? inner[0] : element;
+}
+
+/** @param {string} value */
+function wantsChecked(value) {
+  if (/^(true|on|yes|1|checked)$/i.test(value.trim())) return true;
+  if (/^(false|off|no|0|unchecked|)$/i.test(value.trim())) return false;
+  throw new PageFailure("bad_params", "A checkbox, switch or radio button takes true or false.", 'Give value "true" or "false".');
+}
+
+/** @param {HTMLElement} field */
+function kindOfField(field) {
+  const role = roleOf(field);
+  if (field instanceof HTMLSelectElement) return "select";
+  if (isInputOf(field, "checkbox", "radio") || /checkbox|radio$|switch/.test(role) || field.hasAttribute("aria-pressed")) return "toggle";
+  if (isInputOf(field, ...SET_DIRECTLY)) return "direct";
+  if (field.isContentEditable || isProxyInput(field)) return "editor";
+  if (isTextField(field)) return role === "combobox" && isReadOnly(field) ? "picker" : "text";
+  if (role === "combobox" || role === "listbox" || field.hasAttribute("aria-haspopup")) return "picker";
+  if (role === "slider" || role === "spinbutton") return "stepper";
+  const hint = isInputOf(field, "file") ? "Use browser_upload." : "Give the ref of a field, or use browser_click.";
+  throw actionFailed("That element takes no value:", hint, showElement(field));
+}
+
+/**
+ * The value as the input would keep it. Refused beforehand, so that a bad value costs nothing.
+ * @param {HTMLInputElement} input
+ * @param {string} value
+ */
+function normalisedFor(input, value) {
+  const trial = /** @type {HTMLInputElement} */ (input.cloneNode());
+  const given = value.trim();
+  trial.value = given;
+  const isKept =
+    input.type === "range" ? given !== "" && Number(trial.value) === Number(given) :
+    input.type === "color" ? trial.value === given.toLowerCase() : trial.value !== "" || given === "";
+  if (isKept) return trial.value;
+  const range = `a number from ${Number(input.min)} to ${Number(input.max || 100)} in steps of ${Number(input.step) || 1}`;
+  const form = input.type === "range" ? range : `a value like ${VALUE_FORMATS[input.type]}`;
+  throw actionFailed(`This ${input.type} field does not take that value; it takes ${form}.`, `Give ${form}.`);
+}
+
+/**
+ * Checks that the value can go in, and does all that needs no real input.
+ * @param {{ref: number, value: string}} args
+ */
+async function prepareFill({ ref, value }) {
+  const field = fieldOf(unchangedElementOf(ref));
+  const kind = kindOfField(field);
+  const plan = { kind, ref: refEntryFor(itemFor(field)).number, name: itemFor(field).name, value, needsClick: false };
+  if (kind === "picker" || kind === "toggle") {
+    requireUsable(field, { enabled: true });
+    plan.needsClick = kind === "picker" ? field.getAttribute("aria-expanded") !== "true" && roleOf(field) !== "listbox" : checkedState(field) !== wantsChecked(value);
+    if (plan.needsClick && roleOf(field) === "radio" && !wantsChecked(value)) {
+      throw actionFailed("A radio button cannot be switched off.", "Fill another one of its group with true.");
+    }
+    return plan;
+  }
+  await requireUncovered(field);
+  if (isReadOnly(field)) throw notReady("The field is read-only.", "The page does not let it be edited.", showElement(field));
+  if (field instanceof HTMLInputElement && VALUE_FORMATS[field.type]) plan.value = normalisedFor(field, value);
+  if (kind === "text" && isTextField(field)) {
+    if (field.maxLength >= 0 && value.length > field.maxLength) {
+      throw actionFailed(`The value has ${value.length} characters and the field's maxlength is ${field.maxLength}; nothing was changed.`, "Give a shorter value.");
+    }
+    if (field instanceof HTMLInputElement && /[\r\n]/.test(value)) {
+      throw actionFailed("This field holds one line, and the value has a line break.", "Leave the break out; to submit, use browser_press with Enter.");
+    }
+  }
+  const options = field instanceof HTMLSelectElement ? optionsMeant(field, value) : [];
+  beginGesture({ ref: plan.ref });
+  await asInput(() => takeFocus(field));
+  if (field instanceof HTMLSelectElement) await asInput(() => chooseOptions(field, options));
+  else if (kind === "direct") await asInput(() => setValue(/** @type {HTMLInputElement} */ (field), plan.value));
+  else if (kind === "text") selectAllIn(field);
+  return plan;
+}
+
+/** @param {HTMLElement} element */
+function takeFocus(element) {
+  moveFocus(element);
+  if (element instanceof HTMLSelectElement || encloses(element, focusedElement()) || encloses(focusedElement() ?? element, element) && focusedElement()?.isContentEditable) return;
+  throw actionFailed("The element does not take the keyboard focus, so nothing was typed:", "Click it first, or give the ref of the field itself.", showElement(element));
+}
+
+/** @param {{ref: number, toEnd?: boolean}} args */
+async function focusForKeys({ ref, toEnd }) {
+  const named = unchangedElementOf(ref);
+  const element = toEnd || !isFocusable(named) ? fieldOf(named) : named;
+  await requireUncovered(element);
+  if (toEnd && isReadOnly(element)) throw notReady("The field is read-only.", "The page does not let it be edited.", showElement(element));
+  beginGesture({ ref });
+  const wasFocused = focusedElement() === element;
+  await asInput(() => takeFocus(element));
+  if ((toEnd || !wasFocused) && (isTextField(element) || element.isContentEditable) && !isProxyInput(element)) caretToEnd(element);
+  if (toEnd && !wasFocused && element.isContentEditable) await nextFrame();
+  return { name: itemFor(element).name, needsEndKey: Boolean(toEnd) && !wasFocused && isProxyInput(element) };
+}
+
+/**
+ * Editors take a paste exactly, where typed text would be indented, completed or turned into a list.
+ * @param {{text: string}} args
+ * @returns {Promise<boolean>} Whether the editor took it.
+ */
+async function pasteIntoEditor({ text }) {
+  // An editor hears of a new selection only with the next frame.
+  await nextFrame();
+  return asInput(() => !fireWithData(focusedElement() ?? pageRoot(), { type: "paste", text }));
+}
+
+/**
+ * The option of an open list that a value means.
+ * @param {{value: string}} args
+ */
+function optionMeant({ value }) {
+  for (const role of ["option", "menuitem", "menuitemradio", "treeitem"]) {
+    const found = itemsMatching({ role, name: value });
+    const items = found.items.filter(({ element }) => !(element instanceof HTMLOptionElement));
+    const same = items.filter(({ name }) => name.toLowerCase() === value.trim().toLowerCase());
+    const [only, rival] = same.length ? same : items;
+    if (only && !rival) return { ref: refEntryFor(only).number, name: only.name, exact: same.length > 0 };
+  }
+  const open = itemsMatching({ role: "option" }).items.filter(({ element }) => !(element instanceof HTMLOptionElement));
+  const listed = listSome(open.map(({ name }) => quote(clip(name, 60))), 30);
+  throw notReady("No single option matches that value. The list shows:", "Give an option's name exactly.", listed || "(nothing)");
+}

@@ -1,0 +1,173 @@
+/**
+ * Stands by while input is given: sees that it reaches its target and nothing else, and catches what
+ * would open the browser's own windows (a file chooser, a download).
+ */
+
+const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const LONGEST_GESTURE_MS = 50_000;
+
+/**
+ * @typedef {object} Gesture
+ * @property {HTMLElement | "anywhere" | "nowhere"} target Where pointer input may land.
+ * @property {"none" | "hit" | "missed"} verdict
+ * @property {number} keys How many keys have arrived.
+ * @property {boolean} edited Text has arrived.
+ * @property {boolean} restless The page was changing by itself before.
+ * @property {Set<Animation>} animations Those that were already running.
+ * @property {HTMLElement | null} focus
+ * @property {Set<HTMLElement>} refused Fields that kept a form from being sent.
+ * @property {HTMLInputElement | null} chooser The file input whose chooser the page tried to open.
+ * @property {boolean} leaving The page has begun to navigate.
+ * @property {Promise<unknown>[]} transfers Downloads on their way to the background.
+ * @property {AbortController} listening
+ */
+
+/** @type {Gesture | null} */
+let gesture = null;
+
+function isStirring() {
+  return performance.now() - stir.at < 100 && stir.count !== stir.settled;
+}
+
+/** @param {Event} event */
+function guardPointer(event) {
+  if (!gesture || gesture.target === "anywhere" || !event.isTrusted) {
+    if (gesture && event.isTrusted) gesture.verdict = "hit";
+    return;
+  }
+  if (gesture.verdict === "none") {
+    const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (event);
+    const isHit = gesture.target !== "nowhere" && reaches(gesture.target, elementAt({ x, y })) !== "no";
+    gesture.verdict = isHit ? "hit" : "missed";
+  }
+  if (gesture.verdict === "hit") return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/**
+ * Runs after the page's own handlers, in place of the browser's default.
+ * @param {Event} event
+ */
+function catchDefault(event) {
+  if (!gesture || event.defaultPrevented) return;
+  const path = event.composedPath();
+  const input = path.find((node) => isInputOf(node, "file"));
+  const link = path.find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
+  if (input) {
+    event.preventDefault();
+    gesture.chooser = input;
+  } else if (link?.href && (link.hasAttribute("download") || /^(blob|data):/.test(link.href))) {
+    event.preventDefault();
+    gesture.transfers.push(offerDownload(link.href, link.download));
+  } else if (link?.href && !event.isTrusted && opensNewTab(link, /** @type {MouseEvent} */ (event))) {
+    // The pop-up blocker would drop it without a word.
+    event.preventDefault();
+    gesture.transfers.push(chrome.runtime.sendMessage({ notice: "open", url: link.href }));
+  }
+}
+
+/**
+ * @param {HTMLAnchorElement | HTMLAreaElement} link
+ * @param {MouseEvent} event
+ */
+function opensNewTab(link, event) {
+  if (!/^https?:/.test(link.href)) return false;
+  if (event.button === 1 || event.ctrlKey || event.metaKey || event.shiftKey) return true;
+  const target = link.target || (document.querySelector("base[target]")?.getAttribute("target") ?? "");
+  if (/^(_self|_top|_parent|)$/i.test(target) || target === window.name) return false;
+  return target === "_blank" || (window === top && !document.querySelector(`:is(${FRAME_SELECTOR})[name="${CSS.escape(target)}"]`));
+}
+
+/**
+ * Listens last on every node of the click's path, since any of them may stop it.
+ * @param {Event} event
+ */
+function followClick(event) {
+  const path = event.composedPath();
+  const done = new AbortController();
+  for (const node of path) {
+    /** @param {Event} heard */
+    const atEnd = (heard) => {
+      if (heard !== event || !(event.cancelBubble || !event.bubbles || node === path.at(-1))) return;
+      done.abort();
+      catchDefault(event);
+    };
+    node.addEventListener(event.type, atEnd, { signal: AbortSignal.any([done.signal, gesture?.listening.signal ?? done.signal]) });
+  }
+}
+
+/** @param {Event & {destination?: {url: string, sameDocument: boolean}}} event */
+function noteLeaving(event) {
+  if (!gesture || event.destination?.sameDocument) return;
+  if (event.destination?.url.startsWith("blob:") && event.cancelable) {
+    event.preventDefault();
+    gesture.transfers.push(offerDownload(event.destination.url, ""));
+  } else {
+    gesture.leaving = true;
+  }
+}
+
+/** @type {Gesture | null} Kept for the report, which a batch makes after its last step. */
+let endedGesture = null;
+
+/** @param {{ref?: number, pointer?: boolean}} args With `pointer`, a click may land on `ref` alone. */
+function beginGesture({ ref, pointer }) {
+  const earlier = gesture;
+  earlier?.listening.abort();
+  const element = ref === undefined ? null : elementOf(ref);
+  if (element) surveyAround(element);
+  flushMutations();
+  /** @type {Gesture} */
+  const current = {
+    target: pointer ? (element ?? "nowhere") : "anywhere",
+    verdict: "none",
+    keys: 0,
+    edited: false,
+    restless: isStirring(),
+    animations: new Set(document.getAnimations()),
+    focus: element ?? focusedElement(),
+    refused: new Set(),
+    chooser: null,
+    leaving: false,
+    transfers: earlier?.transfers ?? [],
+    listening: new AbortController(),
+  };
+  gesture = current;
+  const options = { capture: true, signal: AbortSignal.any([current.listening.signal, AbortSignal.timeout(LONGEST_GESTURE_MS)]) };
+  for (const type of POINTER_EVENTS) addEventListener(type, guardPointer, options);
+  for (const type of ["click", "auxclick"]) addEventListener(type, followClick, options);
+  addEventListener("keydown", () => current.keys++, options);
+  addEventListener("beforeinput", () => (current.edited = true), options);
+  addEventListener("invalid", (event) => isElement(event.target) && current.refused.add(event.target), options);
+  // The probe passes on elements that are clicked outside the document, where no event reaches us.
+  /** @param {Event} event */
+  const watchDetached = (event) =>
+    /** @type {MouseEvent} */ (event).relatedTarget?.addEventListener("click", catchDefault, { once: true });
+  document.addEventListener("bbridge:detached", watchDetached, options);
+  /** @type {{navigation?: EventTarget}} */ (window).navigation?.addEventListener("navigate", noteLeaving, options);
+  tellProbe("arm");
+}
+
+function endGesture() {
+  gesture?.listening.abort();
+  endedGesture = gesture;
+  gesture = null;
+  tellProbe("disarm");
+}
+
+/** What the last input did that no mutation shows. */
+function gestureNotes() {
+  const last = gesture ?? endedGesture;
+  endedGesture = null;
+  if (!last) return [];
+  const notes = [...last.refused].slice(0, 5).map((field) => {
+    const reason = isSecret(field) ? "" : /** @type {HTMLInputElement} */ (field).validationMessage;
+    return `~ the form refuses ${showElement(field)} ${quote(clip(reason ?? "", 150))}`;
+  });
+  if (last.chooser) notes.push("~ that asks for a file: use browser_upload on it");
+  const focus = focusedElement();
+  const isOnControl = focus && focus !== pageRoot() && CONTROL_ROLES.has(shownRole(focus));
+  if (isOnControl && last.keys && focus !== last.focus) notes.push(`~ focus: ${showElement(focus)}`);
+  return notes;
+}

@@ -1,0 +1,159 @@
+/** Reads a field after it was filled or typed in, so that a refusal is never called a success. */
+
+/** @param {string} text */
+function essenceOf(text) {
+  return text.replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]/gu, "").toLowerCase();
+}
+
+/**
+ * Whether `held` is `wanted` with only punctuation, case, padding or units changed.
+ * @param {string} held
+ * @param {string} wanted
+ */
+function isReformatOf(held, wanted) {
+  if (!essenceOf(wanted)) return wanted.trim() === "" ? !/[1-9\p{L}]/u.test(held) : held.includes(wanted.trim());
+  const amount = (/** @type {string} */ text) => Number(text.replace(/[^\d.-]/g, "") || NaN);
+  if (/^-?\d*\.?\d+$/.test(wanted.trim())) {
+    if (amount(held) === amount(wanted)) return true;
+    if (/^-?\d*\.?\d+$/.test(held.trim())) return false;
+  }
+  return essenceOf(held).includes(essenceOf(wanted)) && essenceOf(held).length <= essenceOf(wanted).length + 4;
+}
+
+/**
+ * An editor's text as drawn. Long documents are drawn only around the caret, and gutters add numbers.
+ * @param {HTMLElement} field
+ * @param {string} wanted
+ * @param {string} before
+ */
+function editorHolds(field, wanted, before) {
+  const strip = (/** @type {string} */ text) => text.replace(/[\s\u200b\ufeff]/g, "");
+  const surface = surfacesOf(field)[0];
+  const held = strip(surface.innerText);
+  const wantedLines = wanted.split("\n").map(strip).filter(Boolean);
+  if (held === strip(wanted) || (isTextField(field) && field.value === wanted && wanted !== "")) return true;
+  const leftOver = before.split("\n").map(strip).filter((line) => line.length > 2 && !/^\d+$/.test(line) && !strip(wanted).includes(line));
+  if (leftOver.some((line) => held.includes(line))) return false;
+  if (!wantedLines.length) return true;
+  if (isProxyInput(field) && wantedLines.every((line) => held.includes(line))) return true;
+  const isWindowed = wanted.length > 2000 || wantedLines.length > 15;
+  const tail = wantedLines[wantedLines.length - 1].slice(-40);
+  return isWindowed && held.includes(tail) && !strip(wanted).startsWith(held);
+}
+
+let textBeforeInput = "";
+
+/**
+ * The text that typing goes into now, kept to compare afterwards.
+ * @returns {boolean} Whether the focus is on something that takes text.
+ */
+function noteTextBefore() {
+  const field = focusedElement();
+  textBeforeInput = field ? textHeldBy(field) : "";
+  return field !== null && (isTextField(field) || field.isContentEditable);
+}
+
+/** @param {HTMLElement} field */
+function textHeldBy(field) {
+  if (field.isContentEditable || isProxyInput(field)) return surfacesOf(field)[0].innerText;
+  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : "";
+}
+
+/** @param {HTMLElement} field */
+function refusedValue(field) {
+  return actionFailed("The page cut, changed or refused the value. The field now reads:", "Check the format that it wants; browser_type enters text key by key.", showElement(field));
+}
+
+/**
+ * A person leaves a field, and the page hears `change`. A fill leaves the focus where it is, for
+ * suggestions and Enter, so it says `change` itself.
+ * @param {{ref: number}} args
+ */
+function commitFill({ ref }) {
+  const field = generation.byNumber.get(ref)?.element;
+  typedIn = null;
+  if (!field?.isConnected) return undefined;
+  const { value } = /** @type {HTMLInputElement} */ (field);
+  // The browser's own `change` on leaving would then be a second one.
+  /** @param {Event} event */
+  const swallow = (event) => {
+    if (!event.isTrusted || event.composedPath()[0] !== field) return;
+    removeEventListener("change", swallow, true);
+    if (/** @type {HTMLInputElement} */ (field).value === value) event.stopImmediatePropagation();
+  };
+  addEventListener("change", swallow, true);
+  return asInput(() => fireChange(field));
+}
+
+/**
+ * @param {{ref: number, kind: string, value: string}} args
+ * @returns {{value?: string}} The value, if the page reformatted it.
+ */
+function verifyFill({ ref, kind, value }) {
+  const field = generation.byNumber.get(ref)?.element;
+  // A field that has left the page was taken at its word, as a one-time code is.
+  if (!field?.isConnected) return {};
+  if (kind === "toggle") {
+    if (checkedState(field) === wantsChecked(value)) return {};
+    throw actionFailed("It was clicked, but the page did not switch it:", "See what the page asks for first.", showElement(field));
+  }
+  if (field instanceof HTMLSelectElement) {
+    const wanted = optionsMeant(field, value);
+    if ([...field.options].every((option) => option.selected === wanted.includes(option))) return {};
+    throw refusedValue(field);
+  }
+  if (kind === "editor") {
+    if (editorHolds(field, value, textBeforeInput)) return {};
+    throw refusedValue(field);
+  }
+  if (kind === "stepper") {
+    if (Number(field.getAttribute("aria-valuenow")) === Number(value)) return {};
+    throw refusedValue(field);
+  }
+  const held = textHeldBy(field);
+  if (held === value.replace(/\r\n?/g, "\n")) return {};
+  if (kind === "direct" || !isReformatOf(held, value)) throw refusedValue(field);
+  return { value: isSecret(field) ? MASK : clip(held, LONGEST_VALUE) };
+}
+
+/**
+ * Typing may move the focus, send a form or pick a suggestion, so only plain refusals are judged.
+ * @param {{text: string}} args
+ */
+function verifyTyping({ text }) {
+  const field = focusedElement();
+  const stayed = field !== null && gesture !== null && gesture.focus !== null && encloses(gesture.focus, field);
+  if (!stayed || !isTextField(field) || isProxyInput(field) || /[\r\n\t]/.test(text) || !essenceOf(text)) return;
+  const held = field.value;
+  const wasTakenAway = held !== textBeforeInput && held.length < textBeforeInput.length + text.length && mutated.added.size > 0;
+  if (held === textBeforeInput && mutated.added.size === 0) throw refusedValue(field);
+  if (held.length === field.maxLength && !held.endsWith(text)) {
+    throw actionFailed(`The field's maxlength of ${field.maxLength} cut the text. It now reads:`, "Use browser_fill with a shorter value.", showElement(field));
+  }
+  if (held && !wasTakenAway && !essenceOf(held).includes(essenceOf(text))) throw refusedValue(field);
+}
+
+/** @param {{ref: number}} args */
+function stepperValue({ ref }) {
+  return Number(elementOf(ref).getAttribute("aria-valuenow"));
+}
+
+/** Whether an open picker has given the focus to a search field. */
+function focusTakesText() {
+  const field = focusedElement();
+  return isTextField(field) && !isReadOnly(field);
+}
+
+/**
+ * Whether a picker now shows the option, in itself or in the widget around it.
+ * @param {{ref: number, option: number, name: string}} args
+ */
+function verifyPick({ ref, option, name }) {
+  const picker = generation.byNumber.get(ref)?.element;
+  if (!picker?.isConnected) return;
+  const chosen = generation.byNumber.get(option)?.element;
+  const isMarked = chosen?.isConnected && chosen.matches("[aria-selected=true], [aria-checked=true]");
+  const shown = [textHeldBy(picker), picker.innerText, ...lineage(picker).slice(1, 3).filter(isSmall).map((each) => each.innerText)];
+  const isClosed = !chosen?.isConnected || !isShown(chosen);
+  if (!isMarked && !(isClosed && shown.some((text) => essenceOf(text).includes(essenceOf(name))))) throw refusedValue(picker);
+}

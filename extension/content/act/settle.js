@@ -1,0 +1,41 @@
+/** Waits for what input set off inside the page. The background waits for requests and navigations. */
+
+const LONGEST_QUIETING_MS = 5000;
+// After this, changes with no pending timer or transition behind them are the page's own business.
+const LONGEST_REDRAWING_MS = 500;
+const ONLY_DECORATES = /color|shadow|outline|border|background|fill|stroke|filter|decoration|offset|easing|composite/i;
+
+/** @param {Set<Animation>} earlier */
+function isTransitioning(earlier) {
+  return [...watchedRoots]
+    .flatMap((root) => root.getAnimations())
+    .some((animation) => {
+      if (earlier.has(animation) || !endsSoon(animation)) return false;
+      const frames = /** @type {KeyframeEffect} */ (animation.effect).getKeyframes();
+      return frames.some((frame) => Object.keys(frame).some((property) => !ONLY_DECORATES.test(property)));
+    });
+}
+
+/**
+ * Resolves after the first frame in which nothing that the input started is still going on.
+ * @param {{loaded?: boolean}} args `loaded`: there was no input; the page has just arrived.
+ */
+async function quieten({ loaded }) {
+  const start = performance.now();
+  const earlier = gesture?.animations ?? new Set();
+  let busy;
+  for (let before = stir.count; ; before = stir.count) {
+    await nextFrame();
+    flushMutations();
+    const waited = performance.now() - start;
+    const isRedrawing = stir.count !== before && !gesture?.restless && waited < (loaded ? 100 : LONGEST_REDRAWING_MS);
+    const isWorking = !loaded && (tellProbe("is-working") || isTransitioning(earlier));
+    if (stir.count === before) stir.settled = stir.count;
+    busy = isWorking && waited > LONGEST_QUIETING_MS;
+    if (busy || !(isRedrawing || isWorking)) break;
+  }
+  await Promise.allSettled(gesture?.transfers.splice(0) ?? []);
+  const leaving = gesture?.leaving ?? false;
+  if (gesture) gesture.leaving = false;
+  return { leaving, busy };
+}

@@ -1,0 +1,167 @@
+/** The flat tree: the document as it is drawn, through shadow roots and slots. */
+
+// https://dom.spec.whatwg.org/#valid-shadow-host-name
+const SHADOW_HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
+
+/**
+ * @param {Node | EventTarget | null | undefined} node
+ * @returns {node is HTMLElement} SVG elements too; they have all that is used here.
+ */
+function isElement(node) {
+  return /** @type {Node | null | undefined} */ (node)?.nodeType === Node.ELEMENT_NODE;
+}
+
+/**
+ * Open or closed. Asking the browser is slow, so only possible hosts are asked.
+ * @param {Element} element
+ * @returns {ShadowRoot | null}
+ */
+function shadowRootOf(element) {
+  const tag = element.localName;
+  if (!SHADOW_HOSTS.has(tag) && !tag.includes?.("-")) return null;
+  if (element.shadowRoot) return element.shadowRoot;
+  if (!chrome.dom) return element.openOrClosedShadowRoot ?? null;
+  return element instanceof HTMLElement ? (chrome.dom.openOrClosedShadowRoot(element) ?? null) : null;
+}
+
+/**
+ * @param {Element} element
+ * @returns {Node[]}
+ */
+function childrenOf(element) {
+  if (element.localName === "slot") {
+    const assigned = /** @type {HTMLSlotElement} */ (element).assignedNodes?.();
+    if (assigned?.length) return assigned;
+  }
+  const shadow = shadowRootOf(element);
+  if (shadow) watchRoot(shadow);
+  const children = [];
+  for (let child = (shadow ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+/**
+ * @param {Node} node
+ * @returns {HTMLElement | null}
+ */
+function parentOf(node) {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return /** @type {HTMLElement} */ (parent.host);
+  if (!isElement(parent)) return null;
+  // `assignedSlot` is null under a closed root.
+  const slots = shadowRootOf(parent)?.querySelectorAll("slot") ?? [];
+  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/**
+ * The node, if it is an element, and each element above it.
+ * @param {Node | null} node
+ * @returns {HTMLElement[]}
+ */
+function lineage(node) {
+  const chain = [];
+  for (let at = node; at; at = parentOf(at)) if (isElement(at)) chain.push(at);
+  return chain;
+}
+
+/**
+ * @param {Node} outer
+ * @param {Node | null} inner
+ */
+function encloses(outer, inner) {
+  return outer.contains(inner) || (isElement(outer) && lineage(inner).includes(outer));
+}
+
+/**
+ * The first `most` nodes of a subtree, in drawing order.
+ * @param {Node} root
+ * @param {number} most
+ */
+function firstNodesOf(root, most) {
+  /** @type {Node[]} */
+  const nodes = [];
+  /** @param {Node} node */
+  const visit = (node) => {
+    nodes.push(node);
+    if (!isElement(node)) return;
+    for (const child of childrenOf(node)) {
+      if (nodes.length >= most) return;
+      visit(child);
+    }
+  };
+  visit(root);
+  return nodes;
+}
+
+/**
+ * Follows `pick` from the document down through shadow roots.
+ * @param {(root: Document | ShadowRoot) => Element | null} pick
+ */
+function deepest(pick) {
+  let found = pick(document);
+  for (let shadow; found && (shadow = shadowRootOf(found)); ) {
+    const inner = pick(shadow);
+    if (!inner || inner === found) break;
+    found = inner;
+    if (inner.getRootNode() !== shadow) break;
+  }
+  return /** @type {HTMLElement | null} */ (found);
+}
+
+function focusedElement() {
+  return deepest((root) => root.activeElement);
+}
+
+/** @param {Point} point */
+function elementAt({ x, y }) {
+  return deepest((root) => root.elementFromPoint(x, y));
+}
+
+/**
+ * The elements that an id list such as `aria-labelledby` names.
+ * @param {Element} element
+ * @param {string} attribute
+ */
+function referencedBy(element, attribute) {
+  const ids = element.getAttribute(attribute);
+  if (!ids) return [];
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  return ids.split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []);
+}
+
+/**
+ * @param {Node | EventTarget | null} node
+ * @param {...string} types
+ * @returns {node is HTMLInputElement & {isOfType: true}}
+ */
+function isInputOf(node, ...types) {
+  return node instanceof HTMLInputElement && types.includes(node.type);
+}
+
+/**
+ * @param {Node | null} node
+ * @returns {node is (HTMLInputElement | HTMLTextAreaElement) & {holdsText: true}}
+ */
+function isTextField(node) {
+  return (
+    node instanceof HTMLTextAreaElement ||
+    isInputOf(node, "text", "search", "email", "url", "tel", "password", "number")
+  );
+}
+
+/** @param {HTMLElement} element */
+function isEditingHost(element) {
+  return element.isContentEditable === true && !element.parentElement?.isContentEditable;
+}
+
+/** @param {Element} element */
+function isFrame(element) {
+  const tag = element.localName;
+  return tag === "iframe" || tag === "frame" || tag === "object" || tag === "embed";
+}
+
+function pageRoot() {
+  return document.body ?? document.documentElement;
+}

@@ -1,0 +1,119 @@
+/** Watches the document and its shadow roots, so that nothing has to be walked to learn what changed. */
+
+const MOST_MUTATIONS = 3000;
+
+/** What has happened since the agent last looked. */
+const mutated = {
+  /** @type {Set<Node>} Added, or shown again. */
+  added: new Set(),
+  /** @type {Set<Node>} Text or attributes changed. */
+  touched: new Set(),
+  /** @type {Map<Node, Node>} Each with the parent that it had. */
+  removed: new Map(),
+  overflowed: false,
+};
+
+/** `count` grows with every mutation or scroll; `settled` is its value after the last calm frame. */
+const stir = { count: 0, settled: 0, at: -Infinity };
+
+/** @type {Set<Document | ShadowRoot>} */
+const watchedRoots = new Set();
+/** @type {Set<Node>} Subtrees that have not been searched for shadow roots. */
+const unsearched = new Set([document]);
+
+const pageObserver = new MutationObserver(noteMutations);
+
+function noteStir() {
+  stir.count++;
+  stir.at = performance.now();
+}
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  if (records.length) noteStir();
+  for (const record of records) {
+    if (record.attributeName === "type" && record.oldValue?.toLowerCase() === "password") {
+      markSecret(/** @type {HTMLElement} */ (record.target));
+    }
+    if (mutated.added.size + mutated.touched.size + mutated.removed.size > MOST_MUTATIONS) {
+      mutated.overflowed = true;
+      unsearched.add(document);
+    } else if (record.type === "childList") {
+      noteChildren(record);
+    } else {
+      (wasHiding(record) ? mutated.added : mutated.touched).add(record.target);
+    }
+  }
+}
+
+/** @param {MutationRecord} record */
+function noteChildren(record) {
+  for (const node of record.removedNodes) {
+    unsearched.delete(node);
+    mutated.touched.delete(node);
+    if (!mutated.added.delete(node)) mutated.removed.set(node, record.target);
+  }
+  for (const node of record.addedNodes) {
+    mutated.added.add(node);
+    if (isElement(node) && !unsearched.has(document)) unsearched.add(node);
+  }
+}
+
+/**
+ * Whether the attribute hid its element and no longer does.
+ * @param {MutationRecord} record
+ */
+function wasHiding({ attributeName, oldValue, target }) {
+  if (!isElement(target)) return false;
+  if (attributeName === "hidden") return oldValue !== null && !target.hasAttribute("hidden");
+  if (attributeName === "open") return oldValue === null;
+  return attributeName === "style" && /display:\s*none/.test(oldValue ?? "") && target.style.display !== "none";
+}
+
+function flushMutations() {
+  noteMutations(pageObserver.takeRecords());
+}
+
+function forgetMutations() {
+  flushMutations();
+  mutated.added = new Set();
+  mutated.touched = new Set();
+  mutated.removed = new Map();
+  mutated.overflowed = false;
+}
+
+/** @param {Document | ShadowRoot} root */
+function watchRoot(root) {
+  if (watchedRoots.has(root)) return;
+  watchedRoots.add(root);
+  pageObserver.observe(root, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributeOldValue: true,
+  });
+  root.addEventListener("scroll", noteStir, { capture: true, passive: true });
+  root.querySelectorAll("input[type=password]").forEach((field) => markSecret(field));
+}
+
+/**
+ * Every element that matches, shadow roots included.
+ * @param {string} selector
+ * @param {{afresh?: boolean}} [options] `afresh` also finds roots that were attached with no mutation.
+ */
+function queryDeep(selector, { afresh = false } = {}) {
+  flushMutations();
+  if (afresh) unsearched.add(document);
+  for (const subtree of unsearched) {
+    unsearched.delete(subtree);
+    const walker = document.createTreeWalker(subtree, NodeFilter.SHOW_ELEMENT);
+    for (let node = /** @type {Node | null} */ (subtree); node; node = walker.nextNode()) {
+      const shadow = isElement(node) && shadowRootOf(node);
+      if (!shadow) continue;
+      watchRoot(shadow);
+      unsearched.add(shadow);
+    }
+  }
+  for (const root of watchedRoots) if (!root.isConnected) watchedRoots.delete(root);
+  return [...watchedRoots].flatMap((root) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]));
+}

@@ -1,0 +1,144 @@
+/** Searches what a snapshot would show, so hidden text and secrets cannot be probed for. */
+
+const LONGEST_MATCH_LINE = 400;
+
+/** @param {Item} item */
+function searchableText({ element, role, name, holdsLines }) {
+  const value = holdsLines || NAMED_BY_CONTENT.has(role) ? "" : valueOf(element, role);
+  return value && value !== MASK && value !== name ? `${name} ${value}` : name;
+}
+
+/**
+ * A line as a person reads it: no refs, and no spaces that the page does not have.
+ * @param {Line} line
+ */
+function plainLine(line) {
+  const pieces = line.parts.map((part) => {
+    if (!isItem(part)) return part.text;
+    return part.role === "link" || part.role === "clickable" ? part.name : ` ${searchableText(part)} `;
+  });
+  return squash(pieces.join("")).trim();
+}
+
+/** @param {{text?: string, regex?: string, flags?: string}} query */
+function matcherFor({ text, regex, flags }) {
+  if (regex === undefined) return new RegExp(squash(text ?? "").trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
+  return new RegExp(regex, flags);
+}
+
+/**
+ * A long paragraph is cut down to the words around its match.
+ * @param {Line} line
+ * @param {RegExp} matcher
+ * @returns {Line}
+ */
+function excerptOf(line, matcher) {
+  const plain = plainLine(line);
+  if (plain.length <= LONGEST_MATCH_LINE || line.kind === "row") return line;
+  const start = Math.max(0, plain.search(matcher) - 120);
+  const text = (start ? "…" : "") + clip(plain.slice(start).replace(/^[\udc00-\udfff]/, ""), 300);
+  const items = line.parts.filter((part) => isItem(part) && matcher.test(searchableText(part)));
+  return { ...line, parts: [{ text, node: null }, ...items.slice(0, 20)] };
+}
+
+/**
+ * The smallest element that holds the match, so that plain text can be clicked, hovered or read.
+ * @param {Line} line
+ * @param {RegExp} matcher
+ */
+function holderOf(line, matcher) {
+  const words = line.parts.find((part) => !isItem(part) && part.node && matcher.test(squash(part.text)));
+  const node = words && !isItem(words) && line.kind !== "row" ? words.node : null;
+  return lineage(node).find((element) => element.localName !== "slot") ?? line.block;
+}
+
+/**
+ * @param {{line: Line, section: string}[]} matches
+ * @param {RegExp} matcher
+ */
+function* matchLines(matches, matcher) {
+  let lastSection = "";
+  for (const { line, section } of matches) {
+    if (section && section !== lastSection) yield section;
+    lastSection = section;
+    const text = showLine({ ...excerptOf(line, matcher), depth: 0 });
+    const isNamed = line.parts.some((part) => isItem(part) && matcher.test(searchableText(part)));
+    const element = holderOf(line, matcher);
+    if (isNamed || line.kind === "container" || element === pageRoot()) {
+      yield text;
+    } else {
+      const role = shownRole(element);
+      yield `${showItem({ element, role, name: "", holdsLines: true })}: ${text}`;
+    }
+  }
+}
+
+/**
+ * @param {Line} line
+ * @param {RegExp} matcher
+ * @param {string | undefined} role
+ */
+function countMatches(line, matcher, role) {
+  if (line.kind === "note") return 0;
+  if (!role) return matcher.test(plainLine(line)) || optionMatches(line, matcher) ? 1 : 0;
+  const items = line.parts.filter((part) => isItem(part) && part.role === role && matcher.test(searchableText(part)));
+  if (items.length || CONTROL_ROLES.has(role) || line.kind === "container") return items.length;
+  const holders = [line.block, ...line.parts.flatMap((part) => (isItem(part) ? [] : lineage(part.node).slice(0, 2)))];
+  return matcher.test(plainLine(line)) && holders.some((holder) => (roleOf(holder) || "text") === role) ? 1 : 0;
+}
+
+/**
+ * @param {Line} line
+ * @param {RegExp} matcher
+ */
+function optionMatches(line, matcher) {
+  return line.parts.some(
+    (part) =>
+      isItem(part) &&
+      part.role === "combobox" &&
+      part.element instanceof HTMLSelectElement &&
+      [...part.element.options].some((option) => matcher.test(option.label)),
+  );
+}
+
+/** @param {{text?: string, regex?: string, role?: string}} query */
+async function openFind(query) {
+  await catchUpOnFrames();
+  const matcher = matcherFor(query);
+  const matches = [];
+  const frameRefs = [];
+  let total = 0;
+  let section = "";
+  for (const line of linesOf(pageRoot(), { exhaustive: true })) {
+    const isHeading = line.marker.startsWith("#");
+    const count = countMatches(line, matcher, query.role);
+    if (count) matches.push({ line, section: isHeading ? "" : section });
+    total += count;
+    if (isHeading) section = line.marker + defang(clip(plainLine(line), 80));
+    if (line.kind === "frame") frameRefs.push(frameMark(line).frameRef);
+  }
+  return { stream: openStream(matchLines(matches, matcher)), total, frameRefs };
+}
+
+/** @type {{text: string, stirs: number, at: number, found: boolean} | null} */
+let lastTextCheck = null;
+
+/**
+ * Whether the page shows `text`. A wait asks often, so an unchanged page is seldom walked again.
+ * @param {{text: string}} args
+ */
+async function showsText({ text }) {
+  await catchUpOnFrames();
+  flushMutations();
+  const last = lastTextCheck;
+  if (last?.text === text && last.stirs === stir.count && performance.now() - last.at < 300) return last.found;
+  const matcher = matcherFor({ text });
+  let found = false;
+  let recent = "";
+  for (const line of linesOf(pageRoot(), { exhaustive: true })) {
+    recent = `${recent.slice(-text.length)} ${plainLine(line)}`;
+    if ((found = matcher.test(recent))) break;
+  }
+  lastTextCheck = { text, stirs: stir.count, at: performance.now(), found };
+  return found;
+}

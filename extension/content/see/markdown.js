@@ -1,0 +1,98 @@
+/** The main content as Markdown, from the same walk as a snapshot. */
+
+/** @param {string | null} href */
+function markdownUrl(href) {
+  if (!href || !URL.canParse?.(href, document.baseURI)) return "";
+  const url = new URL(href, document.baseURI);
+  if (!/^(https?|mailto|tel):$/.test(url.protocol)) return "";
+  if (url.hash && url.href.split("#")[0] === location.href.split("#")[0]) return "";
+  return defang(url.href.replaceAll("(", "%28").replaceAll(")", "%29"));
+}
+
+/** @param {Item} item */
+function markdownItem({ element, role, name, holdsLines }) {
+  if (holdsLines) return "";
+  const words = defang(name);
+  const url = role === "link" ? markdownUrl(element.getAttribute("href")) : "";
+  if (url && words) return `[${words.replace(/[[\]]/g, "\\$&")}](${url})`;
+  if (role === "checkbox" || role === "radio") return `[${checkedState(element) ? "x" : " "}] ${words}`;
+  const value = NAMED_BY_CONTENT.has(role) ? "" : defang(squash(valueOf(element, role) ?? ""));
+  return [words, value].filter(Boolean).join(": ");
+}
+
+/**
+ * @param {Words} words
+ * @param {Line} line
+ */
+function emphasisOf({ node }, line) {
+  const holder = node?.parentElement?.closest("code, kbd, samp, strong, b, em, i");
+  if (!holder || !line.block.contains(holder) || line.marker.startsWith("#")) return "";
+  return { strong: "**", b: "**", em: "*", i: "*" }[holder.localName] ?? "`";
+}
+
+/** @param {Line} line */
+function markdownInline(line) {
+  /** @type {{mark: string, text: string}[]} */
+  const runs = [];
+  for (const part of line.parts) {
+    let text = isItem(part) ? markdownItem(part) : part.text;
+    if (!isItem(part) && isElement(part.node)) text = `![${nameOf(part.node, "img")}](${markdownUrl(part.node.getAttribute("src"))})`;
+    if (line.kind === "row" && (isItem(part) || part.node)) text = text.replaceAll("|", "\\|");
+    const mark = isItem(part) || line.kind === "code" ? "" : emphasisOf(part, line);
+    const last = runs.at(-1);
+    if (last?.mark === mark) last.text += text;
+    else runs.push({ mark, text });
+  }
+  const text = runs.map(({ mark, text: run }) => (mark ? run.replace(/\S(.*\S)?/s, `${mark}$&${mark}`) : run)).join("");
+  return defang(line.kind === "code" ? text.trimEnd() : squash(text).trim());
+}
+
+/**
+ * @param {Iterable<Line>} lines
+ * @returns {Generator<string | FrameMark>}
+ */
+function* markdownOf(lines) {
+  /** @type {Element | string | null} Lines of one list, table or code block stand together. */
+  let group = null;
+  let fenced = false;
+  let started = false;
+  for (const line of lines) {
+    if (line.kind === "container" || line.kind === "note") continue;
+    const text = line.kind === "frame" ? "" : markdownInline(line);
+    if (!text && line.kind !== "frame") continue;
+    const listed = lineage(line.block).filter((element) => element.localName === "li").length;
+    const pre = line.kind === "code" ? line.block.closest("pre") : null;
+    const table = line.kind === "row" ? (line.block.closest("table, [role=table], [role=grid]") ?? "table") : null;
+    const current = pre ?? table ?? (listed ? "list" : line.block);
+    const isNew = current !== group;
+    if (isNew && fenced) yield "```";
+    if (isNew && started) yield "";
+    if (isNew && pre) yield "```";
+    group = current;
+    fenced = pre !== null;
+    started = true;
+    if (line.kind === "frame") {
+      yield { ...frameMark(line), depth: 0 };
+    } else if (table) {
+      yield `${text} |`;
+      if (isNew) yield `${"|---".repeat(line.parts.filter((part) => !isItem(part) && part.text === " | ").length)}|`;
+    } else if (pre) {
+      yield text;
+    } else {
+      const margin = "   ".repeat(Math.max(0, line.marker ? listed - 1 : listed));
+      yield (line.block.closest("blockquote") ? "> " : "") + margin + line.marker + text.replace(/^~ /, "\\~ ");
+    }
+  }
+  if (fenced) yield "```";
+}
+
+/** @param {{ref?: number}} args */
+async function openMarkdown({ ref }) {
+  await catchUpOnFrames();
+  if (ref !== undefined) return openStream(markdownOf(linesOf(elementOf(ref))));
+  const articles = shownMatches("article");
+  const root = mainLandmark() ?? (articles.length === 1 ? articles[0] : pageRoot());
+  const skip = (/** @type {HTMLElement} */ _element, /** @type {string} */ role) =>
+    root === pageRoot() ? PAGE_FURNITURE.has(role) : role === "navigation";
+  return openStream(markdownOf(linesOf(root, { skip })));
+}

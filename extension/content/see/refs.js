@@ -1,0 +1,132 @@
+/** This document's refs in the current generation, and what the agent was last shown. */
+
+// A ref's number holds its frame's slot, so the background can route it without a table of refs.
+// Both constants are repeated in background/refs.js.
+const REFS_PER_BLOCK = 10_000;
+const FRAME_SLOTS = 1000;
+
+/**
+ * @typedef {object} RefEntry
+ * @property {number} number
+ * @property {HTMLElement} element
+ * @property {string} role
+ * @property {string} name As last shown, or the whole text of something shown by its content.
+ * @property {string} reading What `liveReading` gave then.
+ * @property {boolean} gone Already reported as gone.
+ */
+
+/**
+ * @param {number} gen
+ * @param {number} slot
+ */
+function newGeneration(gen, slot) {
+  return {
+    gen,
+    slot,
+    count: 0,
+    /** @type {Map<number, RefEntry>} */
+    byNumber: new Map(),
+    /** @type {Map<Element, RefEntry>} */
+    byElement: new Map(),
+    /** @type {WeakMap<Node, string>} How each text node and item read when it was shown. */
+    shownAs: new WeakMap(),
+    /** @type {Map<number, Stream>} */
+    streams: new Map(),
+  };
+}
+
+let generation = newGeneration(0, 0);
+
+/**
+ * @param {number} gen
+ * @param {number} slot
+ */
+function enterGeneration(gen, slot) {
+  if (gen > generation.gen || (gen === generation.gen && slot !== generation.slot)) {
+    generation = newGeneration(gen, slot);
+  }
+}
+
+/**
+ * The properties that change with no mutation.
+ * @param {HTMLElement} element
+ */
+function liveReading(element) {
+  if (element instanceof HTMLInputElement) return `${element.checked}${element.indeterminate}${element.value}`;
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((each) => each.index).join();
+  return element instanceof HTMLTextAreaElement ? element.value : "";
+}
+
+/**
+ * The item's ref, given now if it has none. The caller shows it to the agent.
+ * @param {Item} item
+ */
+function refEntryFor({ element, role, name, holdsLines }) {
+  let entry = generation.byElement.get(element);
+  if (!entry) {
+    const count = ++generation.count;
+    const block = Math.floor(count / REFS_PER_BLOCK) * FRAME_SLOTS + generation.slot;
+    const number = block * REFS_PER_BLOCK + (count % REFS_PER_BLOCK);
+    entry = { number, element, role, name, reading: "", gone: false };
+    generation.byNumber.set(number, entry);
+    generation.byElement.set(element, entry);
+  }
+  entry.role = role;
+  entry.name = holdsLines ? nameOf(element, role) : name;
+  entry.reading = liveReading(element);
+  entry.gone = false;
+  return entry;
+}
+
+/** @param {Item} item */
+function showItem(item) {
+  const description = describeItem(item);
+  generation.shownAs.set(item.element, description);
+  return `@s${generation.gen}:e${refEntryFor(item).number} ${description}`;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @returns {Item}
+ */
+function itemFor(element) {
+  const role = generation.byElement.get(element)?.role ?? shownRole(element);
+  return { element, role, name: nameOf(element, role) };
+}
+
+/** @param {HTMLElement} element */
+function showElement(element) {
+  return showItem(itemFor(element));
+}
+
+/**
+ * The element behind a ref, whatever it reads now.
+ * @param {number} number
+ */
+function elementOf(number) {
+  const element = generation.byNumber.get(number)?.element;
+  if (element?.isConnected) return element;
+  throw new PageFailure(
+    "stale_ref",
+    element ? "That element has left the page." : "This page has no such ref.",
+    "Use a ref from the latest reply, a locator, or take a new browser_snapshot.",
+  );
+}
+
+/**
+ * The element behind a ref, if it still has the name that the agent was shown. Lists recycle their
+ * rows, and a click on what is now another row is worse than none.
+ * @param {number} number
+ */
+function unchangedElementOf(number) {
+  const element = elementOf(number);
+  const { role, name } = /** @type {RefEntry} */ (generation.byNumber.get(number));
+  if (isConcealed(element) || nameOf(element, role) === name) return element;
+  generation.byElement.delete(element);
+  throw new PageFailure(
+    "stale_ref",
+    "That element has another name than when you last saw it. It now reads:",
+    "If it is still the one that you mean, use its new ref.",
+    { pageText: showItem({ element, role, name: nameOf(element, role) }) },
+  );
+}

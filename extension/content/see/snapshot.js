@@ -1,0 +1,64 @@
+/** The order in which a page is told. */
+
+const PAGE_FURNITURE = new Set(["navigation", "banner", "complementary", "contentinfo"]);
+
+/**
+ * @param {string} selector
+ * @returns {HTMLElement[]}
+ */
+function shownMatches(selector) {
+  return /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]).filter(isShown);
+}
+
+function mainLandmark() {
+  return shownMatches("main, [role=main]")[0] ?? null;
+}
+
+/**
+ * An open modal, then the rest; with `mainFirst`, what every page of a site repeats comes last.
+ * @param {{interactive?: boolean, mainFirst?: boolean}} options
+ * @returns {Generator<Line>}
+ */
+function* pageLines({ interactive, mainFirst }) {
+  const main = mainFirst ? mainLandmark() : null;
+  const alerts = main ? shownMatches("[role=alert], [role=status]").filter((each) => !main.contains(each)) : [];
+  const modal = openModal();
+  const leaders = [modal, ...alerts, main].filter((each) => each !== null);
+  const order = [...leaders.filter((each) => each === modal || !modal?.contains(each)), pageRoot()];
+  // The list grows as the walk puts furniture off.
+  for (const [position, root] of order.entries()) {
+    if (!root || order.indexOf(root) !== position) continue;
+    const defers = mainFirst && root !== modal && position <= order.indexOf(pageRoot());
+    yield* linesOf(root, {
+      interactive,
+      skip: (element, role) => {
+        if (order.includes(element)) return true;
+        if (!defers || !PAGE_FURNITURE.has(role) || (root === main && !isLongMenu(element))) return false;
+        order.push(element);
+        return true;
+      },
+    });
+  }
+}
+
+/** @param {HTMLElement} element */
+function isLongMenu(element) {
+  return element.getElementsByTagName("a").length > 40;
+}
+
+/** @param {{ref?: number, interactive?: boolean, mainFirst?: boolean, fresh?: boolean}} args */
+async function openSnapshot({ ref, interactive, mainFirst, fresh }) {
+  await catchUpOnFrames();
+  if (ref !== undefined) return openStream(shownLines(linesOf(elementOf(ref), { interactive, exhaustive: true })));
+  if (fresh) forgetChanges();
+  return openStream(shownLines(pageLines({ interactive, mainFirst })));
+}
+
+function pageFacts() {
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return {
+    url: location.href,
+    title: defang(clip(maskSecrets(squash(document.title)), LONGEST_NAME)),
+    httpStatus: navigation?.responseStatus,
+  };
+}

@@ -1,0 +1,124 @@
+/** The value and states that are written after a control's name. */
+
+const LONGEST_VALUE = 300;
+
+/** @param {HTMLElement} element */
+function isDisabled(element) {
+  return element.matches(":disabled") || element.closest("[aria-disabled=true]") !== null;
+}
+
+/** @param {HTMLElement} element */
+function isReadOnly(element) {
+  const native = element.matches("input[readonly], textarea[readonly]");
+  return native || element.getAttribute("aria-readonly") === "true";
+}
+
+/**
+ * @param {HTMLElement} element
+ * @returns {boolean | "mixed"}
+ */
+function checkedState(element) {
+  if (isInputOf(element, "checkbox", "radio")) return element.indeterminate && element.type === "checkbox" ? "mixed" : element.checked;
+  const declared = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  return declared === "mixed" ? declared : declared === "true";
+}
+
+/**
+ * An editor's text, a line for each of its paragraphs.
+ * @param {HTMLElement} editor
+ */
+function editorText(editor) {
+  const { innerText } = editor;
+  const lines = editor.querySelector(":scope > p") ? innerText.replaceAll("\n\n", "\n") : innerText;
+  return lines.replaceAll("\u00a0", " ").replace(/[\u200b\ufeff]/g, "").replace(/\n+$/, "");
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} role
+ * @returns {string | null} Secrets come masked.
+ */
+function valueOf(element, role) {
+  if (element instanceof HTMLSelectElement) {
+    return [...element.selectedOptions].map((option) => option.label).join(", ");
+  }
+  if (isInputOf(element, "file")) return [...(element.files ?? [])].map((file) => file.name).join(", ");
+  if (isInputOf(element, "checkbox", "radio", "button", "submit", "reset", "image")) return null;
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    if (!element.value) return "";
+    return isSecret(element) || /cc-exp/.test(element.autocomplete) ? MASK : maskSecrets(element.value);
+  }
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
+  if (role === "textbox" || role === "searchbox" || role === "combobox") return maskSecrets(editorText(element));
+  return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+}
+
+/** @param {HTMLSelectElement} select */
+function optionSummary(select) {
+  const labels = [...select.options].filter((option) => !option.hidden).map((option) => quote(clip(option.label, 60)));
+  return `options: ${listSome(labels, labels.length > 12 ? 5 : 12)}`;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} role
+ */
+function statesOf(element, role) {
+  /** @type {string[]} */
+  const states = [];
+  if (role === "link" && element.attributes.length < 2) return states;
+  /** @param {string} name */
+  const aria = (name) => element.getAttribute(`aria-${name}`);
+  const checked = checkedState(element);
+  if (checked === "mixed") states.push(checked);
+  else if (checked) states.push(role === "button" ? "pressed" : "checked");
+  const details = element.localName === "summary" ? element.parentElement : null;
+  const expanded = details ? String(details.hasAttribute("open")) : aria("expanded");
+  if (expanded === "true") states.push("expanded");
+  if (expanded === "false") states.push("collapsed");
+  if (element instanceof HTMLOptionElement ? element.selected : aria("selected") === "true") states.push("selected");
+  if (aria("current") && aria("current") !== "false") states.push("current");
+  if (/^(a|de)scending$/.test(aria("sort") ?? "")) states.push(`${aria("sort")}`);
+  if (isDisabled(element)) states.push("disabled");
+  if (isReadOnly(element)) states.push("readonly");
+  if (element.hasAttribute("required") || aria("required") === "true") states.push("required");
+  if (aria("invalid") === "true") states.push("invalid");
+  if (element.getAttribute("draggable") === "true") states.push("draggable");
+  if (isInputOf(element, "password", "file", "date", "time", "datetime-local", "month", "week", "color")) {
+    states.push(element.type);
+  }
+  if (isInputOf(element, "range")) states.push(`${Number(element.min)} to ${Number(element.max || 100)}`);
+  if (element instanceof HTMLSelectElement && role === "combobox") states.push(optionSummary(element));
+  return states;
+}
+
+/**
+ * What the markup hints at, for a control that has no name, such as an icon.
+ * @param {HTMLElement} element
+ */
+function markupHint(element) {
+  const icon = element.querySelector("[class], use");
+  const own = ["name", "data-testid", "id", "href"].map((name) => element.getAttribute(name));
+  const hint = [...own, icon?.getAttribute("class"), icon?.getAttribute("href"), element.getAttribute("class")].find(
+    (each) => each && each !== "#",
+  );
+  return hint ? `markup=${quote(clip(squash(hint), 40))}` : "";
+}
+
+/**
+ * Everything after the ref: `role "name" value="…" [states]`.
+ * @param {Item} item
+ */
+function describeItem({ element, role, name, holdsLines, whole }) {
+  const isControl = CONTROL_ROLES.has(role) || role === "listbox";
+  let text = name || (isControl && !holdsLines) ? `${role} ${quote(name)}` : role;
+  const states = statesOf(element, role);
+  const value = isControl && !holdsLines ? valueOf(element, role) : null;
+  if (value && value !== name) {
+    text += ` value=${quote(whole ? value : clip(value, LONGEST_VALUE))}`;
+    if (!whole && value.length > LONGEST_VALUE) states.push(`${value.length} characters`);
+  }
+  const hint = isControl && !name && !holdsLines ? markupHint(element) : "";
+  if (hint) states.push(hint);
+  return states.length ? `${text} [${states.join(", ")}]` : text;
+}

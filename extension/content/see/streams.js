@@ -1,0 +1,102 @@
+/** Text that is made as it is read, and kept so that a cursor loses and repeats nothing. */
+
+const MOST_STREAMS = 30;
+// A longer line is split to fill a page; a shorter one moves whole to the next.
+const LONGEST_UNSPLIT_LINE = 2000;
+
+/** @typedef {{frameRef: number, depth: number}} FrameMark Where a frame's own text belongs. */
+
+/**
+ * @typedef {object} Stream
+ * @property {Iterator<string | FrameMark>} source
+ * @property {(string | FrameMark)[]} entries
+ */
+
+let lastStreamId = 0;
+
+/** @param {Iterable<string | FrameMark>} source */
+function openStream(source) {
+  const { streams } = generation;
+  streams.set(++lastStreamId, { source: source[Symbol.iterator](), entries: [] });
+  if (streams.size > MOST_STREAMS) streams.delete([...streams.keys()][0]);
+  return lastStreamId;
+}
+
+/**
+ * @param {Stream} stream
+ * @param {number} index
+ */
+function entryAt({ source, entries }, index) {
+  while (entries.length <= index) {
+    const next = source.next();
+    if (next.done) return null;
+    entries.push(typeof next.value === "string" ? next.value.toWellFormed() : next.value);
+  }
+  return entries[index];
+}
+
+/**
+ * As much of a long line as fits, cut before a ref or at a space where there is one.
+ * @param {string} line
+ * @param {number} bytes
+ */
+function cutLine(line, bytes) {
+  const start = startWithin(line, bytes);
+  const indent = start.length - start.trimStart().length;
+  const beforeRef = start.lastIndexOf(" @s");
+  if (beforeRef > indent && start.length - beforeRef < 400) return start.slice(0, beforeRef);
+  const space = start.lastIndexOf(" ");
+  return space > indent && start.length - space < 100 ? start.slice(0, space) : start;
+}
+
+/**
+ * Reads on until the budget is full, a frame comes, or the stream ends.
+ * @param {{stream?: number, index: number, offset: number, indent: number, bytes: number, first: boolean}} args
+ *   `first`: nothing is on this page yet, so something must be given.
+ */
+function readStream({ stream: id = lastStreamId, index, offset, indent, bytes, first }) {
+  const stream = generation.streams.get(id);
+  if (!stream) throw new PageFailure("stale_ref", "That cursor has expired.", "Start again without a cursor.");
+  generation.streams.delete(id);
+  generation.streams.set(id, stream);
+  /** @type {string[]} */
+  const lines = [];
+  const margin = " ".repeat(indent);
+  let left = bytes;
+  for (let at = index, from = offset; ; at++, from = 0) {
+    const entry = entryAt(stream, at);
+    if (entry === null) return { stream: id, lines, left, next: null };
+    if (typeof entry !== "string") return { stream: id, lines, left, next: { index: at + 1, offset: 0 }, frame: entry };
+    const line = from ? entry.slice(from) : margin + entry;
+    const size = byteLength(line) + 1;
+    if (size <= left) {
+      lines.push(line);
+      left -= size;
+      continue;
+    }
+    const mustSplit = (first && !lines.length) || (size > LONGEST_UNSPLIT_LINE && left > 200);
+    const piece = mustSplit ? cutLine(from ? line : entry, left - 1) : "";
+    if (piece) lines.push(piece);
+    const taken = piece && entry[from + piece.length] === " " ? piece.length + 1 : piece.length;
+    return { stream: id, lines, left: 0, next: { index: at, offset: from + taken }, full: true };
+  }
+}
+
+/**
+ * @param {Line} line
+ * @returns {FrameMark}
+ */
+function frameMark(line) {
+  return { frameRef: refEntryFor(/** @type {Item} */ (line.parts[0])).number, depth: line.depth + 1 };
+}
+
+/**
+ * @param {Iterable<Line>} lines
+ * @returns {Generator<string | FrameMark>}
+ */
+function* shownLines(lines) {
+  for (const line of lines) {
+    yield showLine(line);
+    if (line.kind === "frame") yield frameMark(line);
+  }
+}

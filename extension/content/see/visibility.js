@@ -1,0 +1,112 @@
+/** What a person can see. */
+
+const NEVER_DRAWN = new Set(
+  "script style template noscript head meta link title datalist defs desc metadata symbol".split(" "),
+);
+
+/**
+ * Whether the element's own style hides it and all inside it. `visibility` is not judged here,
+ * since a child can undo it.
+ * @param {HTMLElement} element
+ * @param {CSSStyleDeclaration} style
+ * @param {string} display
+ */
+function hidesSubtree(element, style, display) {
+  if (display === "none" || element.inert === true) return true;
+  if (display === "inline" || display === "contents" || element === document.body) return false;
+  if (style.contentVisibility === "hidden") return true;
+  if (style.overflow === "visible") return style.position === "fixed" && isParkedOffScreen(element);
+  const box = element.getBoundingClientRect();
+  if (element.clientHeight === 0 || element.clientWidth === 0) {
+    return !element.matches("input, select, textarea, svg") && !element.querySelector(":scope > textarea");
+  }
+  return style.position === "fixed" && box.width > 1 && isParkedOffScreen(element);
+}
+
+/**
+ * A closed drawer: fixed beside the window, where no scrolling reaches.
+ * @param {HTMLElement} element
+ */
+function isParkedOffScreen(element) {
+  const box = element.getBoundingClientRect();
+  return box.width > 100 && box.height > 100 && (box.right <= 0 || box.left >= innerWidth) && innerWidth > 0;
+}
+
+/**
+ * Transparent, and not about to fade in by itself or by being scrolled to.
+ * @param {HTMLElement} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isFadedOut(element, style) {
+  if (style.opacity !== "0") return false;
+  if (element.getAnimations().some((animation) => animation.playState === "running")) return false;
+  return style.transitionDuration === "0s" || element.getBoundingClientRect().top < innerHeight;
+}
+
+/**
+ * Whether the element itself is hidden in any of the ways that a page can undo.
+ * @param {HTMLElement} element
+ */
+function isConcealed(element) {
+  if (!element.checkVisibility() && getComputedStyle(element).display !== "contents") return true;
+  const style = getComputedStyle(element);
+  return style.visibility !== "visible" || hidesSubtree(element, style, style.display) || isFadedOut(element, style);
+}
+
+/**
+ * Whether a snapshot would hold the element.
+ * @param {HTMLElement} element
+ * @returns {boolean}
+ */
+function isShown(element) {
+  if (element instanceof HTMLOptionElement || element instanceof HTMLAreaElement) {
+    const holder = element.closest("select, map");
+    return isElement(holder) && isShown(holder);
+  }
+  const own = getComputedStyle(element);
+  if (own.visibility !== "visible") return false;
+  if (own.display !== "contents" && !element.checkVisibility()) return false;
+  return lineage(element).every((each) => {
+    const style = getComputedStyle(each);
+    if (hidesSubtree(each, style, style.display)) return false;
+    return style.pointerEvents !== "none" || each.matches("input, select, textarea") || !isFadedOut(each, style);
+  });
+}
+
+/**
+ * Hidden controls that are still in use: a checkbox styled through its label, a file input behind a button.
+ * @param {HTMLElement} element
+ */
+function isUsableUnseen(element) {
+  if (isInputOf(element, "checkbox", "radio", "file") && labelsOf(element).some(isShown)) return true;
+  const parent = parentOf(element);
+  return isInputOf(element, "file") && parent !== null && isShown(parent);
+}
+
+/**
+ * Which ways the element scrolls, if any.
+ * @param {HTMLElement} element
+ * @param {CSSStyleDeclaration} style
+ */
+function scrollAxes(element, style) {
+  return {
+    x: /auto|scroll/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 1,
+    y: /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1,
+  };
+}
+
+/**
+ * The dialog, or the overlay, that stands between the person and the page.
+ * @returns {HTMLElement | null}
+ */
+function openModal() {
+  const dialogs = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
+  const central = lineage(elementAt({ x: innerWidth / 2, y: innerHeight / 2 }));
+  const declared = [...watchedRoots]
+    .flatMap((root) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(dialogs)]))
+    .filter((dialog) => dialog.matches(":modal, [aria-modal=true], [role=alertdialog]") && isShown(dialog));
+  const onTop = central.find((element) => element.matches(dialogs));
+  if (onTop ?? declared.length) return onTop ?? declared[declared.length - 1];
+  const floating = central.findLast((element) => getComputedStyle(element).position === "fixed");
+  return floating && floating !== document.body && floating !== document.documentElement ? floating : null;
+}

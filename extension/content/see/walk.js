@@ -1,0 +1,352 @@
+/** Walks the flat tree lazily, so that work stops when the reader does. */
+
+const MOST_OPTIONS = 30;
+const LONGEST_ROW = 2000;
+const LONGEST_CLICKABLE_NAME = 100;
+const NESTED_CONTROLS =
+  "a[href], button, input, select, textarea, summary, iframe, [role], [onclick], [tabindex='0'], [contenteditable]";
+
+/**
+ * @typedef {object} WalkOptions
+ * @property {boolean} [interactive] Leave out plain text.
+ * @property {boolean} [exhaustive] Summarise nothing.
+ * @property {(element: HTMLElement, role: string) => boolean} [skip]
+ */
+
+class Walk {
+  /**
+   * @param {HTMLElement} root
+   * @param {WalkOptions} options
+   */
+  constructor(root, options) {
+    this.root = root;
+    this.options = options;
+    this.out = new LineGatherer();
+  }
+
+  /** @returns {Generator<Line>} */
+  *lines() {
+    const parent = parentOf(this.root);
+    const style = getComputedStyle(parent ?? this.root);
+    yield* this.element(this.root, {
+      depth: 0,
+      block: this.root,
+      cursor: parent ? style.cursor : "",
+      visible: true,
+      muted: false,
+      preformatted: style.whiteSpace.startsWith("pre"),
+      oneLine: false,
+      inControl: false,
+    });
+    this.out.end();
+    yield* this.out.ready.splice(0);
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Place} place
+   * @returns {Generator<Line>}
+   */
+  *children(element, place) {
+    const { out } = this;
+    const isFolded = element.localName === "details" && !element.hasAttribute("open");
+    const wantsText = place.visible && !place.muted && !this.options.interactive;
+    for (const child of childrenOf(element)) {
+      if (isFolded && child.nodeName !== "SUMMARY") continue;
+      if (child.nodeType === Node.TEXT_NODE) {
+        if (wantsText) out.addText(/** @type {Text} */ (child), place);
+      } else if (isElement(child)) {
+        yield* this.element(child, place);
+      }
+      if (out.ready.length) yield* out.ready.splice(0);
+    }
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Place} outer
+   * @returns {Generator<Line>}
+   */
+  *element(element, outer) {
+    const tag = element.localName;
+    if (NEVER_DRAWN.has(tag)) return;
+    if (tag === "br") return this.out.separate(outer);
+    const style = getComputedStyle(element);
+    const display = tag === "area" ? "inline" : style.display;
+    const isField = tag === "input" || tag === "select" || tag === "textarea";
+    const faded = !isField && isFadedOut(element, style);
+    const visible = style.visibility === "visible";
+    const hidden = hidesSubtree(element, style, display) || (faded && style.pointerEvents === "none");
+    if (hidden || faded || (outer.visible && !visible)) noteConcealed(element);
+    if (hidden || (!visible && isField)) {
+      if (tag === "input" && isUsableUnseen(element)) this.out.add(itemFor(element), outer);
+      return;
+    }
+    let role = visible ? roleOf(element) : "";
+    if (element !== this.root && this.options.skip?.(element, role)) return;
+
+    const { cursor } = style;
+    const place = { ...outer, cursor, visible, muted: outer.muted || faded || repeatsName(element, tag) };
+    const isBlock = !display.startsWith("inline") && display !== "contents" && !display.startsWith("ruby");
+    if (isBlock) {
+      place.block = element;
+      place.preformatted = /^(pre|break-spaces)/.test(style.whiteSpace);
+      if (!CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && isScrollRegion(element, style)) role = "scrollable";
+    }
+    const isPassive = !CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && role !== "iframe" && role !== "scrollable";
+    const clickable = isPassive && visible && !outer.inControl && actsClickable(element, cursor, outer.cursor);
+    if (clickable) role = clickableRole(role);
+
+    if (isBlock) this.out.separate(outer);
+    else if (display !== "inline" && display !== "contents") this.out.open?.parts.push({ text: " ", node: null });
+    yield* role ? this.byRole(element, role, place, clickable) : this.children(element, place);
+    if (isBlock) this.out.separate(outer);
+    else if (display !== "inline" && display !== "contents") this.out.open?.parts.push({ text: " ", node: null });
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {string} role
+   * @param {Place} place
+   * @param {boolean} clickable
+   * @returns {Iterable<Line>}
+   */
+  byRole(element, role, place, clickable) {
+    if (element instanceof HTMLSelectElement) return this.select(element, role, place);
+    if (role === "clickable") return this.clickable(element, place);
+    if (CONTROL_ROLES.has(role)) return this.control({ element, role, name: nameOf(element, role) }, place);
+    if (role === "iframe") return this.frame(element, place);
+    if (role === "img") return this.image(element, place);
+    if (role === "row") return this.row(element, place, clickable);
+    if (CELL_ROLES.has(role)) return this.cell(element, role, place, clickable);
+    if (role === "heading") return this.heading(element, place);
+    if (role === "listitem") return this.listItem(element, place);
+    const isContainer = CONTAINER_ROLES.has(role) || role === "scrollable";
+    const name = isContainer || role === "group" || role === "region" ? nameOf(element, role) : "";
+    if (!isContainer && !name) return this.children(element, place);
+    const muted = place.inControl ? false : place.muted;
+    return this.container({ element, role, name }, { ...place, muted, inControl: false });
+  }
+
+  /**
+   * @param {Item} item
+   * @param {Place} place
+   * @param {boolean} [evenIfEmpty]
+   */
+  *container(item, place, evenIfEmpty = false) {
+    const { out } = this;
+    if (place.oneLine) {
+      if (evenIfEmpty) out.add({ ...item, holdsLines: true }, place);
+      return yield* this.children(item.element, place);
+    }
+    const header = out.alone("container", { ...item, holdsLines: true }, place);
+    out.lead = null;
+    if (evenIfEmpty) out.put(header);
+    else out.waiting.push(header);
+    // A tooltip is named by its content.
+    const muted = place.muted || (item.role === "tooltip" && item.name.length <= LONGEST_NAME);
+    if (item.role === "tooltip" && out.waiting.at(-1) === header) out.put(/** @type {Line} */ (out.waiting.pop()));
+    yield* this.children(item.element, { ...place, muted, depth: place.depth + 1 });
+    out.end();
+    if (out.waiting.at(-1) === header) out.waiting.pop();
+  }
+
+  /**
+   * @param {Item} item
+   * @param {Place} place
+   */
+  *control(item, place) {
+    const { element, role, name } = item;
+    const whole = element === this.root && this.options.exhaustive;
+    if (element.matches("input, textarea, video, audio, progress, meter, canvas")) {
+      return this.out.add({ ...item, whole }, place);
+    }
+    const inner = { ...place, inControl: true };
+    const hasControls = element.firstElementChild !== null && element.querySelector(NESTED_CONTROLS) !== null;
+    const text = squash(element.textContent ?? "").trim();
+    if (!NAMED_BY_CONTENT.has(role)) {
+      // An editor, or a widget whose text is its value.
+      if (text.length > LONGEST_VALUE) return yield* this.container(item, inner, true);
+      this.out.add(item, place);
+      return hasControls ? yield* this.children(element, { ...inner, muted: true }) : undefined;
+    }
+    this.out.add(item, place);
+    const shown = text === name ? text : squash(element.innerText ?? "").trim();
+    const bare = (/** @type {string} */ words) => words.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+    const isLabelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
+    const saysMore = name.length > LONGEST_NAME || ((isLabelled || !name) && !bare(name).includes(bare(shown)));
+    if (saysMore || hasControls || element.localName.includes("-") || element.querySelector("slot")) {
+      yield* this.children(element, { ...inner, muted: place.muted || !saysMore, depth: place.depth + 1 });
+    }
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Place} place
+   */
+  clickable(element, place) {
+    const item = { element, role: "clickable", name: nameOf(element, "clickable") };
+    const holdsControls = firstNodesOf(element, 60).some(
+      (node) => node !== element && isElement(node) && CONTROL_ROLES.has(roleOf(node)),
+    );
+    if (!holdsControls && item.name.length <= LONGEST_CLICKABLE_NAME) return this.control(item, place);
+    // A wrapper that only repeats the control inside it needs no ref of its own.
+    const only = element.querySelectorAll(NESTED_CONTROLS);
+    if (only.length === 1 && item.name === nameOf(/** @type {HTMLElement} */ (only[0]), "clickable")) {
+      return this.children(element, place);
+    }
+    return this.container({ ...item, name: tidyName(element.getAttribute("aria-label") ?? "") }, place, true);
+  }
+
+  /**
+   * @param {HTMLSelectElement} select
+   * @param {string} role
+   * @param {Place} place
+   * @returns {Line[]}
+   */
+  select(select, role, place) {
+    const { out } = this;
+    out.add({ element: select, role, name: nameOf(select, role) }, place);
+    const { exhaustive } = this.options;
+    if (role === "combobox" && !(exhaustive && select === this.root)) return [];
+    const options = [...select.options].filter((option) => !option.hidden);
+    const listed = exhaustive ? options : options.slice(0, MOST_OPTIONS);
+    const inner = { ...place, depth: place.depth + 1 };
+    for (const option of listed) {
+      out.separate(place);
+      out.add({ element: option, role: "option", name: nameOf(option, "option") }, inner);
+    }
+    if (listed.length < options.length) {
+      const text = `${options.length - listed.length} more options; a snapshot of the listbox's ref has all`;
+      out.put(out.alone("note", { text, node: null }, inner));
+    }
+    return [];
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Place} place
+   * @returns {Line[]}
+   */
+  frame(element, place) {
+    if (element.clientWidth > 1 && element.clientHeight > 1) {
+      this.out.put(this.out.alone("frame", { element, role: "iframe", name: nameOf(element, "iframe") }, place));
+    }
+    return [];
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Place} place
+   * @returns {Iterable<Line>}
+   */
+  image(element, place) {
+    const name = place.muted || this.options.interactive ? "" : nameOf(element, "img");
+    if (name && element.getAttribute("aria-hidden") !== "true") {
+      this.out.add({ text: ` img ${quote(name)} `, node: element }, place);
+    }
+    return this.children(element, place);
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Place} place
+   * @param {boolean} clickable
+   */
+  *row(element, place, clickable) {
+    const isLayout = (element.textContent ?? "").length > LONGEST_ROW || element.querySelector("table, iframe");
+    if (!place.oneLine && !isLayout) {
+      this.out.end();
+      this.out.start({ ...place, block: element }, "row");
+    }
+    const item = { element, role: "row", name: "", holdsLines: true };
+    if (clickable) this.out.add(item, place);
+    yield* this.children(element, { ...place, oneLine: place.oneLine || !isLayout });
+    this.out.separate(place);
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {string} role
+   * @param {Place} place
+   * @param {boolean} clickable
+   */
+  cell(element, role, place, clickable) {
+    if (this.out.open?.kind === "row" && !this.options.interactive) this.out.add({ text: " | ", node: null }, place);
+    const isSelectable = clickable || (role === "gridcell" && !element.querySelector(NESTED_CONTROLS));
+    if (!isSelectable) return this.children(element, place);
+    return this.control({ element, role, name: nameOf(element, role) }, place);
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Place} place
+   */
+  *heading(element, place) {
+    if (place.oneLine) return yield* this.children(element, place);
+    const level = Number(element.getAttribute("aria-level") ?? element.localName[1]) || 2;
+    this.out.end();
+    this.out.lead = { marker: `${"#".repeat(Math.max(1, Math.min(level, 6)))} `, depth: place.depth };
+    yield* this.children(element, { ...place, oneLine: true });
+    this.out.end();
+    this.out.lead = null;
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Place} place
+   */
+  *listItem(element, place) {
+    if (place.oneLine || place.block !== element) return yield* this.children(element, place);
+    const marker = this.options.interactive ? "" : bulletOf(element);
+    this.out.lead = { marker, depth: place.depth };
+    yield* this.children(element, { ...place, depth: place.depth + 1 });
+    this.out.end();
+    this.out.lead = null;
+  }
+}
+
+/** @type {WeakMap<Element, number>} */
+const ordinals = new WeakMap();
+
+/** @param {HTMLElement} item */
+function bulletOf(item) {
+  const list = item.parentElement;
+  if (!(list instanceof HTMLOListElement) || getComputedStyle(item).listStyleType === "none") return "- ";
+  const before = item.previousElementSibling;
+  const counted = before && ordinals.get(before);
+  const ordinal = Number(item.getAttribute("value")) || (counted ? counted + 1 : list.start + [...list.children].indexOf(item));
+  ordinals.set(item, ordinal);
+  return `${ordinal}. `;
+}
+
+/**
+ * Whether the element's text is shown anyway, as the name of the control or group that it labels.
+ * @param {HTMLElement} element
+ * @param {string} tag
+ */
+function repeatsName(element, tag) {
+  if (tag !== "label" && tag !== "legend" && tag !== "caption") return false;
+  const named = tag === "label" ? /** @type {HTMLLabelElement} */ (element).control : element.parentElement;
+  if (!named || named.matches("[aria-label], [aria-labelledby], [role=none], [role=presentation], output")) return false;
+  if ((element.textContent ?? "").length > LONGEST_NAME || (tag !== "label" && named.childElementCount < 2)) return false;
+  return named.checkVisibility({ checkVisibilityCSS: true }) || isUsableUnseen(named);
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isScrollRegion(element, style) {
+  if (style.overflowY === "visible" || element === document.body || element === document.documentElement) return false;
+  const axes = scrollAxes(element, style);
+  return axes.y || (axes.x && element.localName !== "pre");
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {WalkOptions} [options]
+ */
+function linesOf(root, options = {}) {
+  return new Walk(root, options).lines();
+}

@@ -1,0 +1,51 @@
+/** Waiting that also works in a background tab, and the line to the probe in the page's own world. */
+
+/**
+ * Events are the only way between the two worlds. They are synchronous, so an answer is in on return.
+ * @param {string} order
+ * @param {object} [detail]
+ */
+function tellProbe(order, detail = {}) {
+  return !document.dispatchEvent(new CustomEvent(`bbridge:${order}`, { cancelable: true, detail: JSON.stringify(detail) }));
+}
+
+/**
+ * A hidden page's timers fire once a second at best; the background's are on time.
+ * @param {number} ms
+ * @returns {Promise<unknown>}
+ */
+function pause(ms) {
+  if (document.hidden) return chrome.runtime.sendMessage({ notice: "pause", ms });
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** Resolves once the page's own callbacks for the next frame have run. */
+async function nextFrame() {
+  if (document.hidden) {
+    await pause(12);
+    tellProbe("pump");
+    for (const animation of document.getAnimations()) if (endsSoon(animation)) animation.finish();
+    return;
+  }
+  await new Promise((resolve) => {
+    // A frame that is off screen is not drawn at all.
+    const fallback = setTimeout(resolve, 100);
+    requestAnimationFrame(() => {
+      clearTimeout(fallback);
+      const channel = new MessageChannel();
+      channel.port1.onmessage = resolve;
+      channel.port2.postMessage(null);
+    });
+  });
+}
+
+/** Lets a hidden page draw what it has been waiting to draw. */
+async function catchUpOnFrames() {
+  for (let frames = 0; frames < 3 && document.hidden && tellProbe("pump"); frames++) await pause(0);
+}
+
+/** @param {Animation} animation */
+function endsSoon(animation) {
+  const end = Number(animation.effect?.getComputedTiming().endTime ?? Infinity);
+  return animation.playState === "running" && animation.playbackRate > 0 && end - Number(animation.currentTime) < 2000;
+}

@@ -1,0 +1,51 @@
+/** Fires paste and drag events in the page's own world: Firefox hides from a page the data that an extension made. */
+(() => {
+  if (!document.dispatchEvent(new CustomEvent("bbridge:has-data-probe", { cancelable: true }))) return;
+  document.addEventListener("bbridge:has-data-probe", (event) => event.preventDefault());
+
+  let transfer = new DataTransfer();
+  let wereFilesRead = false;
+  /** @type {{type: string, text?: string, clientX?: number, clientY?: number} | null} */
+  let order = null;
+
+  /** @param {{name: string, mimeType: string, base64: string}[]} files */
+  function loadFiles(files) {
+    for (const { name, mimeType, base64 } of files) {
+      const binary = atob(base64);
+      const bytes = new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+      transfer.items.add(new File([bytes], name, { type: mimeType }));
+    }
+    for (const property of /** @type {const} */ (["files", "items"])) {
+      const value = transfer[property];
+      const get = () => {
+        wereFilesRead ||= order?.type === "drop";
+        return value;
+      };
+      Object.defineProperty(transfer, property, { get });
+    }
+  }
+
+  document.addEventListener("bbridge:data-event", (event) => {
+    const detail = JSON.parse(/** @type {CustomEvent} */ (event).detail);
+    order = detail;
+    if (/^(paste|dragstart|load-files)$/.test(detail.type)) transfer = new DataTransfer();
+    if (detail.type === "paste") transfer.setData("text/plain", detail.text);
+    if (detail.type !== "load-files") return;
+    wereFilesRead = false;
+    loadFiles(detail.files);
+  });
+
+  document.addEventListener("bbridge:were-files-read", (event) => wereFilesRead && event.preventDefault());
+
+  /** @param {Event} marker */
+  function fire(marker) {
+    if (!order) return;
+    const { type, clientX, clientY } = order;
+    const init = { bubbles: true, cancelable: true, composed: true, view: window, clientX, clientY };
+    const event = type === "paste" ? new ClipboardEvent(type, init) : new DragEvent(type, init);
+    Object.defineProperty(event, type === "paste" ? "clipboardData" : "dataTransfer", { value: transfer });
+    if (!marker.composedPath()[0].dispatchEvent(event)) marker.preventDefault();
+    order = null;
+  }
+  addEventListener("bbridge:data-target", fire, true);
+})();

@@ -1,0 +1,179 @@
+/**
+ * Runs in the page's own world, where timers can be seen. While armed, it counts the short timers,
+ * frames and fetches that input starts, so that an action waits for those and for nothing else.
+ */
+(() => {
+  if (!document.dispatchEvent(new CustomEvent("bbridge:has-work-probe", { cancelable: true }))) return;
+
+  // A longer timer hides a toast or ends a session; it is no part of the answer to a click.
+  const LONGEST_TIMER_MS = 1000;
+  const LONGEST_CHAIN_MS = 1200;
+  const INPUT_EVENTS =
+    "pointerdown pointerup pointerover mousedown mouseup mouseover click dblclick contextmenu keydown keyup " +
+    "input change paste drop submit scroll focusin";
+  const { setTimeout, clearTimeout, requestAnimationFrame, cancelAnimationFrame } = window;
+
+  /** @type {Map<number, {due: number, run: () => void}>} */
+  const timers = new Map();
+  /** @type {Map<number, {caused: boolean, run: FrameRequestCallback}>} */
+  const frames = new Map();
+  const fetches = new Set();
+  let armed = false;
+  let lastInputAt = 0;
+  let causing = 0;
+  /** @type {Event | null} */
+  let input = null;
+
+  /**
+   * @param {string} order
+   * @param {(detail: any) => unknown} obey A true result reaches the content script.
+   */
+  function on(order, obey) {
+    document.addEventListener(`bbridge:${order}`, (event) => {
+      if (obey(JSON.parse(/** @type {CustomEvent} */ (event).detail ?? "{}"))) event.preventDefault();
+    });
+  }
+
+  function isCaused() {
+    const isFresh = performance.now() - lastInputAt < LONGEST_CHAIN_MS;
+    return armed && isFresh && (causing > 0 || Boolean(input?.eventPhase));
+  }
+
+  /**
+   * What the callback starts is caused too, and so is what its promises start.
+   * @param {() => void} callback
+   */
+  function runCaused(callback) {
+    causing++;
+    try {
+      callback();
+    } finally {
+      let turns = Promise.resolve();
+      for (let turn = 0; turn < 8; turn++) turns = turns.then();
+      turns.then(() => causing--);
+    }
+  }
+
+  /**
+   * A proxy keeps the function's name, length and native look.
+   * @param {any} owner
+   * @param {string} name
+   * @param {(original: Function, self: any, args: any[]) => unknown} apply
+   */
+  function wrap(owner, name, apply) {
+    owner[name] = new Proxy(owner[name], { apply });
+  }
+
+  wrap(window, "setTimeout", (original, self, args) => {
+    const [callback, delay = 0, ...rest] = args;
+    if (typeof callback !== "function" || delay >= LONGEST_TIMER_MS || !isCaused()) return Reflect.apply(original, self, args);
+    const run = () => timers.delete(id) && runCaused(() => callback.apply(window, rest));
+    const id = setTimeout(run, delay);
+    timers.set(id, { due: performance.now() + Number(delay), run });
+    return id;
+  });
+
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    wrap(window, name, (original, self, args) => {
+      timers.delete(args[0]);
+      return Reflect.apply(original, self, args);
+    });
+  }
+
+  wrap(window, "requestAnimationFrame", (original, self, args) => {
+    const caused = isCaused();
+    if (typeof args[0] !== "function" || !(caused || document.hidden)) return Reflect.apply(original, self, args);
+    /** @param {number} time */
+    const run = (time) => frames.delete(id) && (caused ? runCaused(() => args[0](time)) : args[0](time));
+    const id = requestAnimationFrame(run);
+    frames.set(id, { caused, run });
+    return id;
+  });
+
+  wrap(window, "cancelAnimationFrame", (original, self, args) => {
+    frames.delete(args[0]);
+    return Reflect.apply(original, self, args);
+  });
+
+  // The background sees requests too, but cannot tell the answer to a click from a poll of the same URL.
+  function startFetch() {
+    const token = {};
+    fetches.add(token);
+    return () => fetches.delete(token);
+  }
+  wrap(window, "fetch", (original, self, args) => {
+    const response = Reflect.apply(original, self, args);
+    return isCaused() && !args[1]?.keepalive ? response.finally(startFetch()) : response;
+  });
+  wrap(XMLHttpRequest.prototype, "send", (original, self, args) => {
+    Reflect.apply(original, self, args);
+    if (isCaused() && self.readyState !== XMLHttpRequest.DONE) self.addEventListener("loadend", startFetch());
+  });
+
+  // Download links and file inputs are often clicked without ever being put in the document.
+  /** @type {[object, string][]} */
+  const clickers = [
+    [HTMLElement.prototype, "click"],
+    [HTMLAnchorElement.prototype, "dispatchEvent"],
+  ];
+  for (const [owner, name] of clickers) {
+    wrap(owner, name, (original, self, args) => {
+      if (!armed || self?.isConnected !== false) return Reflect.apply(original, self, args);
+      document.dispatchEvent(new MouseEvent("bbridge:detached", { relatedTarget: self }));
+      const isFixedClick = args[0]?.type === "click" && !args[0].cancelable;
+      return Reflect.apply(original, self, isFixedClick ? [new MouseEvent("click", { cancelable: true })] : args);
+    });
+  }
+  wrap(HTMLInputElement.prototype, "showPicker", (original, self, args) =>
+    armed && self.type === "file" ? self.click() : Reflect.apply(original, self, args),
+  );
+
+  for (const type of INPUT_EVENTS.split(" ")) {
+    /** @param {Event} event */
+    const note = (event) => {
+      if (!armed || input?.eventPhase) return;
+      input = event;
+      if (event.isTrusted && type !== "scroll") lastInputAt = performance.now();
+    };
+    addEventListener(type, note, { capture: true, passive: true });
+  }
+
+  on("has-work-probe", () => true);
+  on("arm", () => {
+    armed = true;
+    lastInputAt = performance.now();
+  });
+  on("disarm", () => {
+    armed = false;
+    fetches.clear();
+  });
+  on("input", (detail) => {
+    causing = Math.max(0, causing + (detail.on ? 1 : -1));
+    lastInputAt = performance.now();
+  });
+  on("is-working", () => timers.size > 0 || fetches.size > 0 || [...frames.values()].some((frame) => frame.caused));
+  // A hidden page gets no frames and late timers, so the content script drives both.
+  on("pump", () => {
+    const now = performance.now();
+    const waiting = [...frames];
+    for (const [id, { due, run }] of [...timers]) {
+      if (due > now) continue;
+      clearTimeout(id);
+      attempt(run);
+    }
+    for (const [id, { run }] of waiting) {
+      cancelAnimationFrame(id);
+      attempt(() => run(now));
+    }
+    return waiting.length > 0;
+  });
+
+  /** @param {() => void} callback */
+  function attempt(callback) {
+    try {
+      callback();
+    } catch (error) {
+      reportError(error);
+    }
+  }
+})();

@@ -1,0 +1,23 @@
+interface Point {
+  x: number;
+  y: number;
+}
+
+interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+/** One key with its modifiers, as background/keys.js resolves it. */
+interface Keystroke {
+  key: string;
+  code: string;
+  keyCode: number;
+  text: string;
+  modifiers: string[];
+}
+
+interface Element {
+  /** Firefox only. */
+  readonly openOrClosedShadowRoot?: ShadowRoot | null;
+}
