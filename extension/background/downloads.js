@@ -146,7 +146,7 @@ async function readBody(response, vet) {
   try {
     vet();
     if (Number(response.headers.get("content-length")) > LARGEST_DOWNLOAD) throw tooLarge();
-    for (let size = 0, read; reader && !(read = await reader.read()).done; ) {
+    for (let size = 0, read; reader && !(read = await reader.read()).done;) {
       if ((size += read.value.length) > LARGEST_DOWNLOAD) throw tooLarge();
       chunks.push(read.value);
     }

@@ -91,7 +91,7 @@ export async function turnBack(tabId) {
   try {
     // Going back keeps what was typed, but the entry before may be any page, or gone.
     const isSafe = watch.turnedBack.length === 1 && holdings.get(tabId)?.kind === "opened";
-    const wentBack = isSafe && (await chrome.tabs.goBack(tabId).then(() => true, ignore));
+    const wentBack = isSafe && (await platform.traverse(tabId, -1).then(() => true, ignore));
     if (wentBack) await watch.until(() => watch.navigation.arrivals > arrivals, 2000);
     if (!wentBack || (await chrome.tabs.get(tabId)).url !== target) {
       const before = watch.navigation.arrivals;

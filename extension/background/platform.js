@@ -24,6 +24,7 @@
  * @property {(watch: Watch) => Promise<void>} engage Before each call: start hearing dialogs and the console.
  * @property {(tabId: number) => Promise<void>} disengage
  * @property {(tabId: number) => TrustedInput | null} input Null when input has to be synthetic.
+ * @property {(tabId: number, step: -1 | 1) => Promise<void>} traverse One history entry; rejects if there is none.
  * @property {(tabId: number, shot: Shot) => Promise<string>} capture Base64.
  * @property {(tabId: number, expression: string, ms: number) => Promise<string>} evaluate
  * @property {(tabId: number, answer: {accept: boolean, text?: string}) => Promise<void>} answerDialog

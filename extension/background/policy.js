@@ -102,9 +102,9 @@ export function refusalOf(url) {
   // In http://a.test@b.test/ the host is b.test, and a fragment is never sent: neither may satisfy a pattern.
   const bare = url.replace(/^(https?:\/\/)[^/?#]*@/, "$1");
   const isListed =
-    policy.patterns.some((pattern) => pattern.test(bare) && pattern.test(bare.split("#")[0])) ||
-    policy.patterns.some((pattern) => pattern.source.endsWith("$") && pattern.test(bare.split("#")[0])) ||
-    policy.offer?.allowSites.some((site) => (site.startsWith("*.") ? isUnder(host, site.slice(2)) : host === site));
+    policy.patterns.some((pattern) => pattern.test(bare) && pattern.test(bare.split("#")[0]))
+    || policy.patterns.some((pattern) => pattern.source.endsWith("$") && pattern.test(bare.split("#")[0]))
+    || policy.offer?.allowSites.some((site) => (site.startsWith("*.") ? isUnder(host, site.slice(2)) : host === site));
   return isListed ? null : "That URL is outside the allowlist.";
 }
 

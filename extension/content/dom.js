@@ -101,7 +101,7 @@ function firstNodesOf(root, most) {
  */
 function deepest(pick) {
   let found = pick(document);
-  for (let shadow; found && (shadow = shadowRootOf(found)); ) {
+  for (let shadow; found && (shadow = shadowRootOf(found));) {
     const inner = pick(shadow);
     if (!inner || inner === found) break;
     found = inner;
@@ -146,8 +146,8 @@ function isInputOf(node, ...types) {
  */
 function isTextField(node) {
   return (
-    node instanceof HTMLTextAreaElement ||
-    isInputOf(node, "text", "search", "email", "url", "tel", "password", "number")
+    node instanceof HTMLTextAreaElement
+    || isInputOf(node, "text", "search", "email", "url", "tel", "password", "number")
   );
 }
 

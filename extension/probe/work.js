@@ -9,8 +9,8 @@
   const LONGEST_TIMER_MS = 1000;
   const LONGEST_CHAIN_MS = 1200;
   const INPUT_EVENTS =
-    "pointerdown pointerup pointerover mousedown mouseup mouseover click dblclick contextmenu keydown keyup " +
-    "input change paste drop submit scroll focusin";
+    "pointerdown pointerup pointerover mousedown mouseup mouseover click dblclick contextmenu keydown keyup "
+    + "input change paste drop submit scroll focusin";
   const { setTimeout, clearTimeout, requestAnimationFrame, cancelAnimationFrame } = window;
 
   /** @type {Map<number, {due: number, run: () => void}>} */
@@ -125,8 +125,7 @@
     });
   }
   wrap(HTMLInputElement.prototype, "showPicker", (original, self, args) =>
-    armed && self.type === "file" ? self.click() : Reflect.apply(original, self, args),
-  );
+    armed && self.type === "file" ? self.click() : Reflect.apply(original, self, args));
 
   for (const type of INPUT_EVENTS.split(" ")) {
     /** @param {Event} event */

@@ -7,8 +7,8 @@ export async function capture(tabId, { area, viewport, scale, pixelRatio, jpegQu
   if (!isAttached(tabId)) return captureIfInFront(tabId, area, format);
   if (!area) return (await send(tabId, "Page.captureScreenshot", { ...format, optimizeForSpeed: true })).data;
   const isInView =
-    area.x >= viewport.x && area.y >= viewport.y &&
-    area.x + area.width <= viewport.x + viewport.width && area.y + area.height <= viewport.y + viewport.height;
+    area.x >= viewport.x && area.y >= viewport.y
+    && area.x + area.width <= viewport.x + viewport.width && area.y + area.height <= viewport.y + viewport.height;
   // A clip is measured before the page's zoom, and `scale` comes on top of the screen's own.
   const zoom = await chrome.tabs.getZoom(tabId);
   const clip = { x: area.x * zoom, y: area.y * zoom, width: area.width * zoom, height: area.height * zoom, scale: scale / pixelRatio };

@@ -11,10 +11,19 @@ const BUTTONS = ["left", "middle", "right"];
 // On macOS the system, not the page's process, turns these keys into edits.
 /** @type {Record<string, string | undefined>} */
 const MAC_COMMANDS = {
-  "Meta+a": "selectAll", "Meta+c": "copy", "Meta+x": "cut", "Meta+v": "paste", "Meta+z": "undo",
-  "Meta+Shift+Z": "redo", "Meta+ArrowUp": "moveToBeginningOfDocument", "Meta+ArrowDown": "moveToEndOfDocument",
-  "Meta+ArrowLeft": "moveToLeftEndOfLine", "Meta+ArrowRight": "moveToRightEndOfLine",
-  "Alt+ArrowLeft": "moveWordLeft", "Alt+ArrowRight": "moveWordRight", "Alt+Backspace": "deleteWordBackward",
+  "Meta+a": "selectAll",
+  "Meta+c": "copy",
+  "Meta+x": "cut",
+  "Meta+v": "paste",
+  "Meta+z": "undo",
+  "Meta+Shift+Z": "redo",
+  "Meta+ArrowUp": "moveToBeginningOfDocument",
+  "Meta+ArrowDown": "moveToEndOfDocument",
+  "Meta+ArrowLeft": "moveToLeftEndOfLine",
+  "Meta+ArrowRight": "moveToRightEndOfLine",
+  "Alt+ArrowLeft": "moveWordLeft",
+  "Alt+ArrowRight": "moveWordRight",
+  "Alt+Backspace": "deleteWordBackward",
 };
 
 /** @type {Map<number, object>} The data of a drag that the page has begun. */

@@ -18,7 +18,7 @@ async function bodyOf(tabId, paused) {
   if (Number(headerOf(paused, "content-length")) > LARGEST_DOWNLOAD) throw tooLarge();
   const { stream } = await send(tabId, "Fetch.takeResponseBodyAsStream", { requestId: paused.requestId });
   const chunks = [];
-  for (let size = 0, read; !read?.eof; ) {
+  for (let size = 0, read; !read?.eof;) {
     read = await send(tabId, "IO.read", { handle: stream, size: 1 << 20 });
     const chunk = read.base64Encoded ? fromBase64(read.data) : new TextEncoder().encode(read.data);
     if ((size += chunk.length) > LARGEST_DOWNLOAD) throw tooLarge();

@@ -3,7 +3,7 @@ import { capture } from "./capture.js";
 import { answerDialog, evaluate, hearDebugger, responseBody } from "./events.js";
 import { guardTabs, hearBlocks } from "./guard.js";
 import { inputFor } from "./input.js";
-import { disengage, engage } from "./session.js";
+import { disengage, engage, traverse } from "./session.js";
 
 start({
   name: "chromium",
@@ -12,6 +12,7 @@ start({
   engage,
   disengage,
   input: inputFor,
+  traverse,
   capture,
   evaluate,
   answerDialog,

@@ -79,3 +79,13 @@ export async function disengage(tabId) {
   await session?.ready;
   if (!sessions.has(tabId)) await chrome.debugger.detach({ tabId }).catch(ignore);
 }
+
+/**
+ * `tabs.goBack` skips entries that the person never touched, which is all of an agent's.
+ * @type {import("../platform.js").Platform["traverse"]}
+ */
+export async function traverse(tabId, step) {
+  if (!isAttached(tabId)) return step < 0 ? chrome.tabs.goBack(tabId) : chrome.tabs.goForward(tabId);
+  const { currentIndex, entries } = await send(tabId, "Page.getNavigationHistory");
+  await send(tabId, "Page.navigateToHistoryEntry", { entryId: entries[currentIndex + step].id });
+}

@@ -11,6 +11,7 @@ start({
   engage,
   disengage,
   input: () => null,
+  traverse: (tabId, step) => (step < 0 ? chrome.tabs.goBack(tabId) : chrome.tabs.goForward(tabId)),
   async capture(tabId, { area, scale, jpegQuality }) {
     const format = jpegQuality === undefined ? "png" : "jpeg";
     const zoom = await browser.tabs.getZoom(tabId);

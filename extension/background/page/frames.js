@@ -88,7 +88,7 @@ export async function toTopFrame(call, frameId, start, { reach } = {}) {
   const frames = frameId === 0 ? [] : await framesOf(call);
   const ancestors = [];
   let place = start;
-  for (let child = frameId; child !== 0; ) {
+  for (let child = frameId; child !== 0;) {
     const parent = frames.find((frame) => frame.frameId === child)?.parentFrameId;
     if (parent === undefined) throw new PageGone();
     const args = { frameId: child, ...place, reach };
@@ -105,7 +105,7 @@ export async function toTopFrame(call, frameId, start, { reach } = {}) {
  * @param {Point} [point]
  */
 export async function frameReceiving(call, point) {
-  for (let place = { frameId: 0, point }; ; ) {
+  for (let place = { frameId: 0, point }; ;) {
     const [, below] = await askAll(call, place.frameId, ["viewportHolds", place.frameId ? {} : place], ["frameBelow", place]);
     if (!below) return place;
     const frameId = await frameBehind(call, place.frameId, below.frameRef);

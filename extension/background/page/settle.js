@@ -60,11 +60,11 @@ export async function settle(call, mark) {
   const { watch } = call;
   const hasArrived = () => watch.navigation.commits > mark.commits;
   const isFetching = () =>
-    watch.opening > 0 ||
-    watch.requests.isBusySince(hasArrived() ? watch.requests.lastPageSerial() : mark.serial) ||
-    (!hasArrived() && [...watch.frames.values()].some(({ loadingSince }) => (loadingSince ?? 0) > mark.serial));
+    watch.opening > 0
+    || watch.requests.isBusySince(hasArrived() ? watch.requests.lastPageSerial() : mark.serial)
+    || (!hasArrived() && [...watch.frames.values()].some(({ loadingSince }) => (loadingSince ?? 0) > mark.serial));
   let end = Date.now() + (hasArrived() ? AFTER_LOADING_MS : LONGEST_SETTLING_MS);
-  for (let loads = 0; ; ) {
+  for (let loads = 0; ;) {
     if (isLoading(watch, mark)) {
       if (++loads > 10 || !(await finishLoading(call, mark))) return true;
       end = Date.now() + AFTER_LOADING_MS;

@@ -62,7 +62,7 @@ export async function readText(call, start, { maxBytes, style = "snapshot" }) {
   const lines = [];
   let left = Math.max(maxBytes - BOUNDARY_BYTES, 40) + 1;
   let facts;
-  for (let place; (place = places.shift()); ) {
+  for (let place; (place = places.shift());) {
     /** @type {[string, object?][]} */
     const steps = [["pageFacts"], ["readStream", { ...place, open: undefined, bytes: left, first: !lines.length }]];
     const answers = await askAll(call, place.frameId, ...(place.open ? [place.open, ...steps] : steps));

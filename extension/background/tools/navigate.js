@@ -4,6 +4,7 @@ import { act } from "../page/action.js";
 import { ask, whileAnswering } from "../page/ask.js";
 import { endGeneration } from "../page/refs.js";
 import { isLoading, settle, waitFor } from "../page/settle.js";
+import { platform } from "../platform.js";
 import { allowedUrl, urlRefused } from "../policy.js";
 import { bringForward, describeTab, existingTab } from "../tabs.js";
 import { since } from "../watch.js";
@@ -31,7 +32,7 @@ async function setOff({ tabId, tab }, { url, history }) {
   if (holding?.kind === "shared" && (history === "back" ? tab.url === holding.trail[0] : holding.trail.length < 2)) {
     throw notOwned("The pages that this tab showed before it was shared are not yours.");
   }
-  return (history === "back" ? chrome.tabs.goBack(tabId) : chrome.tabs.goForward(tabId)).catch(() => {
+  return platform.traverse(tabId, history === "back" ? -1 : 1).catch(() => {
     throw noHistory(history ?? "");
   });
 }

@@ -42,9 +42,9 @@ function optionsMeant(select, value) {
   const tidy = (/** @type {string} */ text) => squash(text).trim();
   /** @param {string} wanted */
   const find = (wanted) =>
-    options.find((option) => tidy(option.label) === tidy(wanted)) ??
-    options.find((option) => option.value === wanted) ??
-    options.find((option) => tidy(option.label).toLowerCase() === tidy(wanted).toLowerCase());
+    options.find((option) => tidy(option.label) === tidy(wanted))
+    ?? options.find((option) => option.value === wanted)
+    ?? options.find((option) => tidy(option.label).toLowerCase() === tidy(wanted).toLowerCase());
   return (select.multiple && !find(value) ? valuesIn(value) : [value]).map((wanted) => {
     const option = find(wanted);
     if (option?.matches(":disabled")) throw actionFailed("That option is disabled.", "Choose another.", quote(option.label));
@@ -116,8 +116,8 @@ function normalisedFor(input, value) {
   const given = value.trim();
   trial.value = given;
   const isKept =
-    input.type === "range" ? given !== "" && Number(trial.value) === Number(given) :
-    input.type === "color" ? trial.value === given.toLowerCase() : trial.value !== "" || given === "";
+    input.type === "range" ? given !== "" && Number(trial.value) === Number(given)
+      : input.type === "color" ? trial.value === given.toLowerCase() : trial.value !== "" || given === "";
   if (isKept) return trial.value;
   const range = `a number from ${Number(input.min)} to ${Number(input.max || 100)} in steps of ${Number(input.step) || 1}`;
   const form = input.type === "range" ? range : `a value like ${VALUE_FORMATS[input.type]}`;

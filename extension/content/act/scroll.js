@@ -9,9 +9,9 @@
 function scrollerFor(from, axis) {
   const root = document.scrollingElement ?? document.documentElement;
   const scrolls = (/** @type {HTMLElement} */ each) =>
-    each !== document.documentElement &&
-    (each !== document.body || getComputedStyle(document.documentElement).overflow !== "visible") &&
-    scrollAxes(each, getComputedStyle(each))[axis];
+    each !== document.documentElement
+    && (each !== document.body || getComputedStyle(document.documentElement).overflow !== "visible")
+    && scrollAxes(each, getComputedStyle(each))[axis];
   const own = lineage(from).find(scrolls);
   if (own) return own;
   const rootScrolls = axis === "y" ? root.scrollHeight > root.clientHeight + 1 : root.scrollWidth > root.clientWidth + 1;

@@ -168,8 +168,8 @@ function* changedLines({ appeared, suspects, modal }) {
     .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
   // What speaks to the person goes first, in case the budget ends.
   const isUrgent = (/** @type {HTMLElement} */ root) =>
-    (modal !== null && (modal.contains(root) || root.contains(modal))) ||
-    root.closest("[role=alert], [role=status], [aria-live]") !== null;
+    (modal !== null && (modal.contains(root) || root.contains(modal)))
+    || root.closest("[role=alert], [role=status], [aria-live]") !== null;
   for (const root of [...roots.filter(isUrgent), ...roots.filter((each) => !isUrgent(each))]) {
     if (!root.isConnected || isLost(root)) continue;
     /** @type {number | null} */

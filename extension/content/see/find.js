@@ -94,10 +94,10 @@ function countMatches(line, matcher, role) {
 function optionMatches(line, matcher) {
   return line.parts.some(
     (part) =>
-      isItem(part) &&
-      part.role === "combobox" &&
-      part.element instanceof HTMLSelectElement &&
-      [...part.element.options].some((option) => matcher.test(option.label)),
+      isItem(part)
+      && part.role === "combobox"
+      && part.element instanceof HTMLSelectElement
+      && [...part.element.options].some((option) => matcher.test(option.label)),
   );
 }
 

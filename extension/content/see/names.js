@@ -193,13 +193,13 @@ function contentName(element) {
 function nameOf(element, role) {
   const byContent = NAMED_BY_CONTENT.has(role) || role === "text" || role === "listitem" || role === "paragraph";
   return (
-    tidyName(givenName(element, startNaming(element))) ||
-    (byContent ? contentName(element) : "") ||
-    tidyName(
-      element.getAttribute("title") ||
-        element.getAttribute("placeholder") ||
-        element.getAttribute("aria-placeholder") ||
-        "",
+    tidyName(givenName(element, startNaming(element)))
+    || (byContent ? contentName(element) : "")
+    || tidyName(
+      element.getAttribute("title")
+      || element.getAttribute("placeholder")
+      || element.getAttribute("aria-placeholder")
+      || "",
     )
   );
 }

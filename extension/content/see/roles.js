@@ -30,21 +30,62 @@ const KNOWN_ROLES = new Set([
 /** @type {Map<string, string>} */
 const TAG_ROLES = new Map(
   Object.entries({
-    article: "article", aside: "complementary", audio: "audio", button: "button", canvas: "canvas",
-    dialog: "dialog", fieldset: "group", figure: "figure", form: "form", h1: "heading", h2: "heading",
-    h3: "heading", h4: "heading", h5: "heading", h6: "heading", iframe: "iframe", frame: "iframe",
-    img: "img", li: "listitem", main: "main", menu: "list", meter: "meter", nav: "navigation", ol: "list",
-    optgroup: "group", option: "option", output: "status", p: "paragraph", progress: "progressbar",
-    search: "search", section: "region", summary: "button", svg: "img", table: "table", td: "cell",
-    textarea: "textbox", th: "columnheader", tr: "row", ul: "list", video: "video",
+    article: "article",
+    aside: "complementary",
+    audio: "audio",
+    button: "button",
+    canvas: "canvas",
+    dialog: "dialog",
+    fieldset: "group",
+    figure: "figure",
+    form: "form",
+    h1: "heading",
+    h2: "heading",
+    h3: "heading",
+    h4: "heading",
+    h5: "heading",
+    h6: "heading",
+    iframe: "iframe",
+    frame: "iframe",
+    img: "img",
+    li: "listitem",
+    main: "main",
+    menu: "list",
+    meter: "meter",
+    nav: "navigation",
+    ol: "list",
+    optgroup: "group",
+    option: "option",
+    output: "status",
+    p: "paragraph",
+    progress: "progressbar",
+    search: "search",
+    section: "region",
+    summary: "button",
+    svg: "img",
+    table: "table",
+    td: "cell",
+    textarea: "textbox",
+    th: "columnheader",
+    tr: "row",
+    ul: "list",
+    video: "video",
   }),
 );
 
 /** @type {Map<string, string>} */
 const INPUT_ROLES = new Map(
   Object.entries({
-    button: "button", checkbox: "checkbox", file: "button", hidden: "", image: "button",
-    number: "spinbutton", radio: "radio", range: "slider", reset: "button", search: "searchbox",
+    button: "button",
+    checkbox: "checkbox",
+    file: "button",
+    hidden: "",
+    image: "button",
+    number: "spinbutton",
+    radio: "radio",
+    range: "slider",
+    reset: "button",
+    search: "searchbox",
     submit: "button",
   }),
 );
@@ -112,8 +153,8 @@ function actsClickable(element, cursor, parentCursor) {
   if (tag === "label" && /** @type {HTMLLabelElement} */ (element).control) return false;
   if (cursor !== parentCursor && invitesPointer(cursor)) return true;
   return (
-    element.hasAttributes() &&
-    element.matches("[onclick], [ondblclick], [onmousedown], [draggable=true], [tabindex='0'], [aria-haspopup]")
+    element.hasAttributes()
+    && element.matches("[onclick], [ondblclick], [onmousedown], [draggable=true], [tabindex='0'], [aria-haspopup]")
   );
 }
 

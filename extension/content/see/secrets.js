@@ -3,8 +3,8 @@
 const MASK = "••••";
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc|exp)/i;
 const SECRET_WORDS = new RegExp(
-  "pass ?(word|wd|code|phrase)|\\b(pwd|pw|pin|[th]?otp|2fa|mfa|cvv2?|cvc2?|csc)\\b(?! code\\b)|one time|" +
-    "(card|cc) ?(num|no\\b)|credit card$|(security|verification|sms|auth\\w*|2fa|otp|mfa) code|密码|验证码|卡号",
+  "pass ?(word|wd|code|phrase)|\\b(pwd|pw|pin|[th]?otp|2fa|mfa|cvv2?|cvc2?|csc)\\b(?! code\\b)|one time|"
+  + "(card|cc) ?(num|no\\b)|credit card$|(security|verification|sms|auth\\w*|2fa|otp|mfa) code|密码|验证码|卡号",
   "i",
 );
 
@@ -37,8 +37,7 @@ function looksSecret(field) {
   if (field instanceof HTMLTextAreaElement) return false;
   const labels = labelsOf(field).map((label) => label.textContent ?? "");
   return [field.name, field.id, field.placeholder, field.getAttribute("aria-label") ?? "", ...labels].some((words) =>
-    SECRET_WORDS.test(words.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]|(?<=[a-z])(?=\d+$)/g, " ")),
-  );
+    SECRET_WORDS.test(words.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]|(?<=[a-z])(?=\d+$)/g, " ")));
 }
 
 /** @param {Element} field */

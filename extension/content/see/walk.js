@@ -25,7 +25,7 @@ class Walk {
   }
 
   /** @returns {Generator<Line>} */
-  *lines() {
+  * lines() {
     const parent = parentOf(this.root);
     const style = getComputedStyle(parent ?? this.root);
     yield* this.element(this.root, {
@@ -47,7 +47,7 @@ class Walk {
    * @param {Place} place
    * @returns {Generator<Line>}
    */
-  *children(element, place) {
+  * children(element, place) {
     const { out } = this;
     const isFolded = element.localName === "details" && !element.hasAttribute("open");
     const wantsText = place.visible && !place.muted && !this.options.interactive;
@@ -67,7 +67,7 @@ class Walk {
    * @param {Place} outer
    * @returns {Generator<Line>}
    */
-  *element(element, outer) {
+  * element(element, outer) {
     const tag = element.localName;
     if (NEVER_DRAWN.has(tag)) return;
     if (tag === "br") return this.out.separate(outer);
@@ -133,7 +133,7 @@ class Walk {
    * @param {Place} place
    * @param {boolean} [evenIfEmpty]
    */
-  *container(item, place, evenIfEmpty = false) {
+  * container(item, place, evenIfEmpty = false) {
     const { out } = this;
     if (place.oneLine) {
       if (evenIfEmpty) out.add({ ...item, holdsLines: true }, place);
@@ -155,7 +155,7 @@ class Walk {
    * @param {Item} item
    * @param {Place} place
    */
-  *control(item, place) {
+  * control(item, place) {
     const { element, role, name } = item;
     const whole = element === this.root && this.options.exhaustive;
     if (element.matches("input, textarea, video, audio, progress, meter, canvas")) {
@@ -253,7 +253,7 @@ class Walk {
    * @param {Place} place
    * @param {boolean} clickable
    */
-  *row(element, place, clickable) {
+  * row(element, place, clickable) {
     const isLayout = (element.textContent ?? "").length > LONGEST_ROW || element.querySelector("table, iframe");
     if (!place.oneLine && !isLayout) {
       this.out.end();
@@ -282,7 +282,7 @@ class Walk {
    * @param {HTMLElement} element
    * @param {Place} place
    */
-  *heading(element, place) {
+  * heading(element, place) {
     if (place.oneLine) return yield* this.children(element, place);
     const level = Number(element.getAttribute("aria-level") ?? element.localName[1]) || 2;
     this.out.end();
@@ -296,7 +296,7 @@ class Walk {
    * @param {HTMLElement} element
    * @param {Place} place
    */
-  *listItem(element, place) {
+  * listItem(element, place) {
     if (place.oneLine || place.block !== element) return yield* this.children(element, place);
     const marker = this.options.interactive ? "" : bulletOf(element);
     this.out.lead = { marker, depth: place.depth };
