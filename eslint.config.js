@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import js from "@eslint/js";
-import stylistic from "@stylistic/eslint-plugin";
 import { parse } from "espree";
 import globals from "globals";
 
@@ -22,19 +21,12 @@ function sharedNames(folder) {
 export default [
   { ignores: [".venv", "build", "dist", "site", "bbridge/extension"] },
   js.configs.recommended,
-  stylistic.configs.customize({ quotes: "double", semi: true, braceStyle: "1tbs", arrowParens: true }),
   {
     rules: {
-      "eqeqeq": ["error", "always", { null: "ignore" }],
+      eqeqeq: ["error", "always", { null: "ignore" }],
       "no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],
       "no-var": "error",
       "prefer-const": "error",
-      "@stylistic/max-len": ["error", { code: 110, ignoreUrls: true }],
-      "@stylistic/max-statements-per-line": "off",
-      "@stylistic/multiline-ternary": "off",
-      "@stylistic/operator-linebreak": ["error", "before", { overrides: { "=": "after" } }],
-      "@stylistic/quote-props": "off",
-      "@stylistic/quotes": ["error", "double", { avoidEscape: true, allowTemplateLiterals: "always" }],
     },
   },
   {

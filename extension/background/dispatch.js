@@ -45,7 +45,9 @@ export function abortAll(reason) {
 
 /** @param {unknown} id */
 export function cancel(id) {
-  inFlight.get(id)?.abort(new Failure("timeout", "The call was cancelled.", "Look at the page before you repeat it."));
+  inFlight
+    .get(id)
+    ?.abort(new Failure("timeout", "The call was cancelled.", "Look at the page before you repeat it."));
 }
 
 /**
@@ -55,11 +57,21 @@ export function cancel(id) {
 export async function serve({ id, method, params = {}, agent = "default", timeoutMs = 45_000 }) {
   const controller = new AbortController();
   inFlight.set(id, controller);
-  const late = new Failure("timeout", "The page did not answer in time. If this was an action, its outcome is unknown.", "Look at the page before you repeat it.");
+  const late = new Failure(
+    "timeout",
+    "The page did not answer in time. If this was an action, its outcome is unknown.",
+    "Look at the page before you repeat it.",
+  );
   const timer = setTimeout(() => controller.abort(late), timeoutMs);
-  const caller = { agent: String(agent), signal: controller.signal, deadline: Date.now() + timeoutMs - 1500, site: "" };
+  const caller = {
+    agent: String(agent),
+    signal: controller.signal,
+    deadline: Date.now() + timeoutMs - 1500,
+    site: "",
+  };
   try {
-    const result = method === "browser_batch" ? await runBatch(caller, params) : await runTool(caller, method, params);
+    const result =
+      method === "browser_batch" ? await runBatch(caller, params) : await runTool(caller, method, params);
     return { type: "result", id, ok: true, result: { ...result, site: caller.site } };
   } catch (error) {
     return { type: "result", id, ok: false, error: { ...wireError(error), site: caller.site } };
@@ -76,7 +88,12 @@ export async function serve({ id, method, params = {}, agent = "default", timeou
  */
 export function authorise(name, args) {
   const tool = TOOLS.get(name);
-  if (!tool) throw new Failure("method_not_found", "This extension does not know that tool.", "Update the bbridge extension.");
+  if (!tool)
+    throw new Failure(
+      "method_not_found",
+      "This extension does not know that tool.",
+      "Update the bbridge extension.",
+    );
   if (pause.isOn) throw pausedFailure();
   requireTier(tool.tier, name);
   tool.vet?.(args);
@@ -132,7 +149,9 @@ export function inTab(caller, tabId, tool, work) {
   const start = async () => work(await prepare(caller, tabId, tool));
   if (tool.needs === "tab") return unlessAborted(start(), caller.signal);
   const result = unlessAborted(before.then(start), caller.signal);
-  const last = Promise.all([before, result.catch(ignore)]).then(() => lines.get(tabId) === last && lines.delete(tabId));
+  const last = Promise.all([before, result.catch(ignore)]).then(
+    () => lines.get(tabId) === last && lines.delete(tabId),
+  );
   lines.set(tabId, last);
   return result;
 }
@@ -153,7 +172,11 @@ async function prepare(caller, tabId, { tier, needs = "page", goes }) {
   if (!goes || !caller.site) caller.site = refusal ? "" : hostOf(url);
   if (refusal && needs !== "tab" && !goes) {
     if (/^https?:/.test(url)) throw urlRefused(`This tab's page may not be read or used. ${refusal}`);
-    throw new Failure("page_not_injectable", `This tab shows one of the browser's own pages. ${refusal}`, "Navigate it to a website.");
+    throw new Failure(
+      "page_not_injectable",
+      `This tab shows one of the browser's own pages. ${refusal}`,
+      "Navigate it to a website.",
+    );
   }
   if (tier !== "read-only" && !holdings.has(tabId)) {
     hold(tabId, "borrowed", null, refusal ? "about:blank" : url);
@@ -167,7 +190,18 @@ async function prepare(caller, tabId, { tier, needs = "page", goes }) {
     await platform.engage(watch);
   }
   signal.throwIfAborted();
-  return { agent, signal, deadline, tabId, tab, watch, target: "", acted: false, synthetic: false, armed: new Set() };
+  return {
+    agent,
+    signal,
+    deadline,
+    tabId,
+    tab,
+    watch,
+    target: "",
+    acted: false,
+    synthetic: false,
+    armed: new Set(),
+  };
 }
 
 /** @param {import("./watch.js").Watch} watch */

@@ -9,7 +9,8 @@ import { within } from "./waiting.js";
 
 export const LARGEST_DOWNLOAD = 25 * 1024 * 1024;
 const MOST_KEPT = 3;
-const SHOWN_IN_TAB = /^(text\/(?!csv|tab-separated|calendar|vcard)|image\/|video\/|audio\/|multipart\/|application\/(pdf|(\S+\+)?(json|xml)|(x-)?javascript)\b|$)/;
+const SHOWN_IN_TAB =
+  /^(text\/(?!csv|tab-separated|calendar|vcard)|image\/|video\/|audio\/|multipart\/|application\/(pdf|(\S+\+)?(json|xml)|(x-)?javascript)\b|$)/;
 
 /**
  * @typedef {object} Download
@@ -21,7 +22,11 @@ const SHOWN_IN_TAB = /^(text\/(?!csv|tab-separated|calendar|vcard)|image\/|video
  */
 
 export function tooLarge() {
-  return new Failure("too_large", "The file is larger than 25 MB.", "Ask the person to download it, or export less at a time.");
+  return new Failure(
+    "too_large",
+    "The file is larger than 25 MB.",
+    "Ask the person to download it, or export less at a time.",
+  );
 }
 
 /**
@@ -44,7 +49,16 @@ export function fileName(disposition, url) {
 
 /** @param {string} name */
 export function baseName(name) {
-  return pageString(name.replace(/^.*[/\\]/s, "").replace(/\p{Cc}/gu, "").trim().replace(/^\.+$/, ""), 200) || "download";
+  return (
+    pageString(
+      name
+        .replace(/^.*[/\\]/s, "")
+        .replace(/\p{Cc}/gu, "")
+        .trim()
+        .replace(/^\.+$/, ""),
+      200,
+    ) || "download"
+  );
 }
 
 /**
@@ -70,7 +84,8 @@ export function noteDownload(watch, download) {
     if (each.recentActor() === null) continue;
     const last = each.downloads.at(-1);
     // The same response is seen by more than one listener; the one that has its bytes counts.
-    if (last?.value.url === download.url && last.serial > each.actionSerial) Object.assign(last.value, download);
+    if (last?.value.url === download.url && last.serial > each.actionSerial)
+      Object.assign(last.value, download);
     else each.note(each.downloads, download, MOST_KEPT);
   }
 }
@@ -104,8 +119,16 @@ async function fetchOnce(url, signal) {
   try {
     // Adding a listener takes effect only after a turn through the browser.
     await chrome.runtime.getPlatformInfo();
-    const response = await fetch(url, { credentials: "include", redirect: "manual", cache: "no-store", signal });
-    return { response, location: response.type === "opaqueredirect" ? await within(location, 2000, "") : null };
+    const response = await fetch(url, {
+      credentials: "include",
+      redirect: "manual",
+      cache: "no-store",
+      signal,
+    });
+    return {
+      response,
+      location: response.type === "opaqueredirect" ? await within(location, 2000, "") : null,
+    };
   } catch {
     signal.throwIfAborted();
     throw new Failure("navigation_failed", "The file's server could not be reached.", "Check the URL.");
@@ -127,7 +150,11 @@ export async function fetchFile(start, signal, vet) {
       continue;
     }
     if (!response.ok) {
-      throw new Failure("navigation_failed", `The server answered ${response.status || "with a redirect to nowhere"}.`, "Check the URL, and that the person is logged in.");
+      throw new Failure(
+        "navigation_failed",
+        `The server answered ${response.status || "with a redirect to nowhere"}.`,
+        "Check the URL, and that the person is logged in.",
+      );
     }
     const mimeType = (response.headers.get("content-type") ?? "").split(";")[0].trim().toLowerCase();
     const data = await readBody(response, () => vet(mimeType));

@@ -17,10 +17,12 @@ async function joinGroup(tabId, agent) {
   const groups = await chrome.tabGroups.query({ windowId });
   const own = groups.find(
     (group) =>
-      group.title === agent
-      && tabs.some((tab) => tab.groupId === group.id && holdings.get(tab.id ?? -1)?.agent === agent),
+      group.title === agent &&
+      tabs.some((tab) => tab.groupId === group.id && holdings.get(tab.id ?? -1)?.agent === agent),
   );
-  const groupId = await chrome.tabs.group(own ? { tabIds: tabId, groupId: own.id } : { tabIds: tabId, createProperties: { windowId } });
+  const groupId = await chrome.tabs.group(
+    own ? { tabIds: tabId, groupId: own.id } : { tabIds: tabId, createProperties: { windowId } },
+  );
   const colour = COLOURS[[...agent].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % COLOURS.length];
   if (!own) await chrome.tabGroups.update(groupId, { title: agent, color: colour });
 }

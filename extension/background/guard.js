@@ -20,7 +20,9 @@ export const guard = {
 let lastUpdate = Promise.resolve();
 
 export async function loadGuard() {
-  guard.blocked = /** @type {Blocked[]} */ ((await chrome.storage.session.get("navBlocked")).navBlocked ?? []);
+  guard.blocked = /** @type {Blocked[]} */ (
+    (await chrome.storage.session.get("navBlocked")).navBlocked ?? []
+  );
 }
 
 /** @param {number} tabId */
@@ -47,7 +49,8 @@ export function updateGuard() {
  * @param {boolean} byPage
  */
 export function releaseIfPersonSteers(tabId, byPage) {
-  if (byPage || holdings.get(tabId)?.kind === "opened" || watches.get(tabId)?.navigation.byAgent) return false;
+  if (byPage || holdings.get(tabId)?.kind === "opened" || watches.get(tabId)?.navigation.byAgent)
+    return false;
   release(tabId);
   return true;
 }
@@ -62,10 +65,19 @@ export function recordBlocked(tabId, url) {
   const own = holdings.get(tabId)?.lastAllowed ?? "";
   const isStillborn = opener !== undefined && own === "about:blank";
   const from = isStillborn ? (holdings.get(opener.tabId)?.lastAllowed ?? "") : own;
-  const record = { tabId, url: pageString(url, 500), from: pageString(from, 500), code: "url_not_allowed", at: new Date().toISOString() };
+  const record = {
+    tabId,
+    url: pageString(url, 500),
+    from: pageString(from, 500),
+    code: "url_not_allowed",
+    at: new Date().toISOString(),
+  };
   const last = guard.blocked.at(-1);
   // One navigation can be reported by more than one event.
-  const isEcho = last?.tabId === tabId && last.url === record.url && watch.navigation.blockedAt === watch.navigation.starts;
+  const isEcho =
+    last?.tabId === tabId &&
+    last.url === record.url &&
+    watch.navigation.blockedAt === watch.navigation.starts;
   watch.navigation.blockedAt = watch.navigation.starts;
   if (isEcho) return;
   guard.blocked = [...guard.blocked, record].slice(-20);
@@ -120,7 +132,9 @@ export function reviewArrival({ tabId, url, transitionType = "link", transitionQ
   }
   // Error pages and the like cannot be read, and are left alone.
   if (!policy.offer || !/^https?:/.test(url)) return;
-  const byPage = /link|form_submit/.test(transitionType) && !transitionQualifiers.some((each) => /address_bar|forward_back/.test(each));
+  const byPage =
+    /link|form_submit/.test(transitionType) &&
+    !transitionQualifiers.some((each) => /address_bar|forward_back/.test(each));
   if (releaseIfPersonSteers(tabId, byPage)) return;
   recordBlocked(tabId, url);
   turnBack(tabId);

@@ -47,8 +47,11 @@ const PRINTING_KEYS = [
   ["BracketRight", 221, "]", "}"],
   ["Quote", 222, "'", '"'],
 ];
-[...")!@#$%^&*("].forEach((shifted, digit) => PRINTING_KEYS.push([`Digit${digit}`, 48 + digit, `${digit}`, shifted]));
-for (const letter of "ABCDEFGHIJKLMNOPQRSTUVWXYZ") PRINTING_KEYS.push([`Key${letter}`, letter.charCodeAt(0), letter.toLowerCase(), letter]);
+[...")!@#$%^&*("].forEach((shifted, digit) =>
+  PRINTING_KEYS.push([`Digit${digit}`, 48 + digit, `${digit}`, shifted]),
+);
+for (const letter of "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+  PRINTING_KEYS.push([`Key${letter}`, letter.charCodeAt(0), letter.toLowerCase(), letter]);
 
 export const COMMAND_KEY = IS_MAC ? "Meta" : "Control";
 
@@ -86,14 +89,20 @@ const ALIASES = new Map([
 function keyNamed(name) {
   const key = [...name].length === 1 ? name : ALIASES.get(name.toLowerCase().replace(/[\s_-]/g, ""));
   if (key) return key;
-  throw badParams(`${JSON.stringify(name)} is not a key.`, "Use names such as Enter, Tab, Escape, ArrowDown, a or Control+a; for text, use browser_type.");
+  throw badParams(
+    `${JSON.stringify(name)} is not a key.`,
+    "Use names such as Enter, Tab, Escape, ArrowDown, a or Control+a; for text, use browser_type.",
+  );
 }
 
 /** @param {string[]} names */
 export function modifiersNamed(names) {
   return [...new Set(names.map(keyNamed))].map((key) => {
     if (/^(Alt|Control|Meta|Shift)$/.test(key)) return key;
-    throw badParams(`${JSON.stringify(key)} is not a modifier.`, "The modifiers are Alt, Control, Meta, Shift and ControlOrMeta.");
+    throw badParams(
+      `${JSON.stringify(key)} is not a modifier.`,
+      "The modifiers are Alt, Control, Meta, Shift and ControlOrMeta.",
+    );
   });
 }
 
@@ -106,11 +115,22 @@ function strokeOf(named, held) {
   const isCommand = held.some((modifier) => modifier !== "Shift");
   if (Object.hasOwn(NAMED_KEYS, named)) {
     const code = /^(Alt|Control|Meta|Shift)$/.test(named) ? `${named}Left` : named;
-    return { key: named, code, keyCode: NAMED_KEYS[named], text: named === "Enter" && !isCommand ? "\r" : "", modifiers: held };
+    return {
+      key: named,
+      code,
+      keyCode: NAMED_KEYS[named],
+      text: named === "Enter" && !isCommand ? "\r" : "",
+      modifiers: held,
+    };
   }
   // "Control+A" means the A key, with no Shift.
   const typed = isCommand && /^[A-Z]$/.test(named) ? named.toLowerCase() : named;
-  const [code, keyCode, plain, shifted] = PRINTING_KEYS.find((row) => row.includes(typed, 2)) ?? ["", 0, typed, typed];
+  const [code, keyCode, plain, shifted] = PRINTING_KEYS.find((row) => row.includes(typed, 2)) ?? [
+    "",
+    0,
+    typed,
+    typed,
+  ];
   const key = held.includes("Shift") ? shifted : typed;
   const modifiers = key !== plain && !held.includes("Shift") ? [...held, "Shift"] : held;
   return { key, code, keyCode, text: isCommand ? "" : key, modifiers };

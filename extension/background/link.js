@@ -47,7 +47,10 @@ export class Link {
    */
   async resume(pairing) {
     this.pairing = pairing;
-    const [{ replaced }, { refusal }] = await Promise.all([chrome.storage.local.get("replaced"), chrome.storage.session.get("refusal")]);
+    const [{ replaced }, { refusal }] = await Promise.all([
+      chrome.storage.local.get("replaced"),
+      chrome.storage.session.get("refusal"),
+    ]);
     const last = /** @type {{state: LinkState, retryAt: number} | undefined} */ (refusal);
     if (replaced) this.enter("replaced", null);
     else if (last && last.retryAt > Date.now()) this.enter(last.state, last.retryAt - Date.now());
@@ -91,7 +94,10 @@ export class Link {
     }
     const { socket } = this;
     this.expectWord(WELCOME_WITHIN_MS);
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", proto: PROTOCOL, auth: token, browserId, ...this.handlers.hello() }));
+    socket.onopen = () =>
+      socket.send(
+        JSON.stringify({ type: "hello", proto: PROTOCOL, auth: token, browserId, ...this.handlers.hello() }),
+      );
     socket.onmessage = (event) => this.receive(event.data);
     socket.onclose = (event) => this.lose(event.code);
   }
@@ -124,7 +130,8 @@ export class Link {
   }
 
   ping() {
-    if (this.timers.silence === undefined) this.expectWord(PONG_WITHIN_MS + this.unconfirmedBytes / SLOWEST_BYTES_PER_MS);
+    if (this.timers.silence === undefined)
+      this.expectWord(PONG_WITHIN_MS + this.unconfirmedBytes / SLOWEST_BYTES_PER_MS);
     this.send({ type: "ping" });
   }
 

@@ -41,7 +41,12 @@ async function hear(message, watch, source) {
   if (message.notice === "open") await openFor(watch, String(message.url));
   if (message.notice === "console" && (isAllowed(source) || !/^https?:/.test(source))) {
     for (const { level, parts, source: place, at } of message.messages) {
-      watch.log({ level: String(level), parts: [...parts].map(String), source: String(place), at: Number(at) });
+      watch.log({
+        level: String(level),
+        parts: [...parts].map(String),
+        source: String(place),
+        at: Number(at),
+      });
     }
   }
   if (message.notice === "download") {
@@ -49,7 +54,13 @@ async function hear(message, watch, source) {
     const content = size > LARGEST_DOWNLOAD ? Promise.reject(tooLarge()) : Promise.resolve(data ?? null);
     content.catch(ignore);
     const address = url || `blob:bbridge/${crypto.randomUUID()}`;
-    noteDownload(watch, { url: address, method: "GET", name: name ? baseName(name) : fileName("", url), mimeType, data: content });
+    noteDownload(watch, {
+      url: address,
+      method: "GET",
+      name: name ? baseName(name) : fileName("", url),
+      mimeType,
+      data: content,
+    });
   }
 }
 
@@ -57,7 +68,10 @@ export function hearNotices() {
   chrome.runtime.onMessage.addListener((message, sender, reply) => {
     const watch = watches.get(sender.tab?.id ?? -1);
     if (message.notice === "pause") sleep(Math.min(Number(message.ms), 1000)).then(() => reply(null));
-    else if (watch) hear(message, watch, sender.url ?? "").catch(ignore).then(() => reply(null));
+    else if (watch)
+      hear(message, watch, sender.url ?? "")
+        .catch(ignore)
+        .then(() => reply(null));
     else reply(null);
     return true;
   });

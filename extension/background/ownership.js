@@ -30,7 +30,8 @@ export function saveHoldings() {
  */
 export async function loadHoldings(token) {
   const stored = await chrome.storage.session.get(["holdings", "holder"]);
-  for (const [tabId, holding] of /** @type {[number, Holding][]} */ (stored.holdings ?? [])) holdings.set(tabId, holding);
+  for (const [tabId, holding] of /** @type {[number, Holding][]} */ (stored.holdings ?? []))
+    holdings.set(tabId, holding);
   const open = new Set((await chrome.tabs.query({})).map((tab) => tab.id));
   for (const tabId of [...holdings.keys()]) if (stored.holder !== token || !open.has(tabId)) release(tabId);
   await chrome.storage.session.set({ holder: token });
@@ -78,7 +79,8 @@ export function mayUse(agent, tabId) {
 
 /** @param {string} message */
 export function notOwned(message) {
-  const hint = "Open a tab with browser_navigate or browser_tab_open, or ask the person to share one from the bbridge popup.";
+  const hint =
+    "Open a tab with browser_navigate or browser_tab_open, or ask the person to share one from the bbridge popup.";
   return new Failure("tab_not_owned", message, hint);
 }
 

@@ -8,7 +8,11 @@ import { watches } from "./watch.js";
 export const pause = { isOn: false, whenPaused: () => {} };
 
 export function pausedFailure() {
-  return new Failure("paused", "The person has paused all agents.", "Wait until they resume from the bbridge popup; browser_status shows when.");
+  return new Failure(
+    "paused",
+    "The person has paused all agents.",
+    "Wait until they resume from the bbridge popup; browser_status shows when.",
+  );
 }
 
 export async function loadPause() {

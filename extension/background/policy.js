@@ -39,7 +39,9 @@ export function setOffer(offer) {
 /** @returns {Tier | null} */
 export function tierInForce() {
   const { offer, limits } = policy;
-  return offer && TIERS[Math.max(0, Math.min(TIERS.indexOf(offer.permission), TIERS.indexOf(limits.ceiling)))];
+  return (
+    offer && TIERS[Math.max(0, Math.min(TIERS.indexOf(offer.permission), TIERS.indexOf(limits.ceiling)))]
+  );
 }
 
 /** @param {Tier} needed */
@@ -57,7 +59,11 @@ export function requireTier(needed, what) {
     TIERS.indexOf(policy.limits.ceiling) < TIERS.indexOf(needed)
       ? "The person has set a lower ceiling; only they can raise it, on the extension's options page."
       : `The gateway must be started with --permission ${needed}.`;
-  throw new Failure("permission_denied", `${what} needs the tier ${needed}; this browser allows ${tierInForce()}.`, hint);
+  throw new Failure(
+    "permission_denied",
+    `${what} needs the tier ${needed}; this browser allows ${tierInForce()}.`,
+    hint,
+  );
 }
 
 export function allowsForeignTabs() {
@@ -90,6 +96,14 @@ function isUnder(host, site) {
 }
 
 /**
+ * Whether the person has closed a URL's site to agents.
+ * @param {string | undefined} url
+ */
+export function isBlocked(url) {
+  return policy.limits.blockedSites.some((site) => isUnder(hostOf(url), site));
+}
+
+/**
  * Why agents may not be at a URL, or null if they may.
  * @param {string} url As the browser has normalised it.
  */
@@ -97,14 +111,16 @@ export function refusalOf(url) {
   if (/^about:blank([?#]|$)/.test(url)) return null;
   if (!/^https?:\/\//.test(url)) return "Agents reach only http:, https: and about:blank.";
   const host = hostOf(url);
-  if (policy.limits.blockedSites.some((site) => isUnder(host, site))) return "The person has closed that site to agents.";
+  if (isBlocked(url)) return "The person has closed that site to agents.";
   if (!hasAllowlist()) return null;
   // In http://a.test@b.test/ the host is b.test, and a fragment is never sent: neither may satisfy a pattern.
   const bare = url.replace(/^(https?:\/\/)[^/?#]*@/, "$1");
   const isListed =
-    policy.patterns.some((pattern) => pattern.test(bare) && pattern.test(bare.split("#")[0]))
-    || policy.patterns.some((pattern) => pattern.source.endsWith("$") && pattern.test(bare.split("#")[0]))
-    || policy.offer?.allowSites.some((site) => (site.startsWith("*.") ? isUnder(host, site.slice(2)) : host === site));
+    policy.patterns.some((pattern) => pattern.test(bare) && pattern.test(bare.split("#")[0])) ||
+    policy.patterns.some((pattern) => pattern.source.endsWith("$") && pattern.test(bare.split("#")[0])) ||
+    policy.offer?.allowSites.some((site) =>
+      site.startsWith("*.") ? isUnder(host, site.slice(2)) : host === site,
+    );
   return isListed ? null : "That URL is outside the allowlist.";
 }
 
@@ -130,9 +146,15 @@ export function allowedUrl(typed) {
   try {
     url = new URL(isBareHost ? `${isLocal ? "http" : "https"}://${text}` : text);
   } catch {
-    throw new Failure("bad_params", "That is not a URL.", "Give a whole one, such as https://example.com/page.");
+    throw new Failure(
+      "bad_params",
+      "That is not a URL.",
+      "Give a whole one, such as https://example.com/page.",
+    );
   }
-  const refusal = refusalOf(url.href) ?? (url.username || url.password ? "A URL may not hold a user name or password." : null);
+  const refusal =
+    refusalOf(url.href) ??
+    (url.username || url.password ? "A URL may not hold a user name or password." : null);
   if (refusal) throw urlRefused(refusal);
   return url.href;
 }

@@ -53,7 +53,8 @@ export class RequestLog {
     ];
     // The filter keeps every other tab's traffic from reaching the extension at all.
     const filter = { urls: ["http://*/*", "https://*/*"], tabId: watch.tabId };
-    for (const [event, listener, extra] of this.listeners) event.addListener(listener, filter, ...(extra.length ? [extra] : []));
+    for (const [event, listener, extra] of this.listeners)
+      event.addListener(listener, filter, ...(extra.length ? [extra] : []));
   }
 
   stop() {
@@ -64,7 +65,16 @@ export class RequestLog {
   begin({ requestId, method, url, type, frameId, timeStamp, initiator, originUrl }) {
     const { watch } = this;
     const from = originUrl ?? initiator ?? "";
-    const entry = { serial: ++watch.serial, browserId: requestId, method, url: url.slice(0, 2000), type, frameId, from, began: timeStamp };
+    const entry = {
+      serial: ++watch.serial,
+      browserId: requestId,
+      method,
+      url: url.slice(0, 2000),
+      type,
+      frameId,
+      from,
+      began: timeStamp,
+    };
     if (type === "main_frame") {
       watch.navigation.urls.add(url);
       this.polled.clear();
@@ -84,7 +94,11 @@ export class RequestLog {
   /** @param {chrome.webRequest.OnHeadersReceivedDetails} details */
   hearHeaders(details) {
     const entry = this.entryOf(details.requestId);
-    if (entry) Object.assign(entry, { status: details.statusCode, endless: /event-stream/.test(headerOf(details, "content-type")) });
+    if (entry)
+      Object.assign(entry, {
+        status: details.statusCode,
+        endless: /event-stream/.test(headerOf(details, "content-type")),
+      });
     if (details.type === "main_frame") this.watch.navigation.httpStatus = details.statusCode;
     if (details.type === "main_frame" || details.type === "sub_frame") noticeAttachment(this.watch, details);
     this.watch.changed();

@@ -48,7 +48,9 @@ const link = new Link({
     updateGuard();
   },
   down: () => {
-    abortAll(new Failure("browser_disconnected", "The link was lost.", "Look at the page before you repeat it."));
+    abortAll(
+      new Failure("browser_disconnected", "The link was lost.", "Look at the page before you repeat it."),
+    );
     setOffer(null);
     updateGuard();
     // An open dialog can be answered only by the debugger that saw it open.
@@ -80,7 +82,14 @@ async function load() {
   const settings = await loadSettings();
   const { gateway, token, browserId } = settings;
   applyLimits(settings);
-  await Promise.all([loadHoldings(token), loadGenerations(), loadGuard(), loadPause(), loadQuestions(), checkHostAccess()]);
+  await Promise.all([
+    loadHoldings(token),
+    loadGenerations(),
+    loadGuard(),
+    loadPause(),
+    loadQuestions(),
+    checkHostAccess(),
+  ]);
   await updateGuard();
   await link.resume({ gateway, token, browserId });
 }
@@ -117,5 +126,8 @@ export function start(own) {
   chrome.runtime.onStartup.addListener(ignore);
   chrome.alarms.onAlarm.addListener(ignore);
   chrome.alarms.create("wake", { periodInMinutes: 0.5 });
-  setInterval(() => link.state !== "unpaired" && link.state !== "replaced" && chrome.runtime.getPlatformInfo(), KEEP_ALIVE_MS);
+  setInterval(
+    () => link.state !== "unpaired" && link.state !== "replaced" && chrome.runtime.getPlatformInfo(),
+    KEEP_ALIVE_MS,
+  );
 }

@@ -25,7 +25,11 @@ function started({ tabId, frameId, url }) {
   }
   const { navigation } = watch;
   const isOnward = navigation.byAgent && navigation.phase !== "loaded";
-  Object.assign(navigation, { phase: "requested", error: null, byAgent: isOnward || watch.recentActor() !== null });
+  Object.assign(navigation, {
+    phase: "requested",
+    error: null,
+    byAgent: isOnward || watch.recentActor() !== null,
+  });
   navigation.urls = new Set([url]);
   navigation.starts++;
 }
@@ -60,7 +64,8 @@ function movedWithin(step) {
   if (watch) {
     watch.navigation.arrivals++;
     watch.navigation.byAgent ||= watch.recentActor() !== null;
-    if (watch.navigation.phase === "requested" && watch.navigation.urls.has(step.url)) watch.navigation.phase = "loaded";
+    if (watch.navigation.phase === "requested" && watch.navigation.urls.has(step.url))
+      watch.navigation.phase = "loaded";
   }
   reviewShare(step);
   reviewArrival(step);
@@ -75,7 +80,8 @@ function progressed({ tabId, frameId }, phase) {
   if (!watch) return;
   if (frameId !== 0) watch.frame(frameId).loadingSince = null;
   // The old page can finish loading after the next has been asked for.
-  else if (watch.navigation.phase === "committed" || watch.navigation.phase === "parsed") watch.navigation.phase = phase;
+  else if (watch.navigation.phase === "committed" || watch.navigation.phase === "parsed")
+    watch.navigation.phase = phase;
 }
 
 /** @param {Step & {error: string}} step */
@@ -124,7 +130,9 @@ export function followTabs(ready) {
   webNavigation.onDOMContentLoaded.addListener(inTurn((step) => progressed(step, "parsed")));
   webNavigation.onCompleted.addListener(inTurn((step) => progressed(step, "loaded")));
   webNavigation.onErrorOccurred.addListener(inTurn(failed));
-  webNavigation.onCreatedNavigationTarget.addListener(inTurn(({ tabId, sourceTabId }) => adopt(tabId, sourceTabId)));
+  webNavigation.onCreatedNavigationTarget.addListener(
+    inTurn(({ tabId, sourceTabId }) => adopt(tabId, sourceTabId)),
+  );
   tabs.onUpdated.addListener((tabId, change) => {
     if (holdings.has(tabId) && (change.title || change.url)) stateChanged();
   });

@@ -18,13 +18,20 @@ export async function checkHostAccess() {
 
 export function noHostAccess() {
   const hint = "Ask the person to open the bbridge popup and allow access to websites.";
-  return new Failure("page_not_injectable", "The extension lacks the host permission to work on websites.", hint);
+  return new Failure(
+    "page_not_injectable",
+    "The extension lacks the host permission to work on websites.",
+    hint,
+  );
 }
 
 /** @param {number} tabId */
 export async function existingTab(tabId) {
-  const tab = await Promise.resolve().then(() => chrome.tabs.get(tabId)).catch(ignore);
-  if (!tab) throw new Failure("tab_not_found", `There is no tab ${tabId}.`, "browser_tab_list shows your tabs.");
+  const tab = await Promise.resolve()
+    .then(() => chrome.tabs.get(tabId))
+    .catch(ignore);
+  if (!tab)
+    throw new Failure("tab_not_found", `There is no tab ${tabId}.`, "browser_tab_list shows your tabs.");
   return tab;
 }
 

@@ -5,10 +5,10 @@ import { activity } from "./activity.js";
 import { ignore } from "./errors.js";
 import { holdings } from "./ownership.js";
 import { pause, setPaused } from "./pause.js";
-import { policy, tierInForce } from "./policy.js";
+import { allowsForeignTabs, isAllowed, isBlocked, policy, tierInForce } from "./policy.js";
 import { answer, waitingQuestions } from "./questions.js";
 import { closeAgentTabs, share, takeBack } from "./sharing.js";
-import { onStateChange } from "./signal.js";
+import { onStateChange, stateChanged } from "./signal.js";
 import { bringForward, hostAccess } from "./tabs.js";
 
 /** @typedef {import("./link.js").Link} Link */
@@ -18,7 +18,9 @@ import { bringForward, hostAccess } from "./tabs.js";
  * @returns {Promise<import("../shared/view.js").View>}
  */
 async function viewOf(link) {
-  const tabs = (await chrome.tabs.query({})).flatMap(({ id = -1, title = "", url = "" }) => {
+  const open = await chrome.tabs.query({});
+  const closed = open.filter(({ url = "" }) => !isAllowed(url));
+  const tabs = open.flatMap(({ id = -1, title = "", url = "" }) => {
     const holding = holdings.get(id);
     return holding && holding.kind !== "borrowed" ? [{ id, title, url, agent: holding.agent }] : [];
   });
@@ -31,7 +33,11 @@ async function viewOf(link) {
     tier: tierInForce(),
     paused: pause.isOn,
     hostAccess: hostAccess.granted,
+    foreignTabs: allowsForeignTabs(),
     tabs,
+    closedTabs: Object.fromEntries(
+      closed.map(({ id, url }) => [id, isBlocked(url) ? "blocked" : "unlisted"]),
+    ),
     activity,
     questions: waitingQuestions().map(({ id, agent, message, site }) => ({ id, agent, message, site })),
   };
@@ -43,6 +49,8 @@ async function viewOf(link) {
  */
 async function obey(link, order) {
   switch (order.command) {
+    case "refresh":
+      return stateChanged();
     case "reconnect":
       return link.reconnect();
     case "pause":

@@ -114,7 +114,9 @@ export class Watch {
   log({ level, parts, source, at }) {
     const [first = "", ...rest] = parts;
     // https://console.spec.whatwg.org/#formatter
-    const head = first.replace(/%[sdifoOc]/g, (code) => (rest.length ? (code === "%c" ? (rest.shift(), "") : (rest.shift() ?? "")) : code));
+    const head = first.replace(/%[sdifoOc]/g, (code) =>
+      rest.length ? (code === "%c" ? (rest.shift(), "") : (rest.shift() ?? "")) : code,
+    );
     const text = pageString([head, ...rest].join(" "), 1000);
     this.note(this.console, { level, text, source: pageString(source, 200), at }, MOST_MESSAGES);
   }

@@ -37,9 +37,38 @@ function childrenOf(element) {
   }
   const shadow = shadowRootOf(element);
   if (shadow) watchRoot(shadow);
-  const children = [];
-  for (let child = (shadow ?? element).firstChild; child; child = child.nextSibling) children.push(child);
-  return children;
+  return nodesFrom((shadow ?? element).firstChild);
+}
+
+/**
+ * A node and its later siblings.
+ * @param {Node | null} first
+ * @returns {Node[]}
+ */
+function nodesFrom(first) {
+  const nodes = [];
+  for (let node = first; node;) {
+    if (isClobberedForm(node)) {
+      nodes.push(...nodesFrom(Reflect.get(Node.prototype, "firstChild", node)));
+      node = Reflect.get(Node.prototype, "nextSibling", node);
+    } else {
+      nodes.push(node);
+      node = node.nextSibling;
+    }
+  }
+  return nodes;
+}
+
+/**
+ * A form's fields hide its properties of the same name, such as `children` or `style`. Such a form
+ * cannot be handled like other elements, so the flat tree leaves it out and keeps its content.
+ * @param {Node | null} node
+ */
+function isClobberedForm(node) {
+  if (!(node instanceof HTMLFormElement)) return false;
+  const isUsedHere = (/** @type {string} */ name) =>
+    name in HTMLElement.prototype && !/^(id|title|lang|dir|hidden|role|prefix)$/.test(name);
+  return Object.getOwnPropertyNames(node).some(isUsedHere);
 }
 
 /**
@@ -47,7 +76,8 @@ function childrenOf(element) {
  * @returns {HTMLElement | null}
  */
 function parentOf(node) {
-  const parent = node.parentNode;
+  let parent = Reflect.get(Node.prototype, "parentNode", node);
+  while (isClobberedForm(parent)) parent = Reflect.get(Node.prototype, "parentNode", parent);
   if (parent instanceof ShadowRoot) return /** @type {HTMLElement} */ (parent.host);
   if (!isElement(parent)) return null;
   // `assignedSlot` is null under a closed root.
@@ -62,7 +92,7 @@ function parentOf(node) {
  */
 function lineage(node) {
   const chain = [];
-  for (let at = node; at; at = parentOf(at)) if (isElement(at)) chain.push(at);
+  for (let at = node; at; at = parentOf(at)) if (isElement(at) && !isClobberedForm(at)) chain.push(at);
   return chain;
 }
 
@@ -146,8 +176,8 @@ function isInputOf(node, ...types) {
  */
 function isTextField(node) {
   return (
-    node instanceof HTMLTextAreaElement
-    || isInputOf(node, "text", "search", "email", "url", "tel", "password", "number")
+    node instanceof HTMLTextAreaElement ||
+    isInputOf(node, "text", "search", "email", "url", "tel", "password", "number")
   );
 }
 

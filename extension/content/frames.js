@@ -11,7 +11,8 @@ const frameIds = new WeakMap();
 function hearAnnouncement(event) {
   if (typeof event.data !== "string" || !event.data.startsWith("bbridge-frame:")) return;
   event.stopImmediatePropagation();
-  if (announcements.size < 1000 && !announcements.has(event.data)) announcements.set(event.data, event.source);
+  if (announcements.size < 1000 && !announcements.has(event.data))
+    announcements.set(event.data, event.source);
 }
 
 /** @param {{nonce: string}} args */
@@ -103,7 +104,8 @@ async function throughFrame({ frameId, points, width, reach }) {
     await requireStill(frame);
     if (elementAt(mapped()[0]) !== frame) {
       frame.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-      if (elementAt(mapped()[0]) !== frame) scrollBy({ top: mapped()[0].y - innerHeight / 2, behavior: "instant" });
+      if (elementAt(mapped()[0]) !== frame)
+        scrollBy({ top: mapped()[0].y - innerHeight / 2, behavior: "instant" });
       // The browser routes input by where frames were last drawn.
       await nextFrame();
       await nextFrame();

@@ -62,7 +62,11 @@ const OPERATIONS = {
     queryDeep("input").forEach(isSecret);
     return texts.map(maskSecrets);
   },
-  inputArrived: () => ({ pointer: gesture?.verdict !== "none", keys: gesture?.keys ?? 0, text: gesture?.edited }),
+  inputArrived: () => ({
+    pointer: gesture?.verdict !== "none",
+    keys: gesture?.keys ?? 0,
+    text: gesture?.edited,
+  }),
   pointerVerdict: () => gesture?.verdict ?? null,
 };
 
@@ -82,7 +86,14 @@ async function perform({ steps, gen, slot }) {
   } catch (error) {
     if (error instanceof PageFailure) return { error: error.details, href: location.href };
     const pageText = defang(squash(`${error} ${/** @type {Error} */ (error).stack ?? ""}`)).slice(0, 500);
-    return { error: { code: "internal", message: "bbridge failed inside the page.", hint: "Take a new browser_snapshot.", pageText } };
+    return {
+      error: {
+        code: "internal",
+        message: "bbridge failed inside the page.",
+        hint: "Take a new browser_snapshot.",
+        pageText,
+      },
+    };
   }
 }
 
@@ -92,7 +103,12 @@ const isListening = true;
 if (isListening) {
   watchRoot(document);
   addEventListener("message", hearAnnouncement, true);
-  addEventListener("input", (event) => isElement(event.composedPath()[0]) && isSecret(/** @type {Element} */ (event.composedPath()[0])), true);
+  addEventListener(
+    "input",
+    (event) =>
+      isElement(event.composedPath()[0]) && isSecret(/** @type {Element} */ (event.composedPath()[0])),
+    true,
+  );
   chrome.runtime.onMessage.addListener((message, _sender, reply) => {
     if (!message.steps) return false;
     perform(message).then(reply);

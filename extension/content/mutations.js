@@ -35,6 +35,7 @@ function noteMutations(records) {
     if (record.attributeName === "type" && record.oldValue?.toLowerCase() === "password") {
       markSecret(/** @type {HTMLElement} */ (record.target));
     }
+    if (record.type === "attributes" && isClobberedForm(record.target)) continue;
     if (mutated.added.size + mutated.touched.size + mutated.removed.size > MOST_MUTATIONS) {
       mutated.overflowed = true;
       unsearched.add(document);
@@ -51,9 +52,10 @@ function noteChildren(record) {
   for (const node of record.removedNodes) {
     unsearched.delete(node);
     mutated.touched.delete(node);
-    if (!mutated.added.delete(node)) mutated.removed.set(node, record.target);
+    if (!mutated.added.delete(node) && !isClobberedForm(node)) mutated.removed.set(node, record.target);
   }
-  for (const node of record.addedNodes) {
+  for (const added of record.addedNodes) {
+    const node = isClobberedForm(added) ? (parentOf(added) ?? pageRoot()) : added;
     mutated.added.add(node);
     if (isElement(node) && !unsearched.has(document)) unsearched.add(node);
   }
@@ -67,7 +69,9 @@ function wasHiding({ attributeName, oldValue, target }) {
   if (!isElement(target)) return false;
   if (attributeName === "hidden") return oldValue !== null && !target.hasAttribute("hidden");
   if (attributeName === "open") return oldValue === null;
-  return attributeName === "style" && /display:\s*none/.test(oldValue ?? "") && target.style.display !== "none";
+  return (
+    attributeName === "style" && /display:\s*none/.test(oldValue ?? "") && target.style.display !== "none"
+  );
 }
 
 function flushMutations() {
@@ -115,5 +119,7 @@ function queryDeep(selector, { afresh = false } = {}) {
     }
   }
   for (const root of watchedRoots) if (!root.isConnected) watchedRoots.delete(root);
-  return [...watchedRoots].flatMap((root) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]));
+  return [...watchedRoots]
+    .flatMap((root) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]))
+    .filter((element) => !isClobberedForm(element));
 }

@@ -21,7 +21,11 @@ function defang(text) {
 
 /** @param {string} text */
 function quote(text) {
-  return JSON.stringify(defang(text).toWellFormed().replace(/[\u0085\u2028\u2029]/g, "\n"));
+  return JSON.stringify(
+    defang(text)
+      .toWellFormed()
+      .replace(/[\u0085\u2028\u2029]/g, "\n"),
+  );
 }
 
 /**

@@ -6,7 +6,9 @@
  * @param {object} [detail]
  */
 function tellProbe(order, detail = {}) {
-  return !document.dispatchEvent(new CustomEvent(`bbridge:${order}`, { cancelable: true, detail: JSON.stringify(detail) }));
+  return !document.dispatchEvent(
+    new CustomEvent(`bbridge:${order}`, { cancelable: true, detail: JSON.stringify(detail) }),
+  );
 }
 
 /**
@@ -47,5 +49,9 @@ async function catchUpOnFrames() {
 /** @param {Animation} animation */
 function endsSoon(animation) {
   const end = Number(animation.effect?.getComputedTiming().endTime ?? Infinity);
-  return animation.playState === "running" && animation.playbackRate > 0 && end - Number(animation.currentTime) < 2000;
+  return (
+    animation.playState === "running" &&
+    animation.playbackRate > 0 &&
+    end - Number(animation.currentTime) < 2000
+  );
 }

@@ -49,8 +49,9 @@ export function show(id, shown) {
  */
 export function setChildren(id, children) {
   const parent = byId(id);
-  const same = children.length === parent.children.length
-    && children.every((child, index) => child.isEqualNode(parent.children[index]));
+  const same =
+    children.length === parent.children.length &&
+    children.every((child, index) => child.isEqualNode(parent.children[index]));
   if (same) return;
   const focused = parent.contains(document.activeElement) && document.activeElement?.id;
   parent.replaceChildren(...children);

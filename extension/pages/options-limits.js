@@ -40,10 +40,12 @@ function showLimits({ ceiling, ownTabsOnly, blockedSites }) {
  * @param {Partial<Settings>} change
  */
 function save(change) {
-  saving = saving.then(async () => {
-    await saveSettings({ ...await loadSettings(), ...change });
-    setText("limits-saved", say("saved"));
-    clearTimeout(noteTimer);
-    noteTimer = setTimeout(setText, SAVED_NOTE_MS, "limits-saved", "");
-  }).catch(reportError);
+  saving = saving
+    .then(async () => {
+      await saveSettings({ ...(await loadSettings()), ...change });
+      setText("limits-saved", say("saved"));
+      clearTimeout(noteTimer);
+      noteTimer = setTimeout(setText, SAVED_NOTE_MS, "limits-saved", "");
+    })
+    .catch(reportError);
 }

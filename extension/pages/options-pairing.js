@@ -56,14 +56,20 @@ async function submit() {
   const token = readField("token", readToken);
   const browserId = readField("browser-id", readBrowserId);
   if (gateway && token && browserId) await store({ gateway, token, browserId });
-  else PARTS.map(field).find((part) => part.getAttribute("aria-invalid") === "true")?.focus();
+  else
+    PARTS.map(field)
+      .find((part) => part.getAttribute("aria-invalid") === "true")
+      ?.focus();
 }
 
 /** @param {Pairing} pairing */
 async function store(pairing) {
   fill(pairing);
-  await saveSettings({ ...await loadSettings(), ...pairing });
-  send({ command: "reconnect" });
+  const before = await loadSettings();
+  const after = { ...before, ...pairing };
+  // A change reconnects by itself. Asking too could dial the old pairing first, and replace another browser.
+  if (JSON.stringify(after) === JSON.stringify(before)) send({ command: "reconnect" });
+  else await saveSettings(after);
 }
 
 /** @param {Pairing} pairing */

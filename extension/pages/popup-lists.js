@@ -16,7 +16,10 @@ export function showAgentTabs(tabs) {
     make("ul", {}, ...tabs.filter((tab) => tab.agent === agent).map(tabRow)),
   ]);
   setChildren("agent-tabs", groups.length ? groups : [make("p", { className: "muted" }, say("noAgentTabs"))]);
-  show("close-agent-tabs", tabs.some((tab) => tab.agent !== null));
+  show(
+    "close-agent-tabs",
+    tabs.some((tab) => tab.agent !== null),
+  );
 }
 
 /** @param {import("../shared/view.js").Activity[]} activity */
@@ -28,17 +31,25 @@ export function showActivity(activity) {
 /** @param {TabView} tab */
 function tabRow({ id, title, url }) {
   const name = title || url;
-  const showTab = make("button", {
-    id: `show-tab-${id}`,
-    className: "show-tab quiet clip",
-    title: url,
-    onclick: () => send({ command: "showTab", tabId: id }),
-  }, name);
-  const takeBack = make("button", {
-    id: `take-back-${id}`,
-    className: "take-back quiet",
-    onclick: () => send({ command: "takeBack", tabId: id }),
-  }, say("takeBack"));
+  const showTab = make(
+    "button",
+    {
+      id: `show-tab-${id}`,
+      className: "show-tab quiet clip",
+      title: url,
+      onclick: () => send({ command: "showTab", tabId: id }),
+    },
+    name,
+  );
+  const takeBack = make(
+    "button",
+    {
+      id: `take-back-${id}`,
+      className: "take-back quiet",
+      onclick: () => send({ command: "takeBack", tabId: id }),
+    },
+    say("takeBack"),
+  );
   takeBack.setAttribute("aria-label", say("takeBackNamed", name));
   return make("li", { className: "row" }, showTab, takeBack);
 }

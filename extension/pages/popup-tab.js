@@ -5,6 +5,7 @@ import { byId, setText, show } from "./dom.js";
 import { say } from "./words.js";
 
 const WEB = /^https?:/;
+const OBSTACLES = { blocked: "tabBlocked", unlisted: "tabNotAllowed", none: "" };
 
 let latest = 0;
 
@@ -18,7 +19,8 @@ export async function showThisTab(view) {
 
   const tabId = tab.id;
   const held = view.tabs.find(({ id }) => id === tabId);
-  const obstacle = WEB.test(tab.url ?? "") ? "" : "tabNotWeb";
+  const obstacle = WEB.test(tab.url ?? "") ? OBSTACLES[view.closedTabs[tabId] ?? "none"] : "tabNotWeb";
+  byId("this-tab").dataset.tab = String(tabId);
   setText("tab-title", tab.title || tab.url || "");
   if (!held) setText("tab-state", say(obstacle || "tabPrivate"));
   else setText("tab-state", held.agent === null ? say("tabShared") : say("tabOwned", held.agent));
@@ -35,7 +37,7 @@ export async function showThisTab(view) {
 async function thisTab() {
   const named = Number(new URLSearchParams(location.search).get("tab"));
   if (named) return chrome.tabs.get(named).catch(() => undefined);
-  const isRealPopup = !await chrome.tabs.getCurrent();
+  const isRealPopup = !(await chrome.tabs.getCurrent());
   if (isRealPopup) return (await chrome.tabs.query({ active: true, currentWindow: true })).at(0);
   const tabs = (await chrome.tabs.query({})).filter((tab) => WEB.test(tab.url ?? ""));
   tabs.sort((a, b) => Number(b.active) - Number(a.active) || (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));

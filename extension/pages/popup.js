@@ -21,8 +21,9 @@ byId("reconnect").onclick = () => send({ command: "reconnect" });
 byId("close-agent-tabs").onclick = () => send({ command: "closeAgentTabs" });
 byId("pause").onclick = () => send({ command: current?.paused ? "resume" : "pause" });
 byId("allow-hosts").onclick = () => chrome.permissions.request({ origins: ["<all_urls>"] });
+// The background follows only the agents' tabs.
 for (const event of [chrome.tabs.onActivated, chrome.tabs.onUpdated]) {
-  event.addListener(() => current && showThisTab(current));
+  event.addListener(() => send({ command: "refresh" }));
 }
 for (const { name, shortcut } of await chrome.commands.getAll()) {
   if (name === "toggle-pause" && shortcut) byId("pause").title = say("shortcut", shortcut);
@@ -41,6 +42,7 @@ function render(view) {
   show("fixes", view.link !== "connected");
   show("pair", ["unpaired", "refused", "bad_id"].includes(view.link));
   show("reconnect", paired);
+  show("foreign-tabs", view.foreignTabs);
   show("host-access", !view.hostAccess);
 
   show("questions", view.questions.length);

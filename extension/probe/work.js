@@ -9,8 +9,8 @@
   const LONGEST_TIMER_MS = 1000;
   const LONGEST_CHAIN_MS = 1200;
   const INPUT_EVENTS =
-    "pointerdown pointerup pointerover mousedown mouseup mouseover click dblclick contextmenu keydown keyup "
-    + "input change paste drop submit scroll focusin";
+    "pointerdown pointerup pointerover mousedown mouseup mouseover click dblclick contextmenu keydown keyup " +
+    "input change paste drop submit scroll focusin";
   const { setTimeout, clearTimeout, requestAnimationFrame, cancelAnimationFrame } = window;
 
   /** @type {Map<number, {due: number, run: () => void}>} */
@@ -66,7 +66,8 @@
 
   wrap(window, "setTimeout", (original, self, args) => {
     const [callback, delay = 0, ...rest] = args;
-    if (typeof callback !== "function" || delay >= LONGEST_TIMER_MS || !isCaused()) return Reflect.apply(original, self, args);
+    if (typeof callback !== "function" || delay >= LONGEST_TIMER_MS || !isCaused())
+      return Reflect.apply(original, self, args);
     const run = () => timers.delete(id) && runCaused(() => callback.apply(window, rest));
     const id = setTimeout(run, delay);
     timers.set(id, { due: performance.now() + Number(delay), run });
@@ -82,7 +83,8 @@
 
   wrap(window, "requestAnimationFrame", (original, self, args) => {
     const caused = isCaused();
-    if (typeof args[0] !== "function" || !(caused || document.hidden)) return Reflect.apply(original, self, args);
+    if (typeof args[0] !== "function" || !(caused || document.hidden))
+      return Reflect.apply(original, self, args);
     /** @param {number} time */
     const run = (time) => frames.delete(id) && (caused ? runCaused(() => args[0](time)) : args[0](time));
     const id = requestAnimationFrame(run);
@@ -121,11 +123,16 @@
       if (!armed || self?.isConnected !== false) return Reflect.apply(original, self, args);
       document.dispatchEvent(new MouseEvent("bbridge:detached", { relatedTarget: self }));
       const isFixedClick = args[0]?.type === "click" && !args[0].cancelable;
-      return Reflect.apply(original, self, isFixedClick ? [new MouseEvent("click", { cancelable: true })] : args);
+      return Reflect.apply(
+        original,
+        self,
+        isFixedClick ? [new MouseEvent("click", { cancelable: true })] : args,
+      );
     });
   }
   wrap(HTMLInputElement.prototype, "showPicker", (original, self, args) =>
-    armed && self.type === "file" ? self.click() : Reflect.apply(original, self, args));
+    armed && self.type === "file" ? self.click() : Reflect.apply(original, self, args),
+  );
 
   for (const type of INPUT_EVENTS.split(" ")) {
     /** @param {Event} event */
@@ -150,7 +157,10 @@
     causing = Math.max(0, causing + (detail.on ? 1 : -1));
     lastInputAt = performance.now();
   });
-  on("is-working", () => timers.size > 0 || fetches.size > 0 || [...frames.values()].some((frame) => frame.caused));
+  on(
+    "is-working",
+    () => timers.size > 0 || fetches.size > 0 || [...frames.values()].some((frame) => frame.caused),
+  );
   // A hidden page gets no frames and late timers, so the content script drives both.
   on("pump", () => {
     const now = performance.now();

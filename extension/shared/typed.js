@@ -20,7 +20,9 @@ const HOST = /^(?:\[[\da-f:.]+\]|[\w-]+(?:\.[\w-]+)*\.?)$/;
  * @param {string} typed
  */
 export function readGateway(typed) {
-  const text = tidy(typed).replace(/\s*([:/])\s*/g, "$1").replace(/[?#].*$/s, "");
+  const text = tidy(typed)
+    .replace(/\s*([:/])\s*/g, "$1")
+    .replace(/[?#].*$/s, "");
   if (!text) throw new InputError("errorAddressEmpty");
   const [, written, rest] = /^(?:([a-z][a-z\d+.-]*):\/\/)?(.*)$/is.exec(text) ?? [];
   const port = /:(\d+)$/.exec(rest.split("/")[0])?.[1];
@@ -72,11 +74,14 @@ export function readBrowserId(typed) {
  * @param {string} typed
  */
 export function readSites(typed) {
-  const hosts = tidy(typed).split(/[\s,;、]+/).filter(Boolean).map((entry) => {
-    const url = parseUrl(`http://${entry.replace(/^(?:https?|\*):\/\//i, "").replace(/^\*?\./, "")}`);
-    if (!url) throw new InputError("errorSite", entry);
-    return url.hostname.replace(/\.$/, "");
-  });
+  const hosts = tidy(typed)
+    .split(/[\s,;、]+/)
+    .filter(Boolean)
+    .map((entry) => {
+      const url = parseUrl(`http://${entry.replace(/^(?:https?|\*):\/\//i, "").replace(/^\*?\./, "")}`);
+      if (!url) throw new InputError("errorSite", entry);
+      return url.hostname.replace(/\.$/, "");
+    });
   return [...new Set(hosts)];
 }
 
@@ -96,11 +101,14 @@ function isPrivateHost(host) {
     return !host.includes(".") || /\.(?:localhost|local|lan|internal|home\.arpa|ts\.net)$/.test(host);
   }
   const [first, second] = host.split(".").map(Number);
-  return first === 10 || first === 127
-    || (first === 172 && second >= 16 && second < 32)
-    || (first === 192 && second === 168)
-    || (first === 169 && second === 254)
-    || (first === 100 && second >= 64 && second < 128); // Shared address space, which VPNs hand out.
+  return (
+    first === 10 ||
+    first === 127 ||
+    (first === 172 && second >= 16 && second < 32) ||
+    (first === 192 && second === 168) ||
+    (first === 169 && second === 254) ||
+    (first === 100 && second >= 64 && second < 128)
+  ); // Shared address space, which VPNs hand out.
 }
 
 /**
@@ -108,7 +116,10 @@ function isPrivateHost(host) {
  * @param {string} typed
  */
 function tidy(typed) {
-  return typed.normalize("NFKC").replace(/\p{Cf}/gu, "").replace(/^[\s"'`<“‘]+|[\s"'`>”’]+$/g, "");
+  return typed
+    .normalize("NFKC")
+    .replace(/\p{Cf}/gu, "")
+    .replace(/^[\s"'`<“‘]+|[\s"'`>”’]+$/g, "");
 }
 
 /** @param {string} text */

@@ -49,13 +49,16 @@ export const VIEW_PORT = "view";
  * @property {Tier | null} tier The lower of that and the person's ceiling.
  * @property {boolean} paused
  * @property {boolean} hostAccess
+ * @property {boolean} foreignTabs Agents may use the person's own tabs.
  * @property {TabView[]} tabs
+ * @property {Record<number, "blocked" | "unlisted" | undefined>} closedTabs Tabs on pages that are closed to
+ *   agents, by the person's list or by the gateway's.
  * @property {Activity[]} activity Newest first.
  * @property {Question[]} questions
  */
 
 /**
- * @typedef {{command: "reconnect" | "pause" | "resume" | "closeAgentTabs"}
+ * @typedef {{command: "refresh" | "reconnect" | "pause" | "resume" | "closeAgentTabs"}
  *   | {command: "share" | "takeBack" | "showTab", tabId: number}
  *   | {command: "answer", id: string, status: "done" | "declined"}} Command
  */

@@ -3,16 +3,34 @@ import { isAttached, send } from "./session.js";
 
 /** @type {import("../platform.js").Platform["capture"]} */
 export async function capture(tabId, { area, viewport, scale, pixelRatio, jpegQuality }) {
-  const format = jpegQuality === undefined ? { format: /** @type {const} */ ("png") } : { format: /** @type {const} */ ("jpeg"), quality: jpegQuality };
+  const format =
+    jpegQuality === undefined
+      ? { format: /** @type {const} */ ("png") }
+      : { format: /** @type {const} */ ("jpeg"), quality: jpegQuality };
   if (!isAttached(tabId)) return captureIfInFront(tabId, area, format);
   if (!area) return (await send(tabId, "Page.captureScreenshot", { ...format, optimizeForSpeed: true })).data;
   const isInView =
-    area.x >= viewport.x && area.y >= viewport.y
-    && area.x + area.width <= viewport.x + viewport.width && area.y + area.height <= viewport.y + viewport.height;
+    area.x >= viewport.x &&
+    area.y >= viewport.y &&
+    area.x + area.width <= viewport.x + viewport.width &&
+    area.y + area.height <= viewport.y + viewport.height;
   // A clip is measured before the page's zoom, and `scale` comes on top of the screen's own.
   const zoom = await chrome.tabs.getZoom(tabId);
-  const clip = { x: area.x * zoom, y: area.y * zoom, width: area.width * zoom, height: area.height * zoom, scale: scale / pixelRatio };
-  return (await send(tabId, "Page.captureScreenshot", { ...format, clip, captureBeyondViewport: !isInView, optimizeForSpeed: true })).data;
+  const clip = {
+    x: area.x * zoom,
+    y: area.y * zoom,
+    width: area.width * zoom,
+    height: area.height * zoom,
+    scale: scale / pixelRatio,
+  };
+  return (
+    await send(tabId, "Page.captureScreenshot", {
+      ...format,
+      clip,
+      captureBeyondViewport: !isInView,
+      optimizeForSpeed: true,
+    })
+  ).data;
 }
 
 /**

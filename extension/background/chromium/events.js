@@ -24,7 +24,8 @@ const debuggerRequests = new WeakMap();
  * @returns {string}
  */
 function textOf({ type, subtype, value, description, preview, unserializableValue }) {
-  if (!preview || subtype === "error" || subtype === "node") return String(value ?? unserializableValue ?? description ?? subtype ?? type);
+  if (!preview || subtype === "error" || subtype === "node")
+    return String(value ?? unserializableValue ?? description ?? subtype ?? type);
   const entries = preview.properties.map((/** @type {any} */ each) => {
     const shown = each.type === "string" ? JSON.stringify(each.value) : each.value;
     return subtype === "array" ? shown : `${JSON.stringify(each.name)}:${shown}`;
@@ -42,7 +43,9 @@ const contexts = new WeakMap();
  */
 function log(watch, { level, parts, frame, at, context }) {
   const origin = contexts.get(watch)?.get(context) ?? "";
-  const isForeign = /^https?:/.test(origin) ? !isAllowed(`${origin}/`) && !isAllowed(frame?.url ?? "") : /-extension:/.test(origin);
+  const isForeign = /^https?:/.test(origin)
+    ? !isAllowed(`${origin}/`) && !isAllowed(frame?.url ?? "")
+    : /-extension:/.test(origin);
   // Each new session replays what the page has logged so far.
   if (isForeign || at < (watch.console.at(-1)?.value.at ?? 0) - 0.001 || replayed(watch, at, parts)) return;
   watch.log({ level, parts, source: frame?.url ? `${frame.url}:${frame.lineNumber + 1}` : "", at });
@@ -61,14 +64,27 @@ function replayed(watch, at, parts) {
 /** @type {Record<string, ((watch: Watch, params: any) => void) | undefined>} */
 const HANDLERS = {
   "Page.javascriptDialogOpening": (watch, { type, message, defaultPrompt, url }) =>
-    watch.setDialog({ type, message: /^https?:/.test(url) && !isAllowed(url) ? "" : message, defaultText: defaultPrompt }),
+    watch.setDialog({
+      type,
+      message: /^https?:/.test(url) && !isAllowed(url) ? "" : message,
+      defaultText: defaultPrompt,
+    }),
   "Page.javascriptDialogClosed": (watch) => watch.setDialog(null),
   "Runtime.executionContextsCleared": (watch) => contexts.delete(watch),
   "Runtime.executionContextCreated": (watch, { context }) =>
     contexts.set(watch, (contexts.get(watch) ?? new Map()).set(context.id, context.origin)),
   "Runtime.consoleAPICalled": (watch, { type, args, stackTrace, timestamp, executionContextId }) => {
-    const level = { debug: "debug", info: "info", warning: "warn", error: "error", assert: "error" }[/** @type {string} */ (type)] ?? "log";
-    log(watch, { level, parts: args.map(textOf), frame: stackTrace?.callFrames[0], at: timestamp, context: executionContextId });
+    const level =
+      { debug: "debug", info: "info", warning: "warn", error: "error", assert: "error" }[
+        /** @type {string} */ (type)
+      ] ?? "log";
+    log(watch, {
+      level,
+      parts: args.map(textOf),
+      frame: stackTrace?.callFrames[0],
+      at: timestamp,
+      context: executionContextId,
+    });
   },
   "Runtime.exceptionThrown": (watch, { timestamp, exceptionDetails: details }) => {
     const parts = [details.text, details.exception ? textOf(details.exception) : ""];
@@ -76,7 +92,15 @@ const HANDLERS = {
   },
   "Network.requestWillBeSent": (watch, { requestId, request, wallTime }) => {
     const known = debuggerRequests.get(watch) ?? [];
-    if (known.push({ id: requestId, method: request.method, url: request.url.slice(0, 2000), at: wallTime * 1000 }) > 500) known.shift();
+    if (
+      known.push({
+        id: requestId,
+        method: request.method,
+        url: request.url.slice(0, 2000),
+        at: wallTime * 1000,
+      }) > 500
+    )
+      known.shift();
     debuggerRequests.set(watch, known);
   },
   "Input.dragIntercepted": (watch, { data }) => dragsStarted.set(watch.tabId, data),
@@ -106,7 +130,8 @@ export async function responseBody(watch, { method, url, began }) {
   const [nearest] = (debuggerRequests.get(watch) ?? [])
     .filter((each) => each.method === method && each.url === url.split("#")[0])
     .sort((a, b) => Math.abs(a.at - began) - Math.abs(b.at - began));
-  const reply = nearest && (await send(watch.tabId, "Network.getResponseBody", { requestId: nearest.id }).catch(ignore));
+  const reply =
+    nearest && (await send(watch.tabId, "Network.getResponseBody", { requestId: nearest.id }).catch(ignore));
   if (!reply) return null;
   return reply.base64Encoded ? fromBase64(reply.body) : new TextEncoder().encode(reply.body);
 }
@@ -116,9 +141,18 @@ export async function evaluate(tabId, expression, ms) {
   if (!isAttached(tabId)) {
     const reply = await evaluateInPage(tabId, expression, ms);
     if (reply !== null) return reply;
-    throw new Failure("unsupported", "The page forbids scripts from text, and the debugger cannot attach to it.", "Another extension's frame is the usual cause; reload the page.");
+    throw new Failure(
+      "unsupported",
+      "The page forbids scripts from text, and the debugger cannot attach to it.",
+      "Another extension's frame is the usual cause; reload the page.",
+    );
   }
-  const running = send(tabId, "Runtime.evaluate", { expression, awaitPromise: true, returnByValue: true, timeout: LONGEST_LOOP_MS });
+  const running = send(tabId, "Runtime.evaluate", {
+    expression,
+    awaitPromise: true,
+    returnByValue: true,
+    timeout: LONGEST_LOOP_MS,
+  });
   const reply = await within(running, ms, null).catch((error) => {
     throw /terminated|Internal error/.test(error.message) ? scriptTimedOut() : scriptInterrupted();
   });
@@ -129,5 +163,7 @@ export async function evaluate(tabId, expression, ms) {
     throw scriptTimedOut();
   }
   const { exceptionDetails, result } = reply;
-  return exceptionDetails ? JSON.stringify({ thrown: exceptionDetails.exception?.description ?? exceptionDetails.text }) : result.value;
+  return exceptionDetails
+    ? JSON.stringify({ thrown: exceptionDetails.exception?.description ?? exceptionDetails.text })
+    : result.value;
 }

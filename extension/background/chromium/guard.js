@@ -8,7 +8,8 @@ import { sleep } from "../waiting.js";
 
 /** @typedef {chrome.declarativeNetRequest.RuleCondition} Condition */
 
-const TOO_LARGE = "A pattern is too large for the browser's rules, so a forbidden page may load before the tab is turned back.";
+const TOO_LARGE =
+  "A pattern is too large for the browser's rules, so a forbidden page may load before the tab is turned back.";
 let applied = "";
 
 /** @param {string} site */
@@ -20,30 +21,52 @@ function sitePattern(site) {
 /** @param {number[]} tabIds */
 async function scopesFor(tabIds) {
   const tabs = await chrome.tabs.query({});
-  const frames = await Promise.all(tabIds.map((tabId) => chrome.webNavigation.getAllFrames({ tabId }).catch(ignore)));
-  const hosts = [...new Set(frames.flatMap((each) => each ?? []).map(({ url }) => (/^https?:/.test(url) ? hostOf(url) : "")))].filter(Boolean);
+  const frames = await Promise.all(
+    tabIds.map((tabId) => chrome.webNavigation.getAllFrames({ tabId }).catch(ignore)),
+  );
+  const hosts = [
+    ...new Set(
+      frames.flatMap((each) => each ?? []).map(({ url }) => (/^https?:/.test(url) ? hostOf(url) : "")),
+    ),
+  ].filter(Boolean);
   const others = [-1, ...tabs.map(({ id = -1 }) => id).filter((id) => !tabIds.includes(id))];
   // A new tab's first request leaves before its id can be added, so new tabs are caught by where they come from.
-  return [{ tabIds }, ...(hosts.length ? [{ initiatorDomains: hosts, excludedTabIds: [...new Set(others)] }] : [])];
+  return [
+    { tabIds },
+    ...(hosts.length ? [{ initiatorDomains: hosts, excludedTabIds: [...new Set(others)] }] : []),
+  ];
 }
 
 /** @type {import("../platform.js").Platform["guardTabs"]} */
 export async function guardTabs(tabIds) {
   const { declarativeNetRequest: rules } = chrome;
-  const patterns = [...(policy.offer?.allowUrls ?? []), ...(policy.offer?.allowSites ?? []).filter((site) => !site.startsWith("*.")).map(sitePattern)];
-  const domains = (policy.offer?.allowSites ?? []).filter((site) => site.startsWith("*.")).map((site) => site.slice(2));
-  const support = await Promise.all(patterns.map((regex) => rules.isRegexSupported({ regex, isCaseSensitive: true })));
+  const patterns = [
+    ...(policy.offer?.allowUrls ?? []),
+    ...(policy.offer?.allowSites ?? []).filter((site) => !site.startsWith("*.")).map(sitePattern),
+  ];
+  const domains = (policy.offer?.allowSites ?? [])
+    .filter((site) => site.startsWith("*."))
+    .map((site) => site.slice(2));
+  const support = await Promise.all(
+    patterns.map((regex) => rules.isRegexSupported({ regex, isCaseSensitive: true })),
+  );
   const fits = support.every(({ isSupported }) => isSupported);
   /** @type {["block" | "allow", number, Condition][]} */
   const wanted = [];
   const scopes = tabIds.length ? await scopesFor(tabIds) : [];
   if (scopes.length && hasAllowlist() && fits) {
-    for (const scope of scopes) wanted.push(["block", 1, { ...scope, urlFilter: "|http" }], ["block", 3, { ...scope, regexFilter: "^https?://[^/]*@" }]);
-    for (const regexFilter of patterns) wanted.push(["allow", 2, { regexFilter, isUrlFilterCaseSensitive: true }]);
+    for (const scope of scopes)
+      wanted.push(
+        ["block", 1, { ...scope, urlFilter: "|http" }],
+        ["block", 3, { ...scope, regexFilter: "^https?://[^/]*@" }],
+      );
+    for (const regexFilter of patterns)
+      wanted.push(["allow", 2, { regexFilter, isUrlFilterCaseSensitive: true }]);
     if (domains.length) wanted.push(["allow", 2, { requestDomains: domains }]);
   }
   const { blockedSites } = policy.limits;
-  if (blockedSites.length) for (const scope of scopes) wanted.push(["block", 3, { ...scope, requestDomains: blockedSites }]);
+  if (blockedSites.length)
+    for (const scope of scopes) wanted.push(["block", 3, { ...scope, requestDomains: blockedSites }]);
   if (JSON.stringify(wanted) !== applied) {
     applied = "";
     await rules.updateSessionRules({
@@ -78,7 +101,8 @@ async function hearBlock({ tabId, url, error, initiator }) {
 function listenForBlocks(isWanted) {
   const event = chrome.webRequest.onErrorOccurred;
   if (!isWanted) event.removeListener(hearBlock);
-  else if (!event.hasListener(hearBlock)) event.addListener(hearBlock, { urls: ["http://*/*", "https://*/*"], types: ["main_frame"] });
+  else if (!event.hasListener(hearBlock))
+    event.addListener(hearBlock, { urls: ["http://*/*", "https://*/*"], types: ["main_frame"] });
 }
 
 export function hearBlocks() {

@@ -40,7 +40,10 @@ function bitsOf(modifiers) {
  * @param {Keystroke} stroke
  */
 function sendKey(tabId, type, { key, code, keyCode, text, modifiers }) {
-  const command = COMMAND_KEY === "Meta" && type === "keyDown" ? MAC_COMMANDS[[...modifiers.toSorted(), key].join("+")] : undefined;
+  const command =
+    COMMAND_KEY === "Meta" && type === "keyDown"
+      ? MAC_COMMANDS[[...modifiers.toSorted(), key].join("+")]
+      : undefined;
   return send(tabId, "Input.dispatchKeyEvent", {
     type: type === "keyDown" && !text ? "rawKeyDown" : type,
     key,
@@ -60,16 +63,25 @@ function sendKey(tabId, type, { key, code, keyCode, text, modifiers }) {
 async function drag(tabId, [start, ...rest]) {
   const held = { button: "left", buttons: 1 };
   const end = rest[rest.length - 1];
-  const mouse = (/** @type {string} */ type, /** @type {object} */ more) => send(tabId, "Input.dispatchMouseEvent", { type, ...more });
+  const mouse = (/** @type {string} */ type, /** @type {object} */ more) =>
+    send(tabId, "Input.dispatchMouseEvent", { type, ...more });
   dragsStarted.delete(tabId);
   await send(tabId, "Input.setInterceptDrags", { enabled: true });
   try {
-    await Promise.all([mouse("mouseMoved", start), mouse("mousePressed", { ...start, ...held, clickCount: 1 })]);
+    await Promise.all([
+      mouse("mouseMoved", start),
+      mouse("mousePressed", { ...start, ...held, clickCount: 1 }),
+    ]);
     let entered = false;
     for (const point of [...rest, end]) {
       const data = dragsStarted.get(tabId);
-      if (data && !entered) entered = Boolean(await send(tabId, "Input.dispatchDragEvent", { type: "dragEnter", ...point, data }));
-      await (data ? send(tabId, "Input.dispatchDragEvent", { type: "dragOver", ...point, data }) : mouse("mouseMoved", { ...point, ...held }));
+      if (data && !entered)
+        entered = Boolean(
+          await send(tabId, "Input.dispatchDragEvent", { type: "dragEnter", ...point, data }),
+        );
+      await (data
+        ? send(tabId, "Input.dispatchDragEvent", { type: "dragOver", ...point, data })
+        : mouse("mouseMoved", { ...point, ...held }));
       // Libraries sample the pointer on a timer.
       await sleep(point === end ? 60 : 10);
     }
@@ -94,7 +106,10 @@ export function inputFor(tabId) {
       const events = [{ type: "mouseMoved", ...common }];
       for (let clickCount = 1; clickCount <= count; clickCount++) {
         const press = { ...common, button: BUTTONS[button], clickCount };
-        events.push({ type: "mousePressed", ...press, ...{ buttons: [1, 4, 2][button] } }, { type: "mouseReleased", ...press });
+        events.push(
+          { type: "mousePressed", ...press, ...{ buttons: [1, 4, 2][button] } },
+          { type: "mouseReleased", ...press },
+        );
       }
       return Promise.all(events.map((event) => send(tabId, "Input.dispatchMouseEvent", event)));
     },
@@ -105,7 +120,9 @@ export function inputFor(tabId) {
         await Promise.all([
           ...[...held, stroke].map((key) => sendKey(tabId, "keyDown", key)),
           sendKey(tabId, "keyUp", stroke),
-          ...held.toReversed().map((key) => sendKey(tabId, "keyUp", { ...key, modifiers: key.modifiers.slice(0, -1) })),
+          ...held
+            .toReversed()
+            .map((key) => sendKey(tabId, "keyUp", { ...key, modifiers: key.modifiers.slice(0, -1) })),
         ]);
       }
     },

@@ -51,7 +51,9 @@ export async function decidePausedRequest(tabId, paused) {
   } else if (isAgents) {
     const download = attachmentOf({ ...request, statusCode, responseHeaders });
     if (download && isAllowed(download.url)) {
-      const data = bodyOf(tabId, paused).catch((error) => (error instanceof Failure ? Promise.reject(error) : null));
+      const data = bodyOf(tabId, paused).catch((error) =>
+        error instanceof Failure ? Promise.reject(error) : null,
+      );
       noteDownload(watch, { ...download, data });
       return data.then(abort, abort);
     }

@@ -34,7 +34,9 @@ function configure(tabId) {
     send(tabId, "Runtime.enable"),
     // Without it, a background tab draws nothing and loses input.
     send(tabId, "Emulation.setFocusEmulationEnabled", { enabled: true }),
-    send(tabId, "Fetch.enable", { patterns: stages.map((requestStage) => ({ resourceType: "Document", requestStage })) }),
+    send(tabId, "Fetch.enable", {
+      patterns: stages.map((requestStage) => ({ resourceType: "Document", requestStage })),
+    }),
   ];
   if (restrictsUrls() || hasTier("full")) {
     commands.push(

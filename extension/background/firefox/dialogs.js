@@ -18,12 +18,17 @@ async function hold({ tabId, requestBody, documentUrl = "" }) {
   const watch = watches.get(tabId);
   if (!watch || !sessions.has(tabId) || held.has(tabId)) return respond({});
   // What the person sets off in the tab that they are looking at is theirs to answer.
-  if (watch.recentActor() === null && (await browser.tabs.get(tabId).catch(ignore))?.active) return respond({});
+  if (watch.recentActor() === null && (await browser.tabs.get(tabId).catch(ignore))?.active)
+    return respond({});
   const { type, message, defaultText } = JSON.parse(new TextDecoder().decode(requestBody?.raw?.[0].bytes));
   const isReadable = isAllowed(documentUrl) || !/^https?:/.test(documentUrl);
   const kind = ["confirm", "prompt"].includes(type) ? type : "alert";
   const answer = new Promise((resolve) => held.set(tabId, resolve));
-  watch.setDialog({ type: kind, message: isReadable ? String(message) : "", defaultText: isReadable ? String(defaultText) : "" });
+  watch.setDialog({
+    type: kind,
+    message: isReadable ? String(message) : "",
+    defaultText: isReadable ? String(defaultText) : "",
+  });
   return respond(await answer);
 }
 
@@ -50,8 +55,15 @@ export function releaseDialog(tabId) {
 }
 
 export function hearDialogs() {
-  const listener = (/** @type {Parameters<typeof hold>[0]} */ details) => hold(details).catch(() => respond({}));
-  browser.webRequest.onBeforeRequest.addListener(listener, { urls: ["https://dialog.bbridge.invalid/*"] }, ["blocking", "requestBody"]);
+  const listener = (/** @type {Parameters<typeof hold>[0]} */ details) =>
+    hold(details).catch(() => respond({}));
+  browser.webRequest.onBeforeRequest.addListener(listener, { urls: ["https://dialog.bbridge.invalid/*"] }, [
+    "blocking",
+    "requestBody",
+  ]);
   browser.tabs.onActivated.addListener(({ tabId }) => releaseDialog(tabId));
-  browser.webNavigation.onCommitted.addListener(({ tabId, frameId }) => frameId === 0 && watches.get(tabId)?.navigation.byAgent === false && releaseDialog(tabId));
+  browser.webNavigation.onCommitted.addListener(
+    ({ tabId, frameId }) =>
+      frameId === 0 && watches.get(tabId)?.navigation.byAgent === false && releaseDialog(tabId),
+  );
 }

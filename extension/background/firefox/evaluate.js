@@ -14,7 +14,12 @@ export async function evaluate(tabId, expression, ms) {
       "Ask the person to allow user scripts: it takes one click on the bbridge options page.",
     );
   }
-  const running = userScripts.execute({ target: { tabId }, world: "MAIN", injectImmediately: true, js: [{ code: expression }] });
+  const running = userScripts.execute({
+    target: { tabId },
+    world: "MAIN",
+    injectImmediately: true,
+    js: [{ code: expression }],
+  });
   const results = await within(running, ms, null).catch((error) => [{ error }]);
   if (!results) throw scriptTimedOut();
   const [{ result, error }] = results;

@@ -8,7 +8,8 @@ async function inspect({ tabId, url, originUrl = "" }) {
   if (isAllowed(url)) return {};
   // Word of a pop-up's opener is a turn behind its first request at most.
   await browser.runtime.getPlatformInfo();
-  if (!isGuarded(tabId) || releaseIfPersonSteers(tabId, /^(https?|moz-nullprincipal):/.test(originUrl))) return {};
+  if (!isGuarded(tabId) || releaseIfPersonSteers(tabId, /^(https?|moz-nullprincipal):/.test(originUrl)))
+    return {};
   recordBlocked(tabId, url);
   return { cancel: true };
 }
@@ -17,6 +18,7 @@ async function inspect({ tabId, url, originUrl = "" }) {
 export async function guardTabs(tabIds) {
   const event = browser.webRequest.onBeforeRequest;
   if (!tabIds.length) event.removeListener(inspect);
-  else if (!event.hasListener(inspect)) event.addListener(inspect, { urls: ["http://*/*", "https://*/*"], types: ["main_frame"] }, ["blocking"]);
+  else if (!event.hasListener(inspect))
+    event.addListener(inspect, { urls: ["http://*/*", "https://*/*"], types: ["main_frame"] }, ["blocking"]);
   return null;
 }

@@ -15,7 +15,12 @@ start({
   async capture(tabId, { area, scale, jpegQuality }) {
     const format = jpegQuality === undefined ? "png" : "jpeg";
     const zoom = await browser.tabs.getZoom(tabId);
-    const url = await browser.tabs.captureTab(tabId, { format, quality: jpegQuality, rect: area ?? undefined, scale: scale / zoom });
+    const url = await browser.tabs.captureTab(tabId, {
+      format,
+      quality: jpegQuality,
+      rect: area ?? undefined,
+      scale: scale / zoom,
+    });
     return url.slice(url.indexOf(",") + 1);
   },
   evaluate,

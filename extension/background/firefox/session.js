@@ -25,7 +25,12 @@ let lastScriptId = 0;
  */
 async function hookEarly(watch, { url, frameId }) {
   const { protocol, hostname, pathname, search } = new URL(url);
-  const where = { matches: [`${protocol}//${hostname}${pathname}${search}`], allFrames: frameId !== 0, runAt: "document_start", persistAcrossSessions: false };
+  const where = {
+    matches: [`${protocol}//${hostname}${pathname}${search}`],
+    allFrames: frameId !== 0,
+    runAt: "document_start",
+    persistAcrossSessions: false,
+  };
   const ids = [`hooks-${++lastScriptId}`, `relay-${lastScriptId}`];
   const { commits } = watch.frame(frameId);
   await browser.scripting.registerContentScripts(
@@ -34,9 +39,11 @@ async function hookEarly(watch, { url, frameId }) {
       { ...where, id: ids[0], js: ["/probe/work.js", ...HOOK_FILES], world: "MAIN" },
     ]),
   );
-  watch.until(() => watch.frame(frameId).commits > commits, 3000).then(() => {
-    setTimeout(() => browser.scripting.unregisterContentScripts({ ids }).catch(ignore), 200);
-  });
+  watch
+    .until(() => watch.frame(frameId).commits > commits, 3000)
+    .then(() => {
+      setTimeout(() => browser.scripting.unregisterContentScripts({ ids }).catch(ignore), 200);
+    });
 }
 
 /**
@@ -52,7 +59,8 @@ function keepBody(bodies, requestId) {
     filter.disconnect();
     bodies.set(requestId, joinBytes(chunks));
     let total = [...bodies.values()].reduce((sum, body) => sum + body.length, 0);
-    for (const [id, body] of bodies) if (total > MOST_BODY_BYTES || bodies.size > 500) total -= bodies.delete(id) ? body.length : 0;
+    for (const [id, body] of bodies)
+      if (total > MOST_BODY_BYTES || bodies.size > 500) total -= bodies.delete(id) ? body.length : 0;
   };
   filter.ondata = ({ data }) => {
     chunks.push(new Uint8Array(data.slice(0)));
@@ -83,7 +91,11 @@ export async function engage(watch) {
     return {};
   };
   const event = browser.webRequest.onHeadersReceived;
-  event.addListener(hearResponse, { urls: ["http://*/*", "https://*/*"], tabId, types: ["main_frame", "sub_frame", "xmlhttprequest"] }, ["blocking", "responseHeaders"]);
+  event.addListener(
+    hearResponse,
+    { urls: ["http://*/*", "https://*/*"], tabId, types: ["main_frame", "sub_frame", "xmlhttprequest"] },
+    ["blocking", "responseHeaders"],
+  );
   sessions.set(tabId, { bodies, stop: () => event.removeListener(hearResponse) });
 }
 

@@ -24,9 +24,14 @@ import { ACTION_BYTES, fromFrame, readText, startOf } from "./text.js";
  * @param {{observe?: boolean}} args
  * @param {Plan} plan
  */
-export async function act(call, { observe = true }, { give, check, mark = call.watch.mark(), settled, passive }) {
+export async function act(
+  call,
+  { observe = true },
+  { give, check, mark = call.watch.mark(), settled, passive },
+) {
   const { watch } = call;
-  if (!passive) Object.assign(watch, { actor: call.agent, acting: watch.acting + 1, actionSerial: mark.serial });
+  if (!passive)
+    Object.assign(watch, { actor: call.agent, acting: watch.acting + 1, actionSerial: mark.serial });
   /** @type {Record<string, unknown>} */
   const result = {};
   try {
@@ -38,7 +43,11 @@ export async function act(call, { observe = true }, { give, check, mark = call.w
     if (!call.acted || !(error instanceof DialogOpen || error instanceof TabGone)) throw error;
     if (error instanceof TabGone && (await chrome.tabs.get(call.tabId).catch(ignore))) throw error;
     watch.interrupted = mark;
-    Object.assign(result, error instanceof TabGone ? { closed: true } : { dialog: watch.dialog }, await sideEffects(call, mark));
+    Object.assign(
+      result,
+      error instanceof TabGone ? { closed: true } : { dialog: watch.dialog },
+      await sideEffects(call, mark),
+    );
   } finally {
     if (!passive) Object.assign(watch, { acting: watch.acting - 1, actedAt: Date.now() });
     if (!watch.dialog) standDown(call);
@@ -48,7 +57,8 @@ export async function act(call, { observe = true }, { give, check, mark = call.w
 
 /** @param {Call} call */
 function standDown({ tabId, armed }) {
-  for (const frameId of armed) chrome.tabs.sendMessage(tabId, { steps: [["endGesture"]], gen: 0, slot: 0 }, { frameId }).catch(ignore);
+  for (const frameId of armed)
+    chrome.tabs.sendMessage(tabId, { steps: [["endGesture"]], gen: 0, slot: 0 }, { frameId }).catch(ignore);
 }
 
 /**
@@ -56,13 +66,17 @@ function standDown({ tabId, armed }) {
  * @param {Mark} mark
  */
 async function sideEffects({ watch }, mark) {
-  const opened = await Promise.all(since(watch.opened, mark).map((tabId) => chrome.tabs.get(tabId).catch(ignore)));
+  const opened = await Promise.all(
+    since(watch.opened, mark).map((tabId) => chrome.tabs.get(tabId).catch(ignore)),
+  );
   const openedTabs = opened.flatMap((tab) => (tab ? [describeTab(tab)] : []));
   const download = since(watch.downloads, mark).at(-1);
   const navBlocked = since(watch.blocked, mark);
   return {
     ...(openedTabs.length ? { openedTabs } : {}),
-    ...(download ? { download: { name: download.name, url: download.url, mimeType: download.mimeType || undefined } } : {}),
+    ...(download
+      ? { download: { name: download.name, url: download.url, mimeType: download.mimeType || undefined } }
+      : {}),
     ...(navBlocked.length ? { navBlocked } : {}),
   };
 }
@@ -73,7 +87,11 @@ async function sideEffects({ watch }, mark) {
  */
 export function navigationFailed(cause, when = "The page") {
   const hint = "Check the address, or go back with browser_navigate.";
-  return new Failure("navigation_failed", `${when} could not be loaded (${cause.replace(/[^\w :.-]/g, "").slice(0, 80)}).`, hint);
+  return new Failure(
+    "navigation_failed",
+    `${when} could not be loaded (${cause.replace(/[^\w :.-]/g, "").slice(0, 80)}).`,
+    hint,
+  );
 }
 
 /**
@@ -88,15 +106,20 @@ export async function outcome(call, mark, observe) {
   const effects = await sideEffects(call, mark);
   if (navigation.error && navigation.starts > mark.starts && !effects.download && !effects.navBlocked) {
     // Chromium shows its own error page for an HTTP error with no body.
-    if (/HTTP_RESPONSE_CODE_FAILURE|Error code 2152398927/.test(navigation.error)) return { ...effects, ...(await tabFacts(call)), httpStatus: navigation.httpStatus };
-    throw navigationFailed(navigation.error, call.target ? "The action was done, but the page that it led to" : undefined);
+    if (/HTTP_RESPONSE_CODE_FAILURE|Error code 2152398927/.test(navigation.error))
+      return { ...effects, ...(await tabFacts(call)), httpStatus: navigation.httpStatus };
+    throw navigationFailed(
+      navigation.error,
+      call.target ? "The action was done, but the page that it led to" : undefined,
+    );
   }
   for (let tries = 0; ; tries++) {
     try {
       return { ...(await look(call, mark, observe)), ...effects };
     } catch (error) {
       if (!(error instanceof NotInjectable || error instanceof PageGone)) throw error;
-      if (error instanceof NotInjectable || tries > 2) return { ...(await tabFacts(call)), ...(observe ? { text: "" } : {}), ...effects };
+      if (error instanceof NotInjectable || tries > 2)
+        return { ...(await tabFacts(call)), ...(observe ? { text: "" } : {}), ...effects };
       await settle(call, mark);
     }
   }
@@ -121,10 +144,14 @@ async function look(call, mark, observe) {
     return { url, title };
   }
   const isNewPage = hasMoved && navigation.unseen;
-  const places = isNewPage ? [startOf(0, ["openSnapshot", { fresh: true, mainFirst: true }])] : await changedPlaces(call, mark);
+  const places = isNewPage
+    ? [startOf(0, ["openSnapshot", { fresh: true, mainFirst: true }])]
+    : await changedPlaces(call, mark);
   const { text, cursor, facts } = await readText(call, places, { maxBytes: ACTION_BYTES });
   if (isNewPage) navigation.unseen = false;
-  const { url, title } = hasMoved ? (facts ?? (await ask(call, 0, "pageFacts"))) : { url: undefined, title: undefined };
+  const { url, title } = hasMoved
+    ? (facts ?? (await ask(call, 0, "pageFacts")))
+    : { url: undefined, title: undefined };
   return { url, title, text, ...(cursor ? { truncated: true, cursor } : {}) };
 }
 
@@ -133,11 +160,15 @@ async function look(call, mark, observe) {
  * @param {Mark} mark
  */
 async function changedPlaces(call, mark) {
-  const frames = [...new Set([...call.armed, ...framesInGeneration(call.tabId)])].filter((frameId) => frameId !== 0);
+  const frames = [...new Set([...call.armed, ...framesInGeneration(call.tabId)])].filter(
+    (frameId) => frameId !== 0,
+  );
   const inFrames = await Promise.all(
     frames.map(async (frameId) => {
       const isNew = call.watch.frame(frameId).commits > (mark.frameCommits.get(frameId) ?? 0);
-      const stream = await fromFrame(isNew ? ask(call, frameId, "openSnapshot", { fresh: true }) : ask(call, frameId, "openChanges"));
+      const stream = await fromFrame(
+        isNew ? ask(call, frameId, "openSnapshot", { fresh: true }) : ask(call, frameId, "openChanges"),
+      );
       return stream === null ? [] : [startOf(frameId, stream)];
     }),
   );

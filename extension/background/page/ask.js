@@ -24,8 +24,11 @@ const NO_LISTENER = /Receiving end does not exist/;
 export class NotInjectable extends Failure {
   /** @param {string} cause */
   constructor(cause) {
-    const hint = "It may be blank, an error page, a PDF or a page that the browser protects. Navigate, or try browser_download or browser_screenshot.";
-    super("page_not_injectable", "The browser lets no extension into this page:", hint, { pageText: cause.slice(0, 200) });
+    const hint =
+      "It may be blank, an error page, a PDF or a page that the browser protects. Navigate, or try browser_download or browser_screenshot.";
+    super("page_not_injectable", "The browser lets no extension into this page:", hint, {
+      pageText: cause.slice(0, 200),
+    });
   }
 }
 
@@ -40,7 +43,9 @@ async function inject(tabId, frameId) {
   const where = { target: { tabId, frameIds: [frameId] }, injectImmediately: true };
   await Promise.all([
     chrome.scripting.executeScript({ ...where, files: [...platform.contentFiles, ...CONTENT_FILES] }),
-    chrome.scripting.executeScript({ ...where, files: [...PROBE_FILES, ...platform.probeFiles], world: "MAIN" }).catch(ignore),
+    chrome.scripting
+      .executeScript({ ...where, files: [...PROBE_FILES, ...platform.probeFiles], world: "MAIN" })
+      .catch(ignore),
   ]);
 }
 
@@ -67,7 +72,9 @@ export function whileAnswering({ watch, signal }, promise, frameId) {
   const pageCommits = watch.navigation.commits;
   return new Promise((resolve, reject) => {
     const check = () => {
-      const isReplaced = frameId !== null && (watch.navigation.commits !== pageCommits || watch.frame(frameId).commits !== commits);
+      const isReplaced =
+        frameId !== null &&
+        (watch.navigation.commits !== pageCommits || watch.frame(frameId).commits !== commits);
       if (signal.aborted) reject(signal.reason);
       else if (watch.closed) reject(new TabGone());
       else if (watch.dialog) reject(new DialogOpen(watch.dialog));

@@ -5,11 +5,19 @@ import { within } from "../waiting.js";
 import { NotInjectable } from "./ask.js";
 
 export function scriptTimedOut() {
-  return new Failure("timeout", "The script did not finish in time.", "Look for an endless loop, or a promise that never settles.");
+  return new Failure(
+    "timeout",
+    "The script did not finish in time.",
+    "Look for an endless loop, or a promise that never settles.",
+  );
 }
 
 export function scriptInterrupted() {
-  return new Failure("page_action_failed", "The page was left before the script returned.", "Look at the page before you repeat it.");
+  return new Failure(
+    "page_action_failed",
+    "The page was left before the script returned.",
+    "Look at the page before you repeat it.",
+  );
 }
 
 /**
@@ -39,7 +47,9 @@ export async function evaluateInPage(tabId, expression, ms) {
     },
   });
   const results = await within(running, ms, null).catch((error) => {
-    throw /unloaded|removed|destroyed/.test(error.message) ? scriptInterrupted() : new NotInjectable(error.message);
+    throw /unloaded|removed|destroyed/.test(error.message)
+      ? scriptInterrupted()
+      : new NotInjectable(error.message);
   });
   if (!results) throw scriptTimedOut();
   const result = results[0]?.result;

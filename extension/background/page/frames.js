@@ -25,7 +25,10 @@ export async function framesOf({ tabId, watch }) {
   const isForbidden = (frame) => {
     if (!frame || frame.frameId === 0) return false;
     const isOwnContent = /^(about:|data:|$)/.test(frame.url);
-    const isRefused = !isOwnContent && !isAllowed(frame.url.replace(/^blob:(?=http)/, "")) && !frame.url.startsWith("blob:null");
+    const isRefused =
+      !isOwnContent &&
+      !isAllowed(frame.url.replace(/^blob:(?=http)/, "")) &&
+      !frame.url.startsWith("blob:null");
     return isRefused || isForbidden(all.find(({ frameId }) => frameId === frame.parentFrameId));
   };
   return all.map((frame) => {
@@ -42,11 +45,16 @@ export async function framesOf({ tabId, watch }) {
  * @param {number} parentId
  */
 export async function introduceChildren(call, parentId) {
-  const children = (await framesOf(call)).filter((frame) => frame.parentFrameId === parentId && frame.readable);
+  const children = (await framesOf(call)).filter(
+    (frame) => frame.parentFrameId === parentId && frame.readable,
+  );
   const announced = await Promise.all(
     children.map(({ frameId }) => {
       const nonce = crypto.randomUUID();
-      const posted = ask(call, frameId, "announceToParent", { nonce }).then(() => [{ nonce, frameId }], ignore);
+      const posted = ask(call, frameId, "announceToParent", { nonce }).then(
+        () => [{ nonce, frameId }],
+        ignore,
+      );
       return within(posted, FRAME_ANSWERS_WITHIN_MS, undefined);
     }),
   );
@@ -92,8 +100,15 @@ export async function toTopFrame(call, frameId, start, { reach } = {}) {
     const parent = frames.find((frame) => frame.frameId === child)?.parentFrameId;
     if (parent === undefined) throw new PageGone();
     const args = { frameId: child, ...place, reach };
-    place = (await ask(call, parent, "throughFrame", args)) ?? (await introduceChildren(call, parent).then(() => ask(call, parent, "throughFrame", args)));
-    if (!place) throw new Failure("page_action_failed", "The element's frame cannot be found in the page.", "Take a new browser_snapshot.");
+    place =
+      (await ask(call, parent, "throughFrame", args)) ??
+      (await introduceChildren(call, parent).then(() => ask(call, parent, "throughFrame", args)));
+    if (!place)
+      throw new Failure(
+        "page_action_failed",
+        "The element's frame cannot be found in the page.",
+        "Take a new browser_snapshot.",
+      );
     ancestors.push((child = parent));
   }
   return { points: place.points, ancestors };
@@ -106,10 +121,16 @@ export async function toTopFrame(call, frameId, start, { reach } = {}) {
  */
 export async function frameReceiving(call, point) {
   for (let place = { frameId: 0, point }; ;) {
-    const [, below] = await askAll(call, place.frameId, ["viewportHolds", place.frameId ? {} : place], ["frameBelow", place]);
+    const [, below] = await askAll(
+      call,
+      place.frameId,
+      ["viewportHolds", place.frameId ? {} : place],
+      ["frameBelow", place],
+    );
     if (!below) return place;
     const frameId = await frameBehind(call, place.frameId, below.frameRef);
-    if (frameId === null && restrictsUrls()) throw urlRefused("The input would go to a frame that may not be used.");
+    if (frameId === null && restrictsUrls())
+      throw urlRefused("The input would go to a frame that may not be used.");
     if (frameId === null) return place;
     place = { frameId, point: below.point };
   }

@@ -45,7 +45,8 @@ export async function giveInput(call, frameId, kind, args, local) {
     }
     // The debugger was thrown out, as another extension's frame makes it. Only what did not arrive is given again.
     const arrived = await ask(call, frameId, "inputArrived").catch(unlessFrameLost);
-    if (!arrived || (kind === "keys" ? arrived.keys : kind === "insert" ? arrived.text : arrived.pointer)) return;
+    if (!arrived || (kind === "keys" ? arrived.keys : kind === "insert" ? arrived.text : arrived.pointer))
+      return;
   }
   call.synthetic = true;
   await ask(call, frameId, SYNTHETIC[kind], { ...args, ...local }).catch(unlessFrameLost);
@@ -61,16 +62,29 @@ export async function giveInput(call, frameId, kind, args, local) {
 export async function clickOn(call, target, { button = 0, count = 1, modifiers = [] } = {}) {
   const { frameId, ref } = target;
   const { point, local, ancestors } = await aimAt(call, target, { enabled: true });
-  await Promise.all([arm(call, frameId, { ref, pointer: true }), ...ancestors.map((each) => arm(call, each, { pointer: true }))]);
+  await Promise.all([
+    arm(call, frameId, { ref, pointer: true }),
+    ...ancestors.map((each) => arm(call, each, { pointer: true })),
+  ]);
   const { commits } = call.watch.frame(frameId);
   await giveInput(call, frameId, "click", { point, button, count, modifiers }, { point: local });
   const verdictIn = (/** @type {number} */ each) => ask(call, each, "pointerVerdict").catch(unlessFrameLost);
   const verdict = call.watch.frame(frameId).commits === commits ? await verdictIn(frameId) : null;
   if (verdict === null || verdict === "hit") return;
-  const wasSwallowed = verdict === "missed" || (await Promise.all(ancestors.map(verdictIn))).includes("missed");
+  const wasSwallowed =
+    verdict === "missed" || (await Promise.all(ancestors.map(verdictIn))).includes("missed");
   if (!wasSwallowed) {
-    throw new Failure("page_action_failed", "The click was sent, but was not seen to arrive. Its outcome is unknown.", "Look at the page before you repeat it.");
+    throw new Failure(
+      "page_action_failed",
+      "The click was sent, but was not seen to arrive. Its outcome is unknown.",
+      "Look at the page before you repeat it.",
+    );
   }
   call.acted = false;
-  throw new Failure("page_action_failed", "Nothing was clicked: something else came under the pointer.", "Take a browser_snapshot to see what.", { passing: true });
+  throw new Failure(
+    "page_action_failed",
+    "Nothing was clicked: something else came under the pointer.",
+    "Take a browser_snapshot to see what.",
+    { passing: true },
+  );
 }

@@ -20,11 +20,13 @@ const LONGEST_SIDE = 2000;
  */
 function annotate(pen, { masks, labels }, scale) {
   pen.fillStyle = "#808080";
-  for (const { x, y, width, height } of masks) pen.fillRect(x * scale - 2, y * scale - 2, width * scale + 4, height * scale + 4);
+  for (const { x, y, width, height } of masks)
+    pen.fillRect(x * scale - 2, y * scale - 2, width * scale + 4, height * scale + 4);
   pen.font = "bold 12px sans-serif";
   pen.textBaseline = "top";
   pen.strokeStyle = "#d4006a";
-  for (const { box } of labels) pen.strokeRect(box.x * scale, box.y * scale, box.width * scale, box.height * scale);
+  for (const { box } of labels)
+    pen.strokeRect(box.x * scale, box.y * scale, box.width * scale, box.height * scale);
   for (const { label, box } of labels) {
     const [x, y] = [Math.max(0, box.x * scale), Math.max(0, box.y * scale - 11)];
     pen.fillStyle = "#d4006a";
@@ -63,12 +65,18 @@ export async function finishPicture(base64, finish) {
   if (isPlain && shrink === 1) return result("image/jpeg", base64, bitmap);
   let quality = finish.jpegQuality ?? (fits ? null : 80);
   for (;;) {
-    const canvas = new OffscreenCanvas(Math.max(1, Math.round(bitmap.width * shrink)), Math.max(1, Math.round(bitmap.height * shrink)));
+    const canvas = new OffscreenCanvas(
+      Math.max(1, Math.round(bitmap.width * shrink)),
+      Math.max(1, Math.round(bitmap.height * shrink)),
+    );
     const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
     pen.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
     annotate(pen, finish, canvas.width / finish.cssWidth);
-    const blob = await canvas.convertToBlob(quality === null ? {} : { type: "image/jpeg", quality: quality / 100 });
-    if (blob.size <= LARGEST_BYTES) return result(blob.type, toBase64(new Uint8Array(await blob.arrayBuffer())), canvas);
+    const blob = await canvas.convertToBlob(
+      quality === null ? {} : { type: "image/jpeg", quality: quality / 100 },
+    );
+    if (blob.size <= LARGEST_BYTES)
+      return result(blob.type, toBase64(new Uint8Array(await blob.arrayBuffer())), canvas);
     if (quality !== null && quality <= 60) shrink *= 0.95 * Math.sqrt(LARGEST_BYTES / blob.size);
     quality = quality === null ? 80 : Math.min(quality, 60);
   }

@@ -106,8 +106,12 @@ export function tabOfRef(text) {
 }
 
 export function staleRef() {
-  const hint = "Use the refs of the latest snapshot or reply, or a locator such as button \"Save\".";
-  return new Failure("stale_ref", "That ref or cursor is from an earlier snapshot or page, or from another tab.", hint);
+  const hint = 'Use the refs of the latest snapshot or reply, or a locator such as button "Save".';
+  return new Failure(
+    "stale_ref",
+    "That ref or cursor is from an earlier snapshot or page, or from another tab.",
+    hint,
+  );
 }
 
 /**

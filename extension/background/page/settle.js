@@ -47,8 +47,19 @@ export function isLoading(watch, mark) {
  */
 async function finishLoading(call, mark) {
   const { watch } = call;
-  const parsed = await waitFor(call, () => !isLoading(watch, mark) || (watch.navigation.phase === "parsed" && !watch.returning), Date.now() + LONGEST_LOADING_MS);
-  return parsed && waitFor(call, () => !isLoading(watch, mark) || watch.navigation.phase === "requested", Date.now() + AFTER_PARSING_MS);
+  const parsed = await waitFor(
+    call,
+    () => !isLoading(watch, mark) || (watch.navigation.phase === "parsed" && !watch.returning),
+    Date.now() + LONGEST_LOADING_MS,
+  );
+  return (
+    parsed &&
+    waitFor(
+      call,
+      () => !isLoading(watch, mark) || watch.navigation.phase === "requested",
+      Date.now() + AFTER_PARSING_MS,
+    )
+  );
 }
 
 /**
@@ -60,9 +71,10 @@ export async function settle(call, mark) {
   const { watch } = call;
   const hasArrived = () => watch.navigation.commits > mark.commits;
   const isFetching = () =>
-    watch.opening > 0
-    || watch.requests.isBusySince(hasArrived() ? watch.requests.lastPageSerial() : mark.serial)
-    || (!hasArrived() && [...watch.frames.values()].some(({ loadingSince }) => (loadingSince ?? 0) > mark.serial));
+    watch.opening > 0 ||
+    watch.requests.isBusySince(hasArrived() ? watch.requests.lastPageSerial() : mark.serial) ||
+    (!hasArrived() &&
+      [...watch.frames.values()].some(({ loadingSince }) => (loadingSince ?? 0) > mark.serial));
   let end = Date.now() + (hasArrived() ? AFTER_LOADING_MS : LONGEST_SETTLING_MS);
   for (let loads = 0; ;) {
     if (isLoading(watch, mark)) {
@@ -73,14 +85,24 @@ export async function settle(call, mark) {
     if (watch.navigation.error && watch.navigation.starts > mark.starts) return false;
     const { starts, commits } = watch.navigation;
     const frames = hasArrived() || !call.armed.size ? [0] : [...call.armed];
-    const states = await Promise.all(frames.map((frameId) => ask(call, frameId, "quieten", { loaded: hasArrived() }).catch(unlessFrameLost)));
-    if (states.some((state, at) => frames[at] === 0 && (state?.leaving ?? !hasArrived())) && starts === mark.starts) {
-      await waitFor(call, () => watch.navigation.starts > starts || since(watch.downloads, mark).length, Date.now() + 300);
+    const states = await Promise.all(
+      frames.map((frameId) => ask(call, frameId, "quieten", { loaded: hasArrived() }).catch(unlessFrameLost)),
+    );
+    if (
+      states.some((state, at) => frames[at] === 0 && (state?.leaving ?? !hasArrived())) &&
+      starts === mark.starts
+    ) {
+      await waitFor(
+        call,
+        () => watch.navigation.starts > starts || since(watch.downloads, mark).length,
+        Date.now() + 300,
+      );
     }
     if (isLoading(watch, mark) || watch.navigation.commits !== commits) continue;
     if (states.some((state) => state?.busy)) return true;
     if (!isFetching()) break;
-    if (!(await waitFor(call, () => !isFetching() || isLoading(watch, mark), end)) || Date.now() > end) return true;
+    if (!(await waitFor(call, () => !isFetching() || isLoading(watch, mark), end)) || Date.now() > end)
+      return true;
   }
   await Promise.all(since(watch.opened, mark).map(untilUnderWay));
   return false;
@@ -90,5 +112,7 @@ export async function settle(call, mark) {
 function untilUnderWay(tabId) {
   const watch = watches.get(tabId);
   const isThere = () => watch?.navigation.phase === "loaded" && watch.navigation.starts > 0;
-  return watch?.until(() => watch.navigation.starts, 300).then((goes) => goes && watch.until(() => watch.dialog || isThere(), 2000));
+  return watch
+    ?.until(() => watch.navigation.starts, 300)
+    .then((goes) => goes && watch.until(() => watch.dialog || isThere(), 2000));
 }

@@ -35,9 +35,14 @@ export async function patiently(call, attempt) {
 
 /** @param {string} text */
 function parseLocator(text) {
-  const match = /^([a-z]+)?\s*(?:["'“](.*)["'”](?:\s+value=".*")?(?:\s+\[.*\])?)?$/is.exec(text.trim().replace(/" value=".*/s, '"'));
+  const match = /^([a-z]+)?\s*(?:["'“](.*)["'”](?:\s+value=".*")?(?:\s+\[.*\])?)?$/is.exec(
+    text.trim().replace(/" value=".*/s, '"'),
+  );
   if (!match || (match[1] === undefined && match[2] === undefined)) {
-    throw badParams("That is neither a ref nor a locator.", 'Give a ref such as @s12:e7, or a role and name such as button "Save".');
+    throw badParams(
+      "That is neither a ref nor a locator.",
+      'Give a ref such as @s12:e7, or a role and name such as button "Save".',
+    );
   }
   let name = match[2];
   try {
@@ -58,7 +63,12 @@ export async function matchesOf(call, text, afresh) {
   const locator = { ...parseLocator(text), afresh };
   const inFrames = async () => {
     const frames = (await framesOf(call)).filter((frame) => frame.readable && frame.frameId !== 0);
-    return Promise.all(frames.map(async ({ frameId }) => ({ frameId, ...(await fromFrame(ask(call, frameId, "locate", locator))) })));
+    return Promise.all(
+      frames.map(async ({ frameId }) => ({
+        frameId,
+        ...(await fromFrame(ask(call, frameId, "locate", locator))),
+      })),
+    );
   };
   const [top, others] = await Promise.all([ask(call, 0, "locate", locator), inFrames()]);
   const found = [{ frameId: 0, ...top }, ...others].filter((each) => each.count);
@@ -79,15 +89,28 @@ export async function targetOf(call, text, tries = 0) {
   const count = found.reduce((sum, each) => sum + each.count, 0);
   if (count === 1) return { frameId: found[0].frameId, ref: found[0].ref };
   if (count > 1) {
-    const pageText = found.flatMap((each) => each.candidates).slice(0, 10).join("\n");
-    throw new Failure("page_action_failed", `The locator matches ${count} elements:`, "Use the ref of the one that you mean.", { pageText });
+    const pageText = found
+      .flatMap((each) => each.candidates)
+      .slice(0, 10)
+      .join("\n");
+    throw new Failure(
+      "page_action_failed",
+      `The locator matches ${count} elements:`,
+      "Use the ref of the one that you mean.",
+      { pageText },
+    );
   }
   const others = (await ask(call, 0, "othersWithRole", parseLocator(text)).catch(unlessFrameLost)) ?? [];
   const message = `No visible element matches the locator.${others.length ? " Some with that role:" : ""}`;
-  throw new Failure("page_action_failed", message, "Use browser_find or browser_snapshot to see what is there.", {
-    pageText: others.join("\n") || undefined,
-    passing: true,
-  });
+  throw new Failure(
+    "page_action_failed",
+    message,
+    "Use browser_find or browser_snapshot to see what is there.",
+    {
+      pageText: others.join("\n") || undefined,
+      passing: true,
+    },
+  );
 }
 
 /** @param {unknown} error */
@@ -110,7 +133,8 @@ export function withTarget(call, text, use) {
       return await use(target);
     } catch (error) {
       // A locator can be found again after the page has redrawn its element.
-      if (error instanceof Failure && error.code === "stale_ref" && !parseRef(text) && !call.acted) error.passing = true;
+      if (error instanceof Failure && error.code === "stale_ref" && !parseRef(text) && !call.acted)
+        error.passing = true;
       throw error;
     }
   });

@@ -34,7 +34,13 @@ const STYLES = /** @type {Style[]} */ (Object.keys(OPENERS));
  * @returns {Place}
  */
 export function startOf(frameId, source, indent = 0) {
-  return { frameId, index: 0, offset: 0, indent, ...(typeof source === "number" ? { stream: source } : { open: source }) };
+  return {
+    frameId,
+    index: 0,
+    offset: 0,
+    indent,
+    ...(typeof source === "number" ? { stream: source } : { open: source }),
+  };
 }
 
 /**
@@ -64,7 +70,10 @@ export async function readText(call, start, { maxBytes, style = "snapshot" }) {
   let facts;
   for (let place; (place = places.shift());) {
     /** @type {[string, object?][]} */
-    const steps = [["pageFacts"], ["readStream", { ...place, open: undefined, bytes: left, first: !lines.length }]];
+    const steps = [
+      ["pageFacts"],
+      ["readStream", { ...place, open: undefined, bytes: left, first: !lines.length }],
+    ];
     const answers = await askAll(call, place.frameId, ...(place.open ? [place.open, ...steps] : steps));
     const read = answers[answers.length - 1];
     if (place.frameId === 0) facts = answers[answers.length - 2];
@@ -88,7 +97,11 @@ export async function readText(call, start, { maxBytes, style = "snapshot" }) {
     lines.push(note);
     left -= byteLength(note) + 1;
   }
-  return { text: lines.join("\n"), cursor: places.length ? await cursorFor(call, places, style) : undefined, facts };
+  return {
+    text: lines.join("\n"),
+    cursor: places.length ? await cursorFor(call, places, style) : undefined,
+    facts,
+  };
 }
 
 /**
@@ -113,9 +126,18 @@ async function cursorFor(call, places, style) {
 export function readOn(call, cursor, maxBytes) {
   const match = /^s(\d+):c([0-2])((?:-\d+(?:\.\d+){4})+)$/.exec(cursor.trim());
   if (!match) throw badParams("That is not a cursor.", "Pass the `cursor` of an earlier reply as it stands.");
-  const places = match[3].slice(1).split("-").map((part) => {
-    const [slot, stream, index, offset, indent] = part.split(".").map(Number);
-    return { frameId: frameInSlot(call.tabId, Number(match[1]), slot), stream, index, offset, indent: Math.min(indent, 200) };
-  });
+  const places = match[3]
+    .slice(1)
+    .split("-")
+    .map((part) => {
+      const [slot, stream, index, offset, indent] = part.split(".").map(Number);
+      return {
+        frameId: frameInSlot(call.tabId, Number(match[1]), slot),
+        stream,
+        index,
+        offset,
+        indent: Math.min(indent, 200),
+      };
+    });
   return readText(call, places, { maxBytes, style: STYLES[Number(match[2])] });
 }

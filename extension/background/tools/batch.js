@@ -13,7 +13,8 @@ const SAID_AT_THE_END = ["tabId", "title"];
  * @param {{steps?: {tool: string, args?: Record<string, any>}[], tabId?: number, observe?: boolean}} batch
  */
 export async function runBatch(caller, { steps = [], tabId: givenTab, observe = true }) {
-  if (!steps.length || steps.length > MOST_STEPS) throw badParams(`A batch has 1 to ${MOST_STEPS} steps.`, "Split it.");
+  if (!steps.length || steps.length > MOST_STEPS)
+    throw badParams(`A batch has 1 to ${MOST_STEPS} steps.`, "Split it.");
   for (const { tool, args = {} } of steps) authorise(tool, args);
   /** @type {Map<number, import("../watch.js").Mark>} */
   const marks = new Map([...watches].map(([id, watch]) => [id, watch.mark()]));
@@ -31,7 +32,10 @@ export async function runBatch(caller, { steps = [], tabId: givenTab, observe = 
       const isElsewhere = lastTab !== undefined && result.tabId !== lastTab;
       if (result.tabId !== undefined) lastTab = result.closed ? undefined : result.tabId;
       flags = { ...flags, ...(result.trusted === false ? { trusted: false } : {}), busy: result.busy };
-      const said = Object.entries(result).filter(([key]) => isElsewhere || "tab" in result || result.text !== undefined || !SAID_AT_THE_END.includes(key));
+      const said = Object.entries(result).filter(
+        ([key]) =>
+          isElsewhere || "tab" in result || result.text !== undefined || !SAID_AT_THE_END.includes(key),
+      );
       done.push({ tool, ok: true, ...Object.fromEntries(said) });
     } catch (failure) {
       error = wireError(failure);
@@ -45,6 +49,8 @@ export async function runBatch(caller, { steps = [], tabId: givenTab, observe = 
   const report =
     lastTab === undefined || dialog
       ? {}
-      : await inTab(caller, lastTab, { tier: "read-only" }, (call) => outcome(call, marks.get(call.tabId) ?? start, observe)).catch(ignore);
+      : await inTab(caller, lastTab, { tier: "read-only" }, (call) =>
+          outcome(call, marks.get(call.tabId) ?? start, observe),
+        ).catch(ignore);
   return { tabId: lastTab, steps: done, error, dialog, ...report, ...flags };
 }

@@ -23,7 +23,8 @@ async function runInPage(load, args, largest) {
   try {
     const json = JSON.stringify({ value: value ?? null }, (_key, each) => {
       if (each instanceof Node || each === window) throw new TypeError("it holds a DOM node or a window");
-      if (each === value && (typeof each === "function" || typeof each === "symbol")) throw new TypeError(`it is a ${typeof each}`);
+      if (each === value && (typeof each === "function" || typeof each === "symbol"))
+        throw new TypeError(`it is a ${typeof each}`);
       if (each instanceof Map) return Object.fromEntries(each);
       if (each instanceof Error) return String(each);
       return each instanceof Set ? [...each] : each;
@@ -46,7 +47,11 @@ export async function evaluate(call, { fn, args = [], world = "MAIN" }) {
   Object.assign(watch, { actor: call.agent, acting: watch.acting + 1, actionSerial: watch.serial });
   let reply;
   try {
-    const running = platform.evaluate(call.tabId, expression, Math.min(LONGEST_RUN_MS, call.deadline - Date.now()));
+    const running = platform.evaluate(
+      call.tabId,
+      expression,
+      Math.min(LONGEST_RUN_MS, call.deadline - Date.now()),
+    );
     reply = JSON.parse(await whileAnswering(call, running, null));
   } catch (error) {
     if (error instanceof DialogOpen) return { dialog: watch.dialog };
@@ -55,8 +60,24 @@ export async function evaluate(call, { fn, args = [], world = "MAIN" }) {
     Object.assign(watch, { acting: watch.acting - 1, actedAt: Date.now() });
   }
   if ("value" in reply) return { value: reply.value };
-  if (reply.size) throw new Failure("too_large", `The value is ${Number(reply.size)} characters as JSON; the limit is ${LARGEST_VALUE}.`, "Return less at a time.");
+  if (reply.size)
+    throw new Failure(
+      "too_large",
+      `The value is ${Number(reply.size)} characters as JSON; the limit is ${LARGEST_VALUE}.`,
+      "Return less at a time.",
+    );
   const pageText = pageString(String(reply.thrown ?? reply.unserialisable), 1000);
-  if (reply.unserialisable) throw new Failure("page_action_failed", "The value cannot be serialised as JSON:", "Return plain data, such as an element's textContent.", { pageText });
-  throw new Failure("page_action_failed", "The script threw:", "fn is a function's source, such as () => document.title.", { pageText });
+  if (reply.unserialisable)
+    throw new Failure(
+      "page_action_failed",
+      "The value cannot be serialised as JSON:",
+      "Return plain data, such as an element's textContent.",
+      { pageText },
+    );
+  throw new Failure(
+    "page_action_failed",
+    "The script threw:",
+    "fn is a function's source, such as () => document.title.",
+    { pageText },
+  );
 }

@@ -32,9 +32,20 @@ export function upload(call, args) {
       for (const way of await ask(call, frameId, "uploadWays", { ref })) {
         if (way === "chooser") await clickOn(call, target).then(() => settle(call, mark));
         call.acted = true;
-        if (await ask(call, frameId, way === "drop" ? "dropFiles" : "setFiles", { ref, files, chooser: way === "chooser" })) return;
+        if (
+          await ask(call, frameId, way === "drop" ? "dropFiles" : "setFiles", {
+            ref,
+            files,
+            chooser: way === "chooser",
+          })
+        )
+          return;
       }
-      throw new Failure("page_action_failed", "The element took no dropped files, and clicking it asked for none.", "Give the ref of the file input, its button or the drop zone.");
+      throw new Failure(
+        "page_action_failed",
+        "The element took no dropped files, and clicking it asked for none.",
+        "Give the ref of the file input, its button or the drop zone.",
+      );
     });
   return act(call, args, { give });
 }
@@ -56,7 +67,11 @@ async function contentOf({ url, name, mimeType, method, data }, signal) {
     return { name, mimeType, data: bytes };
   }
   if (method !== "GET" || !/^https?:/.test(url)) {
-    throw new Failure("unsupported", "The browser did not let the extension have this download's bytes, and asking again could repeat the action.", "Ask the person for the file, with browser_ask_user.");
+    throw new Failure(
+      "unsupported",
+      "The browser did not let the extension have this download's bytes, and asking again could repeat the action.",
+      "Ask the person for the file, with browser_ask_user.",
+    );
   }
   const file = await fetchFile(url, signal, vetType);
   return data ? { ...file, name } : file;
@@ -69,15 +84,25 @@ export const download = {
    */
   async byUrl(caller, args) {
     const { url, ref } = args;
-    if ((url === undefined) === (ref === undefined)) throw badParams("Give either ref or url.", "ref is the link or button that starts the download.");
+    if ((url === undefined) === (ref === undefined))
+      throw badParams("Give either ref or url.", "ref is the link or button that starts the download.");
     if (url === undefined) return null;
     const tabId = (await chooseTab(caller.agent, args, { orActive: false })) ?? undefined;
     caller.site = hostOf(url);
     const own = [...watches.values()].filter((watch) => mayUse(caller.agent, watch.tabId));
-    const notes = own.map((watch) => watch.downloads).find((each) => each.some(({ value }) => value.url === url));
+    const notes = own
+      .map((watch) => watch.downloads)
+      .find((each) => each.some(({ value }) => value.url === url));
     // Bytes that were caught are given once; after that the URL is asked afresh.
-    const [caught] = notes?.splice(notes.findLastIndex(({ value }) => value.url === url), 1) ?? [];
-    return { tabId, ...(await (caught ? contentOf(caught.value, caller.signal) : fetchFile(url, caller.signal, vetType))) };
+    const [caught] =
+      notes?.splice(
+        notes.findLastIndex(({ value }) => value.url === url),
+        1,
+      ) ?? [];
+    return {
+      tabId,
+      ...(await (caught ? contentOf(caught.value, caller.signal) : fetchFile(url, caller.signal, vetType))),
+    };
   },
 
   /**
@@ -101,8 +126,15 @@ export const download = {
     if (link) return fetchFile(link, call.signal, vetType);
     const caught = since(watch.downloads, mark).at(-1);
     if (caught) return contentOf(caught, call.signal);
-    if (result.navBlocked) throw new Failure("url_not_allowed", "The download led to a URL that is not allowed.", "browser_status shows what is allowed.");
-    const hint = result.dialog ? "It raised a dialog: answer it with browser_dialog." : "Take a browser_snapshot to see what it did instead.";
+    if (result.navBlocked)
+      throw new Failure(
+        "url_not_allowed",
+        "The download led to a URL that is not allowed.",
+        "browser_status shows what is allowed.",
+      );
+    const hint = result.dialog
+      ? "It raised a dialog: answer it with browser_dialog."
+      : "Take a browser_snapshot to see what it did instead.";
     throw new Failure("page_action_failed", "The element was clicked, but no download began.", hint);
   },
 };

@@ -92,9 +92,14 @@ export function fill(call, args) {
     if (kind === "stepper") await step(call, field);
     if (kind === "editor") await replaceInEditor(call, field);
     if (kind !== "text") return;
-    await (value ? giveInput(call, frameId, "insert", { text: value }) : pressChord(call, frameId, "Backspace"));
+    await (value
+      ? giveInput(call, frameId, "insert", { text: value })
+      : pressChord(call, frameId, "Backspace"));
     await ask(call, frameId, "commitFill", { ref }).catch(unlessFrameLost);
   };
-  const check = () => ask(call, field.frameId, picked ? "verifyPick" : "verifyFill", { ...field, ...picked }).catch(unlessFrameLost);
+  const check = () =>
+    ask(call, field.frameId, picked ? "verifyPick" : "verifyFill", { ...field, ...picked }).catch(
+      unlessFrameLost,
+    );
   return act(call, args, { give, check });
 }

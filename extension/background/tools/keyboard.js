@@ -44,7 +44,8 @@ async function focusOn(call, text, toEnd) {
     call.armed.add(frameId);
     const { name, needsEndKey } = await ask(call, frameId, "focusForKeys", { ref, toEnd });
     call.target = name;
-    if (needsEndKey) await pressChord(call, frameId, `${COMMAND_KEY}+${COMMAND_KEY === "Meta" ? "ArrowDown" : "End"}`);
+    if (needsEndKey)
+      await pressChord(call, frameId, `${COMMAND_KEY}+${COMMAND_KEY === "Meta" ? "ArrowDown" : "End"}`);
     return frameId;
   });
 }
@@ -55,9 +56,15 @@ async function focusOn(call, text, toEnd) {
  */
 export function press(call, args) {
   if (usesClipboard(parseChord(args.key).stroke) && !platform.input(call.tabId)) {
-    throw new Failure("unsupported", "Synthetic keys cannot reach the clipboard.", "Use browser_fill to enter text, and browser_read to get it.");
+    throw new Failure(
+      "unsupported",
+      "Synthetic keys cannot reach the clipboard.",
+      "Use browser_fill to enter text, and browser_read to get it.",
+    );
   }
-  return act(call, args, { give: async () => pressChord(call, await focusOn(call, args.ref, false), args.key) });
+  return act(call, args, {
+    give: async () => pressChord(call, await focusOn(call, args.ref, false), args.key),
+  });
 }
 
 /**
@@ -72,10 +79,18 @@ export async function typeText(call, firstFrame, text) {
   let frameId = firstFrame;
   while (chords.length) {
     if (call.watch.navigation.starts > starts) {
-      throw new Failure("page_action_failed", `The page was left with ${chords.length} characters still to type.`, "A line break presses Enter. Look at the page before you go on.");
+      throw new Failure(
+        "page_action_failed",
+        `The page was left with ${chords.length} characters still to type.`,
+        "A line break presses Enter. Look at the page before you go on.",
+      );
     }
-    const moves = chords.slice(0, KEYS_AT_ONCE).findIndex(({ stroke }) => stroke.key === "Tab" || stroke.key === "Enter");
-    await giveInput(call, frameId, "keys", { keystrokes: chords.splice(0, moves < 0 ? KEYS_AT_ONCE : moves + 1) });
+    const moves = chords
+      .slice(0, KEYS_AT_ONCE)
+      .findIndex(({ stroke }) => stroke.key === "Tab" || stroke.key === "Enter");
+    await giveInput(call, frameId, "keys", {
+      keystrokes: chords.splice(0, moves < 0 ? KEYS_AT_ONCE : moves + 1),
+    });
     if (moves >= 0 && chords.length) ({ frameId } = await frameReceiving(call));
   }
 }
@@ -86,15 +101,27 @@ export async function typeText(call, firstFrame, text) {
  */
 export function type(call, args) {
   const { text } = args;
-  if (text.length > MOST_KEYS) throw new Failure("too_large", `browser_type takes at most ${MOST_KEYS} characters.`, "Use browser_fill for long text.");
+  if (text.length > MOST_KEYS)
+    throw new Failure(
+      "too_large",
+      `browser_type takes at most ${MOST_KEYS} characters.`,
+      "Use browser_fill for long text.",
+    );
   let frameId = 0;
   const give = async () => {
     frameId = await focusOn(call, args.ref, true);
     const takesText = await ask(call, frameId, "noteTextBefore");
     if (!takesText && args.ref === undefined) {
-      throw new Failure("page_action_failed", "Nothing that takes text has the focus, so nothing was typed.", "Give the field's ref; for shortcuts, use browser_press.");
+      throw new Failure(
+        "page_action_failed",
+        "Nothing that takes text has the focus, so nothing was typed.",
+        "Give the field's ref; for shortcuts, use browser_press.",
+      );
     }
     await typeText(call, frameId, text);
   };
-  return act(call, args, { give, check: () => ask(call, frameId, "verifyTyping", { text }).catch(unlessFrameLost) });
+  return act(call, args, {
+    give,
+    check: () => ask(call, frameId, "verifyTyping", { text }).catch(unlessFrameLost),
+  });
 }

@@ -26,7 +26,8 @@ function maskedUrl(url) {
  * @param {(entry: E) => T} present
  */
 function pageOf(entries, cursor = "0", present) {
-  if (!/^\d+$/.test(cursor)) throw badParams("That is not a cursor.", "Pass the `cursor` of an earlier reply as it stands.");
+  if (!/^\d+$/.test(cursor))
+    throw badParams("That is not a cursor.", "Pass the `cursor` of an earlier reply as it stands.");
   const shown = [];
   let last = cursor;
   let left = DEFAULT_BYTES - 200;
@@ -55,13 +56,18 @@ async function withoutSecrets(call, texts) {
 export async function readConsole(call, { level = "debug", cursor }) {
   // A turn through the page lets its last messages arrive.
   await withoutSecrets(call, []);
-  const wanted = call.watch.console.filter(({ value }) => LEVELS.indexOf(value.level) >= LEVELS.indexOf(level));
+  const wanted = call.watch.console.filter(
+    ({ value }) => LEVELS.indexOf(value.level) >= LEVELS.indexOf(level),
+  );
   const { shown, ...more } = pageOf(wanted, cursor, ({ value }) => ({
     ...value,
     source: maskedUrl(value.source),
     at: new Date(value.at || 0).toISOString(),
   }));
-  const texts = await withoutSecrets(call, shown.map(({ text }) => text));
+  const texts = await withoutSecrets(
+    call,
+    shown.map(({ text }) => text),
+  );
   return { messages: shown.map((message, at) => ({ ...message, text: texts[at] })), ...more };
 }
 
@@ -82,14 +88,23 @@ function describeRequest({ serial, method, url, type, status, ms, error }) {
  */
 export async function readNetwork(call, { filter = "", cursor, id }) {
   // What a forbidden frame asks for is part of that frame.
-  const visible = call.watch.requests.entries.filter(({ from }) => !/^https?:/.test(from) || isAllowed(from) || call.tab.url?.startsWith(from));
-  if (id !== undefined) return readBody(call, visible.find(({ serial }) => String(serial) === id));
+  const visible = call.watch.requests.entries.filter(
+    ({ from }) => !/^https?:/.test(from) || isAllowed(from) || call.tab.url?.startsWith(from),
+  );
+  if (id !== undefined)
+    return readBody(
+      call,
+      visible.find(({ serial }) => String(serial) === id),
+    );
   const wanted = visible.filter((entry) => {
     const { method, url, type, status } = describeRequest(entry);
     return `${method} ${url} ${type} ${status}`.toLowerCase().includes(filter.toLowerCase());
   });
   const { shown, ...more } = pageOf(wanted, cursor, describeRequest);
-  const urls = await withoutSecrets(call, shown.map(({ url }) => url));
+  const urls = await withoutSecrets(
+    call,
+    shown.map(({ url }) => url),
+  );
   return { requests: shown.map((request, at) => ({ ...request, url: urls[at] })), ...more };
 }
 
@@ -98,13 +113,28 @@ export async function readNetwork(call, { filter = "", cursor, id }) {
  * @param {import("../requests.js").LoggedRequest | undefined} request
  */
 async function readBody(call, request) {
-  if (!request) throw badParams("This tab has no request with that id.", "List them with browser_network and no id.");
-  if (!isAllowed(request.url)) throw new Failure("url_not_allowed", "That request's URL is not allowed.", "browser_status shows what is allowed.");
+  if (!request)
+    throw badParams("This tab has no request with that id.", "List them with browser_network and no id.");
+  if (!isAllowed(request.url))
+    throw new Failure(
+      "url_not_allowed",
+      "That request's URL is not allowed.",
+      "browser_status shows what is allowed.",
+    );
   const bytes = await platform.responseBody(call.watch, request);
-  if (!bytes) throw new Failure("page_action_failed", "The browser no longer has that response's body.", "Make the page ask again, or use browser_download with its URL.");
-  if (bytes.length > LARGEST_BODY) throw new Failure("too_large", "The body is larger than 1 MB.", "Use browser_download with its URL.");
+  if (!bytes)
+    throw new Failure(
+      "page_action_failed",
+      "The browser no longer has that response's body.",
+      "Make the page ask again, or use browser_download with its URL.",
+    );
+  if (bytes.length > LARGEST_BODY)
+    throw new Failure("too_large", "The body is larger than 1 MB.", "Use browser_download with its URL.");
   try {
-    return { requests: [describeRequest(request)], body: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
+    return {
+      requests: [describeRequest(request)],
+      body: new TextDecoder("utf-8", { fatal: true }).decode(bytes),
+    };
   } catch {
     throw new Failure("unsupported", "The body is not UTF-8 text.", "Use browser_download with its URL.");
   }

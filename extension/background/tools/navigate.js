@@ -29,7 +29,10 @@ async function setOff({ tabId, tab }, { url, history }) {
   if (url !== undefined) return chrome.tabs.update(tabId, { url: allowedUrl(url) });
   if (history === "reload") return chrome.tabs.reload(tabId);
   const holding = holdings.get(tabId);
-  if (holding?.kind === "shared" && (history === "back" ? tab.url === holding.trail[0] : holding.trail.length < 2)) {
+  if (
+    holding?.kind === "shared" &&
+    (history === "back" ? tab.url === holding.trail[0] : holding.trail.length < 2)
+  ) {
     throw notOwned("The pages that this tab showed before it was shared are not yours.");
   }
   return platform.traverse(tabId, history === "back" ? -1 : 1).catch(() => {
@@ -43,39 +46,51 @@ async function setOff({ tabId, tab }, { url, history }) {
  */
 export async function navigate(call, args) {
   const { url, history, waitFor: wanted = "load", timeoutMs = 15_000 } = args;
-  if ((url === undefined) === (history === undefined)) throw badParams("Give either url or history.", "For example, url: https://example.com or history: back.");
+  if ((url === undefined) === (history === undefined))
+    throw badParams("Give either url or history.", "For example, url: https://example.com or history: back.");
   const { watch } = call;
   const { navigation } = watch;
   const end = Date.now() + timeoutMs;
   let isComplete = true;
   /** @type {number | undefined} */
   let httpStatus;
-  const result = await act(call, { observe: args.observe ?? wanted !== "none" }, {
-    settled: true,
-    give: async (mark) => {
-      call.acted = true;
-      navigation.httpStatus = undefined;
-      await whileAnswering(call, setOff(call, args), null);
-      const hasBegun = () => navigation.starts > mark.starts || navigation.arrivals > mark.arrivals;
-      const begun = await waitFor(call, hasBegun, history ? Date.now() + STARTS_WITHIN_MS : end);
-      if (!begun && history && history !== "reload") throw noHistory(history);
-      const isFarEnough = () => !isLoading(watch, mark) || (wanted === "domcontentloaded" && navigation.phase === "parsed");
-      if (wanted !== "none") isComplete = begun && (await waitFor(call, isFarEnough, end));
-      const [blocked] = since(watch.blocked, mark);
-      if (blocked && navigation.commits === mark.commits) throw urlRefused("That led to a URL that is not allowed, so the tab stays where it was.");
-      if (isComplete && wanted === "load") await settle(call, mark);
-      if (navigation.arrivals > mark.arrivals && navigation.commits === mark.commits) {
-        endGeneration(call.tabId);
-        navigation.unseen = true;
-      }
-      if (navigation.commits > mark.commits && !navigation.error) {
-        httpStatus = navigation.httpStatus ?? (await ask(call, 0, "pageFacts").catch(ignore))?.httpStatus;
-      }
+  const result = await act(
+    call,
+    { observe: args.observe ?? wanted !== "none" },
+    {
+      settled: true,
+      give: async (mark) => {
+        call.acted = true;
+        navigation.httpStatus = undefined;
+        await whileAnswering(call, setOff(call, args), null);
+        const hasBegun = () => navigation.starts > mark.starts || navigation.arrivals > mark.arrivals;
+        const begun = await waitFor(call, hasBegun, history ? Date.now() + STARTS_WITHIN_MS : end);
+        if (!begun && history && history !== "reload") throw noHistory(history);
+        const isFarEnough = () =>
+          !isLoading(watch, mark) || (wanted === "domcontentloaded" && navigation.phase === "parsed");
+        if (wanted !== "none") isComplete = begun && (await waitFor(call, isFarEnough, end));
+        const [blocked] = since(watch.blocked, mark);
+        if (blocked && navigation.commits === mark.commits)
+          throw urlRefused("That led to a URL that is not allowed, so the tab stays where it was.");
+        if (isComplete && wanted === "load") await settle(call, mark);
+        if (navigation.arrivals > mark.arrivals && navigation.commits === mark.commits) {
+          endGeneration(call.tabId);
+          navigation.unseen = true;
+        }
+        if (navigation.commits > mark.commits && !navigation.error) {
+          httpStatus = navigation.httpStatus ?? (await ask(call, 0, "pageFacts").catch(ignore))?.httpStatus;
+        }
+      },
     },
-  });
+  );
   const tab = result.url === undefined && !result.closed ? describeTab(await existingTab(call.tabId)) : null;
   const place = tab ? { url: wanted === "none" && url ? allowedUrl(url) : tab.url, title: tab.title } : {};
-  return { httpStatus: httpStatus || undefined, status: isComplete ? "complete" : "timeout", ...result, ...place };
+  return {
+    httpStatus: httpStatus || undefined,
+    status: isComplete ? "complete" : "timeout",
+    ...result,
+    ...place,
+  };
 }
 
 /**
@@ -85,11 +100,13 @@ export async function navigate(call, args) {
 export async function openTab(call, args) {
   if (args.active) await bringForward(call.tabId);
   const isBlank = args.url === undefined || allowedUrl(args.url) === "about:blank";
-  const result = isBlank ? { url: "about:blank", title: "", status: "complete" } : await navigate(call, args).catch(async (error) => {
-    // The agent is told no id, so the tab would only be litter.
-    await chrome.tabs.remove(call.tabId).catch(ignore);
-    throw error;
-  });
+  const result = isBlank
+    ? { url: "about:blank", title: "", status: "complete" }
+    : await navigate(call, args).catch(async (error) => {
+        // The agent is told no id, so the tab would only be litter.
+        await chrome.tabs.remove(call.tabId).catch(ignore);
+        throw error;
+      });
   const tab = await chrome.tabs.get(call.tabId).catch(ignore);
   return { tab: tab && describeTab(tab), ...result };
 }

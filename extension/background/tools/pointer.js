@@ -27,11 +27,16 @@ export function vetClick({ modifiers = [] }) {
  */
 export function click(call, args) {
   const { ref, x, y, count = 1 } = args;
-  const how = { button: Math.max(0, BUTTONS.indexOf(args.button ?? "left")), count, modifiers: modifiersNamed(args.modifiers ?? []) };
+  const how = {
+    button: Math.max(0, BUTTONS.indexOf(args.button ?? "left")),
+    count,
+    modifiers: modifiersNamed(args.modifiers ?? []),
+  };
   /** @param {import("../page/target.js").Target} target */
   const vetPaste = async ({ frameId, ref: number }) => {
     // On Linux, a middle click in a field pastes the person's last selection.
-    if (how.button === 1 && !(await ask(call, frameId, "linkOf", { ref: number }))) requireTier("full", "A middle click on anything but a link");
+    if (how.button === 1 && !(await ask(call, frameId, "linkOf", { ref: number })))
+      requireTier("full", "A middle click on anything but a link");
   };
   if (ref !== undefined) {
     const give = () =>
@@ -41,7 +46,8 @@ export function click(call, args) {
       });
     return act(call, args, { give });
   }
-  if (x === undefined || y === undefined) throw badParams("Give ref, or both x and y.", 'For example, ref: button "Save".');
+  if (x === undefined || y === undefined)
+    throw badParams("Give ref, or both x and y.", 'For example, ref: button "Save".');
   if (how.button === 1) requireTier("full", "A middle click by position");
   const give = async () => {
     const { frameId, point } = await frameReceiving(call, { x, y });
@@ -73,8 +79,15 @@ export function hover(call, args) {
 function pathBetween(from, to) {
   const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
   const first = Math.min(1, 8 / length);
-  const shares = [0, first, ...Array.from({ length: DRAG_STEPS }, (_, step) => first + ((1 - first) * (step + 1)) / DRAG_STEPS)];
-  return shares.map((share) => ({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }));
+  const shares = [
+    0,
+    first,
+    ...Array.from({ length: DRAG_STEPS }, (_, step) => first + ((1 - first) * (step + 1)) / DRAG_STEPS),
+  ];
+  return shares.map((share) => ({
+    x: from.x + (to.x - from.x) * share,
+    y: from.y + (to.y - from.y) * share,
+  }));
 }
 
 /**
@@ -83,7 +96,8 @@ function pathBetween(from, to) {
  */
 export function drag(call, args) {
   const { to, dx = 0, dy = 0 } = args;
-  if (to === undefined && !dx && !dy) throw badParams("Give to, or dx and dy.", "For example, dx: 100 drags to the right.");
+  if (to === undefined && !dx && !dy)
+    throw badParams("Give to, or dx and dy.", "For example, dx: 100 drags to the right.");
   const give = () =>
     withTarget(call, args.ref, async (source) => {
       const goal = to === undefined ? null : await targetOf(call, to);
@@ -94,16 +108,31 @@ export function drag(call, args) {
       let localEnd = { x: from.local.x + dx, y: from.local.y + dy };
       if (goal) {
         const { point, width } = await ask(call, goal.frameId, "aim", { ref: goal.ref, scroll: false });
-        if (!point) throw new Failure("page_action_failed", "Both ends of the drag do not fit in the window at once.", "Drag in shorter steps, and scroll between them.");
+        if (!point)
+          throw new Failure(
+            "page_action_failed",
+            "Both ends of the drag do not fit in the window at once.",
+            "Drag in shorter steps, and scroll between them.",
+          );
         localEnd = point;
         [end] = (await toTopFrame(call, goal.frameId, { points: [point], width })).points;
       }
       const landing = await frameReceiving(call, end);
       if (landing.frameId !== source.frameId && !platform.input(call.tabId)) {
-        throw new Failure("unsupported", "Synthetic input cannot drag from one frame to another.", "Ask the person to do it, with browser_ask_user.");
+        throw new Failure(
+          "unsupported",
+          "Synthetic input cannot drag from one frame to another.",
+          "Ask the person to do it, with browser_ask_user.",
+        );
       }
       await arm(call, source.frameId, { ref: source.ref });
-      await giveInput(call, source.frameId, "drag", { path: pathBetween(from.point, end) }, { path: pathBetween(from.local, localEnd) });
+      await giveInput(
+        call,
+        source.frameId,
+        "drag",
+        { path: pathBetween(from.point, end) },
+        { path: pathBetween(from.local, localEnd) },
+      );
     });
   return act(call, args, { give });
 }

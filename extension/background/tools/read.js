@@ -25,7 +25,8 @@ async function readPage(call, { cursor, ref, maxBytes = DEFAULT_BYTES }, begin) 
       const { url, title } = page.facts ?? (await ask(call, 0, "pageFacts"));
       return { url, title, text: page.text, truncated: page.cursor !== undefined, cursor: page.cursor };
     } catch (error) {
-      if (error instanceof NotInjectable && call.tab.url === "about:blank") return { ...(await tabFacts(call)), text: "", truncated: false };
+      if (error instanceof NotInjectable && call.tab.url === "about:blank")
+        return { ...(await tabFacts(call)), text: "", truncated: false };
       if (!(error instanceof PageGone) || cursor !== undefined || ref !== undefined || tries > 2) throw error;
       await waitFor(call, () => /parsed|loaded/.test(call.watch.navigation.phase), Date.now() + 3000);
     }
@@ -41,7 +42,9 @@ export async function snapshot(call, args) {
   const page = await readPage(call, args, async (maxBytes) => {
     const options = { maxBytes, style: /** @type {const} */ (interactive ? "interactive" : "snapshot") };
     if (args.ref !== undefined) {
-      return withTarget(call, args.ref, ({ frameId, ref }) => readText(call, [startOf(frameId, ["openSnapshot", { ref, interactive }])], options));
+      return withTarget(call, args.ref, ({ frameId, ref }) =>
+        readText(call, [startOf(frameId, ["openSnapshot", { ref, interactive }])], options),
+      );
     }
     await startGeneration(call.tabId);
     call.watch.navigation.unseen = false;
@@ -57,7 +60,8 @@ export async function snapshot(call, args) {
 export function read(call, args) {
   return readPage(call, args, (maxBytes) => {
     /** @param {{frameId: number, ref?: number}} target */
-    const from = ({ frameId, ref }) => readText(call, [startOf(frameId, ["openMarkdown", { ref }])], { maxBytes, style: "markdown" });
+    const from = ({ frameId, ref }) =>
+      readText(call, [startOf(frameId, ["openMarkdown", { ref }])], { maxBytes, style: "markdown" });
     return args.ref === undefined ? from({ frameId: 0 }) : withTarget(call, args.ref, from);
   });
 }
@@ -67,7 +71,10 @@ export function compiled(source) {
   try {
     return new RegExp(source.replace(/^\(\?i\)/, ""), source.startsWith("(?i)") ? "i" : "");
   } catch (error) {
-    throw badParams(/** @type {Error} */ (error).message, "Give a JavaScript regular expression, without slashes.");
+    throw badParams(
+      /** @type {Error} */ (error).message,
+      "Give a JavaScript regular expression, without slashes.",
+    );
   }
 }
 
@@ -77,7 +84,8 @@ export function compiled(source) {
  */
 export async function find(call, args) {
   const { text, role, cursor } = args;
-  if (!text && args.regex === undefined && !role && cursor === undefined) throw badParams("Give text, regex or role.", 'For example, text: "invoice".');
+  if (!text && args.regex === undefined && !role && cursor === undefined)
+    throw badParams("Give text, regex or role.", 'For example, text: "invoice".');
   const pattern = args.regex === undefined ? undefined : compiled(args.regex);
   const query = { text, regex: pattern?.source, flags: pattern?.flags, role: role?.trim().toLowerCase() };
   /** @type {number | undefined} */

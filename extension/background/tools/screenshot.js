@@ -23,12 +23,22 @@ const CAPTURED_WITHIN_MS = 20_000;
  * @returns {Promise<Box[]>}
  */
 async function boxesOnTop(call, frameId, boxes, width) {
-  const corners = boxes.flatMap(({ x, y, width: w, height: h }) => [{ x, y }, { x: x + w, y }, { x, y: y + h }, { x: x + w, y: y + h }]);
+  const corners = boxes.flatMap(({ x, y, width: w, height: h }) => [
+    { x, y },
+    { x: x + w, y },
+    { x, y: y + h },
+    { x: x + w, y: y + h },
+  ]);
   const { points } = await toTopFrame(call, frameId, { points: corners, width });
   return boxes.map((_, at) => {
     const xs = points.slice(4 * at, 4 * at + 4).map(({ x }) => x);
     const ys = points.slice(4 * at, 4 * at + 4).map(({ y }) => y);
-    return { x: Math.min(...xs), y: Math.min(...ys), width: Math.max(...xs) - Math.min(...xs), height: Math.max(...ys) - Math.min(...ys) };
+    return {
+      x: Math.min(...xs),
+      y: Math.min(...ys),
+      width: Math.max(...xs) - Math.min(...xs),
+      height: Math.max(...ys) - Math.min(...ys),
+    };
   });
 }
 
@@ -41,7 +51,12 @@ async function forbiddenBoxes(call) {
   const frames = restrictsUrls() ? await framesOf(call) : [];
   if (!frames.some((frame) => frame.forbidden)) return [];
   /** @type {(frameId: number) => boolean} */
-  const isClean = (frameId) => frames.every((frame) => (frame.frameId === frameId ? !frame.forbidden : frame.parentFrameId !== frameId || isClean(frame.frameId)));
+  const isClean = (frameId) =>
+    frames.every((frame) =>
+      frame.frameId === frameId
+        ? !frame.forbidden
+        : frame.parentFrameId !== frameId || isClean(frame.frameId),
+    );
   await introduceChildren(call, 0);
   return ask(call, 0, "frameBoxes", { except: frames.map(({ frameId }) => frameId).filter(isClean) });
 }
@@ -58,7 +73,12 @@ async function labelsIn(call, frameId, everywhere) {
   if (!found) return [];
   /** @type {{label: string, line: string, box: Box}[]} */
   const own = found.labels;
-  const boxes = await boxesOnTop(call, frameId, own.map(({ box }) => box), found.width);
+  const boxes = await boxesOnTop(
+    call,
+    frameId,
+    own.map(({ box }) => box),
+    found.width,
+  );
   const labels = own.map((label, at) => ({ ...label, box: boxes[at] }));
   for (const ref of found.frameRefs) {
     const child = await frameBehind(call, frameId, ref);
@@ -76,7 +96,11 @@ async function measure(call, { ref, fullPage }) {
   if (ref === undefined) {
     const { viewport, page, pixelRatio } = await ask(call, 0, "measurePage", {}).catch((error) => {
       if (!(error instanceof NotInjectable)) throw error;
-      return { viewport: { x: 0, y: 0, width: call.tab.width, height: call.tab.height }, page: null, pixelRatio: 1 };
+      return {
+        viewport: { x: 0, y: 0, width: call.tab.width, height: call.tab.height },
+        page: null,
+        pixelRatio: 1,
+      };
     });
     return { viewport, pixelRatio, area: fullPage ? page : null };
   }
@@ -84,7 +108,12 @@ async function measure(call, { ref, fullPage }) {
     const own = await ask(call, target.frameId, "measurePage", { ref: target.ref });
     const [box] = await boxesOnTop(call, target.frameId, [own.box], own.viewport.width);
     const { viewport, pixelRatio } = target.frameId === 0 ? own : await ask(call, 0, "measurePage", {});
-    const area = { x: Math.max(0, Math.round(box.x + viewport.x)), y: Math.max(0, Math.round(box.y + viewport.y)), width: Math.max(1, Math.round(box.width)), height: Math.max(1, Math.round(box.height)) };
+    const area = {
+      x: Math.max(0, Math.round(box.x + viewport.x)),
+      y: Math.max(0, Math.round(box.y + viewport.y)),
+      width: Math.max(1, Math.round(box.width)),
+      height: Math.max(1, Math.round(box.height)),
+    };
     return { viewport, pixelRatio, area };
   });
 }
@@ -99,12 +128,24 @@ export async function screenshot(call, args) {
   const scale = Math.min(pixelRatio, LONGEST_SIDE / Math.max(shown.width, shown.height));
   const labels = args.labels ? await labelsIn(call, 0, area !== null) : [];
   const masks = await forbiddenBoxes(call);
-  const capturing = platform.capture(call.tabId, { area, viewport, scale, pixelRatio, jpegQuality: args.jpegQuality }).catch((error) => {
-    if (error instanceof Failure) throw error;
-    throw new Failure("screenshot_failed", "The browser could not picture the tab:", "Try again, or use browser_snapshot.", { pageText: String(error.message).slice(0, 200) });
-  });
+  const capturing = platform
+    .capture(call.tabId, { area, viewport, scale, pixelRatio, jpegQuality: args.jpegQuality })
+    .catch((error) => {
+      if (error instanceof Failure) throw error;
+      throw new Failure(
+        "screenshot_failed",
+        "The browser could not picture the tab:",
+        "Try again, or use browser_snapshot.",
+        { pageText: String(error.message).slice(0, 200) },
+      );
+    });
   const data = await whileAnswering(call, within(capturing, CAPTURED_WITHIN_MS, null), 0);
-  if (!data) throw new Failure("screenshot_failed", "The browser did not draw the tab in time.", "Its window may be minimised; browser_tab_select brings it forward.");
+  if (!data)
+    throw new Failure(
+      "screenshot_failed",
+      "The browser did not draw the tab in time.",
+      "Its window may be minimised; browser_tab_select brings it forward.",
+    );
   // A frame may have moved or navigated while the picture was taken.
   masks.push(...(await forbiddenBoxes(call)));
   /** @param {Box} box */
@@ -117,6 +158,9 @@ export async function screenshot(call, args) {
   });
   if (!args.labels) return picture;
   // The picture has only "e7"; the text says which generation and element that is.
-  const legend = labels.map(({ line }) => line.slice(0, 100)).slice(0, 100).join("\n");
+  const legend = labels
+    .map(({ line }) => line.slice(0, 100))
+    .slice(0, 100)
+    .join("\n");
   return { ...picture, gen: (await placeOf(call.tabId, 0)).gen, text: legend };
 }

@@ -17,9 +17,16 @@ export async function closeTab({ tabId, watch }) {
   if (watch.dialog) await platform.answerDialog(tabId, { accept: watch.dialog.type === "beforeunload" });
   const removing = chrome.tabs.remove(tabId);
   // A page may ask before it is left; the agent has already decided.
-  watch.until(() => watch.dialog, 5000).then(() => watch.dialog && platform.answerDialog(tabId, { accept: true }));
+  watch
+    .until(() => watch.dialog, 5000)
+    .then(() => watch.dialog && platform.answerDialog(tabId, { accept: true }));
   const isClosed = await Promise.race([removing.then(() => true), watch.until(() => false, 10_000)]);
-  if (!isClosed) throw new Failure("page_action_failed", "The page keeps the tab from closing.", "Ask the person to close it.");
+  if (!isClosed)
+    throw new Failure(
+      "page_action_failed",
+      "The page keeps the tab from closing.",
+      "Ask the person to close it.",
+    );
   return { closed: true };
 }
 

@@ -22,7 +22,9 @@ async function showsText(call, text) {
   const onTop = await ask(call, 0, "showsText", { text }).catch(unlessFrameLost);
   if (onTop !== false) return onTop;
   const frames = (await framesOf(call)).filter((frame) => frame.readable && frame.frameId !== 0);
-  return (await Promise.all(frames.map(({ frameId }) => fromFrame(ask(call, frameId, "showsText", { text }))))).includes(true);
+  return (
+    await Promise.all(frames.map(({ frameId }) => fromFrame(ask(call, frameId, "showsText", { text }))))
+  ).includes(true);
 }
 
 /**
@@ -44,13 +46,20 @@ export async function wait(call, args) {
   const url = args.url === undefined ? undefined : compiled(args.url);
   /** @type {[unknown, string, () => Promise<unknown>][]} */
   const all = [
-    [url, "The URL did not match", async () => url?.test(describeTab(await existingTab(call.tabId)).url) && /parsed|loaded/.test(call.watch.navigation.phase)],
+    [
+      url,
+      "The URL did not match",
+      async () =>
+        url?.test(describeTab(await existingTab(call.tabId)).url) &&
+        /parsed|loaded/.test(call.watch.navigation.phase),
+    ],
     [text, "The text did not appear", () => showsText(call, text ?? "")],
     [textGone, "The text did not go", async () => (await showsText(call, textGone ?? "")) === false],
     [ref, "The element did not appear", () => isThere(call, ref ?? "")],
   ];
   const conditions = all.filter(([given]) => given);
-  if (!conditions.length) throw badParams("Give text, textGone, ref or url to wait for.", 'For example, text: "Saved".');
+  if (!conditions.length)
+    throw badParams("Give text, textGone, ref or url to wait for.", 'For example, text: "Saved".');
   const end = Math.min(Date.now() + timeoutMs, call.deadline);
   const mark = call.watch.mark();
   // A page that arrived since the last reply is news too.
@@ -58,7 +67,12 @@ export async function wait(call, args) {
   const give = async () => {
     for (const [, failure, holds] of conditions) {
       while (!(await holds())) {
-        if (Date.now() >= end) throw new Failure("timeout", `${failure} within ${timeoutMs} ms.`, "Take a browser_snapshot to see the page, or wait again.");
+        if (Date.now() >= end)
+          throw new Failure(
+            "timeout",
+            `${failure} within ${timeoutMs} ms.`,
+            "Take a browser_snapshot to see the page, or wait again.",
+          );
         await waitFor(call, () => false, Math.min(end, Date.now() + CHECK_EVERY_MS));
       }
     }

@@ -9,8 +9,14 @@ const SAMPLE_FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
 function isProxyInput(element) {
   if (!(element instanceof HTMLTextAreaElement) || !element.parentElement) return false;
   const { clientWidth, clientHeight } = element.parentElement;
-  const isClipped = (clientWidth < 5 || clientHeight < 2) && getComputedStyle(element.parentElement).overflow !== "visible";
-  return isClipped || element.offsetWidth < 5 || element.offsetHeight < 2 || getComputedStyle(element).opacity === "0";
+  const isClipped =
+    (clientWidth < 5 || clientHeight < 2) && getComputedStyle(element.parentElement).overflow !== "visible";
+  return (
+    isClipped ||
+    element.offsetWidth < 5 ||
+    element.offsetHeight < 2 ||
+    getComputedStyle(element).opacity === "0"
+  );
 }
 
 /**
@@ -20,7 +26,11 @@ function isProxyInput(element) {
  */
 function surfacesOf(element) {
   if (isProxyInput(element)) {
-    return [lineage(element).slice(1).find((each) => each.clientWidth > 20 && each.clientHeight > 10) ?? element];
+    return [
+      lineage(element)
+        .slice(1)
+        .find((each) => each.clientWidth > 20 && each.clientHeight > 10) ?? element,
+    ];
   }
   if (element instanceof HTMLAreaElement) {
     const image = document.querySelector(`img[usemap="#${CSS.escape(element.closest("map")?.name ?? "")}"]`);
@@ -70,7 +80,10 @@ function reaches(element, hit) {
   const own = [...surfacesOf(element), ...labelsOf(element)];
   const at = chain.findIndex((each) => own.includes(each));
   if (at < 0) {
-    const isPassedOn = hit !== null && hit === controlAround(parentOf(element)) && getComputedStyle(element).pointerEvents === "none";
+    const isPassedOn =
+      hit !== null &&
+      hit === controlAround(parentOf(element)) &&
+      getComputedStyle(element).pointerEvents === "none";
     return isPassedOn ? "direct" : "no";
   }
   const isOther = (/** @type {HTMLElement} */ each) => each !== element && CONTROL_ROLES.has(roleOf(each));
@@ -87,7 +100,10 @@ function openPointOn(element) {
   let fallback = null;
   for (const surface of surfacesOf(element)) {
     for (const point of pointsOn(surface)) {
-      const aimed = element instanceof HTMLAreaElement ? elementAt(point) === element && "direct" : reaches(element, elementAt(point));
+      const aimed =
+        element instanceof HTMLAreaElement
+          ? elementAt(point) === element && "direct"
+          : reaches(element, elementAt(point));
       if (aimed === "direct") return point;
       if (aimed === "through a control") fallback ??= point;
     }
@@ -100,12 +116,20 @@ function openPointOn(element) {
  * @param {HTMLElement} target
  */
 function coveredBy(hit, target) {
-  if (!hit) return notReady("The element is outside the window, and no scrolling brings it in.", "Open the menu or panel that holds it first.");
+  if (!hit)
+    return notReady(
+      "The element is outside the window, and no scrolling brings it in.",
+      "Open the menu or panel that holds it first.",
+    );
   if (encloses(hit, target)) {
-    return notReady("The element takes no pointer input, or is cut off by its container.", "Take a browser_snapshot to see the page's state.");
+    return notReady(
+      "The element takes no pointer input, or is cut off by its container.",
+      "Take a browser_snapshot to see the page's state.",
+    );
   }
   const layers = lineage(hit).filter((each) => !encloses(each, target));
-  const cover = layers.findLast((each) => /fixed|absolute|sticky/.test(getComputedStyle(each).position)) ?? hit;
+  const cover =
+    layers.findLast((each) => /fixed|absolute|sticky/.test(getComputedStyle(each).position)) ?? hit;
   const item = itemFor(cover);
   const name = clip(item.name || contentName(cover), 120);
   const hint = name ? "" : ` [${markupHint(cover) || cover.localName}]`;
@@ -129,7 +153,8 @@ async function requireStill(surface) {
   const isScripted = lineage(surface).some((each) => each.hasAttribute("style") && mutated.touched.has(each));
   await nextFrame();
   if (isScripted || isAnimated) await nextFrame();
-  if (JSON.stringify(boxOf(surface)) !== before) throw notReady("The element keeps moving.", "Try again when it has stopped, or click by x and y.");
+  if (JSON.stringify(boxOf(surface)) !== before)
+    throw notReady("The element keeps moving.", "Try again when it has stopped, or click by x and y.");
 }
 
 /**
@@ -138,9 +163,17 @@ async function requireStill(surface) {
  */
 function requireUsable(element, { enabled }) {
   const surface = surfacesOf(element).find((each) => isShown(each) && rectsOf(each).length);
-  if (!surface) throw notReady("The element is not visible.", "Open what holds it first, or take a new browser_snapshot.");
+  if (!surface)
+    throw notReady(
+      "The element is not visible.",
+      "Open what holds it first, or take a new browser_snapshot.",
+    );
   if (enabled && isDisabled(element)) {
-    throw notReady("The element is disabled.", "Do what the page needs to enable it, then try again.", showElement(element));
+    throw notReady(
+      "The element is disabled.",
+      "Do what the page needs to enable it, then try again.",
+      showElement(element),
+    );
   }
   return surface;
 }
@@ -153,7 +186,9 @@ function requireUsable(element, { enabled }) {
 async function bringUnderPointer(element, surface) {
   let point = openPointOn(element);
   if (point) return point;
-  const drawn = surface.getClientRects().length ? surface : (surface.firstElementChild ?? surface.parentElement);
+  const drawn = surface.getClientRects().length
+    ? surface
+    : (surface.firstElementChild ?? surface.parentElement);
   for (const block of /** @type {const} */ (["center", "end", "start", "center"])) {
     drawn?.scrollIntoView({ block, inline: block === "center" ? "nearest" : block, behavior: "instant" });
     if ((point = openPointOn(element))) break;
@@ -172,7 +207,10 @@ async function bringUnderPointer(element, surface) {
 async function aim({ ref, enabled, scroll = true }) {
   const element = unchangedElementOf(ref);
   if (element instanceof HTMLOptionElement && !element.getClientRects().length) {
-    throw actionFailed("An option of a closed list cannot be clicked.", "Use browser_fill on its combobox, with the option's label.");
+    throw actionFailed(
+      "An option of a closed list cannot be clicked.",
+      "Use browser_fill on its combobox, with the option's label.",
+    );
   }
   const surface = requireUsable(element, { enabled });
   await requireStill(surface);
@@ -196,7 +234,14 @@ async function requireUncovered(element) {
     const layers = lineage(hit).filter((each) => !encloses(each, element));
     const isOverlay = layers.some((each) => {
       const { position } = getComputedStyle(each);
-      return position === "fixed" || (position === "absolute" && (!lineage(element).slice(1, 3).includes(/** @type {HTMLElement} */ (parentOf(each))) || each.offsetHeight > 2 * surface.offsetHeight + 20));
+      return (
+        position === "fixed" ||
+        (position === "absolute" &&
+          (!lineage(element)
+            .slice(1, 3)
+            .includes(/** @type {HTMLElement} */ (parentOf(each))) ||
+            each.offsetHeight > 2 * surface.offsetHeight + 20))
+      );
     });
     if (isOverlay || document.querySelector(":modal")?.contains(element) === false) throw failure;
   }

@@ -18,7 +18,9 @@ function fireDrag(target, type, point) {
 function fireWithData(target, detail) {
   tellProbe("data-event", detail);
   // The probe cannot name a node in a closed shadow root, so the node comes to it.
-  return target.dispatchEvent(new MouseEvent("bbridge:data-target", { bubbles: true, cancelable: true, composed: true }));
+  return target.dispatchEvent(
+    new MouseEvent("bbridge:data-target", { bubbles: true, cancelable: true, composed: true }),
+  );
 }
 
 /** @param {{path: Point[]}} args */
@@ -77,5 +79,8 @@ async function dragAndDrop(source, path) {
 function slideTo(slider, point) {
   const { x, width } = boxOf(slider);
   const min = Number(slider.min);
-  setValue(slider, String(min + (Number(slider.max || 100) - min) * Math.max(0, Math.min(1, (point.x - x) / width))));
+  setValue(
+    slider,
+    String(min + (Number(slider.max || 100) - min) * Math.max(0, Math.min(1, (point.x - x) / width))),
+  );
 }

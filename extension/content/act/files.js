@@ -14,9 +14,16 @@ async function offerDownload(url, name) {
   /** @type {{mimeType?: string, data?: string, size?: number, failed?: boolean}} */
   let content = {};
   if (!/^https?:/.test(url)) {
-    content = await fetch(url).then((response) => response.blob()).then(blobContent, () => ({ failed: true }));
+    content = await fetch(url)
+      .then((response) => response.blob())
+      .then(blobContent, () => ({ failed: true }));
   }
-  return chrome.runtime.sendMessage({ notice: "download", url: url.startsWith("data:") ? "" : url, name, ...content });
+  return chrome.runtime.sendMessage({
+    notice: "download",
+    url: url.startsWith("data:") ? "" : url,
+    name,
+    ...content,
+  });
 }
 
 /**
@@ -60,7 +67,9 @@ function fileInputFor(element) {
 function uploadWays({ ref }) {
   const element = unchangedElementOf(ref);
   if (fileInputFor(element)) return ["input"];
-  return roleOf(element) === "button" || roleOf(element) === "link" ? ["chooser", "drop"] : ["drop", "chooser"];
+  return roleOf(element) === "button" || roleOf(element) === "link"
+    ? ["chooser", "drop"]
+    : ["drop", "chooser"];
 }
 
 /**
@@ -70,8 +79,10 @@ function uploadWays({ ref }) {
 async function setFiles({ ref, files, chooser }) {
   const input = chooser ? gesture?.chooser : fileInputFor(elementOf(ref));
   if (!input) return false;
-  if (input.matches(":disabled")) throw actionFailed("The file input is disabled.", "Do what the page needs to enable it, then try again.");
-  if (files.length > 1 && !input.multiple) throw actionFailed("This input takes one file.", "Upload one file at a time.");
+  if (input.matches(":disabled"))
+    throw actionFailed("The file input is disabled.", "Do what the page needs to enable it, then try again.");
+  if (files.length > 1 && !input.multiple)
+    throw actionFailed("This input takes one file.", "Upload one file at a time.");
   beginGesture({});
   input.files = transferOf(files).files;
   await asInput(() => {
@@ -107,7 +118,11 @@ async function dropFiles({ ref, files }) {
 function fileLinkOf({ ref }) {
   const element = unchangedElementOf(ref);
   const link = element.closest("a");
-  if (!link) return element instanceof HTMLImageElement && /^https?:/.test(element.currentSrc) ? element.currentSrc : "";
-  const isPlain = /^https?:/.test(link.href) && !link.matches("[download], [onclick], [role], [href^='#'], [href='']");
+  if (!link)
+    return element instanceof HTMLImageElement && /^https?:/.test(element.currentSrc)
+      ? element.currentSrc
+      : "";
+  const isPlain =
+    /^https?:/.test(link.href) && !link.matches("[download], [onclick], [role], [href^='#'], [href='']");
   return isPlain ? link.href : "";
 }

@@ -42,17 +42,27 @@ function optionsMeant(select, value) {
   const tidy = (/** @type {string} */ text) => squash(text).trim();
   /** @param {string} wanted */
   const find = (wanted) =>
-    options.find((option) => tidy(option.label) === tidy(wanted))
-    ?? options.find((option) => option.value === wanted)
-    ?? options.find((option) => tidy(option.label).toLowerCase() === tidy(wanted).toLowerCase());
+    options.find((option) => tidy(option.label) === tidy(wanted)) ??
+    options.find((option) => option.value === wanted) ??
+    options.find((option) => tidy(option.label).toLowerCase() === tidy(wanted).toLowerCase());
   return (select.multiple && !find(value) ? valuesIn(value) : [value]).map((wanted) => {
     const option = find(wanted);
-    if (option?.matches(":disabled")) throw actionFailed("That option is disabled.", "Choose another.", quote(option.label));
+    if (option?.matches(":disabled"))
+      throw actionFailed("That option is disabled.", "Choose another.", quote(option.label));
     if (option) return option;
-    const isNear = (/** @type {HTMLOptionElement} */ each) => each.label.toLowerCase().includes(wanted.toLowerCase().slice(0, 4));
-    const nearestFirst = options.length > 30 ? [...options.filter(isNear), ...options.filter((each) => !isNear(each))] : options;
-    const labels = listSome(nearestFirst.map((each) => quote(clip(each.label, 60))), 30);
-    throw notReady("No option has that label or value. The options are:", "Give one of them exactly.", labels);
+    const isNear = (/** @type {HTMLOptionElement} */ each) =>
+      each.label.toLowerCase().includes(wanted.toLowerCase().slice(0, 4));
+    const nearestFirst =
+      options.length > 30 ? [...options.filter(isNear), ...options.filter((each) => !isNear(each))] : options;
+    const labels = listSome(
+      nearestFirst.map((each) => quote(clip(each.label, 60))),
+      30,
+    );
+    throw notReady(
+      "No option has that label or value. The options are:",
+      "Give one of them exactly.",
+      labels,
+    );
   });
 }
 
@@ -67,7 +77,10 @@ function valuesIn(value) {
   } catch {
     // Then it is a plain list.
   }
-  return value.split(",").map((each) => each.trim()).filter(Boolean);
+  return value
+    .split(",")
+    .map((each) => each.trim())
+    .filter(Boolean);
 }
 
 /**
@@ -77,7 +90,8 @@ function valuesIn(value) {
  */
 function fieldOf(element) {
   if (element instanceof HTMLLabelElement && element.control) return element.control;
-  if (element.matches("input, select, textarea") || /check|radio|switch/.test(roleOf(element))) return element;
+  if (element.matches("input, select, textarea") || /check|radio|switch/.test(roleOf(element)))
+    return element;
   if (element.isContentEditable) return lineage(element).find(isEditingHost) ?? element;
   const inner = firstNodesOf(element, 400)
     .filter(isElement)
@@ -89,20 +103,31 @@ function fieldOf(element) {
 function wantsChecked(value) {
   if (/^(true|on|yes|1|checked)$/i.test(value.trim())) return true;
   if (/^(false|off|no|0|unchecked|)$/i.test(value.trim())) return false;
-  throw new PageFailure("bad_params", "A checkbox, switch or radio button takes true or false.", 'Give value "true" or "false".');
+  throw new PageFailure(
+    "bad_params",
+    "A checkbox, switch or radio button takes true or false.",
+    'Give value "true" or "false".',
+  );
 }
 
 /** @param {HTMLElement} field */
 function kindOfField(field) {
   const role = roleOf(field);
   if (field instanceof HTMLSelectElement) return "select";
-  if (isInputOf(field, "checkbox", "radio") || /checkbox|radio$|switch/.test(role) || field.hasAttribute("aria-pressed")) return "toggle";
+  if (
+    isInputOf(field, "checkbox", "radio") ||
+    /checkbox|radio$|switch/.test(role) ||
+    field.hasAttribute("aria-pressed")
+  )
+    return "toggle";
   if (isInputOf(field, ...SET_DIRECTLY)) return "direct";
   if (field.isContentEditable || isProxyInput(field)) return "editor";
   if (isTextField(field)) return role === "combobox" && isReadOnly(field) ? "picker" : "text";
   if (role === "combobox" || role === "listbox" || field.hasAttribute("aria-haspopup")) return "picker";
   if (role === "slider" || role === "spinbutton") return "stepper";
-  const hint = isInputOf(field, "file") ? "Use browser_upload." : "Give the ref of a field, or use browser_click.";
+  const hint = isInputOf(field, "file")
+    ? "Use browser_upload."
+    : "Give the ref of a field, or use browser_click.";
   throw actionFailed("That element takes no value:", hint, showElement(field));
 }
 
@@ -116,8 +141,11 @@ function normalisedFor(input, value) {
   const given = value.trim();
   trial.value = given;
   const isKept =
-    input.type === "range" ? given !== "" && Number(trial.value) === Number(given)
-      : input.type === "color" ? trial.value === given.toLowerCase() : trial.value !== "" || given === "";
+    input.type === "range"
+      ? given !== "" && Number(trial.value) === Number(given)
+      : input.type === "color"
+        ? trial.value === given.toLowerCase()
+        : trial.value !== "" || given === "";
   if (isKept) return trial.value;
   const range = `a number from ${Number(input.min)} to ${Number(input.max || 100)} in steps of ${Number(input.step) || 1}`;
   const form = input.type === "range" ? range : `a value like ${VALUE_FORMATS[input.type]}`;
@@ -131,31 +159,52 @@ function normalisedFor(input, value) {
 async function prepareFill({ ref, value }) {
   const field = fieldOf(unchangedElementOf(ref));
   const kind = kindOfField(field);
-  const plan = { kind, ref: refEntryFor(itemFor(field)).number, name: itemFor(field).name, value, needsClick: false };
+  const plan = {
+    kind,
+    ref: refEntryFor(itemFor(field)).number,
+    name: itemFor(field).name,
+    value,
+    needsClick: false,
+  };
   if (kind === "picker" || kind === "toggle") {
     requireUsable(field, { enabled: true });
-    plan.needsClick = kind === "picker" ? field.getAttribute("aria-expanded") !== "true" && roleOf(field) !== "listbox" : checkedState(field) !== wantsChecked(value);
+    plan.needsClick =
+      kind === "picker"
+        ? field.getAttribute("aria-expanded") !== "true" && roleOf(field) !== "listbox"
+        : checkedState(field) !== wantsChecked(value);
     if (plan.needsClick && roleOf(field) === "radio" && !wantsChecked(value)) {
-      throw actionFailed("A radio button cannot be switched off.", "Fill another one of its group with true.");
+      throw actionFailed(
+        "A radio button cannot be switched off.",
+        "Fill another one of its group with true.",
+      );
     }
     return plan;
   }
   await requireUncovered(field);
-  if (isReadOnly(field)) throw notReady("The field is read-only.", "The page does not let it be edited.", showElement(field));
-  if (field instanceof HTMLInputElement && VALUE_FORMATS[field.type]) plan.value = normalisedFor(field, value);
+  if (isReadOnly(field))
+    throw notReady("The field is read-only.", "The page does not let it be edited.", showElement(field));
+  if (field instanceof HTMLInputElement && VALUE_FORMATS[field.type])
+    plan.value = normalisedFor(field, value);
   if (kind === "text" && isTextField(field)) {
     if (field.maxLength >= 0 && value.length > field.maxLength) {
-      throw actionFailed(`The value has ${value.length} characters and the field's maxlength is ${field.maxLength}; nothing was changed.`, "Give a shorter value.");
+      throw actionFailed(
+        `The value has ${value.length} characters and the field's maxlength is ${field.maxLength}; nothing was changed.`,
+        "Give a shorter value.",
+      );
     }
     if (field instanceof HTMLInputElement && /[\r\n]/.test(value)) {
-      throw actionFailed("This field holds one line, and the value has a line break.", "Leave the break out; to submit, use browser_press with Enter.");
+      throw actionFailed(
+        "This field holds one line, and the value has a line break.",
+        "Leave the break out; to submit, use browser_press with Enter.",
+      );
     }
   }
   const options = field instanceof HTMLSelectElement ? optionsMeant(field, value) : [];
   beginGesture({ ref: plan.ref });
   await asInput(() => takeFocus(field));
   if (field instanceof HTMLSelectElement) await asInput(() => chooseOptions(field, options));
-  else if (kind === "direct") await asInput(() => setValue(/** @type {HTMLInputElement} */ (field), plan.value));
+  else if (kind === "direct")
+    await asInput(() => setValue(/** @type {HTMLInputElement} */ (field), plan.value));
   else if (kind === "text") selectAllIn(field);
   return plan;
 }
@@ -163,8 +212,17 @@ async function prepareFill({ ref, value }) {
 /** @param {HTMLElement} element */
 function takeFocus(element) {
   moveFocus(element);
-  if (element instanceof HTMLSelectElement || encloses(element, focusedElement()) || encloses(focusedElement() ?? element, element) && focusedElement()?.isContentEditable) return;
-  throw actionFailed("The element does not take the keyboard focus, so nothing was typed:", "Click it first, or give the ref of the field itself.", showElement(element));
+  if (
+    element instanceof HTMLSelectElement ||
+    encloses(element, focusedElement()) ||
+    (encloses(focusedElement() ?? element, element) && focusedElement()?.isContentEditable)
+  )
+    return;
+  throw actionFailed(
+    "The element does not take the keyboard focus, so nothing was typed:",
+    "Click it first, or give the ref of the field itself.",
+    showElement(element),
+  );
 }
 
 /** @param {{ref: number, toEnd?: boolean}} args */
@@ -172,11 +230,13 @@ async function focusForKeys({ ref, toEnd }) {
   const named = unchangedElementOf(ref);
   const element = toEnd || !isFocusable(named) ? fieldOf(named) : named;
   await requireUncovered(element);
-  if (toEnd && isReadOnly(element)) throw notReady("The field is read-only.", "The page does not let it be edited.", showElement(element));
+  if (toEnd && isReadOnly(element))
+    throw notReady("The field is read-only.", "The page does not let it be edited.", showElement(element));
   beginGesture({ ref });
   const wasFocused = focusedElement() === element;
   await asInput(() => takeFocus(element));
-  if ((toEnd || !wasFocused) && (isTextField(element) || element.isContentEditable) && !isProxyInput(element)) caretToEnd(element);
+  if ((toEnd || !wasFocused) && (isTextField(element) || element.isContentEditable) && !isProxyInput(element))
+    caretToEnd(element);
   if (toEnd && !wasFocused && element.isContentEditable) await nextFrame();
   return { name: itemFor(element).name, needsEndKey: Boolean(toEnd) && !wasFocused && isProxyInput(element) };
 }
@@ -204,7 +264,16 @@ function optionMeant({ value }) {
     const [only, rival] = same.length ? same : items;
     if (only && !rival) return { ref: refEntryFor(only).number, name: only.name, exact: same.length > 0 };
   }
-  const open = itemsMatching({ role: "option" }).items.filter(({ element }) => !(element instanceof HTMLOptionElement));
-  const listed = listSome(open.map(({ name }) => quote(clip(name, 60))), 30);
-  throw notReady("No single option matches that value. The list shows:", "Give an option's name exactly.", listed || "(nothing)");
+  const open = itemsMatching({ role: "option" }).items.filter(
+    ({ element }) => !(element instanceof HTMLOptionElement),
+  );
+  const listed = listSome(
+    open.map(({ name }) => quote(clip(name, 60))),
+    30,
+  );
+  throw notReady(
+    "No single option matches that value. The list shows:",
+    "Give an option's name exactly.",
+    listed || "(nothing)",
+  );
 }

@@ -3,7 +3,16 @@
  * would open the browser's own windows (a file chooser, a download).
  */
 
-const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const POINTER_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 const LONGEST_GESTURE_MS = 50_000;
 
 /**
@@ -76,7 +85,10 @@ function opensNewTab(link, event) {
   if (event.button === 1 || event.ctrlKey || event.metaKey || event.shiftKey) return true;
   const target = link.target || (document.querySelector("base[target]")?.getAttribute("target") ?? "");
   if (/^(_self|_top|_parent|)$/i.test(target) || target === window.name) return false;
-  return target === "_blank" || (window === top && !document.querySelector(`:is(${FRAME_SELECTOR})[name="${CSS.escape(target)}"]`));
+  return (
+    target === "_blank" ||
+    (window === top && !document.querySelector(`:is(${FRAME_SELECTOR})[name="${CSS.escape(target)}"]`))
+  );
 }
 
 /**
@@ -93,7 +105,9 @@ function followClick(event) {
       done.abort();
       catchDefault(event);
     };
-    node.addEventListener(event.type, atEnd, { signal: AbortSignal.any([done.signal, gesture?.listening.signal ?? done.signal]) });
+    node.addEventListener(event.type, atEnd, {
+      signal: AbortSignal.any([done.signal, gesture?.listening.signal ?? done.signal]),
+    });
   }
 }
 
@@ -134,18 +148,29 @@ function beginGesture({ ref, pointer }) {
     listening: new AbortController(),
   };
   gesture = current;
-  const options = { capture: true, signal: AbortSignal.any([current.listening.signal, AbortSignal.timeout(LONGEST_GESTURE_MS)]) };
+  const options = {
+    capture: true,
+    signal: AbortSignal.any([current.listening.signal, AbortSignal.timeout(LONGEST_GESTURE_MS)]),
+  };
   for (const type of POINTER_EVENTS) addEventListener(type, guardPointer, options);
   for (const type of ["click", "auxclick"]) addEventListener(type, followClick, options);
   addEventListener("keydown", () => current.keys++, options);
   addEventListener("beforeinput", () => (current.edited = true), options);
-  addEventListener("invalid", (event) => isElement(event.target) && current.refused.add(event.target), options);
+  addEventListener(
+    "invalid",
+    (event) => isElement(event.target) && current.refused.add(event.target),
+    options,
+  );
   // The probe passes on elements that are clicked outside the document, where no event reaches us.
   /** @param {Event} event */
   const watchDetached = (event) =>
     /** @type {MouseEvent} */ (event).relatedTarget?.addEventListener("click", catchDefault, { once: true });
   document.addEventListener("bbridge:detached", watchDetached, options);
-  /** @type {{navigation?: EventTarget}} */ (window).navigation?.addEventListener("navigate", noteLeaving, options);
+  /** @type {{navigation?: EventTarget}} */ (window).navigation?.addEventListener(
+    "navigate",
+    noteLeaving,
+    options,
+  );
   tellProbe("arm");
 }
 

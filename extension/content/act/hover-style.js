@@ -51,9 +51,12 @@ function hasHoverRules(root) {
 
 /** @param {HTMLElement | null} target */
 function imitateHover(target) {
-  const marked = lineage(target).filter((each) => hasHoverRules(/** @type {Document} */ (each.getRootNode())));
+  const marked = lineage(target).filter((each) =>
+    hasHoverRules(/** @type {Document} */ (each.getRootNode())),
+  );
   flushMutations();
-  for (const element of markedHovered) if (!marked.includes(element)) element.removeAttribute(HOVER_ATTRIBUTE);
+  for (const element of markedHovered)
+    if (!marked.includes(element)) element.removeAttribute(HOVER_ATTRIBUTE);
   for (const element of marked) element.toggleAttribute(HOVER_ATTRIBUTE, true);
   pageObserver.takeRecords();
   markedHovered = marked;

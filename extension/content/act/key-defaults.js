@@ -23,10 +23,12 @@ function keyDefault(target, stroke) {
   if (key === "Tab") tabFrom(target, shift);
   else if (key === "Enter") enterOn(target, shift);
   else if (key === "Escape") escapeTopLayer();
-  else if (command && key.length === 1) chordOn(target, shift && key.toLowerCase() === "z" ? "y" : key.toLowerCase());
+  else if (command && key.length === 1)
+    chordOn(target, shift && key.toLowerCase() === "z" ? "y" : key.toLowerCase());
   else if (isInputOf(target, "number") && /Up|Down/.test(key)) stepValue(target, key === "ArrowUp" ? 1 : -1);
   else if (editable && text) edit("insertText", "insertText", text);
-  else if (editable && (key === "Backspace" || key === "Delete")) eraseFrom(target, key === "Delete", command);
+  else if (editable && (key === "Backspace" || key === "Delete"))
+    eraseFrom(target, key === "Delete", command);
   else if (editable) moveCaret(target, key, shift, command || modifiers.includes("Alt"));
   else if (target instanceof HTMLSelectElement) stepSelect(target, key);
   else if (isInputOf(target, "radio") && ARROW_STEPS[key]) stepRadio(target, ARROW_STEPS[key]);
@@ -64,8 +66,12 @@ function tabFrom(from, backwards) {
  */
 function enterOn(target, shift) {
   if (target instanceof HTMLTextAreaElement) return edit("insertLineBreak", "insertText", "\n");
-  if (target.isContentEditable) return shift ? edit("insertLineBreak", "insertLineBreak") : edit("insertParagraph", "insertParagraph");
-  if (target.matches("a[href], button, summary") || isInputOf(target, "button", "submit", "reset", "image", "file")) {
+  if (target.isContentEditable)
+    return shift ? edit("insertLineBreak", "insertLineBreak") : edit("insertParagraph", "insertParagraph");
+  if (
+    target.matches("a[href], button, summary") ||
+    isInputOf(target, "button", "submit", "reset", "image", "file")
+  ) {
     return target.click();
   }
   if (!(target instanceof HTMLInputElement)) return;
@@ -73,14 +79,18 @@ function enterOn(target, shift) {
   // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#implicit-submission
   const { form } = target;
   if (!form) return;
-  const fields = queryDeep("button, input").filter((each) => /** @type {HTMLInputElement} */ (each).form === form);
+  const fields = queryDeep("button, input").filter(
+    (each) => /** @type {HTMLInputElement} */ (each).form === form,
+  );
   const submit = fields.find((each) => /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (each).type));
   if (submit) submit.click();
   else if (fields.filter(isTextField).length < 2) HTMLFormElement.prototype.requestSubmit.call(form);
 }
 
 function escapeTopLayer() {
-  const popover = queryDeep("[popover]:not([popover=manual])").findLast((each) => each.matches(":popover-open"));
+  const popover = queryDeep("[popover]:not([popover=manual])").findLast((each) =>
+    each.matches(":popover-open"),
+  );
   const dialog = /** @type {HTMLDialogElement | undefined} */ (queryDeep("dialog:modal").at(-1));
   if (popover) popover.hidePopover();
   else if (dialog?.dispatchEvent(new Event("cancel", { cancelable: true }))) dialog.close();
@@ -108,7 +118,9 @@ function selectAllIn(target) {
  * @param {boolean} word
  */
 function eraseFrom(target, forward, word) {
-  const isCollapsed = isTextField(target) ? target.selectionStart === target.selectionEnd : getSelection()?.isCollapsed;
+  const isCollapsed = isTextField(target)
+    ? target.selectionStart === target.selectionEnd
+    : getSelection()?.isCollapsed;
   if (word && isCollapsed) moveCaret(target, forward ? "ArrowRight" : "ArrowLeft", true, true);
   edit(forward ? "deleteContentForward" : "deleteContentBackward", forward ? "forwardDelete" : "delete");
 }
@@ -122,10 +134,17 @@ function eraseFrom(target, forward, word) {
 function moveCaret(target, key, extend, far) {
   if (!/^(Arrow|Home$|End$)/.test(key)) return;
   const forward = /Right|Down|End/.test(key);
-  const unit = /Left|Right/.test(key) ? (far ? "word" : "character") : /Up|Down/.test(key) ? "line" : "lineboundary";
+  const unit = /Left|Right/.test(key)
+    ? far
+      ? "word"
+      : "character"
+    : /Up|Down/.test(key)
+      ? "line"
+      : "lineboundary";
   if (!isTextField(target)) {
     const selection = getSelection();
-    if (far && unit === "lineboundary") selection?.[extend ? "extend" : "collapse"](target, forward ? target.childNodes.length : 0);
+    if (far && unit === "lineboundary")
+      selection?.[extend ? "extend" : "collapse"](target, forward ? target.childNodes.length : 0);
     else selection?.modify(extend ? "extend" : "move", forward ? "forward" : "backward", unit);
     return;
   }
@@ -160,7 +179,9 @@ function caretAfter(value, caret, unit, forward) {
     const column = Math.min(before[before.length - 1].length, lines[row].length);
     return lines.slice(0, row).reduce((sum, line) => sum + line.length + 1, column);
   }
-  const span = (forward ? spans[unit][1].exec(value.slice(caret)) : spans[unit][0].exec(value.slice(0, caret)))?.[0] ?? "";
+  const span =
+    (forward ? spans[unit][1].exec(value.slice(caret)) : spans[unit][0].exec(value.slice(0, caret)))?.[0] ??
+    "";
   return caret + (forward ? span.length : -span.length);
 }
 
@@ -180,7 +201,8 @@ function stepValue(input, steps) {
  * @param {string} key
  */
 function stepSlider(slider, key) {
-  if (key === "Home" || key === "End") setValue(slider, key === "Home" ? slider.min || "0" : slider.max || "100");
+  if (key === "Home" || key === "End")
+    setValue(slider, key === "Home" ? slider.min || "0" : slider.max || "100");
   else if (ARROW_STEPS[key]) stepValue(slider, /Up|Right/.test(key) ? 1 : -1);
 }
 
@@ -202,7 +224,9 @@ function stepSelect(select, key) {
 /** @param {HTMLInputElement} radio */
 function radioGroupOf(radio) {
   const all = /** @type {ParentNode & Node} */ (radio.getRootNode()).querySelectorAll("input");
-  return [...all].filter((each) => each.type === "radio" && each.name === radio.name && each.form === radio.form && !each.disabled);
+  return [...all].filter(
+    (each) => each.type === "radio" && each.name === radio.name && each.form === radio.form && !each.disabled,
+  );
 }
 
 /**
@@ -226,5 +250,8 @@ function scrollByKey(target, key, shift) {
   const scroller = scrollerFor(target, sideways ? "x" : "y");
   const page = scroller.clientHeight * 0.875;
   const far = { PageDown: page, PageUp: -page, " ": shift ? -page : page, End: 1e9, Home: -1e9 }[key];
-  scroller.scrollBy({ [sideways ? "left" : "top"]: far ?? 40 * (ARROW_STEPS[key] ?? 0), behavior: "instant" });
+  scroller.scrollBy({
+    [sideways ? "left" : "top"]: far ?? 40 * (ARROW_STEPS[key] ?? 0),
+    behavior: "instant",
+  });
 }

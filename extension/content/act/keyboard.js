@@ -26,8 +26,12 @@ function caretToEnd(element) {
     element.value = value;
   } else if (element.isContentEditable) {
     let last = /** @type {Node} */ (element);
-    while (last.lastChild && last.lastChild.nodeName !== "BR" && last.lastChild.nodeName !== "IMG") last = last.lastChild;
-    getSelection()?.collapse(last, last instanceof Text ? last.length : Math.max(0, last.childNodes.length - 1));
+    while (last.lastChild && last.lastChild.nodeName !== "BR" && last.lastChild.nodeName !== "IMG")
+      last = last.lastChild;
+    getSelection()?.collapse(
+      last,
+      last instanceof Text ? last.length : Math.max(0, last.childNodes.length - 1),
+    );
   }
 }
 
@@ -47,7 +51,9 @@ function edit(inputType, command, data) {
 
 /** @param {{text: string}} args */
 function syntheticInsert({ text }) {
-  return asInput(() => (text ? edit("insertText", "insertText", text) : edit("deleteContentBackward", "delete")));
+  return asInput(() =>
+    text ? edit("insertText", "insertText", text) : edit("deleteContentBackward", "delete"),
+  );
 }
 
 /**
@@ -58,7 +64,13 @@ function syntheticInsert({ text }) {
 function fireKey(type, { key, code, keyCode }, modifiers) {
   const legacy = type === "keypress" && key.length === 1 ? key.charCodeAt(0) : keyCode;
   const init = { key, code, keyCode: legacy, which: legacy, charCode: type === "keypress" ? legacy : 0 };
-  const flags = { bubbles: true, cancelable: true, composed: true, view: window, ...modifierFlags(modifiers) };
+  const flags = {
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+    view: window,
+    ...modifierFlags(modifiers),
+  };
   return (focusedElement() ?? pageRoot()).dispatchEvent(new KeyboardEvent(type, { ...init, ...flags }));
 }
 
@@ -67,12 +79,16 @@ async function syntheticKeys({ keystrokes }) {
   for (const { stroke, held } of keystrokes) {
     for (const modifier of held) fireKey("keydown", modifier, modifier.modifiers);
     const proceeds = await asInput(
-      () => fireKey("keydown", stroke, stroke.modifiers) && (!stroke.text || fireKey("keypress", stroke, stroke.modifiers)),
+      () =>
+        fireKey("keydown", stroke, stroke.modifiers) &&
+        (!stroke.text || fireKey("keypress", stroke, stroke.modifiers)),
     );
     const target = focusedElement() ?? pageRoot();
     if (proceeds) await asInput(() => keyDefault(target, stroke));
     const isReleased = await asInput(() => fireKey("keyup", stroke, stroke.modifiers));
-    const isPressable = target.matches("button, summary") || isInputOf(target, "checkbox", "radio", "button", "submit", "reset", "file");
+    const isPressable =
+      target.matches("button, summary") ||
+      isInputOf(target, "checkbox", "radio", "button", "submit", "reset", "file");
     if (proceeds && isReleased && stroke.key === " " && isPressable) await asInput(() => target.click());
     for (const modifier of held.toReversed()) fireKey("keyup", modifier, modifier.modifiers.slice(0, -1));
   }

@@ -51,12 +51,15 @@ function firePointer(target, type, point, { modifiers = [], ...state }) {
     ...modifierFlags(modifiers),
     ...state,
   };
-  if (type.startsWith("mouse") || type === "dblclick") return target.dispatchEvent(new MouseEvent(type, init));
+  if (type.startsWith("mouse") || type === "dblclick")
+    return target.dispatchEvent(new MouseEvent(type, init));
   const button = /move|over|out|enter|leave/.test(type) ? -1 : init.button;
   const pressure = init.buttons ? 0.5 : 0;
   // Firefox gives the mouse pointer id 0 and Chromium 1; capturing any other id throws.
   const pointerId = chrome.dom ? 1 : 0;
-  return target.dispatchEvent(new PointerEvent(type, { ...init, button, pressure, pointerId, pointerType: "mouse", isPrimary: true }));
+  return target.dispatchEvent(
+    new PointerEvent(type, { ...init, button, pressure, pointerId, pointerType: "mouse", isPrimary: true }),
+  );
 }
 
 /**
@@ -72,7 +75,9 @@ function movePointer(point, state = {}) {
       firePointer(left, `${kind}leave`, point, { ...state, relatedTarget: target });
     }
     firePointer(target, `${kind}over`, point, { ...state, relatedTarget: previous });
-    for (const entered of lineage(target).filter((each) => !encloses(each, previous)).reverse()) {
+    for (const entered of lineage(target)
+      .filter((each) => !encloses(each, previous))
+      .reverse()) {
       firePointer(entered, `${kind}enter`, point, { ...state, relatedTarget: previous });
     }
   }
@@ -93,7 +98,9 @@ function moveFocus(element) {
   let announced = false;
   const heard = new AbortController();
   for (const type of ["focus", "blur"]) {
-    (element ?? previous)?.getRootNode().addEventListener(type, () => (announced = true), { capture: true, signal: heard.signal });
+    (element ?? previous)
+      ?.getRootNode()
+      .addEventListener(type, () => (announced = true), { capture: true, signal: heard.signal });
   }
   commitTyping();
   if (element) element.focus({ preventScroll: true });
@@ -107,7 +114,9 @@ function moveFocus(element) {
   ];
   for (const [target, relatedTarget, types] of steps) {
     for (const type of types) {
-      target?.dispatchEvent(new FocusEvent(type, { bubbles: type.length > 5, composed: true, relatedTarget }));
+      target?.dispatchEvent(
+        new FocusEvent(type, { bubbles: type.length > 5, composed: true, relatedTarget }),
+      );
     }
   }
 }
@@ -115,7 +124,10 @@ function moveFocus(element) {
 /** @param {HTMLElement} element */
 function isFocusable(element) {
   if (element.matches(":disabled")) return false;
-  return isEditingHost(element) || element.matches("a[href], button, input, select, textarea, summary, iframe, [tabindex]");
+  return (
+    isEditingHost(element) ||
+    element.matches("a[href], button, input, select, textarea, summary, iframe, [tabindex]")
+  );
 }
 
 /**
@@ -125,7 +137,8 @@ function isFocusable(element) {
 function pressPointer(point, state) {
   const target = elementAt(point) ?? document.documentElement;
   const wantsMouse = firePointer(target, "pointerdown", point, state);
-  if (wantsMouse && !firePointer(target, "mousedown", point, state)) return { target, wantsMouse, prevented: true };
+  if (wantsMouse && !firePointer(target, "mousedown", point, state))
+    return { target, wantsMouse, prevented: true };
   const focusable = lineage(target).find(isFocusable) ?? null;
   const wasFocused = focusedElement() === focusable;
   moveFocus(focusable);
@@ -152,7 +165,9 @@ function releasePointer(point, state, wantsMouse) {
 async function syntheticClick({ point, button, count, modifiers }) {
   await asInput(() => movePointer(point, { modifiers }));
   const aimed = gesture?.target;
-  const isHit = !isElement(/** @type {Node} */ (aimed)) || reaches(/** @type {HTMLElement} */ (aimed), elementAt(point)) !== "no";
+  const isHit =
+    !isElement(/** @type {Node} */ (aimed)) ||
+    reaches(/** @type {HTMLElement} */ (aimed), elementAt(point)) !== "no";
   if (gesture) gesture.verdict = isHit ? "hit" : "missed";
   for (let detail = 1; isHit && detail <= count; detail++) {
     const state = { button, buttons: [1, 4, 2][button], modifiers, detail };
@@ -162,7 +177,8 @@ async function syntheticClick({ point, button, count, modifiers }) {
     const target = lineage(down.target).find((each) => encloses(each, up)) ?? up;
     if (target.closest(":is(button, input, select, textarea):disabled")) continue;
     await asInput(() => firePointer(target, button ? "auxclick" : "click", point, { ...state, buttons: 0 }));
-    if (detail === 2 && !button) await asInput(() => firePointer(target, "dblclick", point, { ...state, buttons: 0 }));
+    if (detail === 2 && !button)
+      await asInput(() => firePointer(target, "dblclick", point, { ...state, buttons: 0 }));
   }
 }
 

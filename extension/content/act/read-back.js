@@ -11,13 +11,16 @@ function essenceOf(text) {
  * @param {string} wanted
  */
 function isReformatOf(held, wanted) {
-  if (!essenceOf(wanted)) return wanted.trim() === "" ? !/[1-9\p{L}]/u.test(held) : held.includes(wanted.trim());
+  if (!essenceOf(wanted))
+    return wanted.trim() === "" ? !/[1-9\p{L}]/u.test(held) : held.includes(wanted.trim());
   const amount = (/** @type {string} */ text) => Number(text.replace(/[^\d.-]/g, "") || NaN);
   if (/^-?\d*\.?\d+$/.test(wanted.trim())) {
     if (amount(held) === amount(wanted)) return true;
     if (/^-?\d*\.?\d+$/.test(held.trim())) return false;
   }
-  return essenceOf(held).includes(essenceOf(wanted)) && essenceOf(held).length <= essenceOf(wanted).length + 4;
+  return (
+    essenceOf(held).includes(essenceOf(wanted)) && essenceOf(held).length <= essenceOf(wanted).length + 4
+  );
 }
 
 /**
@@ -32,7 +35,10 @@ function editorHolds(field, wanted, before) {
   const held = strip(surface.innerText);
   const wantedLines = wanted.split("\n").map(strip).filter(Boolean);
   if (held === strip(wanted) || (isTextField(field) && field.value === wanted && wanted !== "")) return true;
-  const leftOver = before.split("\n").map(strip).filter((line) => line.length > 2 && !/^\d+$/.test(line) && !strip(wanted).includes(line));
+  const leftOver = before
+    .split("\n")
+    .map(strip)
+    .filter((line) => line.length > 2 && !/^\d+$/.test(line) && !strip(wanted).includes(line));
   if (leftOver.some((line) => held.includes(line))) return false;
   if (!wantedLines.length) return true;
   if (isProxyInput(field) && wantedLines.every((line) => held.includes(line))) return true;
@@ -61,7 +67,11 @@ function textHeldBy(field) {
 
 /** @param {HTMLElement} field */
 function refusedValue(field) {
-  return actionFailed("The page cut, changed or refused the value. The field now reads:", "Check the format that it wants; browser_type enters text key by key.", showElement(field));
+  return actionFailed(
+    "The page cut, changed or refused the value. The field now reads:",
+    "Check the format that it wants; browser_type enters text key by key.",
+    showElement(field),
+  );
 }
 
 /**
@@ -95,7 +105,11 @@ function verifyFill({ ref, kind, value }) {
   if (!field?.isConnected) return {};
   if (kind === "toggle") {
     if (checkedState(field) === wantsChecked(value)) return {};
-    throw actionFailed("It was clicked, but the page did not switch it:", "See what the page asks for first.", showElement(field));
+    throw actionFailed(
+      "It was clicked, but the page did not switch it:",
+      "See what the page asks for first.",
+      showElement(field),
+    );
   }
   if (field instanceof HTMLSelectElement) {
     const wanted = optionsMeant(field, value);
@@ -122,13 +136,20 @@ function verifyFill({ ref, kind, value }) {
  */
 function verifyTyping({ text }) {
   const field = focusedElement();
-  const stayed = field !== null && gesture !== null && gesture.focus !== null && encloses(gesture.focus, field);
-  if (!stayed || !isTextField(field) || isProxyInput(field) || /[\r\n\t]/.test(text) || !essenceOf(text)) return;
+  const stayed =
+    field !== null && gesture !== null && gesture.focus !== null && encloses(gesture.focus, field);
+  if (!stayed || !isTextField(field) || isProxyInput(field) || /[\r\n\t]/.test(text) || !essenceOf(text))
+    return;
   const held = field.value;
-  const wasTakenAway = held !== textBeforeInput && held.length < textBeforeInput.length + text.length && mutated.added.size > 0;
+  const wasTakenAway =
+    held !== textBeforeInput && held.length < textBeforeInput.length + text.length && mutated.added.size > 0;
   if (held === textBeforeInput && mutated.added.size === 0) throw refusedValue(field);
   if (held.length === field.maxLength && !held.endsWith(text)) {
-    throw actionFailed(`The field's maxlength of ${field.maxLength} cut the text. It now reads:`, "Use browser_fill with a shorter value.", showElement(field));
+    throw actionFailed(
+      `The field's maxlength of ${field.maxLength} cut the text. It now reads:`,
+      "Use browser_fill with a shorter value.",
+      showElement(field),
+    );
   }
   if (held && !wasTakenAway && !essenceOf(held).includes(essenceOf(text))) throw refusedValue(field);
 }
@@ -153,7 +174,15 @@ function verifyPick({ ref, option, name }) {
   if (!picker?.isConnected) return;
   const chosen = generation.byNumber.get(option)?.element;
   const isMarked = chosen?.isConnected && chosen.matches("[aria-selected=true], [aria-checked=true]");
-  const shown = [textHeldBy(picker), picker.innerText, ...lineage(picker).slice(1, 3).filter(isSmall).map((each) => each.innerText)];
+  const shown = [
+    textHeldBy(picker),
+    picker.innerText,
+    ...lineage(picker)
+      .slice(1, 3)
+      .filter(isSmall)
+      .map((each) => each.innerText),
+  ];
   const isClosed = !chosen?.isConnected || !isShown(chosen);
-  if (!isMarked && !(isClosed && shown.some((text) => essenceOf(text).includes(essenceOf(name))))) throw refusedValue(picker);
+  if (!isMarked && !(isClosed && shown.some((text) => essenceOf(text).includes(essenceOf(name)))))
+    throw refusedValue(picker);
 }

@@ -9,16 +9,21 @@
 function scrollerFor(from, axis) {
   const root = document.scrollingElement ?? document.documentElement;
   const scrolls = (/** @type {HTMLElement} */ each) =>
-    each !== document.documentElement
-    && (each !== document.body || getComputedStyle(document.documentElement).overflow !== "visible")
-    && scrollAxes(each, getComputedStyle(each))[axis];
+    each !== document.documentElement &&
+    (each !== document.body || getComputedStyle(document.documentElement).overflow !== "visible") &&
+    scrollAxes(each, getComputedStyle(each))[axis];
   const own = lineage(from).find(scrolls);
   if (own) return own;
-  const rootScrolls = axis === "y" ? root.scrollHeight > root.clientHeight + 1 : root.scrollWidth > root.clientWidth + 1;
+  const rootScrolls =
+    axis === "y" ? root.scrollHeight > root.clientHeight + 1 : root.scrollWidth > root.clientWidth + 1;
   const central = lineage(elementAt({ x: innerWidth / 2, y: innerHeight / 2 })).find(scrolls);
   if (central && (!rootScrolls || openModal()?.contains(central))) return central;
   const area = (/** @type {Element} */ each) => each.clientWidth * each.clientHeight;
-  return rootScrolls ? root : (queryDeep("*").filter(scrolls).sort((a, b) => area(b) - area(a))[0] ?? root);
+  return rootScrolls
+    ? root
+    : (queryDeep("*")
+        .filter(scrolls)
+        .sort((a, b) => area(b) - area(a))[0] ?? root);
 }
 
 /** @type {{scroller: Element, direction: string} | null} */
@@ -32,7 +37,8 @@ function scrollPage({ ref, direction, amount }) {
   lastScroll = { scroller, direction: direction ?? "down" };
   const distance = direction === "up" || direction === "left" ? -amount : amount;
   const before = scroller.scrollTop + scroller.scrollLeft;
-  if (element && !direction) element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  if (element && !direction)
+    element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   else scroller.scrollBy({ [sideways ? "left" : "top"]: distance, behavior: "instant" });
   // Scroll events come with frames, and a hidden page has none.
   if (document.hidden && scroller.scrollTop + scroller.scrollLeft !== before) {

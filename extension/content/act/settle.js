@@ -3,7 +3,8 @@
 const LONGEST_QUIETING_MS = 5000;
 // After this, changes with no pending timer or transition behind them are the page's own business.
 const LONGEST_REDRAWING_MS = 500;
-const ONLY_DECORATES = /color|shadow|outline|border|background|fill|stroke|filter|decoration|offset|easing|composite/i;
+const ONLY_DECORATES =
+  /color|shadow|outline|border|background|fill|stroke|filter|decoration|offset|easing|composite/i;
 
 /** @param {Set<Animation>} earlier */
 function isTransitioning(earlier) {
@@ -28,7 +29,8 @@ async function quieten({ loaded }) {
     await nextFrame();
     flushMutations();
     const waited = performance.now() - start;
-    const isRedrawing = stir.count !== before && !gesture?.restless && waited < (loaded ? 100 : LONGEST_REDRAWING_MS);
+    const isRedrawing =
+      stir.count !== before && !gesture?.restless && waited < (loaded ? 100 : LONGEST_REDRAWING_MS);
     const isWorking = !loaded && (tellProbe("is-working") || isTransitioning(earlier));
     if (stir.count === before) stir.settled = stir.count;
     busy = isWorking && waited > LONGEST_QUIETING_MS;

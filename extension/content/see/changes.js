@@ -21,7 +21,8 @@ function noteConcealed(element) {
   concealed.add(element);
   newlyConcealed.add(element);
   revealed.delete(element);
-  if (concealed.size > MOST_CONCEALED) concealed.delete(/** @type {HTMLElement} */ (concealed.values().next().value));
+  if (concealed.size > MOST_CONCEALED)
+    concealed.delete(/** @type {HTMLElement} */ (concealed.values().next().value));
 }
 
 function forgetChanges() {
@@ -60,7 +61,9 @@ function lineHolder(node) {
   const whole = chain.findLast((element) => {
     const role = roleOf(element);
     const isUnit = role === "row" || role === "heading" || element.matches("label, select");
-    return (isUnit || (CONTROL_ROLES.has(role) && role !== "treeitem")) && (role === "textbox" || isSmall(element));
+    return (
+      (isUnit || (CONTROL_ROLES.has(role) && role !== "treeitem")) && (role === "textbox" || isSmall(element))
+    );
   });
   if (whole) return whole;
   const block = chain.find((element) => !/^(inline|contents)/.test(getComputedStyle(element).display));
@@ -87,7 +90,8 @@ function gatherChanges() {
     if (control) suspects.add(control);
   }
   for (const entry of recentRefs()) {
-    if (entry.reading !== liveReading(entry.element) && entry.element.isConnected) suspects.add(entry.element);
+    if (entry.reading !== liveReading(entry.element) && entry.element.isConnected)
+      suspects.add(entry.element);
   }
   const modal = openModal();
   if (modal && modal !== lastModal && !generation.shownAs.has(modal)) appeared.add(modal);
@@ -126,8 +130,12 @@ function goneNote(appeared) {
     if (entry.gone || (element.isConnected && (element.checkVisibility() || !isLost(element)))) continue;
     entry.gone = true;
     const isNews = element.isConnected && !reported.some((root) => root.contains(element));
-    if (isNews && generation.shownAs.delete(element)) names.push(`${entry.role} ${quote(clip(entry.name, 40))}`);
-    if (isNews) noteConcealed(lineage(element).findLast((each) => getComputedStyle(each).display === "none") ?? element);
+    if (isNews && generation.shownAs.delete(element))
+      names.push(`${entry.role} ${quote(clip(entry.name, 40))}`);
+    if (isNews)
+      noteConcealed(
+        lineage(element).findLast((each) => getComputedStyle(each).display === "none") ?? element,
+      );
   }
   newlyConcealed.clear();
   return names.length ? [`~ gone: ${listSome([...new Set(names)], 5)}`] : [];
@@ -151,7 +159,8 @@ function isNews(part, appeared, suspects) {
   const before = generation.shownAs.get(node);
   if (before !== undefined) return before !== (isItem(part) ? describeItem(part) : (node.nodeValue ?? ""));
   // Never shown: news only if the change was in it or close above it.
-  const holdsChange = isItem(part) && !part.holdsLines && [...appeared, ...suspects].some((each) => node.contains(each));
+  const holdsChange =
+    isItem(part) && !part.holdsLines && [...appeared, ...suspects].some((each) => node.contains(each));
   return holdsChange || chain.some((each) => suspects.has(each) && (!isElement(each) || isSmall(each)));
 }
 
@@ -160,7 +169,9 @@ function isNews(part, appeared, suspects) {
  * @returns {Generator<Line>}
  */
 function* changedLines({ appeared, suspects, modal }) {
-  const walkable = [...suspects].filter((node) => !isElement(node) || isSmall(node) || CONTROL_ROLES.has(roleOf(node)));
+  const walkable = [...suspects].filter(
+    (node) => !isElement(node) || isSmall(node) || CONTROL_ROLES.has(roleOf(node)),
+  );
   const holders = new Set([...appeared, ...walkable].map(lineHolder).filter(Boolean));
   const roots = [...holders]
     .filter((holder) => !lineage(holder).some((above) => above !== holder && holders.has(above)))
@@ -168,8 +179,8 @@ function* changedLines({ appeared, suspects, modal }) {
     .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
   // What speaks to the person goes first, in case the budget ends.
   const isUrgent = (/** @type {HTMLElement} */ root) =>
-    (modal !== null && (modal.contains(root) || root.contains(modal)))
-    || root.closest("[role=alert], [role=status], [aria-live]") !== null;
+    (modal !== null && (modal.contains(root) || root.contains(modal))) ||
+    root.closest("[role=alert], [role=status], [aria-live]") !== null;
   for (const root of [...roots.filter(isUrgent), ...roots.filter((each) => !isUrgent(each))]) {
     if (!root.isConnected || isLost(root)) continue;
     /** @type {number | null} */

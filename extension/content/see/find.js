@@ -15,14 +15,22 @@ function searchableText({ element, role, name, holdsLines }) {
 function plainLine(line) {
   const pieces = line.parts.map((part) => {
     if (!isItem(part)) return part.text;
-    return part.role === "link" || part.role === "clickable" ? part.name : ` ${searchableText(part)} `;
+    return part.role === "link" || (part.role === "clickable" && !part.holdsLines)
+      ? part.name
+      : ` ${searchableText(part)} `;
   });
   return squash(pieces.join("")).trim();
 }
 
 /** @param {{text?: string, regex?: string, flags?: string}} query */
 function matcherFor({ text, regex, flags }) {
-  if (regex === undefined) return new RegExp(squash(text ?? "").trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
+  if (regex === undefined)
+    return new RegExp(
+      squash(text ?? "")
+        .trim()
+        .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
+      "i",
+    );
   return new RegExp(regex, flags);
 }
 
@@ -81,10 +89,17 @@ function* matchLines(matches, matcher) {
 function countMatches(line, matcher, role) {
   if (line.kind === "note") return 0;
   if (!role) return matcher.test(plainLine(line)) || optionMatches(line, matcher) ? 1 : 0;
-  const items = line.parts.filter((part) => isItem(part) && part.role === role && matcher.test(searchableText(part)));
+  const items = line.parts.filter(
+    (part) => isItem(part) && part.role === role && matcher.test(searchableText(part)),
+  );
   if (items.length || CONTROL_ROLES.has(role) || line.kind === "container") return items.length;
-  const holders = [line.block, ...line.parts.flatMap((part) => (isItem(part) ? [] : lineage(part.node).slice(0, 2)))];
-  return matcher.test(plainLine(line)) && holders.some((holder) => (roleOf(holder) || "text") === role) ? 1 : 0;
+  const holders = [
+    line.block,
+    ...line.parts.flatMap((part) => (isItem(part) ? [] : lineage(part.node).slice(0, 2))),
+  ];
+  return matcher.test(plainLine(line)) && holders.some((holder) => (roleOf(holder) || "text") === role)
+    ? 1
+    : 0;
 }
 
 /**
@@ -94,10 +109,10 @@ function countMatches(line, matcher, role) {
 function optionMatches(line, matcher) {
   return line.parts.some(
     (part) =>
-      isItem(part)
-      && part.role === "combobox"
-      && part.element instanceof HTMLSelectElement
-      && [...part.element.options].some((option) => matcher.test(option.label)),
+      isItem(part) &&
+      part.role === "combobox" &&
+      part.element instanceof HTMLSelectElement &&
+      [...part.element.options].some((option) => matcher.test(option.label)),
   );
 }
 
@@ -131,7 +146,8 @@ async function showsText({ text }) {
   await catchUpOnFrames();
   flushMutations();
   const last = lastTextCheck;
-  if (last?.text === text && last.stirs === stir.count && performance.now() - last.at < 300) return last.found;
+  if (last?.text === text && last.stirs === stir.count && performance.now() - last.at < 300)
+    return last.found;
   const matcher = matcherFor({ text });
   let found = false;
   let recent = "";

@@ -15,7 +15,12 @@ async function measurePage({ ref }) {
   return {
     box,
     viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
-    page: { x: 0, y: 0, width: Math.max(scrollWidth, innerWidth), height: Math.max(scrollHeight, innerHeight) },
+    page: {
+      x: 0,
+      y: 0,
+      width: Math.max(scrollWidth, innerWidth),
+      height: Math.max(scrollHeight, innerHeight),
+    },
     pixelRatio: devicePixelRatio,
   };
 }
@@ -32,9 +37,18 @@ function labelPlaces({ everywhere }) {
     for (const item of line.kind === "frame" ? [] : line.parts.filter(isItem)) {
       if (line.kind === "container" && item.role !== "clickable") continue;
       const surface = surfacesOf(item.element).find((each) => rectsOf(each).length);
-      if (!surface || labels.length >= 500 || !(everywhere || (pointsOn(surface).next().value && openPointOn(item.element)))) continue;
+      if (
+        !surface ||
+        labels.length >= 500 ||
+        !(everywhere || (pointsOn(surface).next().value && openPointOn(item.element)))
+      )
+        continue;
       const { x, y, width, height } = rectsOf(surface)[0];
-      labels.push({ label: `e${refEntryFor(item).number}`, line: showItem(item), box: { x, y, width, height } });
+      labels.push({
+        label: `e${refEntryFor(item).number}`,
+        line: showItem(item),
+        box: { x, y, width, height },
+      });
     }
   }
   return { labels, frameRefs, width: innerWidth };

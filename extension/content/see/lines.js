@@ -108,7 +108,8 @@ class LineGatherer {
   end() {
     const line = this.open;
     this.open = null;
-    if (line?.parts.some((part) => isItem(part) || (part.node && /[^\s\u200b]/.test(part.text)))) this.put(line);
+    if (line?.parts.some((part) => isItem(part) || (part.node && /[^\s\u200b]/.test(part.text))))
+      this.put(line);
   }
 
   /** @param {Line} line */
@@ -126,7 +127,13 @@ class LineGatherer {
    */
   alone(kind, part, place) {
     this.end();
-    return { kind, depth: place.depth, marker: "", parts: [part], block: isItem(part) ? part.element : place.block };
+    return {
+      kind,
+      depth: place.depth,
+      marker: "",
+      parts: [part],
+      block: isItem(part) ? part.element : place.block,
+    };
   }
 }
 
@@ -156,6 +163,7 @@ function composeLine(line, write) {
   flush();
   text = line.kind === "code" ? text.trimEnd() : text.trim();
   if (line.kind === "note") return `~ ${text}`;
+  if (line.kind === "row" && text.startsWith("|")) return `${text} |`;
   return line.marker + (/^\s*~ /.test(text) ? text.replace("~", "\\~") : text);
 }
 

@@ -17,7 +17,11 @@ function selectorForRole(role) {
  */
 function innermostWithText(elements, needle) {
   const holding = elements.filter(
-    (element) => !NEVER_DRAWN.has(element.localName) && squash(element.textContent ?? "").toLowerCase().includes(needle),
+    (element) =>
+      !NEVER_DRAWN.has(element.localName) &&
+      squash(element.textContent ?? "")
+        .toLowerCase()
+        .includes(needle),
   );
   const shown = holding.filter(isShown);
   const outer = new Set(shown.map((element) => element.parentElement));
@@ -33,12 +37,30 @@ function itemsMatching({ role, name, afresh }) {
   const needle = wanted.toLowerCase();
   const elements = queryDeep(selectorForRole(role), { afresh });
   const roleFor = role === "clickable" || role === "scrollable" ? shownRole : roleOf;
-  const items = (role === "text" ? innermostWithText(elements, needle) : elements.filter((each) => roleFor(each) === role))
-    .map((element) => ({ element, role, name: role === "text" ? contentName(element) : nameOf(element, role) }))
+  const items = (
+    role === "text" ? innermostWithText(elements, needle) : elements.filter((each) => roleFor(each) === role)
+  )
+    .map((element) => ({
+      element,
+      role,
+      name: role === "text" ? contentName(element) : nameOf(element, role),
+    }))
     .filter((item) => item.name.toLowerCase().includes(needle));
   const usable = (/** @type {Item} */ item) => isShown(item.element) || isUsableUnseen(item.element);
-  const exact = name === undefined ? [] : items.filter((item) => item.name === wanted).filter(usable);
+  const exact =
+    name === undefined
+      ? []
+      : items.filter((item) => item.name === wanted || isStyledAs(item, wanted)).filter(usable);
   return exact.length ? { exact: true, items: exact } : { exact: false, items: items.filter(usable) };
+}
+
+/**
+ * A name that only CSS has put in other letters is still that name.
+ * @param {Item} item
+ * @param {string} wanted
+ */
+function isStyledAs({ element, name }, wanted) {
+  return name.toLowerCase() === wanted.toLowerCase() && squash(element.textContent ?? "").trim() === wanted;
 }
 
 /**
@@ -46,7 +68,9 @@ function itemsMatching({ role, name, afresh }) {
  * @param {Item} item
  */
 function showCandidate(item) {
-  const around = item.element.parentElement?.closest("tr, li, [role=row], fieldset, dialog, form, article, section, nav");
+  const around = item.element.parentElement?.closest(
+    "tr, li, [role=row], fieldset, dialog, form, article, section, nav",
+  );
   const context = isElement(around) ? contentName(around) : "";
   return showItem(item) + (context && context !== item.name ? ` in ${quote(clip(context, 60))}` : "");
 }
@@ -61,7 +85,9 @@ function locate(locator) {
   }
   const hidden = innerWidth === 0 || innerHeight === 0;
   if (hidden && window !== top) [exact, items] = [false, []];
-  const listed = items.slice(0, MOST_CANDIDATES).map((item) => (locator.role === "text" ? itemFor(item.element) : item));
+  const listed = items
+    .slice(0, MOST_CANDIDATES)
+    .map((item) => (locator.role === "text" ? itemFor(item.element) : item));
   return {
     exact,
     count: items.length,

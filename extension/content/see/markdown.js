@@ -36,14 +36,17 @@ function markdownInline(line) {
   const runs = [];
   for (const part of line.parts) {
     let text = isItem(part) ? markdownItem(part) : part.text;
-    if (!isItem(part) && isElement(part.node)) text = `![${nameOf(part.node, "img")}](${markdownUrl(part.node.getAttribute("src"))})`;
+    if (!isItem(part) && isElement(part.node))
+      text = `![${nameOf(part.node, "img")}](${markdownUrl(part.node.getAttribute("src"))})`;
     if (line.kind === "row" && (isItem(part) || part.node)) text = text.replaceAll("|", "\\|");
     const mark = isItem(part) || line.kind === "code" ? "" : emphasisOf(part, line);
     const last = runs.at(-1);
     if (last?.mark === mark) last.text += text;
     else runs.push({ mark, text });
   }
-  const text = runs.map(({ mark, text: run }) => (mark ? run.replace(/\S(.*\S)?/s, `${mark}$&${mark}`) : run)).join("");
+  const text = runs
+    .map(({ mark, text: run }) => (mark ? run.replace(/\S(.*\S)?/s, `${mark}$&${mark}`) : run))
+    .join("");
   return defang(line.kind === "code" ? text.trimEnd() : squash(text).trim());
 }
 
@@ -62,7 +65,8 @@ function* markdownOf(lines) {
     if (!text && line.kind !== "frame") continue;
     const listed = lineage(line.block).filter((element) => element.localName === "li").length;
     const pre = line.kind === "code" ? line.block.closest("pre") : null;
-    const table = line.kind === "row" ? (line.block.closest("table, [role=table], [role=grid]") ?? "table") : null;
+    const table =
+      line.kind === "row" ? (line.block.closest("table, [role=table], [role=grid]") ?? "table") : null;
     const current = pre ?? table ?? (listed ? "list" : line.block);
     const isNew = current !== group;
     if (isNew && fenced) yield "```";
@@ -75,12 +79,15 @@ function* markdownOf(lines) {
       yield { ...frameMark(line), depth: 0 };
     } else if (table) {
       yield `${text} |`;
-      if (isNew) yield `${"|---".repeat(line.parts.filter((part) => !isItem(part) && part.text === " | ").length)}|`;
+      if (isNew)
+        yield `${"|---".repeat(line.parts.filter((part) => !isItem(part) && part.text === " | ").length)}|`;
     } else if (pre) {
       yield text;
     } else {
       const margin = "   ".repeat(Math.max(0, line.marker ? listed - 1 : listed));
-      yield (line.block.closest("blockquote") ? "> " : "") + margin + line.marker + text.replace(/^~ /, "\\~ ");
+      yield (
+        (line.block.closest("blockquote") ? "> " : "") + margin + line.marker + text.replace(/^~ /, "\\~ ")
+      );
     }
   }
   if (fenced) yield "```";
@@ -89,10 +96,10 @@ function* markdownOf(lines) {
 /** @param {{ref?: number}} args */
 async function openMarkdown({ ref }) {
   await catchUpOnFrames();
-  if (ref !== undefined) return openStream(markdownOf(linesOf(elementOf(ref))));
+  if (ref !== undefined) return openStream(markdownOf(linesOf(elementOf(ref), { keepsText: true })));
   const articles = shownMatches("article");
   const root = mainLandmark() ?? (articles.length === 1 ? articles[0] : pageRoot());
   const skip = (/** @type {HTMLElement} */ _element, /** @type {string} */ role) =>
     root === pageRoot() ? PAGE_FURNITURE.has(role) : role === "navigation";
-  return openStream(markdownOf(linesOf(root, { skip })));
+  return openStream(markdownOf(linesOf(root, { skip, keepsText: true })));
 }

@@ -40,7 +40,11 @@ function generatedText(element, pseudo) {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
   if (!content.includes('"') || style.display === "none") return "";
-  const spoken = content.replace(/url\("[^"]*"\)/g, "").split(" / ").pop() ?? "";
+  const spoken =
+    content
+      .replace(/url\("[^"]*"\)/g, "")
+      .split(" / ")
+      .pop() ?? "";
   const text = [...spoken.matchAll(/"((?:[^"\\]|\\.)*)"/g)]
     .map((match) => match[1].replace(/\\([\da-f]{1,6}) ?/gi, " ").replace(/\\(.)/g, "$1"))
     .join("");
@@ -57,13 +61,27 @@ function textOfContent(element, naming) {
   for (const child of childrenOf(element)) {
     if (naming.room < 0) break;
     if (child instanceof Text) {
-      text += child.data;
+      text += asDrawn(child.data, element);
       naming.room -= child.data.trim().length;
     } else if (isElement(child)) {
       text += textOfChild(child, naming);
     }
   }
   return text + generatedText(element, "::after");
+}
+
+/**
+ * Browsers name a control by its text as it is drawn.
+ * @param {string} text
+ * @param {Element} holder
+ */
+function asDrawn(text, holder) {
+  const transform = /\S/.test(text) ? getComputedStyle(holder).textTransform : "none";
+  if (transform === "uppercase") return text.toUpperCase();
+  if (transform === "lowercase") return text.toLowerCase();
+  return transform === "capitalize"
+    ? text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (letter) => letter.toUpperCase())
+    : text;
 }
 
 /**
@@ -75,7 +93,8 @@ function textOfChild(child, naming) {
   if (child.localName === "br") return " ";
   const style = getComputedStyle(child);
   const { display } = style;
-  const hidden = display === "none" || style.visibility !== "visible" || child.getAttribute("aria-hidden") === "true";
+  const hidden =
+    display === "none" || style.visibility !== "visible" || child.getAttribute("aria-hidden") === "true";
   if (hidden && !naming.withHidden) return "";
   const role = roleOf(child);
   // A submenu or a tree's branch is no part of its parent's name.
@@ -152,7 +171,12 @@ function nativeName(element, naming) {
     case "progress":
     case "output": {
       const labels = element === naming.subject ? labelsOf(element) : [];
-      return labels.map((label) => textOfContent(label, naming)).join(" ").trim() || buttonCaption(element);
+      return (
+        labels
+          .map((label) => textOfContent(label, naming))
+          .join(" ")
+          .trim() || buttonCaption(element)
+      );
     }
     default:
       return "";
@@ -191,15 +215,16 @@ function contentName(element) {
  * @param {string} role
  */
 function nameOf(element, role) {
-  const byContent = NAMED_BY_CONTENT.has(role) || role === "text" || role === "listitem" || role === "paragraph";
+  const byContent =
+    NAMED_BY_CONTENT.has(role) || role === "text" || role === "listitem" || role === "paragraph";
   return (
-    tidyName(givenName(element, startNaming(element)))
-    || (byContent ? contentName(element) : "")
-    || tidyName(
-      element.getAttribute("title")
-      || element.getAttribute("placeholder")
-      || element.getAttribute("aria-placeholder")
-      || "",
+    tidyName(givenName(element, startNaming(element))) ||
+    (byContent ? contentName(element) : "") ||
+    tidyName(
+      element.getAttribute("title") ||
+        element.getAttribute("placeholder") ||
+        element.getAttribute("aria-placeholder") ||
+        "",
     )
   );
 }

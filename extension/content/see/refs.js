@@ -52,8 +52,10 @@ function enterGeneration(gen, slot) {
  * @param {HTMLElement} element
  */
 function liveReading(element) {
-  if (element instanceof HTMLInputElement) return `${element.checked}${element.indeterminate}${element.value}`;
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((each) => each.index).join();
+  if (element instanceof HTMLInputElement)
+    return `${element.checked}${element.indeterminate}${element.value}`;
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((each) => each.index).join();
   return element instanceof HTMLTextAreaElement ? element.value : "";
 }
 

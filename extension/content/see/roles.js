@@ -24,7 +24,9 @@ const KNOWN_ROLES = new Set([
   ...CONTROL_ROLES,
   ...CONTAINER_ROLES,
   ...NAMED_BY_CONTENT,
-  ...setOf("article figure group img list listitem note paragraph region rowgroup separator none presentation"),
+  ...setOf(
+    "article figure group img list listitem note paragraph region rowgroup separator none presentation",
+  ),
 ]);
 
 /** @type {Map<string, string>} */
@@ -107,7 +109,8 @@ function implicitRole(element) {
     }
     case "header":
     case "footer":
-      if (element.parentElement?.closest("article, aside, main, nav, section, dialog, [role=main]")) return "";
+      if (element.parentElement?.closest("article, aside, main, nav, section, dialog, [role=main]"))
+        return "";
       return tag === "header" ? "banner" : "contentinfo";
     case "object":
     case "embed":
@@ -126,7 +129,10 @@ function roleOf(element) {
   const implicit = implicitRole(element);
   const declared = element.getAttribute("role");
   if (!declared || implicit === "iframe") return implicit;
-  const words = declared.toLowerCase().replace(/\bimage\b/, "img").split(/\s+/);
+  const words = declared
+    .toLowerCase()
+    .replace(/\bimage\b/, "img")
+    .split(/\s+/);
   const role = words.find((word) => KNOWN_ROLES.has(word));
   if (!role) return implicit;
   // https://www.w3.org/TR/wai-aria-1.2/#conflict_resolution_presentation_none
@@ -153,8 +159,10 @@ function actsClickable(element, cursor, parentCursor) {
   if (tag === "label" && /** @type {HTMLLabelElement} */ (element).control) return false;
   if (cursor !== parentCursor && invitesPointer(cursor)) return true;
   return (
-    element.hasAttributes()
-    && element.matches("[onclick], [ondblclick], [onmousedown], [draggable=true], [tabindex='0'], [aria-haspopup]")
+    element.hasAttributes() &&
+    element.matches(
+      "[onclick], [ondblclick], [onmousedown], [draggable=true], [tabindex='0'], [aria-haspopup]",
+    )
   );
 }
 

@@ -3,8 +3,8 @@
 const MASK = "••••";
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc|exp)/i;
 const SECRET_WORDS = new RegExp(
-  "pass ?(word|wd|code|phrase)|\\b(pwd|pw|pin|[th]?otp|2fa|mfa|cvv2?|cvc2?|csc)\\b(?! code\\b)|one time|"
-  + "(card|cc) ?(num|no\\b)|credit card$|(security|verification|sms|auth\\w*|2fa|otp|mfa) code|密码|验证码|卡号",
+  "pass ?(word|wd|code|phrase)|\\b(pwd|pw|pin|[th]?otp|2fa|mfa|cvv2?|cvc2?|csc)\\b(?! code\\b)|one time|" +
+    "(card|cc) ?(num|no\\b)|credit card$|(security|verification|sms|auth\\w*|2fa|otp|mfa) code|密码|验证码|卡号",
   "i",
 );
 
@@ -26,18 +26,25 @@ function markSecret(field) {
 function isCardNumber(value) {
   if (!/^[2-6][\d -]{13,22}$/.test(value)) return false;
   const digits = [...value.replace(/\D/g, "")].reverse().map(Number);
-  const luhn = digits.reduce((sum, digit, at) => sum + (at % 2 ? ((digit * 2) % 10) + (digit > 4 ? 1 : 0) : digit), 0);
+  const luhn = digits.reduce(
+    (sum, digit, at) => sum + (at % 2 ? ((digit * 2) % 10) + (digit > 4 ? 1 : 0) : digit),
+    0,
+  );
   return digits.length >= 14 && luhn % 10 === 0;
 }
 
 /** @param {HTMLInputElement | HTMLTextAreaElement} field */
 function looksSecret(field) {
-  if (field.type === "password" || SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? "")) return true;
-  if (/disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"))) return true;
+  if (field.type === "password" || SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? ""))
+    return true;
+  if (/disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security")))
+    return true;
   if (field instanceof HTMLTextAreaElement) return false;
   const labels = labelsOf(field).map((label) => label.textContent ?? "");
-  return [field.name, field.id, field.placeholder, field.getAttribute("aria-label") ?? "", ...labels].some((words) =>
-    SECRET_WORDS.test(words.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]|(?<=[a-z])(?=\d+$)/g, " ")));
+  return [field.name, field.id, field.placeholder, field.getAttribute("aria-label") ?? "", ...labels].some(
+    (words) =>
+      SECRET_WORDS.test(words.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]|(?<=[a-z])(?=\d+$)/g, " ")),
+  );
 }
 
 /** @param {Element} field */

@@ -21,7 +21,9 @@ function mainLandmark() {
  */
 function* pageLines({ interactive, mainFirst }) {
   const main = mainFirst ? mainLandmark() : null;
-  const alerts = main ? shownMatches("[role=alert], [role=status]").filter((each) => !main.contains(each)) : [];
+  const alerts = main
+    ? shownMatches("[role=alert], [role=status]").filter((each) => !main.contains(each))
+    : [];
   const modal = openModal();
   const leaders = [modal, ...alerts, main].filter((each) => each !== null);
   const order = [...leaders.filter((each) => each === modal || !modal?.contains(each)), pageRoot()];
@@ -49,13 +51,16 @@ function isLongMenu(element) {
 /** @param {{ref?: number, interactive?: boolean, mainFirst?: boolean, fresh?: boolean}} args */
 async function openSnapshot({ ref, interactive, mainFirst, fresh }) {
   await catchUpOnFrames();
-  if (ref !== undefined) return openStream(shownLines(linesOf(elementOf(ref), { interactive, exhaustive: true })));
+  if (ref !== undefined)
+    return openStream(shownLines(linesOf(elementOf(ref), { interactive, exhaustive: true })));
   if (fresh) forgetChanges();
   return openStream(shownLines(pageLines({ interactive, mainFirst })));
 }
 
 function pageFacts() {
-  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
   return {
     url: location.href,
     title: defang(clip(maskSecrets(squash(document.title)), LONGEST_NAME)),

@@ -18,7 +18,8 @@ function isReadOnly(element) {
  * @returns {boolean | "mixed"}
  */
 function checkedState(element) {
-  if (isInputOf(element, "checkbox", "radio")) return element.indeterminate && element.type === "checkbox" ? "mixed" : element.checked;
+  if (isInputOf(element, "checkbox", "radio"))
+    return element.indeterminate && element.type === "checkbox" ? "mixed" : element.checked;
   const declared = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
   return declared === "mixed" ? declared : declared === "true";
 }
@@ -30,7 +31,10 @@ function checkedState(element) {
 function editorText(editor) {
   const { innerText } = editor;
   const lines = editor.querySelector(":scope > p") ? innerText.replaceAll("\n\n", "\n") : innerText;
-  return lines.replaceAll("\u00a0", " ").replace(/[\u200b\ufeff]/g, "").replace(/\n+$/, "");
+  return lines
+    .replaceAll("\u00a0", " ")
+    .replace(/[\u200b\ufeff]/g, "")
+    .replace(/\n+$/, "");
 }
 
 /**
@@ -48,14 +52,18 @@ function valueOf(element, role) {
     if (!element.value) return "";
     return isSecret(element) || /cc-exp/.test(element.autocomplete) ? MASK : maskSecrets(element.value);
   }
-  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
-  if (role === "textbox" || role === "searchbox" || role === "combobox") return maskSecrets(editorText(element));
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement)
+    return String(element.value);
+  if (role === "textbox" || role === "searchbox" || role === "combobox")
+    return maskSecrets(editorText(element));
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
 }
 
 /** @param {HTMLSelectElement} select */
 function optionSummary(select) {
-  const labels = [...select.options].filter((option) => !option.hidden).map((option) => quote(clip(option.label, 60)));
+  const labels = [...select.options]
+    .filter((option) => !option.hidden)
+    .map((option) => quote(clip(option.label, 60)));
   return `options: ${listSome(labels, labels.length > 12 ? 5 : 12)}`;
 }
 
@@ -76,7 +84,8 @@ function statesOf(element, role) {
   const expanded = details ? String(details.hasAttribute("open")) : aria("expanded");
   if (expanded === "true") states.push("expanded");
   if (expanded === "false") states.push("collapsed");
-  if (element instanceof HTMLOptionElement ? element.selected : aria("selected") === "true") states.push("selected");
+  if (element instanceof HTMLOptionElement ? element.selected : aria("selected") === "true")
+    states.push("selected");
   if (aria("current") && aria("current") !== "false") states.push("current");
   if (/^(a|de)scending$/.test(aria("sort") ?? "")) states.push(`${aria("sort")}`);
   if (isDisabled(element)) states.push("disabled");
@@ -99,9 +108,12 @@ function statesOf(element, role) {
 function markupHint(element) {
   const icon = element.querySelector("[class], use");
   const own = ["name", "data-testid", "id", "href"].map((name) => element.getAttribute(name));
-  const hint = [...own, icon?.getAttribute("class"), icon?.getAttribute("href"), element.getAttribute("class")].find(
-    (each) => each && each !== "#",
-  );
+  const hint = [
+    ...own,
+    icon?.getAttribute("class"),
+    icon?.getAttribute("href"),
+    element.getAttribute("class"),
+  ].find((each) => each && each !== "#");
   return hint ? `markup=${quote(clip(squash(hint), 40))}` : "";
 }
 

@@ -56,7 +56,8 @@ function cutLine(line, bytes) {
  */
 function readStream({ stream: id = lastStreamId, index, offset, indent, bytes, first }) {
   const stream = generation.streams.get(id);
-  if (!stream) throw new PageFailure("stale_ref", "That cursor has expired.", "Start again without a cursor.");
+  if (!stream)
+    throw new PageFailure("stale_ref", "That cursor has expired.", "Start again without a cursor.");
   generation.streams.delete(id);
   generation.streams.set(id, stream);
   /** @type {string[]} */
@@ -66,7 +67,8 @@ function readStream({ stream: id = lastStreamId, index, offset, indent, bytes, f
   for (let at = index, from = offset; ; at++, from = 0) {
     const entry = entryAt(stream, at);
     if (entry === null) return { stream: id, lines, left, next: null };
-    if (typeof entry !== "string") return { stream: id, lines, left, next: { index: at + 1, offset: 0 }, frame: entry };
+    if (typeof entry !== "string")
+      return { stream: id, lines, left, next: { index: at + 1, offset: 0 }, frame: entry };
     const line = from ? entry.slice(from) : margin + entry;
     const size = byteLength(line) + 1;
     if (size <= left) {

@@ -50,7 +50,11 @@ function isFadedOut(element, style) {
 function isConcealed(element) {
   if (!element.checkVisibility() && getComputedStyle(element).display !== "contents") return true;
   const style = getComputedStyle(element);
-  return style.visibility !== "visible" || hidesSubtree(element, style, style.display) || isFadedOut(element, style);
+  return (
+    style.visibility !== "visible" ||
+    hidesSubtree(element, style, style.display) ||
+    isFadedOut(element, style)
+  );
 }
 
 /**
@@ -69,7 +73,9 @@ function isShown(element) {
   return lineage(element).every((each) => {
     const style = getComputedStyle(each);
     if (hidesSubtree(each, style, style.display)) return false;
-    return style.pointerEvents !== "none" || each.matches("input, select, textarea") || !isFadedOut(each, style);
+    return (
+      style.pointerEvents !== "none" || each.matches("input, select, textarea") || !isFadedOut(each, style)
+    );
   });
 }
 

@@ -9,6 +9,7 @@ const NESTED_CONTROLS =
 /**
  * @typedef {object} WalkOptions
  * @property {boolean} [interactive] Leave out plain text.
+ * @property {boolean} [keepsText] A container's name is not written, so its text must be.
  * @property {boolean} [exhaustive] Summarise nothing.
  * @property {(element: HTMLElement, role: string) => boolean} [skip]
  */
@@ -22,10 +23,12 @@ class Walk {
     this.root = root;
     this.options = options;
     this.out = new LineGatherer();
+    /** @type {Set<Node>} Text that has been given as a name. */
+    this.given = new Set();
   }
 
   /** @returns {Generator<Line>} */
-  * lines() {
+  *lines() {
     const parent = parentOf(this.root);
     const style = getComputedStyle(parent ?? this.root);
     yield* this.element(this.root, {
@@ -47,14 +50,15 @@ class Walk {
    * @param {Place} place
    * @returns {Generator<Line>}
    */
-  * children(element, place) {
+  *children(element, place) {
     const { out } = this;
     const isFolded = element.localName === "details" && !element.hasAttribute("open");
     const wantsText = place.visible && !place.muted && !this.options.interactive;
     for (const child of childrenOf(element)) {
       if (isFolded && child.nodeName !== "SUMMARY") continue;
       if (child.nodeType === Node.TEXT_NODE) {
-        if (wantsText) out.addText(/** @type {Text} */ (child), place);
+        if (wantsText && (this.options.keepsText || !this.given.has(child)))
+          out.addText(/** @type {Text} */ (child), place);
       } else if (isElement(child)) {
         yield* this.element(child, place);
       }
@@ -67,7 +71,7 @@ class Walk {
    * @param {Place} outer
    * @returns {Generator<Line>}
    */
-  * element(element, outer) {
+  *element(element, outer) {
     const tag = element.localName;
     if (NEVER_DRAWN.has(tag)) return;
     if (tag === "br") return this.out.separate(outer);
@@ -91,17 +95,22 @@ class Walk {
     if (isBlock) {
       place.block = element;
       place.preformatted = /^(pre|break-spaces)/.test(style.whiteSpace);
-      if (!CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && isScrollRegion(element, style)) role = "scrollable";
+      if (!CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && isScrollRegion(element, style))
+        role = "scrollable";
     }
-    const isPassive = !CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && role !== "iframe" && role !== "scrollable";
-    const clickable = isPassive && visible && !outer.inControl && actsClickable(element, cursor, outer.cursor);
+    const isPassive =
+      !CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && role !== "iframe" && role !== "scrollable";
+    const clickable =
+      isPassive && visible && !outer.inControl && actsClickable(element, cursor, outer.cursor);
     if (clickable) role = clickableRole(role);
 
     if (isBlock) this.out.separate(outer);
-    else if (display !== "inline" && display !== "contents") this.out.open?.parts.push({ text: " ", node: null });
+    else if (display !== "inline" && display !== "contents")
+      this.out.open?.parts.push({ text: " ", node: null });
     yield* role ? this.byRole(element, role, place, clickable) : this.children(element, place);
     if (isBlock) this.out.separate(outer);
-    else if (display !== "inline" && display !== "contents") this.out.open?.parts.push({ text: " ", node: null });
+    else if (display !== "inline" && display !== "contents")
+      this.out.open?.parts.push({ text: " ", node: null });
   }
 
   /**
@@ -133,7 +142,7 @@ class Walk {
    * @param {Place} place
    * @param {boolean} [evenIfEmpty]
    */
-  * container(item, place, evenIfEmpty = false) {
+  *container(item, place, evenIfEmpty = false) {
     const { out } = this;
     if (place.oneLine) {
       if (evenIfEmpty) out.add({ ...item, holdsLines: true }, place);
@@ -145,7 +154,8 @@ class Walk {
     else out.waiting.push(header);
     // A tooltip is named by its content.
     const muted = place.muted || (item.role === "tooltip" && item.name.length <= LONGEST_NAME);
-    if (item.role === "tooltip" && out.waiting.at(-1) === header) out.put(/** @type {Line} */ (out.waiting.pop()));
+    if (item.role === "tooltip" && out.waiting.at(-1) === header)
+      out.put(/** @type {Line} */ (out.waiting.pop()));
     yield* this.children(item.element, { ...place, muted, depth: place.depth + 1 });
     out.end();
     if (out.waiting.at(-1) === header) out.waiting.pop();
@@ -155,7 +165,7 @@ class Walk {
    * @param {Item} item
    * @param {Place} place
    */
-  * control(item, place) {
+  *control(item, place) {
     const { element, role, name } = item;
     const whole = element === this.root && this.options.exhaustive;
     if (element.matches("input, textarea, video, audio, progress, meter, canvas")) {
@@ -174,7 +184,8 @@ class Walk {
     const shown = text === name ? text : squash(element.innerText ?? "").trim();
     const bare = (/** @type {string} */ words) => words.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
     const isLabelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
-    const saysMore = name.length > LONGEST_NAME || ((isLabelled || !name) && !bare(name).includes(bare(shown)));
+    const saysMore =
+      name.length > LONGEST_NAME || ((isLabelled || !name) && !bare(name).includes(bare(shown)));
     if (saysMore || hasControls || element.localName.includes("-") || element.querySelector("slot")) {
       yield* this.children(element, { ...inner, muted: place.muted || !saysMore, depth: place.depth + 1 });
     }
@@ -195,7 +206,18 @@ class Walk {
     if (only.length === 1 && item.name === nameOf(/** @type {HTMLElement} */ (only[0]), "clickable")) {
       return this.children(element, place);
     }
-    return this.container({ ...item, name: tidyName(element.getAttribute("aria-label") ?? "") }, place, true);
+    // Its first words say which card it is.
+    const first = firstNodesOf(element, 60).find(
+      (node) =>
+        node instanceof Text &&
+        node.data.trim() &&
+        node.parentElement?.checkVisibility() &&
+        !controlAround(node),
+    );
+    const name = tidyName(element.getAttribute("aria-label") ?? first?.nodeValue ?? "");
+    if (first && name.length <= LONGEST_CLICKABLE_NAME && !element.hasAttribute("aria-label"))
+      this.given.add(first);
+    return this.container({ ...item, name: clip(name, LONGEST_CLICKABLE_NAME) }, place, true);
   }
 
   /**
@@ -230,7 +252,9 @@ class Walk {
    */
   frame(element, place) {
     if (element.clientWidth > 1 && element.clientHeight > 1) {
-      this.out.put(this.out.alone("frame", { element, role: "iframe", name: nameOf(element, "iframe") }, place));
+      this.out.put(
+        this.out.alone("frame", { element, role: "iframe", name: nameOf(element, "iframe") }, place),
+      );
     }
     return [];
   }
@@ -253,8 +277,9 @@ class Walk {
    * @param {Place} place
    * @param {boolean} clickable
    */
-  * row(element, place, clickable) {
-    const isLayout = (element.textContent ?? "").length > LONGEST_ROW || element.querySelector("table, iframe");
+  *row(element, place, clickable) {
+    const isLayout =
+      (element.textContent ?? "").length > LONGEST_ROW || element.querySelector("table, iframe");
     if (!place.oneLine && !isLayout) {
       this.out.end();
       this.out.start({ ...place, block: element }, "row");
@@ -272,7 +297,8 @@ class Walk {
    * @param {boolean} clickable
    */
   cell(element, role, place, clickable) {
-    if (this.out.open?.kind === "row" && !this.options.interactive) this.out.add({ text: " | ", node: null }, place);
+    if (this.out.open?.kind === "row" && !this.options.interactive)
+      this.out.add({ text: " | ", node: null }, place);
     const isSelectable = clickable || (role === "gridcell" && !element.querySelector(NESTED_CONTROLS));
     if (!isSelectable) return this.children(element, place);
     return this.control({ element, role, name: nameOf(element, role) }, place);
@@ -282,7 +308,7 @@ class Walk {
    * @param {HTMLElement} element
    * @param {Place} place
    */
-  * heading(element, place) {
+  *heading(element, place) {
     if (place.oneLine) return yield* this.children(element, place);
     const level = Number(element.getAttribute("aria-level") ?? element.localName[1]) || 2;
     this.out.end();
@@ -296,7 +322,7 @@ class Walk {
    * @param {HTMLElement} element
    * @param {Place} place
    */
-  * listItem(element, place) {
+  *listItem(element, place) {
     if (place.oneLine || place.block !== element) return yield* this.children(element, place);
     const marker = this.options.interactive ? "" : bulletOf(element);
     this.out.lead = { marker, depth: place.depth };
@@ -315,7 +341,9 @@ function bulletOf(item) {
   if (!(list instanceof HTMLOListElement) || getComputedStyle(item).listStyleType === "none") return "- ";
   const before = item.previousElementSibling;
   const counted = before && ordinals.get(before);
-  const ordinal = Number(item.getAttribute("value")) || (counted ? counted + 1 : list.start + [...list.children].indexOf(item));
+  const ordinal =
+    Number(item.getAttribute("value")) ||
+    (counted ? counted + 1 : list.start + [...list.children].indexOf(item));
   ordinals.set(item, ordinal);
   return `${ordinal}. `;
 }
@@ -328,8 +356,10 @@ function bulletOf(item) {
 function repeatsName(element, tag) {
   if (tag !== "label" && tag !== "legend" && tag !== "caption") return false;
   const named = tag === "label" ? /** @type {HTMLLabelElement} */ (element).control : element.parentElement;
-  if (!named || named.matches("[aria-label], [aria-labelledby], [role=none], [role=presentation], output")) return false;
-  if ((element.textContent ?? "").length > LONGEST_NAME || (tag !== "label" && named.childElementCount < 2)) return false;
+  if (!named || named.matches("[aria-label], [aria-labelledby], [role=none], [role=presentation], output"))
+    return false;
+  if ((element.textContent ?? "").length > LONGEST_NAME || (tag !== "label" && named.childElementCount < 2))
+    return false;
   return named.checkVisibility({ checkVisibilityCSS: true }) || isUsableUnseen(named);
 }
 
@@ -338,7 +368,8 @@ function repeatsName(element, tag) {
  * @param {CSSStyleDeclaration} style
  */
 function isScrollRegion(element, style) {
-  if (style.overflowY === "visible" || element === document.body || element === document.documentElement) return false;
+  if (style.overflowY === "visible" || element === document.body || element === document.documentElement)
+    return false;
   const axes = scrollAxes(element, style);
   return axes.y || (axes.x && element.localName !== "pre");
 }

@@ -10,7 +10,8 @@
    * @param {string} kind
    * @param {object} detail
    */
-  const tell = (kind, detail) => document.dispatchEvent(new CustomEvent(`bbridge:${kind}`, { detail: stringify(detail) }));
+  const tell = (kind, detail) =>
+    document.dispatchEvent(new CustomEvent(`bbridge:${kind}`, { detail: stringify(detail) }));
 
   /** @param {unknown} value */
   function textOf(value) {
@@ -28,7 +29,12 @@
    * @param {string} source
    */
   const log = (level, values, source) =>
-    tell("console", { level, parts: values.map((value) => textOf(value).slice(0, 2000)), source, at: Date.now() });
+    tell("console", {
+      level,
+      parts: values.map((value) => textOf(value).slice(0, 2000)),
+      source,
+      at: Date.now(),
+    });
 
   for (const level of ["debug", "log", "info", "warn", "error"]) {
     page.console[level] = new Proxy(page.console[level], {
@@ -38,8 +44,12 @@
       },
     });
   }
-  addEventListener("error", (event) => log("error", ["Uncaught", event.error ?? event.message], `${event.filename}:${event.lineno}`));
-  addEventListener("unhandledrejection", (event) => log("error", ["Uncaught (in promise)", event.reason], location.href));
+  addEventListener("error", (event) =>
+    log("error", ["Uncaught", event.error ?? event.message], `${event.filename}:${event.lineno}`),
+  );
+  addEventListener("unhandledrejection", (event) =>
+    log("error", ["Uncaught (in promise)", event.reason], location.href),
+  );
 
   /** @type {{accept?: boolean, text?: string} | null} */
   let answer = null;
@@ -68,7 +78,8 @@
   page.open = new Proxy(page.open, {
     apply(original, _self, args) {
       const [url, name] = args;
-      const staysHere = /^_(self|top|parent)$/.test(name) || (name && (name === window.name || name in window));
+      const staysHere =
+        /^_(self|top|parent)$/.test(name) || (name && (name === window.name || name in window));
       if (!armed || staysHere) return Reflect.apply(original, window, args);
       /** @param {unknown} target */
       const go = (target) => target && tell("popup", { url: new URL(String(target), document.baseURI).href });
