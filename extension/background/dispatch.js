@@ -3,10 +3,11 @@
 import { recordActivity } from "./activity.js";
 import { DialogOpen, Failure, ignore, wireError } from "./errors.js";
 import { updateGuard } from "./guard.js";
-import { hold, holdings, makeCurrent, mayUse, notOwned } from "./ownership.js";
+import { hold, holdings, makeCurrent, mayUse, notOwned, owns } from "./ownership.js";
+import { TabGone } from "./page/ask.js";
 import { pause, pausedFailure } from "./pause.js";
 import { platform } from "./platform.js";
-import { allowedUrl, hostOf, refusalOf, requireTier, urlRefused } from "./policy.js";
+import { allowedUrl, hostOf, isBlocked, refusalOf, requireTier, urlRefused } from "./policy.js";
 import { chooseTab, existingTab, hostAccess, noHostAccess, openBlankTab } from "./tabs.js";
 import { runBatch } from "./tools/batch.js";
 import { TOOLS } from "./tools/index.js";
@@ -124,6 +125,9 @@ export async function runTool(caller, name, args) {
       if (goes) makeCurrent(caller.agent, tabId);
       try {
         return { tabId, ...(await run?.(call, args)) };
+      } catch (error) {
+        const isTakenBack = error instanceof TabGone && (await chrome.tabs.get(tabId).catch(ignore));
+        throw isTakenBack ? notOwned("The person took the tab back during the call.") : error;
       } finally {
         entry.target = call.target;
       }
@@ -170,6 +174,10 @@ async function prepare(caller, tabId, { tier, needs = "page", goes }) {
   const url = tab.url || "about:blank";
   const refusal = refusalOf(url);
   if (!goes || !caller.site) caller.site = refusal ? "" : hostOf(url);
+  // Not even to close or leave: these are the person's blocked sites, and their controls over agents.
+  const isUntouchable = isBlocked(url) || url.startsWith(chrome.runtime.getURL(""));
+  if (refusal && isUntouchable && !owns(agent, tabId))
+    throw urlRefused(`This tab may not be used. ${refusal}`);
   if (refusal && needs !== "tab" && !goes) {
     if (/^https?:/.test(url)) throw urlRefused(`This tab's page may not be read or used. ${refusal}`);
     throw new Failure(

@@ -16,7 +16,7 @@ import { stateChanged } from "./signal.js";
 
 /** @type {Map<number, Holding>} */
 export const holdings = new Map();
-/** @type {Set<(tabId: number) => void>} */
+/** @type {Set<(tabId: number, holding: Holding) => void>} */
 const releaseListeners = new Set();
 
 export function saveHoldings() {
@@ -37,6 +37,12 @@ export async function loadHoldings(token) {
   await chrome.storage.session.set({ holder: token });
 }
 
+/** @param {string} token */
+export function changeHolder(token) {
+  for (const tabId of [...holdings.keys()]) release(tabId);
+  chrome.storage.session.set({ holder: token });
+}
+
 /**
  * @param {number} tabId
  * @param {Holding["kind"]} kind
@@ -50,12 +56,14 @@ export function hold(tabId, kind, agent, url) {
 
 /** @param {number} tabId */
 export function release(tabId) {
-  if (!holdings.delete(tabId)) return;
-  for (const listener of releaseListeners) listener(tabId);
+  const holding = holdings.get(tabId);
+  if (!holding) return;
+  holdings.delete(tabId);
+  for (const listener of releaseListeners) listener(tabId, holding);
   saveHoldings();
 }
 
-/** @param {(tabId: number) => void} listener */
+/** @param {(tabId: number, holding: Holding) => void} listener */
 export function onRelease(listener) {
   releaseListeners.add(listener);
 }

@@ -1,7 +1,7 @@
 /** Tabs that the person lends, and tabs that agents' tabs open. */
 
 import { ignore } from "./errors.js";
-import { groupTab, ungroupTab } from "./groups.js";
+import { groupTab } from "./groups.js";
 import { updateGuard } from "./guard.js";
 import { hold, holdings, release, saveHoldings } from "./ownership.js";
 import { platform } from "./platform.js";
@@ -14,12 +14,6 @@ export async function share(tabId) {
   const { url = "" } = await chrome.tabs.get(tabId);
   if (/^https?:/.test(url) && holdings.get(tabId)?.kind !== "opened") hold(tabId, "shared", null, url);
   await updateGuard();
-}
-
-/** @param {number} tabId */
-export function takeBack(tabId) {
-  if (holdings.get(tabId)?.kind === "opened") ungroupTab(tabId);
-  release(tabId);
 }
 
 export async function closeAgentTabs() {
@@ -40,6 +34,8 @@ export function adopt(tabId, openerId) {
   const agent = opener.agent ?? actor;
   if (agent === null && opener.kind === "borrowed") return;
   hold(tabId, agent === null ? "shared" : "opened", agent, "about:blank");
+  // What the person opens from a shared tab is shared only while it is on the same site.
+  if (agent === null) Object.assign(holdings.get(tabId) ?? {}, { trail: opener.trail.slice(-1) });
   const opened = watchOf(tabId);
   opened.openerId = openerId;
   opened.navigation.phase = "requested";
@@ -56,15 +52,18 @@ function siteOf(url) {
 
 /**
  * Ends a share when the person takes the tab to another site, or it goes back to before the share.
- * @param {{tabId: number, url: string, transitionQualifiers?: string[]}} arrival
+ * @param {{tabId: number, url: string, transitionType?: string, transitionQualifiers?: string[]}} arrival
  */
-export function reviewShare({ tabId, url, transitionQualifiers = [] }) {
+export function reviewShare({ tabId, url, transitionType = "link", transitionQualifiers = [] }) {
   const holding = holdings.get(tabId);
   if (holding?.kind !== "shared") return;
-  const isAgents = watches.get(tabId)?.navigation.byAgent === true;
-  const isEarlier = transitionQualifiers.includes("forward_back") && !holding.trail.includes(url);
+  const isTraversal = transitionQualifiers.includes("forward_back");
+  // The address bar is the person's, even in the moment after an agent's action.
+  const isTyped = !isTraversal && /typed|bookmark|generated|keyword/.test(transitionType);
+  const isAgents = !isTyped && watches.get(tabId)?.navigation.byAgent === true;
+  const isEarlier = isTraversal && !holding.trail.includes(url);
   const last = holding.trail[holding.trail.length - 1];
-  const hasLeft = siteOf(url) !== siteOf(last) && last !== "about:blank";
+  const hasLeft = siteOf(url) !== siteOf(last);
   if (isEarlier || (hasLeft && !isAgents && !isAsking(tabId))) return release(tabId);
   holding.trail = [holding.trail[0], ...holding.trail.slice(1).slice(-200), url];
   saveHoldings();

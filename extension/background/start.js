@@ -6,7 +6,7 @@ import { Failure, ignore } from "./errors.js";
 import { guard, loadGuard, updateGuard } from "./guard.js";
 import { Link } from "./link.js";
 import { hearNotices } from "./notices.js";
-import { loadHoldings } from "./ownership.js";
+import { changeHolder, loadHoldings } from "./ownership.js";
 import { loadGenerations } from "./page/refs.js";
 import { loadPause, pause, pausedFailure, setPaused } from "./pause.js";
 import { platform } from "./platform.js";
@@ -95,14 +95,13 @@ async function load() {
 }
 
 /** @param {import("../shared/settings.js").Settings} settings */
-async function applySettings(settings) {
+function applySettings(settings) {
   const { gateway, token, browserId } = settings;
   applyLimits(settings);
   updateGuard();
   if (JSON.stringify({ gateway, token, browserId }) === JSON.stringify(link.pairing)) return;
-  const isNewHolder = token !== link.pairing.token;
+  if (token !== link.pairing.token) changeHolder(token);
   link.reconnect({ gateway, token, browserId });
-  if (isNewHolder) await loadHoldings(token);
 }
 
 /** @param {import("./platform.js").Platform} own */

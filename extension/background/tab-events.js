@@ -1,6 +1,7 @@
 /** Follows the browser's news of held and watched tabs. Every other tab is passed over at once. */
 
 import { ignore } from "./errors.js";
+import { ungroupTab } from "./groups.js";
 import { reviewArrival, updateGuard } from "./guard.js";
 import { holdings, onRelease, release } from "./ownership.js";
 import { endGeneration, forgetFrame } from "./page/refs.js";
@@ -102,6 +103,16 @@ function failed({ tabId, frameId, url, error }) {
   endGeneration(tabId);
 }
 
+/**
+ * Firefox reports a new tab's blank page late, when it would pass for the first real navigation.
+ * @param {{tabId: number, url?: string}} details
+ */
+function isOfBirth({ tabId, url }) {
+  const watch = watches.get(tabId);
+  if (watch?.navigation.commits) watch.isNewborn = false;
+  return Boolean(watch?.isNewborn) && url === "about:blank";
+}
+
 /** @param {number} tabId */
 function letGo(tabId) {
   dropWatch(tabId);
@@ -118,6 +129,7 @@ export function followTabs(ready) {
    */
   const inTurn = (handle) => (details) => {
     ready.then(() => {
+      if (isOfBirth(details)) return;
       handle(details);
       watches.get(details.tabId)?.changed();
     });
@@ -142,7 +154,8 @@ export function followTabs(ready) {
     if (holdings.has(tabId)) release(tabId);
     else if (watches.has(tabId)) letGo(tabId);
   });
-  onRelease((tabId) => {
+  onRelease((tabId, { kind }) => {
+    if (kind === "opened") ungroupTab(tabId);
     letGo(tabId);
     updateGuard();
   });

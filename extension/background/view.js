@@ -3,11 +3,11 @@
 import { VIEW_PORT } from "../shared/view.js";
 import { activity } from "./activity.js";
 import { ignore } from "./errors.js";
-import { holdings } from "./ownership.js";
+import { holdings, release } from "./ownership.js";
 import { pause, setPaused } from "./pause.js";
 import { allowsForeignTabs, isAllowed, isBlocked, policy, tierInForce } from "./policy.js";
 import { answer, waitingQuestions } from "./questions.js";
-import { closeAgentTabs, share, takeBack } from "./sharing.js";
+import { closeAgentTabs, share } from "./sharing.js";
 import { onStateChange, stateChanged } from "./signal.js";
 import { bringForward, hostAccess } from "./tabs.js";
 
@@ -61,7 +61,7 @@ async function obey(link, order) {
     case "share":
       return share(order.tabId);
     case "takeBack":
-      return takeBack(order.tabId);
+      return release(order.tabId);
     case "showTab":
       return bringForward(order.tabId);
     case "answer":
@@ -75,8 +75,10 @@ let shownIcon = "";
 function showIcon(link) {
   const look = pause.isOn ? "paused" : link.state === "connected" ? "on" : "off";
   const badge = waitingQuestions().length ? "?" : "";
-  if (shownIcon === look + badge) return;
-  shownIcon = look + badge;
+  const title = `bbridge: ${chrome.i18n.getMessage(pause.isOn ? "paused" : `link_${link.state}`)}`;
+  if (shownIcon === title + badge) return;
+  shownIcon = title + badge;
+  chrome.action.setTitle({ title });
   chrome.action.setIcon({ path: { 16: `/icons/${look}-16.png`, 32: `/icons/${look}-32.png` } }).catch(ignore);
   chrome.action.setBadgeText({ text: badge });
 }

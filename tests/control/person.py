@@ -1,0 +1,77 @@
+"""The person: works the extension's popup and options page with real clicks and keys."""
+
+import json
+from functools import cached_property
+
+from tests.support.waiting import wait_until
+
+NO_LIMITS = {"ceiling": "full", "ownTabsOnly": False, "blockedSites": []}
+
+
+class Person:
+    def __init__(self, browser):
+        self.browser = browser
+
+    @cached_property
+    def popup(self):
+        return self.open("popup.html")
+
+    @cached_property
+    def options(self):
+        return self.open("options.html")
+
+    def open(self, page):
+        tab = self.browser.open_extension_page(f"pages/{page}", active=False)
+        tab.wait_for("document.querySelector('#status').dataset.link")
+        return tab
+
+    @property
+    def link(self):
+        return self.popup.evaluate("document.querySelector('#status').dataset.link")
+
+    def sees(self, selector, timeout=10):
+        """Waits until the popup shows such an element, and returns its text."""
+        self.popup.wait_for(f"document.querySelector({json.dumps(selector)})?.checkVisibility()", timeout)
+        return self.popup.text(selector)
+
+    def sees_link(self, state, timeout=10):
+        return self.sees(f"#status[data-link={state}]", timeout)
+
+    def sees_words(self, selector, words):
+        wait_until(lambda: words in self.popup.text(selector), f"the popup to say {words!r}")
+
+    def pair(self, address, token, browser_id=""):
+        for selector, text in (("#gateway", address), ("#token", token), ("#browser-id", browser_id)):
+            self.options.fill(selector, text)
+        self.options.click("#save")
+
+    def share(self, tab):
+        tab.activate()
+        self.sees(f"#this-tab[data-tab='{tab.id}'] #share")
+        self.popup.click("#share")
+        self.sees(f"#take-back-{tab.id}")
+
+    def take_back(self, tab):
+        self.popup.click(f"#take-back-{tab.id}")
+        self.popup.wait_for(f"!document.querySelector('#take-back-{tab.id}')")
+
+    def pause(self):
+        self.popup.click("#pause")
+        self.sees("#status[data-light=paused]")
+
+    def resume(self):
+        self.popup.click("#pause")
+        self.sees("#status:not([data-light=paused])")
+
+    def block(self, sites):
+        self.options.fill("#blocked-sites", sites)
+        self.options.click("#save-sites")
+        wait_until(lambda: self.settings["blockedSites"], "the list to be saved")
+
+    @property
+    def settings(self):
+        return self.options.evaluate("chrome.storage.local.get('settings').then((all) => all.settings)")
+
+    def preset(self, **settings):
+        """Settings that a test starts from, stored without going through the form."""
+        self.options.evaluate(f"chrome.storage.local.set({json.dumps({'settings': NO_LIMITS | settings})})")

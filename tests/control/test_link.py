@@ -1,0 +1,104 @@
+"""The link comes back by itself, and tabs stay owned meanwhile."""
+
+import pytest
+
+from tests.control.person import Person
+from tests.control.stand_in import StandIn
+from tests.support.pairing import pairing_for, wait_until_connected
+from tests.support.proxy import Proxy
+from tests.support.replies import inner, ref
+from tests.support.waiting import wait_until
+
+FULL = ("--permission", "full")
+
+
+def test_a_cut_network_turns_the_popup_grey_and_then_green_unaided(
+    person, connect, gateway_with, visit, site, cleanup, meanwhile
+):
+    proxy = cleanup.enter_context(Proxy(gateway_with(*FULL).port))
+    agent = connect(*FULL, via=proxy)
+    visit(agent, site.page("Still mine"))
+    site.slow("/never", None)
+    in_flight = meanwhile(agent.colleague("ada").fails, "browser_evaluate", fn="() => fetch('/never')")
+    wait_until(lambda: site.seen("/never"), "the call to start")
+
+    proxy.cut()
+    assert in_flight.result(5).code == "browser_disconnected"
+    person.sees("#status[data-light=off]")
+    assert agent.fails("browser_snapshot").code == "browser_disconnected"
+
+    proxy.restore()
+    person.sees("#status[data-light=on]")
+    assert "Still mine" in inner(agent.call("browser_snapshot"))
+
+
+def test_a_client_outlives_a_restart_of_the_gateway(connect, start_gateway, visit, site):
+    gateway = start_gateway(*FULL)
+    agent = connect(gateway=gateway)
+    tab = visit(agent, site.page("<button onclick='document.title = `clicked`'>Go</button>"))
+    button = ref(agent.call("browser_snapshot"), "Go")
+
+    gateway.restart()
+    wait_until(lambda: agent.call("browser_status")["connected"], "the browser to return")
+
+    agent.call("browser_click", ref=button)
+    assert tab.evaluate("document.title") == "clicked"
+
+
+def test_a_client_may_start_before_the_browser_and_outlive_it(
+    start_gateway, start_agent, start_browser, site
+):
+    gateway = start_gateway(*FULL)
+    agent = start_agent(gateway)
+    assert agent.fails("browser_tab_list").code == "browser_disconnected"
+
+    browser = start_browser(gateway)
+    old = ref(agent.call("browser_navigate", url=site.page("<button>Go</button>")), "Go")
+    browser.restart()
+    wait_until_connected(gateway)
+
+    assert agent.call("browser_tab_list")["tabs"] == []
+    assert ref(agent.call("browser_navigate", url=site.page("<button>Go</button>")), "Go") != old
+    assert agent.fails("browser_click", ref=old).code == "stale_ref"
+
+
+def test_tabs_stay_owned_when_every_call_is_a_new_session(agent, visit, site):
+    tab = visit(agent, site.page("Mine"))
+
+    for _ in range(3):
+        assert agent.colleague("ada").call("browser_snapshot")["tabId"] == tab.id
+
+
+def test_the_second_profile_takes_over_once_and_the_first_says_why(
+    person, gateway_with, start_browser, start_agent, cleanup, site
+):
+    gateway = gateway_with(*FULL)
+    proxy = cleanup.enter_context(Proxy(gateway.port))
+    person.preset(**pairing_for(gateway, "twin", via=proxy))
+    person.sees_link("connected")
+
+    other = Person(start_browser(pairing=pairing_for(gateway, "twin")))
+    assert "same token and browser ID" in person.sees_link("replaced", timeout=30)
+    person.browser.stop_worker()
+    fresh_popup = person.open("popup.html")
+    start_agent(gateway, browser_id="twin").call("browser_navigate", url=site.url("/second"))
+
+    assert other.browser.find_tab("/second")
+    assert "Replaced" in fresh_popup.text("#status")
+    assert len(proxy.attempts) == 1
+
+    fresh_popup.click("#reconnect")
+    person.sees_link("connected")
+    other.sees_link("replaced")
+
+
+@pytest.mark.parametrize("frame", ["{not json", "null", '{"type": "from the future"}', b"\x00"])
+def test_a_malformed_frame_does_not_harm_the_link(person, frame):
+    with StandIn() as gateway:
+        person.preset(gateway=gateway.ws_url, token=gateway.token)
+        person.sees_link("connected")
+
+        gateway.socket.send(frame)
+
+        assert gateway.outcome("browser_teleport") == "method_not_found"
+        assert gateway.outcome("browser_tab_list") == "ok"

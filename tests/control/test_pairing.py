@@ -1,0 +1,154 @@
+"""Pairing on the options page."""
+
+import json
+from urllib.parse import quote
+
+import pytest
+
+from tests.control.stand_in import StandIn
+from tests.support.pairing import wait_until_connected
+from tests.support.waiting import wait_until
+
+READ = """import("/shared/typed.js").then((typed) => %s.map((text) => {
+    try { return typed.%s(text); } catch (error) { return error.message; }
+}))"""
+
+
+@pytest.fixture
+def gateway(gateway_with):
+    return gateway_with()
+
+
+@pytest.fixture
+def read(person):
+    """What one of the page's readers makes of each text: a value, or the name of its complaint."""
+
+    def read(reader, texts):
+        values = person.popup.evaluate(READ % (json.dumps(list(texts)), reader))
+        return dict(zip(texts, values, strict=True))
+
+    return read
+
+
+def paste(person, text):
+    person.options.activate()
+    person.options.fill("#blocked-sites", text)
+    person.options.press("Control+a", "Control+x")
+    person.options.click("#pairing")
+    person.options.press("Control+v")
+
+
+def test_a_new_install_opens_its_options_and_pairs_by_keyboard_alone(start_browser, gateway):
+    options = start_browser().find_tab("pages/options.html")
+    options.wait_for("document.activeElement.id === 'pairing'")
+
+    options.press("Tab")
+    options.type(f"127.0.0.1:{gateway.port}")
+    options.press("Tab")
+    options.type(gateway.token)
+    options.press("Enter")
+
+    wait_until_connected(gateway)
+
+
+def test_one_paste_pairs_and_turns_the_popup_green(person, gateway, start_agent):
+    assert "Not paired" in person.sees("#status[data-light=off]")
+
+    paste(person, f"Pairing string: {gateway.ws_url}#token={quote(gateway.token)}&id=laptop ")
+
+    assert "Read only" in person.sees("#status[data-light=on]")
+    assert person.popup.evaluate("chrome.action.getTitle({})") == "bbridge: Connected"
+    status = start_agent(gateway, browser_id="laptop").call("browser_status")
+    assert (status["connected"], status["permission"]) == (True, "read-only")
+    assert gateway.token not in person.options.text() + person.popup.text()
+
+    person.options.click("#unpair")
+    person.sees_link("unpaired")
+    assert person.settings["token"] == ""
+
+
+@pytest.mark.parametrize("typed", ["localhost:{}", "  http://127.0.0.1:{}/ "])
+def test_an_address_pairs_as_people_type_it(person, gateway, typed):
+    person.pair(typed.format(gateway.port), f" {gateway.token} ", "typed")
+
+    person.sees_link("connected")
+
+
+def test_addresses_are_understood_or_refused_with_a_reason(read):
+    expected = {
+        "host": "ws://host:17833/",
+        "Host:9000/": "ws://host:9000/",
+        "host : 9000": "ws://host:9000/",
+        "１９２.168.1.2：9000": "ws://192.168.1.2:9000/",
+        "[::1]:9000": "ws://[::1]:9000/",
+        "host:80": "ws://host/",
+        "host:443": "wss://host/",
+        "http://host": "ws://host/",
+        '"HTTPS://host/bridge"': "wss://host/bridge/",
+        "https://host/bridge/mcp/laptop?agent=a": "wss://host/bridge/",
+        " ": "errorAddressEmpty",
+        "ftp://host": "errorAddressScheme",
+        "host:99999": "errorAddressPort",
+        "host:port": "errorAddressShape",
+        "my host": "errorAddressShape",
+        "ws://": "errorAddressShape",
+        "me:secret@host": "errorAddressUser",
+        "0.0.0.0:17833": "errorAddressAny",
+    }
+    assert read("readGateway", expected) == expected
+
+
+def test_a_pairing_string_keeps_its_token_exact(read):
+    expected = {
+        "ws://h/#token=a+b%2Fc==": {"gateway": "ws://h/", "token": "a+b/c==", "browserId": "default"},
+        "'ws://h/#id=x&token=a%26b'": {"gateway": "ws://h/", "token": "a&b", "browserId": "x"},
+        "ws://h/": None,
+    }
+    assert read("splitPairing", expected) == expected
+
+
+def test_the_page_says_what_is_wrong_with_each_field_and_saves_nothing(person):
+    person.pair("host:99999", "bba_" + "0" * 64, "my laptop")
+
+    assert "99999 is not a port" in person.options.text("#gateway-error")
+    assert "agent key" in person.options.text("#token-error")
+    assert "letters, digits" in person.options.text("#browser-id-error")
+    assert person.link == "unpaired"
+
+
+def test_plain_ws_to_a_public_address_is_warned_about_before_anything_is_sent(person, read):
+    paste(person, "ws://a.test:9/#token=0123456789abcdef")
+
+    person.options.wait_for("document.querySelector('#exposed').checkVisibility()")
+    assert person.link == "unpaired"
+    private = ["ws://10.0.0.2/", "ws://172.31.0.2/", "ws://[fd00::1]/", "ws://nas/", "wss://example.com/"]
+    public = ["ws://172.32.0.2/", "ws://[2001:db8::1]/", "ws://10.example.com/"]
+    assert [url for url, exposed in read("isExposed", private + public).items() if exposed] == public
+
+
+def test_correcting_a_refused_token_connects_at_once(person, gateway):
+    person.pair(gateway.ws_url, "not-the-right-token", "corrected")
+    assert "Token refused" in person.sees_link("refused")
+    person.sees("#status[data-light=off]")
+
+    person.options.fill("#token", gateway.token)
+    person.options.press("Enter")
+
+    person.sees_link("connected")
+
+
+@pytest.mark.parametrize(
+    ("code", "state", "fix"), [(4002, "incompatible", "install the extension"), (4004, "bad_id", "1 to 64")]
+)
+def test_a_refusal_is_explained_with_its_fix(person, code, state, fix):
+    with StandIn(close_code=code) as gateway:
+        person.preset(gateway=gateway.ws_url, token=gateway.token)
+
+        assert fix in person.sees_link(state)
+
+
+def test_an_address_that_is_no_gateway_is_explained(person, site):
+    person.pair(f"127.0.0.1:{site.port}", "0123456789abcdef")
+
+    assert "Check that it is running" in person.sees_link("unreachable")
+    wait_until(lambda: len(site.seen("/")) > 1, "another attempt")
