@@ -48,7 +48,7 @@ system:
 	@scripts/install-node.sh "$(BIN)"
 
 clean:
-	rm -rf build dist site node_modules "$(VENV)"
+	rm -rf build dist site node_modules benchmarks/node_modules tests/server/conformance/node_modules "$(VENV)"
 
 $(VENV)/bin/pip:
 	scripts/create-venv.sh "$(PYTHON)" "$(VENV)"

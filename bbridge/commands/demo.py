@@ -61,7 +61,7 @@ class Demo:
     async def run(self, keep: bool) -> None:
         _say(f"Started a gateway at {self._address.http_url}")
         await self._start_browser()
-        _say(f"Started {self._program}{', headless,' if self._headless else ''} with the extension.")
+        _say(f"Started {self._program} with the extension{', headless' if self._headless else ''}.")
 
         library = SeedLibrary()
         port = self._reactor.listenTCP(0, Site(library), interface="127.0.0.1").getHost().port

@@ -8,6 +8,7 @@ from contextlib import suppress
 import pytest
 from mcp import StdioServerParameters
 
+from bbridge.tools.catalog import TOOLS
 from tests.commands.script import BIN
 from tests.deploy.servers import free_port
 from tests.support.agent import LEGACY, Agent
@@ -34,7 +35,7 @@ def launch(shell, options, cleanup):
             command=str(BIN / "bbridge"), args=["mcp", *options, *extra], env=shell.env
         )
         agent = cleanup.enter_context(Agent(server, **settings))
-        assert len(agent.tools()) == 26
+        assert len(agent.tools()) == len(TOOLS)
         return agent
 
     return start

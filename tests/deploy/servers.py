@@ -42,7 +42,11 @@ def start_caddy(shell, certificate, port, upstream, prefix=""):
             "relay.example.com {": f"localhost:{port} {{\nbind 127.0.0.1\n"
             f"tls {certificate.file} {certificate.file}",
             "127.0.0.1:17833": f"127.0.0.1:{upstream}",
-            **({"\thandle {": f"\thandle_path {prefix}/* {{"} if prefix else {}),
+            **(
+                {"\thandle {": "", "# redir": "redir", "# handle_path": "handle_path", "/bbridge": prefix}
+                if prefix
+                else {}
+            ),
         },
     )
     (shell.home / "Caddyfile").write_text("{\nadmin off\nauto_https off\n}\n" + site)

@@ -19,7 +19,7 @@ def test_every_browser_is_back_with_its_tabs_after_each_event(
 ):
     registry, port = shell.home / "tokens", free_port()
     url = f"https://localhost:{port}"
-    people = [Person(browser_id, registry) for browser_id in ("default", "laptop", "desktop")]
+    people = [Person(browser_id, registry) for browser_id in ("default", "laptop", "studio")]
     options = ["--relay", "0", "--relay-tokens", registry, "--permission", "full"]
     relays = [start_gateway(*options, token=None) for _ in range(3)]
     start_haproxy(shell, certificate, port, [relay.port for relay in relays])
