@@ -11,8 +11,8 @@ import { placeOf } from "./refs.js";
 // Only main.js runs anything as it loads, so only its place matters.
 const CONTENT_FILES = `
   failure strings dom mutations frames timing
-  see/roles see/names see/states see/secrets see/visibility see/refs see/lines see/walk see/streams
-  see/snapshot see/markdown see/find see/locate see/changes see/geometry
+  see/roles see/names see/states see/secrets see/visibility see/refs see/lines see/walk see/structure
+  see/streams see/snapshot see/markdown see/find see/locate see/changes see/geometry
   act/aim act/gesture act/settle act/pointer act/hover-style act/drag act/keyboard act/key-defaults
   act/scroll act/fill act/read-back act/files main`
   .trim()

@@ -1,7 +1,5 @@
 /** Walks the flat tree lazily, so that work stops when the reader does. */
 
-const MOST_OPTIONS = 30;
-const LONGEST_ROW = 2000;
 const LONGEST_CLICKABLE_NAME = 100;
 const NESTED_CONTROLS =
   "a[href], button, input, select, textarea, summary, iframe, [role], [onclick], [tabindex='0'], [contenteditable]";
@@ -121,15 +119,15 @@ class Walk {
    * @returns {Iterable<Line>}
    */
   byRole(element, role, place, clickable) {
-    if (element instanceof HTMLSelectElement) return this.select(element, role, place);
+    if (element instanceof HTMLSelectElement) return tellSelect(this, element, role, place);
     if (role === "clickable") return this.clickable(element, place);
     if (CONTROL_ROLES.has(role)) return this.control({ element, role, name: nameOf(element, role) }, place);
-    if (role === "iframe") return this.frame(element, place);
-    if (role === "img") return this.image(element, place);
-    if (role === "row") return this.row(element, place, clickable);
-    if (CELL_ROLES.has(role)) return this.cell(element, role, place, clickable);
-    if (role === "heading") return this.heading(element, place);
-    if (role === "listitem") return this.listItem(element, place);
+    if (role === "iframe") return tellFrame(this, element, place);
+    if (role === "img") return tellImage(this, element, place);
+    if (role === "row") return tellRow(this, element, place, clickable);
+    if (CELL_ROLES.has(role)) return tellCell(this, element, role, place, clickable);
+    if (role === "heading") return tellHeading(this, element, place);
+    if (role === "listitem") return tellListItem(this, element, place);
     const isContainer = CONTAINER_ROLES.has(role) || role === "scrollable";
     const name = isContainer || role === "group" || role === "region" ? nameOf(element, role) : "";
     if (!isContainer && !name) return this.children(element, place);
@@ -219,133 +217,6 @@ class Walk {
       this.given.add(first);
     return this.container({ ...item, name: clip(name, LONGEST_CLICKABLE_NAME) }, place, true);
   }
-
-  /**
-   * @param {HTMLSelectElement} select
-   * @param {string} role
-   * @param {Place} place
-   * @returns {Line[]}
-   */
-  select(select, role, place) {
-    const { out } = this;
-    out.add({ element: select, role, name: nameOf(select, role) }, place);
-    const { exhaustive } = this.options;
-    if (role === "combobox" && !(exhaustive && select === this.root)) return [];
-    const options = [...select.options].filter((option) => !option.hidden);
-    const listed = exhaustive ? options : options.slice(0, MOST_OPTIONS);
-    const inner = { ...place, depth: place.depth + 1 };
-    for (const option of listed) {
-      out.separate(place);
-      out.add({ element: option, role: "option", name: nameOf(option, "option") }, inner);
-    }
-    if (listed.length < options.length) {
-      const text = `${options.length - listed.length} more options; a snapshot of the listbox's ref has all`;
-      out.put(out.alone("note", { text, node: null }, inner));
-    }
-    return [];
-  }
-
-  /**
-   * @param {HTMLElement} element
-   * @param {Place} place
-   * @returns {Line[]}
-   */
-  frame(element, place) {
-    if (element.clientWidth > 1 && element.clientHeight > 1) {
-      this.out.put(
-        this.out.alone("frame", { element, role: "iframe", name: nameOf(element, "iframe") }, place),
-      );
-    }
-    return [];
-  }
-
-  /**
-   * @param {HTMLElement} element
-   * @param {Place} place
-   * @returns {Iterable<Line>}
-   */
-  image(element, place) {
-    const name = place.muted || this.options.interactive ? "" : nameOf(element, "img");
-    if (name && element.getAttribute("aria-hidden") !== "true") {
-      this.out.add({ text: ` img ${quote(name)} `, node: element }, place);
-    }
-    return this.children(element, place);
-  }
-
-  /**
-   * @param {HTMLElement} element
-   * @param {Place} place
-   * @param {boolean} clickable
-   */
-  *row(element, place, clickable) {
-    const isLayout =
-      (element.textContent ?? "").length > LONGEST_ROW || element.querySelector("table, iframe");
-    if (!place.oneLine && !isLayout) {
-      this.out.end();
-      this.out.start({ ...place, block: element }, "row");
-    }
-    const item = { element, role: "row", name: "", holdsLines: true };
-    if (clickable) this.out.add(item, place);
-    yield* this.children(element, { ...place, oneLine: place.oneLine || !isLayout });
-    this.out.separate(place);
-  }
-
-  /**
-   * @param {HTMLElement} element
-   * @param {string} role
-   * @param {Place} place
-   * @param {boolean} clickable
-   */
-  cell(element, role, place, clickable) {
-    if (this.out.open?.kind === "row" && !this.options.interactive)
-      this.out.add({ text: " | ", node: null }, place);
-    const isSelectable = clickable || (role === "gridcell" && !element.querySelector(NESTED_CONTROLS));
-    if (!isSelectable) return this.children(element, place);
-    return this.control({ element, role, name: nameOf(element, role) }, place);
-  }
-
-  /**
-   * @param {HTMLElement} element
-   * @param {Place} place
-   */
-  *heading(element, place) {
-    if (place.oneLine) return yield* this.children(element, place);
-    const level = Number(element.getAttribute("aria-level") ?? element.localName[1]) || 2;
-    this.out.end();
-    this.out.lead = { marker: `${"#".repeat(Math.max(1, Math.min(level, 6)))} `, depth: place.depth };
-    yield* this.children(element, { ...place, oneLine: true });
-    this.out.end();
-    this.out.lead = null;
-  }
-
-  /**
-   * @param {HTMLElement} element
-   * @param {Place} place
-   */
-  *listItem(element, place) {
-    if (place.oneLine || place.block !== element) return yield* this.children(element, place);
-    const marker = this.options.interactive ? "" : bulletOf(element);
-    this.out.lead = { marker, depth: place.depth };
-    yield* this.children(element, { ...place, depth: place.depth + 1 });
-    this.out.end();
-    this.out.lead = null;
-  }
-}
-
-/** @type {WeakMap<Element, number>} */
-const ordinals = new WeakMap();
-
-/** @param {HTMLElement} item */
-function bulletOf(item) {
-  const list = item.parentElement;
-  if (!(list instanceof HTMLOListElement) || getComputedStyle(item).listStyleType === "none") return "- ";
-  const before = item.previousElementSibling;
-  const counted = before && ordinals.get(before);
-  const ordinal =
-    Number(item.getAttribute("value")) ||
-    (counted ? counted + 1 : list.start + [...list.children].indexOf(item));
-  ordinals.set(item, ordinal);
-  return `${ordinal}. `;
 }
 
 /**

@@ -1,0 +1,137 @@
+/** How the walk tells lists, tables, headings, images and frames. */
+
+const MOST_OPTIONS = 30;
+const LONGEST_ROW = 2000;
+
+/**
+ * @param {Walk} walk
+ * @param {HTMLSelectElement} select
+ * @param {string} role
+ * @param {Place} place
+ * @returns {Line[]}
+ */
+function tellSelect(walk, select, role, place) {
+  const { out } = walk;
+  out.add({ element: select, role, name: nameOf(select, role) }, place);
+  const { exhaustive } = walk.options;
+  if (role === "combobox" && !(exhaustive && select === walk.root)) return [];
+  const options = [...select.options].filter((option) => !option.hidden);
+  const listed = exhaustive ? options : options.slice(0, MOST_OPTIONS);
+  const inner = { ...place, depth: place.depth + 1 };
+  for (const option of listed) {
+    out.separate(place);
+    out.add({ element: option, role: "option", name: nameOf(option, "option") }, inner);
+  }
+  if (listed.length < options.length) {
+    const text = `${options.length - listed.length} more options; a snapshot of the listbox's ref has all`;
+    out.put(out.alone("note", { text, node: null }, inner));
+  }
+  return [];
+}
+
+/**
+ * @param {Walk} walk
+ * @param {HTMLElement} element
+ * @param {Place} place
+ * @returns {Line[]}
+ */
+function tellFrame(walk, element, place) {
+  if (element.clientWidth > 1 && element.clientHeight > 1) {
+    walk.out.put(
+      walk.out.alone("frame", { element, role: "iframe", name: nameOf(element, "iframe") }, place),
+    );
+  }
+  return [];
+}
+
+/**
+ * @param {Walk} walk
+ * @param {HTMLElement} element
+ * @param {Place} place
+ * @returns {Iterable<Line>}
+ */
+function tellImage(walk, element, place) {
+  const name = place.muted || walk.options.interactive ? "" : nameOf(element, "img");
+  if (name && element.getAttribute("aria-hidden") !== "true") {
+    walk.out.add({ text: ` img ${quote(name)} `, node: element }, place);
+  }
+  return walk.children(element, place);
+}
+
+/**
+ * @param {Walk} walk
+ * @param {HTMLElement} element
+ * @param {Place} place
+ * @param {boolean} clickable
+ */
+function* tellRow(walk, element, place, clickable) {
+  const isLayout = (element.textContent ?? "").length > LONGEST_ROW || element.querySelector("table, iframe");
+  if (!place.oneLine && !isLayout) {
+    walk.out.end();
+    walk.out.start({ ...place, block: element }, "row");
+  }
+  const item = { element, role: "row", name: "", holdsLines: true };
+  if (clickable) walk.out.add(item, place);
+  yield* walk.children(element, { ...place, oneLine: place.oneLine || !isLayout });
+  walk.out.separate(place);
+}
+
+/**
+ * @param {Walk} walk
+ * @param {HTMLElement} element
+ * @param {string} role
+ * @param {Place} place
+ * @param {boolean} clickable
+ */
+function tellCell(walk, element, role, place, clickable) {
+  if (walk.out.open?.kind === "row" && !walk.options.interactive)
+    walk.out.add({ text: " | ", node: null }, place);
+  const isSelectable = clickable || (role === "gridcell" && !element.querySelector(NESTED_CONTROLS));
+  if (!isSelectable) return walk.children(element, place);
+  return walk.control({ element, role, name: nameOf(element, role) }, place);
+}
+
+/**
+ * @param {Walk} walk
+ * @param {HTMLElement} element
+ * @param {Place} place
+ */
+function* tellHeading(walk, element, place) {
+  if (place.oneLine) return yield* walk.children(element, place);
+  const level = Number(element.getAttribute("aria-level") ?? element.localName[1]) || 2;
+  walk.out.end();
+  walk.out.lead = { marker: `${"#".repeat(Math.max(1, Math.min(level, 6)))} `, depth: place.depth };
+  yield* walk.children(element, { ...place, oneLine: true });
+  walk.out.end();
+  walk.out.lead = null;
+}
+
+/**
+ * @param {Walk} walk
+ * @param {HTMLElement} element
+ * @param {Place} place
+ */
+function* tellListItem(walk, element, place) {
+  if (place.oneLine || place.block !== element) return yield* walk.children(element, place);
+  const marker = walk.options.interactive ? "" : bulletOf(element);
+  walk.out.lead = { marker, depth: place.depth };
+  yield* walk.children(element, { ...place, depth: place.depth + 1 });
+  walk.out.end();
+  walk.out.lead = null;
+}
+
+/** @type {WeakMap<Element, number>} */
+const ordinals = new WeakMap();
+
+/** @param {HTMLElement} item */
+function bulletOf(item) {
+  const list = item.parentElement;
+  if (!(list instanceof HTMLOListElement) || getComputedStyle(item).listStyleType === "none") return "- ";
+  const before = item.previousElementSibling;
+  const counted = before && ordinals.get(before);
+  const ordinal =
+    Number(item.getAttribute("value")) ||
+    (counted ? counted + 1 : list.start + [...list.children].indexOf(item));
+  ordinals.set(item, ordinal);
+  return `${ordinal}. `;
+}
