@@ -6,9 +6,9 @@ from ipaddress import ip_address
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from bbridge.commands.failure import CommandError
+from bbridge.core.addresses import DEFAULT_PORT
 from bbridge.core.tokens import BROWSER_ID_RULE, is_browser_id
 
-DEFAULT_PORT = 17833
 _SCHEMES = {"http": False, "ws": False, "https": True, "wss": True}
 _MCP_PATH = re.compile(r"(?P<prefix>.*?)(?:/mcp(?:/(?P<id>[^/]+))?)?/*")
 

@@ -2,18 +2,21 @@
 
 import json
 from collections.abc import Callable, Coroutine, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from treq.client import HTTPClient
 from twisted.internet.defer import Deferred
 from twisted.internet.task import react
-from twisted.web.client import Agent
 
 from bbridge import __version__
 from bbridge.commands.address import Address
+from bbridge.commands.endpoint import endpoint_for
 from bbridge.commands.failure import CommandError
 from bbridge.commands.network_failures import NETWORK_ERRORS, explain
+from bbridge.transports.fixed_agent import fixed_agent
 
 # This revision needs no handshake, so a call is one request.
 REVISION = "2026-07-28"
@@ -55,7 +58,7 @@ class ToolResult:
 class Client:
     def __init__(self, reactor: Any, address: Address, bearer: str | None, timeout: float) -> None:
         self._reactor, self._address, self._bearer, self._timeout = reactor, address, bearer, timeout
-        self._http = HTTPClient(Agent(reactor))
+        self._http = HTTPClient(fixed_agent(reactor, endpoint_for(reactor, address)))
 
     async def check_health(self) -> None:
         status, body = await self._request("GET", f"{self._address.http_url}healthz")
@@ -85,9 +88,15 @@ class Client:
         self, method: str, url: str, headers: dict[str, str] | None = None, data: bytes | None = None
     ) -> tuple[int, bytes]:
         async def exchange() -> tuple[int, bytes]:
-            # A redirect would carry the token to another address.
-            options: dict[str, Any] = {"headers": headers, "data": data, "allow_redirects": False}
-            response = await self._http.request(method, url, **options)
+            parts = urlsplit(url)
+            sent: dict[Any, Any] = {"Host": parts.netloc, **(headers or {})}
+            response = await self._http.request(
+                method,
+                parts._replace(netloc="localhost").geturl(),
+                headers=sent,
+                data=data,
+                allow_redirects=False,
+            )
             return response.code, await response.content()
 
         answer = Deferred.fromCoroutine(exchange())
@@ -128,20 +137,19 @@ class Client:
 
 def run_to_end(job: Callable[[Any], Coroutine[Any, Any, None]]) -> None:
     """Run `job(reactor)`, and raise what it raises once the reactor has stopped."""
-    outcome: list[Exception | None] = []
+    outcome: list[BaseException | None] = []
 
     async def guarded(reactor: Any) -> None:
+        # If the reactor stops before the job ends, a signal stopped it; the job's own error only follows.
+        reactor.addSystemEventTrigger("before", "shutdown", outcome.append, KeyboardInterrupt())
         try:
             await job(reactor)
             outcome.append(None)
         except Exception as error:
             outcome.append(error)
 
-    try:
+    with suppress(SystemExit):
         react(guarded)
-    except SystemExit:
-        if not outcome:  # A signal stopped the reactor.
-            raise KeyboardInterrupt from None
     if outcome[0]:
         raise outcome[0]
 
@@ -152,8 +160,10 @@ def printable(text: object) -> str:
 
 
 def _encoded(request: object) -> bytes:
-    # A lone surrogate cannot be UTF-8, and its backslash form is its JSON escape.
-    return json.dumps(request, ensure_ascii=False).encode(errors="backslashreplace")
+    try:
+        return json.dumps(request, ensure_ascii=False).encode()
+    except UnicodeError:
+        raise CommandError("an argument or a file's name is not valid Unicode. Write it in UTF-8.") from None
 
 
 def _json_object(body: bytes) -> dict[str, Any]:

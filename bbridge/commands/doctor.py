@@ -4,15 +4,13 @@ import re
 import time
 from typing import Any
 
-from twisted.internet.endpoints import HostnameEndpoint, wrapClientTLS
 from twisted.internet.error import ConnectError
-from twisted.internet.interfaces import IStreamClientEndpoint
-from twisted.internet.ssl import optionsForClientTLS
 
 from bbridge.commands import target
 from bbridge.commands.address import Address
 from bbridge.commands.arguments import Parser, seconds
 from bbridge.commands.client import Client, printable, run_to_end
+from bbridge.commands.endpoint import endpoint_for
 from bbridge.commands.failure import CommandError
 from bbridge.commands.json_socket import SocketClosedError, open_socket
 
@@ -68,12 +66,9 @@ class Examination:
         address = self._address
         if self._status["connected"]:
             return "in use by the browser"
-        endpoint: IStreamClientEndpoint = HostnameEndpoint(self._reactor, address.host, address.port)
-        if address.secure:
-            endpoint = wrapClientTLS(optionsForClientTLS(address.host), endpoint)
         url = f"{address.socket_url}?browserId={address.browser_id}"
         try:
-            socket = await open_socket(self._reactor, endpoint, url)
+            socket = await open_socket(self._reactor, endpoint_for(self._reactor, address), url)
         except (SocketClosedError, ConnectError) as error:
             raise CommandError(
                 f"HTTP gets through, but a WebSocket to {address.socket_url} does not, so the extension "

@@ -32,7 +32,7 @@ def main() -> None:
     elif name in ("-V", "--version"):
         print(f"bbridge {__version__}")
     elif name in COMMANDS:
-        _run(name, arguments)
+        _run(name, ["--help"] if arguments == ["-h"] else arguments)
     else:
         # What was typed is left out, because it may be an option that holds a token.
         sys.exit(f"bbridge: the first word must be a command: {', '.join(COMMANDS)}. See bbridge --help.")
@@ -51,9 +51,8 @@ def _run(name: str, arguments: list[str]) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except OSError as error:
-        if not error.filename:
-            raise
-        sys.exit(f"bbridge {name}: cannot use {error.filename}: {error.strerror}.")
+        what = f"cannot use {error.filename}: " if error.filename else ""
+        sys.exit(f"bbridge {name}: {what}{error.strerror or error}.")
 
 
 def _overview() -> str:

@@ -1,8 +1,9 @@
 """Run a relay alone. Each browser id is bound to one token, and agents call /mcp/ID."""
 
 from bbridge import tap
-from bbridge.commands.address import DEFAULT_PORT
 from bbridge.commands.arguments import Parser
+from bbridge.core.addresses import DEFAULT_PORT
+from bbridge.service.listening import parse_port
 
 
 def run(arguments: list[str]) -> None:
@@ -21,7 +22,8 @@ def run(arguments: list[str]) -> None:
     if options.listen and (options.host or options.port):
         parser.error("--listen takes the place of --host and --port")
 
-    own = [f"--relay={place}" for place in options.listen or [options.port or DEFAULT_PORT]]
+    port = DEFAULT_PORT if options.port is None else parse_port("--port", options.port)
+    own = [f"--relay={place}" for place in options.listen or [port]]
     own += [f"--relay-token={pair}" for pair in options.token]
     own += [f"--relay-tokens={options.tokens}"] if options.tokens is not None else []
     own += [f"--host={options.host}"] if options.host is not None else []

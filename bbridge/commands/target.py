@@ -5,8 +5,9 @@ import os
 import re
 from dataclasses import replace
 
-from bbridge.commands.address import DEFAULT_PORT, Address
+from bbridge.commands.address import Address
 from bbridge.commands.failure import CommandError
+from bbridge.core.addresses import DEFAULT_PORT
 from bbridge.core.tokens import AGENT_NAME_RULE, TOKEN_VARIABLE, agent_key, is_agent_name
 from bbridge.service.kept_token import read_kept_token
 

@@ -9,6 +9,7 @@ import idna
 
 from bbridge.core.errors import ConfigError
 
+DEFAULT_PORT = 17833
 _SITE = re.compile(
     r"(?:https?://)?(?P<wildcard>\*\.)?(?P<host>\[[^\]]*\]|[^/:]+)(?P<port>:[0-9]+)?(?:/\*?)?", re.IGNORECASE
 )

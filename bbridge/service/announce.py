@@ -10,10 +10,11 @@ from twisted.application.service import Service
 
 from bbridge import __version__, client_settings
 from bbridge.core import log
+from bbridge.core.addresses import DEFAULT_PORT
 from bbridge.core.tokens import DEFAULT_NAME, agent_key
 from bbridge.service.bridge import Bridge
 from bbridge.service.kept_token import kept_token_path
-from bbridge.service.settings import DEFAULT_PORT, GatewaySettings, Settings
+from bbridge.service.settings import GatewaySettings, Settings
 
 _ANY_ADDRESS = ("0.0.0.0", "::")
 _SIOCGIFADDR = 0x8915

@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 from twisted.python import usage
 
 from bbridge import __version__
+from bbridge.core.addresses import DEFAULT_PORT
 from bbridge.core.errors import ConfigError
-from bbridge.service.settings import DEFAULT_PORT, Settings, read_settings
+from bbridge.service.settings import Settings, read_settings
 
 BARE_TOKEN = "\0"  # No real argument can hold this.
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bbridge.core import tokens
-from bbridge.core.addresses import PublicUrl, parse_site
+from bbridge.core.addresses import DEFAULT_PORT, PublicUrl, parse_site
 from bbridge.core.errors import ConfigError
 from bbridge.core.policy import Policy, Tier
 from bbridge.core.registry import parse_entry
@@ -18,7 +18,6 @@ from bbridge.service.listening import Address, parse_address, parse_port, tcp_ad
 from bbridge.service.relay_registry import RelayRegistry
 from bbridge.transports.clients import Proxies
 
-DEFAULT_PORT = 17833
 _ANY_HOST = "0.0.0.0"
 _GATEWAY_ONLY = ("port", "listen", "stdio", "files-dir")
 

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from twisted.internet.defer import CancelledError
+from twisted.internet.endpoints import HostnameEndpoint
 from twisted.internet.error import ConnectError
 from twisted.web.http_headers import Headers
 
@@ -71,10 +72,11 @@ class PortHolder:
     async def call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Reply:
         """Run it as a Deferred. Cancelling closes the connection, which cancels the call."""
         import treq  # Only a forwarding process pays for the import.
-        from twisted.web.client import Agent
 
-        host = f"[{self._host}]" if ":" in self._host else self._host
-        url = f"http://{host}:{self._port}/mcp/{caller.browser_id}?agent={quote(caller.agent, safe='')}"
+        from bbridge.transports.fixed_agent import fixed_agent
+
+        endpoint = HostnameEndpoint(self._reactor, self._host, self._port)
+        url = f"http://localhost:{self._port}/mcp/{caller.browser_id}?agent={quote(caller.agent, safe='')}"
         params = {"name": name, "arguments": arguments}
         try:
             # A new connection for each call, so that a refused one proves that nothing was sent.
@@ -82,7 +84,7 @@ class PortHolder:
                 url,
                 json={"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params},
                 headers=Headers({"Authorization": [self._bearer], "Accept": ["application/json"]}),
-                agent=Agent(self._reactor),
+                agent=fixed_agent(self._reactor, endpoint),
                 reactor=self._reactor,
                 timeout=limits.CALL_SECONDS + 1,
                 allow_redirects=False,

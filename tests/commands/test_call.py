@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import signal
 
 import pytest
 
@@ -92,6 +93,7 @@ def test_a_download_replaces_a_file_only_when_asked_to(shell, stand_in, answered
         (["upload", "--file", "/dev/zero"], "25 MB"),
         (["snapshot", "--save", "a"], "goes with browser_download"),
         (["snapshot", "--timeout", "nan"], "seconds"),
+        (["type", "--args", r'{"text": "\ud83d"}'], "not valid Unicode"),
     ],
 )
 def test_a_mistake_is_named_before_anything_is_sent(shell, stand_in, arguments, says):
@@ -116,6 +118,19 @@ def test_giving_up_cancels_the_call(shell, stand_in):
     assert stand_in.receive() == {"type": "cancel", "id": request["id"]}
 
 
+def test_an_interrupt_cancels_the_call_quietly(shell, stand_in):
+    call = shell.start("bbridge", "call", "snapshot")
+    request = stand_in.receive()
+    call.process.send_signal(signal.SIGINT)
+    assert stand_in.receive() == {"type": "cancel", "id": request["id"]}
+    assert (call.process.wait(10), call.output) == (130, "")
+
+
+def test_an_ipv6_address_is_dialled(shell):
+    url = f"[::1]:{free_port()}"
+    assert f"cannot reach the gateway at http://{url}/" in shell.fails("call", "status", "--url", url).stderr
+
+
 def test_a_local_gateway_needs_no_bearer(shell):
     url = f"localhost:{shell.start('bbridge', 'serve', '--host', '127.0.0.1', '--port', '0').port()}"
     assert json.loads(shell.bbridge("call", "status", "--url", url).stdout)["connected"] is False
@@ -130,4 +145,5 @@ def test_another_server_gets_no_token_and_cannot_redirect_the_key(shell, site):
         done = shell.fails("call", "status", "--url", site.url(path, "127.0.0.1"), "--bearer", "secret")
         assert "not as bbridge does" in done.stderr
     assert [seen.path for seen in site.seen()] == ["/mcp", "/page/mcp"]
+    assert {seen.headers["Host"] for seen in site.seen()} == {f"127.0.0.1:{site.port}"}
     assert {seen.headers["Authorization"] for seen in site.seen()} == {f"Bearer {agent_key('secret')}"}
