@@ -153,6 +153,7 @@ export function inTab(caller, tabId, tool, work) {
   const start = async () => work(await prepare(caller, tabId, tool));
   if (tool.needs === "tab") return unlessAborted(start(), caller.signal);
   const result = unlessAborted(before.then(start), caller.signal);
+  /** @type {Promise<unknown>} */
   const last = Promise.all([before, result.catch(ignore)]).then(
     () => lines.get(tabId) === last && lines.delete(tabId),
   );

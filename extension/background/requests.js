@@ -114,21 +114,21 @@ export class RequestLog {
     this.watch.changed();
   }
 
-  /** The serial of the request for the tab's latest page. */
-  lastPageSerial() {
-    return this.entries.findLast((entry) => entry.type === "main_frame")?.serial ?? 0;
+  /** The request for the tab's latest page. */
+  lastPage() {
+    return this.entries.findLast((entry) => entry.type === "main_frame");
   }
 
   /**
-   * Whether a request made after `serial` is unanswered and is no poll.
+   * The requests after `serial` that a page may be waiting for: no polls, streams or pictures.
    * @param {number} serial
    */
-  isBusySince(serial) {
+  awaitedSince(serial) {
     const recent = this.entries.filter((entry) => entry.serial > serial && AWAITED_TYPES.has(entry.type));
-    return recent.some((entry) => {
-      if (entry.ms !== undefined || entry.endless) return false;
-      const endpoint = endpointOf(entry);
-      return !this.polled.has(endpoint) && recent.filter((each) => endpointOf(each) === endpoint).length < 3;
+    const endpoints = recent.map(endpointOf);
+    return recent.filter(({ endless }, at) => {
+      const repeats = endpoints.filter((each) => each === endpoints[at]).length;
+      return !endless && !this.polled.has(endpoints[at]) && repeats < 3;
     });
   }
 }

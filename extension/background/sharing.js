@@ -42,7 +42,21 @@ export function adopt(tabId, openerId) {
   watch?.note(watch.opened, tabId);
   if (agent !== null) groupTab(tabId, agent);
   updateGuard();
-  if (actor !== null) platform.engage(opened).catch(ignore);
+  if (!watch || actor === null) return;
+  platform.engage(opened).catch(ignore);
+  giveFocusBack(tabId, watch).catch(ignore);
+}
+
+/**
+ * The browser brings a tab that real input opens to the front, whoever gave the input.
+ * @param {number} tabId
+ * @param {import("./watch.js").Watch} opener
+ */
+async function giveFocusBack(tabId, opener) {
+  const [[front], opened] = await Promise.all([opener.inFront, chrome.tabs.get(tabId)]);
+  if (front?.id === undefined || !opened.active) return;
+  if (opened.windowId === front.windowId) await chrome.tabs.update(front.id, { active: true });
+  else await chrome.windows.update(front.windowId, { focused: true });
 }
 
 /** @param {string} url */

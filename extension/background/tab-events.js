@@ -4,6 +4,7 @@ import { ignore } from "./errors.js";
 import { ungroupTab } from "./groups.js";
 import { reviewArrival, updateGuard } from "./guard.js";
 import { holdings, onRelease, release } from "./ownership.js";
+import { tell } from "./page/ask.js";
 import { endGeneration, forgetFrame } from "./page/refs.js";
 import { platform } from "./platform.js";
 import { withdrawQuestions } from "./questions.js";
@@ -13,6 +14,8 @@ import { dropWatch, watches } from "./watch.js";
 
 // Chromium's and Firefox's words for a navigation that was given up, leaving the page as it was.
 const ABANDONED = /ERR_ABORTED|NS_BINDING_ABORTED|NS_ERROR_ABORT|2152398850|2147500036/;
+// Firefox says this too when it only moves a navigation to another process, where it starts again.
+const MAYBE_MOVED = /NS_BINDING_ABORTED|2152398850/;
 
 /** @typedef {{tabId: number, frameId: number, url: string, transitionType?: string, transitionQualifiers?: string[]}} Step */
 
@@ -97,10 +100,25 @@ function failed({ tabId, frameId, url, error }) {
   const isAbandoned = ABANDONED.test(error);
   const isOlder = navigation.phase === "requested" && navigation.urls.size > 0 && !navigation.urls.has(url);
   if (isAbandoned && isOlder) return;
+  if (MAYBE_MOVED.test(error) && navigation.phase === "requested") return void giveUpUnlessResumed(watch);
   navigation.phase = "loaded";
   if (isAbandoned) return;
   navigation.error = error;
   endGeneration(tabId);
+}
+
+/** @param {import("./watch.js").Watch} watch */
+async function giveUpUnlessResumed(watch) {
+  const { navigation, requests } = watch;
+  const { starts } = navigation;
+  const isResumed = () => navigation.starts !== starts || navigation.phase !== "requested";
+  const isDead = () => {
+    const request = requests.lastPage();
+    return request && navigation.urls.has(request.url) && (request.error || request.status === 204);
+  };
+  await watch.until(() => isResumed() || isDead(), 2000);
+  if (!isResumed()) navigation.phase = "loaded";
+  watch.changed();
 }
 
 /**
@@ -115,6 +133,7 @@ function isOfBirth({ tabId, url }) {
 
 /** @param {number} tabId */
 function letGo(tabId) {
+  if (watches.has(tabId)) tell(tabId, "stopWatching");
   dropWatch(tabId);
   withdrawQuestions(tabId);
   platform.disengage(tabId).catch(ignore);

@@ -65,12 +65,16 @@ export class Watch {
     this.actedAt = 0;
     /** The serial at which the latest action began. */
     this.actionSerial = 0;
+    /** @type {Promise<chrome.tabs.Tab[]>} The person's active tab at that time. */
+    this.inFront = Promise.resolve([]);
     this.returning = 0;
     /** Tabs that the background is opening for the page. */
     this.opening = 0;
     /** @type {number[]} */
     this.turnedBack = [];
     this.closed = false;
+    /** We opened the tab blank, and have not sent it anywhere yet. */
+    this.isNewborn = false;
     /** @type {Set<() => void>} */
     this.waiters = new Set();
   }
@@ -140,6 +144,19 @@ export class Watch {
     const { starts, commits, arrivals } = this.navigation;
     const frameCommits = new Map([...this.frames].map(([id, frame]) => [id, frame.commits]));
     return { serial: this.serial, starts, commits, arrivals, frameCommits };
+  }
+
+  /** @param {string} agent */
+  beginAction(agent) {
+    this.actor = agent;
+    this.acting++;
+    this.actionSerial = this.serial;
+    this.inFront = chrome.tabs.query({ active: true, lastFocusedWindow: true });
+  }
+
+  endAction() {
+    this.acting--;
+    this.actedAt = Date.now();
   }
 
   /** The agent whose action is going on, or has only just ended. */

@@ -59,6 +59,9 @@ function nodesFrom(first) {
   return nodes;
 }
 
+/** @type {WeakMap<Node, {at: number, is: boolean}>} */
+const clobberedForms = new WeakMap();
+
 /**
  * A form's fields hide its properties of the same name, such as `children` or `style`. Such a form
  * cannot be handled like other elements, so the flat tree leaves it out and keeps its content.
@@ -66,9 +69,14 @@ function nodesFrom(first) {
  */
 function isClobberedForm(node) {
   if (!(node instanceof HTMLFormElement)) return false;
+  const known = clobberedForms.get(node);
+  if (known?.at === stir.count) return known.is;
   const isUsedHere = (/** @type {string} */ name) =>
     name in HTMLElement.prototype && !/^(id|title|lang|dir|hidden|role|prefix)$/.test(name);
-  return Object.getOwnPropertyNames(node).some(isUsedHere);
+  const fields = [...Reflect.get(HTMLFormElement.prototype, "elements", node)];
+  const is = fields.some((field) => isUsedHere(field.id) || isUsedHere(field.getAttribute("name") ?? ""));
+  clobberedForms.set(node, { at: stir.count, is });
+  return is;
 }
 
 /**

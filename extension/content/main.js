@@ -25,6 +25,7 @@ const OPERATIONS = {
   labelPlaces,
   learnFrames,
   locate,
+  lostBlankLines,
   measurePage,
   nextFrame,
   noteTextBefore,
@@ -39,11 +40,13 @@ const OPERATIONS = {
   prepareFill,
   quieten,
   readStream,
+  replaceAtOnce,
   scrollPage,
   scrollPosition,
   setFiles,
   showsText,
   stepperValue,
+  stopWatching,
   syntheticClick,
   syntheticDrag,
   syntheticHover,
@@ -77,6 +80,7 @@ const OPERATIONS = {
 async function perform({ steps, gen, slot }) {
   try {
     enterGeneration(gen, slot);
+    watchRoot(document);
     const values = [];
     for (const [operation, args] of steps) {
       flushMutations();

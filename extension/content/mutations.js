@@ -100,6 +100,15 @@ function watchRoot(root) {
   root.querySelectorAll("input[type=password]").forEach((field) => markSecret(field));
 }
 
+/** The tab is the person's again. */
+function stopWatching() {
+  pageObserver.disconnect();
+  for (const root of watchedRoots) root.removeEventListener("scroll", noteStir, true);
+  watchedRoots.clear();
+  unsearched.add(document);
+  forgetMutations();
+}
+
 /**
  * Every element that matches, shadow roots included.
  * @param {string} selector

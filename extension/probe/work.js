@@ -17,7 +17,11 @@
   const timers = new Map();
   /** @type {Map<number, {caused: boolean, run: FrameRequestCallback}>} */
   const frames = new Map();
+  /** @type {Map<number, {due: number, period: number, run: () => void}>} */
+  const intervals = new Map();
   const fetches = new Set();
+  /** @type {WeakSet<Response>} Their bodies are waited for too. */
+  const counted = new WeakSet();
   let armed = false;
   let lastInputAt = 0;
   let causing = 0;
@@ -74,8 +78,20 @@
     return id;
   });
 
+  // Never waited for, but kept on time in a hidden page: drag libraries follow the pointer with one.
+  wrap(window, "setInterval", (original, self, args) => {
+    const [callback, delay, ...rest] = args;
+    const id = Reflect.apply(original, self, args);
+    const period = Number(delay ?? 0);
+    if (typeof callback === "function" && period < 200 && document.hidden && isCaused()) {
+      intervals.set(id, { due: performance.now() + period, period, run: () => callback.apply(window, rest) });
+    }
+    return id;
+  });
+
   for (const name of ["clearTimeout", "clearInterval"]) {
     wrap(window, name, (original, self, args) => {
+      intervals.delete(args[0]);
       timers.delete(args[0]);
       return Reflect.apply(original, self, args);
     });
@@ -101,15 +117,25 @@
   function startFetch() {
     const token = {};
     fetches.add(token);
-    return () => fetches.delete(token);
+    return () => fetches.delete(token) && runCaused(() => {});
   }
+  // Where the probe is there from the start, what a page fetches as it loads counts too.
+  const counts = () => isCaused() || document.readyState !== "complete";
   wrap(window, "fetch", (original, self, args) => {
     const response = Reflect.apply(original, self, args);
-    return isCaused() && !args[1]?.keepalive ? response.finally(startFetch()) : response;
+    return counts() && !args[1]?.keepalive
+      ? response.then((/** @type {Response} */ answer) => (counted.add(answer), answer)).finally(startFetch())
+      : response;
   });
+  for (const name of ["json", "text", "blob", "arrayBuffer"]) {
+    wrap(Response.prototype, name, (original, self, args) => {
+      const body = Reflect.apply(original, self, args);
+      return counted.has(self) ? body.finally(startFetch()) : body;
+    });
+  }
   wrap(XMLHttpRequest.prototype, "send", (original, self, args) => {
     Reflect.apply(original, self, args);
-    if (isCaused() && self.readyState !== XMLHttpRequest.DONE) self.addEventListener("loadend", startFetch());
+    if (counts() && self.readyState !== XMLHttpRequest.DONE) self.addEventListener("loadend", startFetch());
   });
 
   // Download links and file inputs are often clicked without ever being put in the document.
@@ -146,12 +172,14 @@
 
   on("has-work-probe", () => true);
   on("arm", () => {
+    if (!armed) fetches.clear();
     armed = true;
     lastInputAt = performance.now();
   });
   on("disarm", () => {
     armed = false;
     fetches.clear();
+    intervals.clear();
   });
   on("input", (detail) => {
     causing = Math.max(0, causing + (detail.on ? 1 : -1));
@@ -169,6 +197,11 @@
       if (due > now) continue;
       clearTimeout(id);
       attempt(run);
+    }
+    for (const interval of intervals.values()) {
+      if (interval.due > now) continue;
+      interval.due = now + interval.period;
+      attempt(interval.run);
     }
     for (const [id, { run }] of waiting) {
       cancelAnimationFrame(id);

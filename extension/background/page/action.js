@@ -3,7 +3,7 @@
 import { DialogOpen, Failure, ignore, PageGone } from "../errors.js";
 import { describeTab } from "../tabs.js";
 import { since } from "../watch.js";
-import { ask, NotInjectable, TabGone } from "./ask.js";
+import { ask, NotInjectable, TabGone, tell } from "./ask.js";
 import { framesInGeneration } from "./refs.js";
 import { settle } from "./settle.js";
 import { ACTION_BYTES, fromFrame, readText, startOf } from "./text.js";
@@ -30,8 +30,7 @@ export async function act(
   { give, check, mark = call.watch.mark(), settled, passive },
 ) {
   const { watch } = call;
-  if (!passive)
-    Object.assign(watch, { actor: call.agent, acting: watch.acting + 1, actionSerial: mark.serial });
+  if (!passive) watch.beginAction(call.agent);
   /** @type {Record<string, unknown>} */
   const result = {};
   try {
@@ -49,16 +48,10 @@ export async function act(
       await sideEffects(call, mark),
     );
   } finally {
-    if (!passive) Object.assign(watch, { acting: watch.acting - 1, actedAt: Date.now() });
-    if (!watch.dialog) standDown(call);
+    if (!passive) watch.endAction();
+    if (!watch.dialog) for (const frameId of call.armed) tell(call.tabId, "endGesture", frameId);
   }
   return call.synthetic ? { ...result, trusted: false } : result;
-}
-
-/** @param {Call} call */
-function standDown({ tabId, armed }) {
-  for (const frameId of armed)
-    chrome.tabs.sendMessage(tabId, { steps: [["endGesture"]], gen: 0, slot: 0 }, { frameId }).catch(ignore);
 }
 
 /**

@@ -161,3 +161,14 @@ export function unlessFrameLost(error) {
   if (error instanceof PageGone || error instanceof NotInjectable) return null;
   throw error;
 }
+
+/**
+ * Runs an operation wherever the content scripts already are, and waits for nothing.
+ * @param {number} tabId
+ * @param {string} operation
+ * @param {number} [frameId] Every frame if left out.
+ */
+export function tell(tabId, operation, frameId) {
+  const message = { steps: [[operation]], gen: 0, slot: 0 };
+  chrome.tabs.sendMessage(tabId, message, frameId === undefined ? {} : { frameId }).catch(ignore);
+}

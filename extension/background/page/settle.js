@@ -70,20 +70,24 @@ async function finishLoading(call, mark) {
 export async function settle(call, mark) {
   const { watch } = call;
   const hasArrived = () => watch.navigation.commits > mark.commits;
+  const requests = () =>
+    watch.requests.awaitedSince(hasArrived() ? (watch.requests.lastPage()?.serial ?? 0) : mark.serial);
+  const answered = () => requests().filter(({ ms }) => ms !== undefined).length;
   const isFetching = () =>
     watch.opening > 0 ||
-    watch.requests.isBusySince(hasArrived() ? watch.requests.lastPageSerial() : mark.serial) ||
+    answered() < requests().length ||
     (!hasArrived() &&
       [...watch.frames.values()].some(({ loadingSince }) => (loadingSince ?? 0) > mark.serial));
-  let end = Date.now() + (hasArrived() ? AFTER_LOADING_MS : LONGEST_SETTLING_MS);
+  let end = Date.now() + LONGEST_SETTLING_MS;
   for (let loads = 0; ;) {
     if (isLoading(watch, mark)) {
       if (++loads > 10 || !(await finishLoading(call, mark))) return true;
-      end = Date.now() + AFTER_LOADING_MS;
+      end = Date.now() + LONGEST_SETTLING_MS;
       continue;
     }
     if (watch.navigation.error && watch.navigation.starts > mark.starts) return false;
     const { starts, commits } = watch.navigation;
+    const answeredBefore = answered();
     const frames = hasArrived() || !call.armed.size ? [0] : [...call.armed];
     const states = await Promise.all(
       frames.map((frameId) => ask(call, frameId, "quieten", { loaded: hasArrived() }).catch(unlessFrameLost)),
@@ -100,8 +104,11 @@ export async function settle(call, mark) {
     }
     if (isLoading(watch, mark) || watch.navigation.commits !== commits) continue;
     if (states.some((state) => state?.busy)) return true;
-    if (!isFetching()) break;
-    if (!(await waitFor(call, () => !isFetching() || isLoading(watch, mark), end)) || Date.now() > end)
+    // An answer that came meanwhile has yet to be drawn.
+    if (!isFetching() && answered() === answeredBefore) break;
+    const hasOnlyData = requests().every(({ type, ms }) => ms !== undefined || type === "xmlhttprequest");
+    const patience = hasArrived() && hasOnlyData ? Math.min(end, Date.now() + AFTER_LOADING_MS) : end;
+    if (!(await waitFor(call, () => !isFetching() || isLoading(watch, mark), patience)) || Date.now() > end)
       return true;
   }
   await Promise.all(since(watch.opened, mark).map(untilUnderWay));

@@ -25,7 +25,8 @@ function noHistory(direction) {
  * @param {Call} call
  * @param {Args} args
  */
-async function setOff({ tabId, tab }, { url, history }) {
+async function setOff({ tabId, tab, watch }, { url, history }) {
+  if (url === undefined || allowedUrl(url) === "about:blank") watch.isNewborn = false;
   if (url !== undefined) return chrome.tabs.update(tabId, { url: allowedUrl(url) });
   if (history === "reload") return chrome.tabs.reload(tabId);
   const holding = holdings.get(tabId);
@@ -52,6 +53,7 @@ export async function navigate(call, args) {
   const { navigation } = watch;
   const end = Date.now() + timeoutMs;
   let isComplete = true;
+  let busy = false;
   /** @type {number | undefined} */
   let httpStatus;
   const result = await act(
@@ -70,9 +72,12 @@ export async function navigate(call, args) {
           !isLoading(watch, mark) || (wanted === "domcontentloaded" && navigation.phase === "parsed");
         if (wanted !== "none") isComplete = begun && (await waitFor(call, isFarEnough, end));
         const [blocked] = since(watch.blocked, mark);
-        if (blocked && navigation.commits === mark.commits)
+        // A tab that was turned back has committed again, but to the page that it started from.
+        const isTurnedBack =
+          watch.turnedBack.some((at) => at >= end - timeoutMs) && blocked?.from === call.tab.url;
+        if (blocked && (navigation.commits === mark.commits || isTurnedBack))
           throw urlRefused("That led to a URL that is not allowed, so the tab stays where it was.");
-        if (isComplete && wanted === "load") await settle(call, mark);
+        if (isComplete && wanted === "load") busy = await settle(call, mark);
         if (navigation.arrivals > mark.arrivals && navigation.commits === mark.commits) {
           endGeneration(call.tabId);
           navigation.unseen = true;
@@ -88,6 +93,7 @@ export async function navigate(call, args) {
   return {
     httpStatus: httpStatus || undefined,
     status: isComplete ? "complete" : "timeout",
+    ...(busy ? { busy } : {}),
     ...result,
     ...place,
   };

@@ -26,6 +26,7 @@ const LONGEST_GESTURE_MS = 50_000;
  * @property {HTMLElement | null} focus
  * @property {Set<HTMLElement>} refused Fields that kept a form from being sent.
  * @property {HTMLInputElement | null} chooser The file input whose chooser the page tried to open.
+ * @property {boolean} reported Its notes have been given.
  * @property {boolean} leaving The page has begun to navigate.
  * @property {Promise<unknown>[]} transfers Downloads on their way to the background.
  * @property {AbortController} listening
@@ -144,6 +145,7 @@ function beginGesture({ ref, pointer }) {
     refused: new Set(),
     chooser: null,
     leaving: false,
+    reported: false,
     transfers: earlier?.transfers ?? [],
     listening: new AbortController(),
   };
@@ -185,7 +187,8 @@ function endGesture() {
 function gestureNotes() {
   const last = gesture ?? endedGesture;
   endedGesture = null;
-  if (!last) return [];
+  if (!last || last.reported) return [];
+  last.reported = true;
   const notes = [...last.refused].slice(0, 5).map((field) => {
     const reason = isSecret(field) ? "" : /** @type {HTMLInputElement} */ (field).validationMessage;
     return `~ the form refuses ${showElement(field)} ${quote(clip(reason ?? "", 150))}`;

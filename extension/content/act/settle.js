@@ -3,6 +3,8 @@
 const LONGEST_QUIETING_MS = 5000;
 // After this, changes with no pending timer or transition behind them are the page's own business.
 const LONGEST_REDRAWING_MS = 500;
+const LONGEST_FIRST_FETCH_MS = 1500;
+const LONGEST_BLANK_MS = 3000;
 const ONLY_DECORATES =
   /color|shadow|outline|border|background|fill|stroke|filter|decoration|offset|easing|composite/i;
 
@@ -15,6 +17,11 @@ function isTransitioning(earlier) {
       const frames = /** @type {KeyframeEffect} */ (animation.effect).getKeyframes();
       return frames.some((frame) => Object.keys(frame).some((property) => !ONLY_DECORATES.test(property)));
     });
+}
+
+/** A page of scripts that has drawn nothing yet. */
+function isBlankApplication() {
+  return document.querySelector("script[src]") !== null && linesOf(pageRoot()).next().done === true;
 }
 
 /**
@@ -31,7 +38,10 @@ async function quieten({ loaded }) {
     const waited = performance.now() - start;
     const isRedrawing =
       stir.count !== before && !gesture?.restless && waited < (loaded ? 100 : LONGEST_REDRAWING_MS);
-    const isWorking = !loaded && (tellProbe("is-working") || isTransitioning(earlier));
+    const isWorking = loaded
+      ? (waited < LONGEST_FIRST_FETCH_MS && tellProbe("is-working")) ||
+        (waited < LONGEST_BLANK_MS && isBlankApplication())
+      : tellProbe("is-working") || isTransitioning(earlier);
     if (stir.count === before) stir.settled = stir.count;
     busy = isWorking && waited > LONGEST_QUIETING_MS;
     if (busy || !(isRedrawing || isWorking)) break;

@@ -172,10 +172,14 @@ function* changedLines({ appeared, suspects, modal }) {
   const walkable = [...suspects].filter(
     (node) => !isElement(node) || isSmall(node) || CONTROL_ROLES.has(roleOf(node)),
   );
-  const holders = new Set([...appeared, ...walkable].map(lineHolder).filter(Boolean));
+  const page = pageRoot();
+  const holders = new Set(
+    [...appeared, ...walkable]
+      .map((node) => (node.contains(page) ? page : lineHolder(node)))
+      .filter((holder) => holder && encloses(page, holder)),
+  );
   const roots = [...holders]
     .filter((holder) => !lineage(holder).some((above) => above !== holder && holders.has(above)))
-    .filter((holder) => pageRoot().contains(holder) || holder.getRootNode() !== document)
     .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
   // What speaks to the person goes first, in case the budget ends.
   const isUrgent = (/** @type {HTMLElement} */ root) =>

@@ -142,6 +142,8 @@ function roleOf(element) {
   return isPassive && CONTROL_ROLES.has(implicit) ? implicit : role;
 }
 
+const DECLARES_HANDLER = "[onclick], [ondblclick], [onmousedown], [draggable=true], [aria-haspopup]";
+
 /** @param {string} cursor */
 function invitesPointer(cursor) {
   return cursor === "pointer" || cursor === "grab" || cursor === "move" || cursor.endsWith("-resize");
@@ -158,12 +160,7 @@ function actsClickable(element, cursor, parentCursor) {
   if (tag === "body" || tag === "html") return false;
   if (tag === "label" && /** @type {HTMLLabelElement} */ (element).control) return false;
   if (cursor !== parentCursor && invitesPointer(cursor)) return true;
-  return (
-    element.hasAttributes() &&
-    element.matches(
-      "[onclick], [ondblclick], [onmousedown], [draggable=true], [tabindex='0'], [aria-haspopup]",
-    )
-  );
+  return element.hasAttributes() && element.matches(`${DECLARES_HANDLER}, [tabindex='0']`);
 }
 
 /**

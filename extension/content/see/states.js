@@ -131,6 +131,6 @@ function describeItem({ element, role, name, holdsLines, whole }) {
     if (!whole && value.length > LONGEST_VALUE) states.push(`${value.length} characters`);
   }
   const hint = isControl && !name && !holdsLines ? markupHint(element) : "";
-  if (hint) states.push(hint);
+  if (hint) states.unshift(hint);
   return states.length ? `${text} [${states.join(", ")}]` : text;
 }

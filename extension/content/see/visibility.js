@@ -18,9 +18,26 @@ function hidesSubtree(element, style, display) {
   if (style.overflow === "visible") return style.position === "fixed" && isParkedOffScreen(element);
   const box = element.getBoundingClientRect();
   if (element.clientHeight === 0 || element.clientWidth === 0) {
-    return !element.matches("input, select, textarea, svg") && !element.querySelector(":scope > textarea");
+    return (
+      !element.matches("input, select, textarea, svg") &&
+      !element.querySelector(":scope > textarea") &&
+      !hasEscapee(element, style)
+    );
   }
   return style.position === "fixed" && box.width > 1 && isParkedOffScreen(element);
+}
+
+/**
+ * Whether something positioned stands outside a collapsed element's clipping, as pop-ups do.
+ * @param {HTMLElement} element
+ * @param {CSSStyleDeclaration} style
+ */
+function hasEscapee(element, style) {
+  return [...element.querySelectorAll(":scope > *, :scope > * > *")].slice(0, 20).some((inner) => {
+    const { position } = getComputedStyle(inner);
+    const isLoose = position === "absolute" && style.position === "static" && inner.parentElement === element;
+    return (position === "fixed" || isLoose) && inner.getBoundingClientRect().height > 1;
+  });
 }
 
 /**

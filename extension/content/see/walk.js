@@ -195,23 +195,22 @@ class Walk {
    */
   clickable(element, place) {
     const item = { element, role: "clickable", name: nameOf(element, "clickable") };
-    const holdsControls = firstNodesOf(element, 60).some(
-      (node) => node !== element && isElement(node) && CONTROL_ROLES.has(roleOf(node)),
-    );
-    if (!holdsControls && item.name.length <= LONGEST_CLICKABLE_NAME) return this.control(item, place);
-    // A wrapper that only repeats the control inside it needs no ref of its own.
-    const only = element.querySelectorAll(NESTED_CONTROLS);
-    if (only.length === 1 && item.name === nameOf(/** @type {HTMLElement} */ (only[0]), "clickable")) {
-      return this.children(element, place);
-    }
+    const nodes = firstNodesOf(element, 60).slice(1);
+    const controls = nodes.filter((node) => isElement(node) && CONTROL_ROLES.has(roleOf(node)));
+    // Taking the focus alone does not make a panel or a spacer something to click.
+    const onlyFocusable = !invitesPointer(place.cursor) && !element.matches(DECLARES_HANDLER);
+    if (onlyFocusable && (controls.length || !item.name)) return this.children(element, place);
+    if (!controls.length && item.name.length <= LONGEST_CLICKABLE_NAME) return this.control(item, place);
     // Its first words say which card it is.
-    const first = firstNodesOf(element, 60).find(
+    const first = nodes.find(
       (node) =>
         node instanceof Text &&
         node.data.trim() &&
         node.parentElement?.checkVisibility() &&
         !controlAround(node),
     );
+    // A wrapper with nothing but one control inside needs no ref of its own.
+    if (controls.length === 1 && !first) return this.children(element, place);
     const name = tidyName(element.getAttribute("aria-label") ?? first?.nodeValue ?? "");
     if (first && name.length <= LONGEST_CLICKABLE_NAME && !element.hasAttribute("aria-label"))
       this.given.add(first);
