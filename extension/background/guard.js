@@ -25,6 +25,12 @@ export async function loadGuard() {
   );
 }
 
+/** One pairing's addresses are not for the next to see. */
+export function forgetBlocked() {
+  guard.blocked = [];
+  chrome.storage.session.remove("navBlocked");
+}
+
 /** @param {number} tabId */
 export function isGuarded(tabId) {
   const holding = holdings.get(tabId);

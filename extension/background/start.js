@@ -3,7 +3,7 @@
 import { loadSettings, onSettingsChanged } from "../shared/settings.js";
 import { abortAll, cancel, serve } from "./dispatch.js";
 import { Failure, ignore } from "./errors.js";
-import { guard, loadGuard, updateGuard } from "./guard.js";
+import { forgetBlocked, guard, loadGuard, updateGuard } from "./guard.js";
 import { Link } from "./link.js";
 import { hearNotices } from "./notices.js";
 import { changeHolder, loadHoldings } from "./ownership.js";
@@ -101,6 +101,7 @@ function applySettings(settings) {
   updateGuard();
   if (JSON.stringify({ gateway, token, browserId }) === JSON.stringify(link.pairing)) return;
   if (token !== link.pairing.token) changeHolder(token);
+  forgetBlocked();
   link.reconnect({ gateway, token, browserId });
 }
 

@@ -31,7 +31,8 @@ def gateway_with():
 
 @pytest.fixture(scope="package")
 def shared_person(browser_name):
-    with BROWSERS[browser_name]() as browser:
+    # Tall enough for the whole options page: Firefox can misplace a click that follows a scroll.
+    with BROWSERS[browser_name](window=(1000, 1700)) as browser:
         first_run = browser.find_tab("options.html")
         browser.open_tab()
         first_run.close()
@@ -53,7 +54,8 @@ def person(shared_person):
             tab.close()
     shared_person.preset(gateway="")
     shared_person.sees_link("unpaired")
-    assert browser.background_errors() == []
+    # Firefox logs each failed dial as an error of the script that made it.
+    assert [error for error in browser.background_errors() if " ws://" not in error] == []
 
 
 @pytest.fixture

@@ -120,8 +120,7 @@ def test_missing_host_permission_is_shown_to_both_and_the_popup_asks_for_it(
 
 
 def accept_prompt(person):
-    """Chromium's prompt starts on Deny, and takes no input at first. Firefox is set not to prompt."""
+    """Clicks Allow in Chromium's prompt, which takes no input at first. Firefox is set not to prompt."""
     if person.browser.display:
-        __import__("PIL.ImageGrab").ImageGrab.grab(xdisplay=person.browser.display.name).save("/tmp/ui/prompt.png")
-        person.browser.display.xdotool("mousemove", 770, 255, "click", 1)
+        person.browser.display.xdotool("mousemove", 818, 256, "click", 1)
     return person.popup.evaluate("document.querySelector('#host-access').hidden")

@@ -34,7 +34,7 @@ def paste(person, text):
     person.options.activate()
     person.options.fill("#blocked-sites", text)
     person.options.press("Control+a", "Control+x")
-    person.options.click("#pairing")
+    person.options.evaluate("document.querySelector('#pairing').focus()")
     person.options.press("Control+v")
 
 

@@ -55,7 +55,7 @@ def test_the_browser_s_own_controls_pause_and_a_restart_does_not_resume(
     browser.display.xdotool("mousemove", 600, 600, "click", 1)
 
     for paused in (True, False):
-        browser.display.xdotool("key", "alt+shift+s")
+        browser.display.xdotool("key", "alt+shift+k")
         wait_until(lambda: is_paused(agent) == paused, "the shortcut to work")  # noqa: B023
 
     if browser_name == "chromium":

@@ -74,9 +74,13 @@ def test_arguments_are_checked_as_the_browser_reads_them(connect, visit, site):
     tab = visit(agent, start := site.page("Start"))
     port = site.port
     disguised = [
-        f"http://a.test@b.test:{port}/", f"http://a.test:{port}@b.test:{port}/", f"http://sub.a.test:{port}/",
-        f"http://b.test:{port}\\@a.test/", f"http://b.test:{port}/#http://a.test/", f"http://xc.test:{port}/",
-    ]  # fmt: skip
+        f"http://a.test@b.test:{port}/",
+        f"http://a.test:{port}@b.test:{port}/",
+        f"http://sub.a.test:{port}/",
+        f"http://b.test:{port}\\@a.test/",
+        f"http://b.test:{port}/#http://a.test/",
+        f"http://xc.test:{port}/",
+    ]
 
     for url in disguised:
         for tool in ("browser_navigate", "browser_tab_open", "browser_download"):
@@ -91,9 +95,16 @@ def test_arguments_are_checked_as_the_browser_reads_them(connect, visit, site):
 def test_only_web_addresses_are_reachable_even_with_no_list(agent, browser, visit, site):
     tab = visit(agent, start := site.page("Start"))
     urls = [
-        "javascript:document.title='x'", " JaVa\tScript:void 0", "data:text/html,x", "file:///", "about:config",
-        "chrome://version", f"view-source:{start}", f"blob:{start}", browser.extension_url + "pages/options.html",
-    ]  # fmt: skip
+        "javascript:document.title='x'",
+        " JaVa\tScript:void 0",
+        "data:text/html,x",
+        "file:///",
+        "about:config",
+        "chrome://version",
+        f"view-source:{start}",
+        f"blob:{start}",
+        browser.extension_url + "pages/options.html",
+    ]
 
     for url in urls:
         for tool in ("browser_navigate", "browser_tab_open"):
