@@ -23,6 +23,7 @@ async function openFor(opener, url) {
   opener.opening++;
   try {
     const { id = -1 } = await chrome.tabs.create({ url: "about:blank", active: false });
+    watchOf(id).isNewborn = true;
     adopt(id, opener.tabId);
     await Promise.all([updateGuard(), platform.engage(watchOf(id))]);
     await chrome.tabs.update(id, { url });

@@ -6,7 +6,8 @@
  * @typedef {object} TrustedInput Real input, given by the browser itself.
  * @property {(click: {point: Point, button: number, count: number, modifiers: string[]}) => Promise<unknown>} click
  * @property {(move: {point: Point}) => Promise<unknown>} hover
- * @property {(drag: {path: Point[]}) => Promise<unknown>} drag
+ * @property {(drag: {path: Point[], onward: (() => Promise<Point>) | null}) => Promise<unknown>} drag
+ *   `onward` scrolls once the path is done, and gives the point to go on to.
  * @property {(keys: {keystrokes: import("./keys.js").Chord[]}) => Promise<unknown>} keys
  * @property {(text: {text: string}) => Promise<unknown>} insert
  *

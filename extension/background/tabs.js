@@ -8,6 +8,7 @@ import { currentTabOf, hold, mayUse, notOwned } from "./ownership.js";
 import { tabOfRef } from "./page/refs.js";
 import { allowsForeignTabs, isAllowed } from "./policy.js";
 import { stateChanged } from "./signal.js";
+import { watchOf } from "./watch.js";
 
 export const hostAccess = { granted: true };
 
@@ -64,6 +65,7 @@ export async function openBlankTab(agent) {
   });
   const tabId = /** @type {number} */ (created?.id);
   hold(tabId, "opened", agent, "about:blank");
+  watchOf(tabId).isNewborn = true;
   groupTab(tabId, agent);
   await updateGuard();
   return tabId;

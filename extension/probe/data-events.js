@@ -48,4 +48,30 @@
     order = null;
   }
   addEventListener("bbridge:data-target", fire, true);
+
+  // The browser refuses to capture a pointer that it has never seen, so the content script does it.
+  /** @type {Element | null} */
+  let captor = null;
+  /** @type {Record<string, (element: Element) => unknown>} */
+  const imitations = {
+    setPointerCapture(element) {
+      (captor = element).dispatchEvent(new Event("bbridge:capture", { bubbles: true, composed: true }));
+    },
+    hasPointerCapture: (element) => element === captor,
+    releasePointerCapture() {
+      captor = null;
+      document.dispatchEvent(new Event("bbridge:capture"));
+    },
+  };
+  let isPressed = false;
+  document.addEventListener("bbridge:pointer", (event) => {
+    ({ isPressed } = JSON.parse(/** @type {CustomEvent} */ (event).detail));
+    captor = null;
+  });
+  const prototype = /** @type {any} */ (Element.prototype);
+  for (const [name, imitate] of Object.entries(imitations)) {
+    prototype[name] = new Proxy(prototype[name], {
+      apply: (original, self, args) => (isPressed ? imitate(self) : Reflect.apply(original, self, args)),
+    });
+  }
 })();

@@ -41,6 +41,21 @@ def test_a_prompt_gets_the_text(agent, visit, answer, received):
     assert page.log == [received]
 
 
+@pytest.mark.parametrize("allowed", ["'self'", "'none'"])
+def test_a_dialog_is_reported_whatever_requests_the_page_may_make(agent, visit, browser, site, allowed):
+    policy = {"Content-Security-Policy": f"default-src {allowed}; script-src 'unsafe-inline'"}
+    page = visit("<button onclick=\"log.push(confirm('Sure?'))\">Delete</button>", headers=policy)
+
+    assert says(agent.call("browser_click", ref=page.ref("Delete")), "Sure?")
+
+    if (browser.name, allowed) == ("firefox", "'none'"):  # There a held request stands in for the dialog.
+        assert agent.fails("browser_dialog", accept=True).code == "unsupported"
+    else:
+        agent.call("browser_dialog", accept=True)
+        assert page.log == [True]
+    assert [request for request in site.seen() if request.method != "GET"] == []
+
+
 def test_an_open_dialog_holds_up_its_own_tab_and_no_other(agent, visit):
     other = visit("<button onclick='log.push(1)'>Free</button>", host="b.test")
     page = visit("<button onclick=\"alert('One'); alert('Two'); log.push('after')\">Warn</button>")

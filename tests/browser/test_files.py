@@ -132,8 +132,8 @@ def test_a_download_carries_the_person_s_cookies(agent, visit, site, by):
     "html",
     [
         """<button onclick="const link = Object.assign(document.createElement('a'), {download: 'report.csv',
-            href: URL.createObjectURL(blob)}); link.click();
-            URL.revokeObjectURL(link.href)">Export</button>""",
+            href: window.URL.createObjectURL(blob)}); link.click();
+            window.URL.revokeObjectURL(link.href)">Export</button>""",
         '<a id="a" download="report.csv">Export</a><script>a.href = URL.createObjectURL(blob)</script>',
         '<a download="report.csv" href="data:text/csv;charset=utf-8,name,total%0AZo%C3%AB,42%0A">Export</a>',
         "<button onclick=\"location = '/export'\">Export</button>",
@@ -153,7 +153,8 @@ def test_an_export_gives_the_agent_its_bytes(agent, visit, site, html):
 
 def test_a_click_on_a_blob_export_is_reported_as_a_download(agent, visit):
     page = visit("""<button onclick="Object.assign(document.createElement('a'),
-        {download: 'report.csv', href: URL.createObjectURL(new Blob(['a,b']))}).click()">Export</button>""")
+        {download: 'report.csv',
+        href: window.URL.createObjectURL(new Blob(['a,b']))}).click()">Export</button>""")
 
     assert "report.csv" in json.dumps(agent.call("browser_click", ref=page.ref("Export"))["download"])
 

@@ -178,7 +178,7 @@ def test_a_value_that_a_mask_reformats_is_a_success_that_shows_the_new_value(age
         ('<input maxlength="5" aria-label="Field">', "123456789", "5"),
         ('<input readonly aria-label="Field">', "new", "only"),
         ('<fieldset disabled><input aria-label="Field"></fieldset>', "new", "disabled"),
-        ('<input type="date" aria-label="Field">', "next Friday", "YYYY-MM-DD"),
+        ('<input type="date" aria-label="Field">', "next Friday", "2031-12-25"),
         ('<input type="number" aria-label="Field">', "twelve", "number"),
         ('<input type="range" max="10" aria-label="Field">', "50", "10"),
         ('<input type="checkbox" aria-label="Field" onclick="return false">', "true", ""),

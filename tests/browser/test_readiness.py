@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.replies import REF, ref
 
-RECORDER = "<script>addEventListener('click', (event) => log.push(event.target.id), true)</script>"
+RECORDER = "<script>document.addEventListener('click', (event) => log.push(event.target.id), true)</script>"
 TARGET = '<button id="target">Target</button>'
 BAR = "position: fixed; left: 0; right: 0; background: grey"
 

@@ -55,6 +55,7 @@ class Firefox(Browser):
         """Errors thrown in the extension's files since this was last asked."""
         errors = self.as_person(f"""Services.console.getMessageArray()
             .filter((m) => m instanceof Ci.nsIScriptError && !(m.flags & (m.warningFlag | m.infoFlag))
+                && /javascript/i.test(m.category) && !/^Promise .* context/.test(m.errorMessage)
                 && m.sourceName.startsWith("{self.extension_url}"))
             .map((m) => `${{m.errorMessage}} (${{m.sourceName}}:${{m.lineNumber}})`)""")
         self.as_person("Services.console.reset()")

@@ -58,37 +58,40 @@ function sendKey(tabId, type, { key, code, keyCode, text, modifiers }) {
 /**
  * The browser's own drag and drop needs the system's mouse, so its start is caught and played on by hand.
  * @param {number} tabId
- * @param {Point[]} path
+ * @param {Parameters<import("../platform.js").TrustedInput["drag"]>[0]} way
  */
-async function drag(tabId, [start, ...rest]) {
+async function drag(tabId, { path, onward }) {
   const held = { button: "left", buttons: 1 };
-  const end = rest[rest.length - 1];
-  const mouse = (/** @type {string} */ type, /** @type {object} */ more) =>
-    send(tabId, "Input.dispatchMouseEvent", { type, ...more });
+  /**
+   * @param {string} type
+   * @param {object} more
+   */
+  const mouse = (type, more) => send(tabId, "Input.dispatchMouseEvent", { type, ...more });
+  let at = path[0];
+  let entered = false;
+  /** @param {string} type */
+  const carry = (type) =>
+    send(tabId, "Input.dispatchDragEvent", { type, ...at, data: dragsStarted.get(tabId) });
+  /** @param {Point[]} points */
+  const moveAlong = async (points) => {
+    for (at of points) {
+      if (dragsStarted.has(tabId) && !entered) entered = Boolean(await carry("dragEnter"));
+      await (entered ? carry("dragOver") : mouse("mouseMoved", { ...at, ...held }));
+      await sleep(10);
+    }
+  };
   dragsStarted.delete(tabId);
   await send(tabId, "Input.setInterceptDrags", { enabled: true });
+  let ending = "dragCancel";
   try {
-    await Promise.all([
-      mouse("mouseMoved", start),
-      mouse("mousePressed", { ...start, ...held, clickCount: 1 }),
-    ]);
-    let entered = false;
-    for (const point of [...rest, end]) {
-      const data = dragsStarted.get(tabId);
-      if (data && !entered)
-        entered = Boolean(
-          await send(tabId, "Input.dispatchDragEvent", { type: "dragEnter", ...point, data }),
-        );
-      await (data
-        ? send(tabId, "Input.dispatchDragEvent", { type: "dragOver", ...point, data })
-        : mouse("mouseMoved", { ...point, ...held }));
-      // Libraries sample the pointer on a timer.
-      await sleep(point === end ? 60 : 10);
-    }
-    const data = dragsStarted.get(tabId);
-    if (data) await send(tabId, "Input.dispatchDragEvent", { type: "drop", ...end, data });
-    else await mouse("mouseReleased", { ...end, button: "left", clickCount: 1 });
+    await Promise.all([mouse("mouseMoved", at), mouse("mousePressed", { ...at, ...held, clickCount: 1 })]);
+    await moveAlong(path.slice(1));
+    if (onward) await onward().then((end) => moveAlong([{ x: end.x, y: end.y - 2 }, end]));
+    // Libraries sample the pointer on a timer, and take no notice while their last move is animated.
+    for (let waits = 0; waits < 3; waits++) await sleep(50).then(() => moveAlong([at]));
+    ending = "drop";
   } finally {
+    await (entered ? carry(ending) : mouse("mouseReleased", { ...at, button: "left", clickCount: 1 }));
     dragsStarted.delete(tabId);
     send(tabId, "Input.setInterceptDrags", { enabled: false }).catch(ignore);
   }
@@ -114,7 +117,7 @@ export function inputFor(tabId) {
       return Promise.all(events.map((event) => send(tabId, "Input.dispatchMouseEvent", event)));
     },
     hover: ({ point }) => send(tabId, "Input.dispatchMouseEvent", { type: "mouseMoved", ...point }),
-    drag: ({ path }) => drag(tabId, path),
+    drag: (way) => drag(tabId, way),
     async keys({ keystrokes }) {
       for (const { stroke, held } of keystrokes) {
         await Promise.all([

@@ -34,6 +34,14 @@ function configure(tabId) {
     send(tabId, "Runtime.enable"),
     // Without it, a background tab draws nothing and loses input.
     send(tabId, "Emulation.setFocusEmulationEnabled", { enabled: true }),
+    // Frames that nobody looks at are throttled, and a screenshot can wait for one for ever.
+    // A tiny screencast looks at them.
+    send(tabId, "Page.startScreencast", {
+      format: "jpeg",
+      maxWidth: 16,
+      maxHeight: 16,
+      everyNthFrame: 10_000,
+    }),
     send(tabId, "Fetch.enable", {
       patterns: stages.map((requestStage) => ({ resourceType: "Document", requestStage })),
     }),

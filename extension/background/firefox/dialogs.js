@@ -1,35 +1,46 @@
 /** Holds the request that stands in for a dialog (see content/firefox/relay.js) until it is answered. */
 
-import { ignore } from "../errors.js";
+import { Failure, ignore } from "../errors.js";
 import { isAllowed } from "../policy.js";
+import { within } from "../waiting.js";
 import { watches } from "../watch.js";
 import { sessions } from "./session.js";
 
 /** @type {Map<number, (answer: object) => void>} */
 const held = new Map();
 
-/** @param {object} answer */
-function respond(answer) {
-  return { redirectUrl: `data:application/json;charset=utf-8,${encodeURIComponent(JSON.stringify(answer))}` };
+/**
+ * @param {any} dialog As the page told it.
+ * @param {string} source
+ * @returns {import("../watch.js").Dialog}
+ */
+function describe({ type, message, defaultText }, source) {
+  const kind = ["confirm", "prompt"].includes(type) ? type : "alert";
+  if (/^https?:/.test(source) && !isAllowed(source)) return { type: kind, message: "" };
+  return { type: kind, message: String(message), defaultText: String(defaultText) };
+}
+
+/**
+ * @param {browser.webRequest._OnBeforeRequestDetails} details
+ * @returns {Promise<object>} An empty answer leaves the dialog to the person.
+ */
+async function answerTo({ tabId, requestBody, documentUrl = "" }) {
+  const watch = watches.get(tabId);
+  // What the person sets off in the tab that they are looking at is theirs to answer.
+  const isTheirs = watch?.recentActor() === null && (await browser.tabs.get(tabId)).active;
+  if (!watch || isTheirs || !sessions.has(tabId) || held.has(tabId)) return {};
+  const dialog = JSON.parse(new TextDecoder().decode(requestBody?.raw?.[0].bytes));
+  const answer = new Promise((resolve) => held.set(tabId, resolve));
+  watch.setDialog(describe(dialog, documentUrl));
+  return answer;
 }
 
 /** @param {browser.webRequest._OnBeforeRequestDetails} details */
-async function hold({ tabId, requestBody, documentUrl = "" }) {
-  const watch = watches.get(tabId);
-  if (!watch || !sessions.has(tabId) || held.has(tabId)) return respond({});
-  // What the person sets off in the tab that they are looking at is theirs to answer.
-  if (watch.recentActor() === null && (await browser.tabs.get(tabId).catch(ignore))?.active)
-    return respond({});
-  const { type, message, defaultText } = JSON.parse(new TextDecoder().decode(requestBody?.raw?.[0].bytes));
-  const isReadable = isAllowed(documentUrl) || !/^https?:/.test(documentUrl);
-  const kind = ["confirm", "prompt"].includes(type) ? type : "alert";
-  const answer = new Promise((resolve) => held.set(tabId, resolve));
-  watch.setDialog({
-    type: kind,
-    message: isReadable ? String(message) : "",
-    defaultText: isReadable ? String(defaultText) : "",
-  });
-  return respond(await answer);
+async function hold(details) {
+  const { tabId, frameId } = details;
+  const dialogAnswer = await answerTo(details).catch(() => ({}));
+  await within(browser.tabs.sendMessage(tabId, { dialogAnswer }, { frameId }).catch(ignore), 1000, null);
+  return { cancel: true };
 }
 
 /**
@@ -43,7 +54,12 @@ function finish(tabId, answer) {
 
 /** @type {import("../platform.js").Platform["answerDialog"]} */
 export async function answerDialog(tabId, answer) {
-  finish(tabId, answer);
+  if (held.has(tabId)) return finish(tabId, answer);
+  throw new Failure(
+    "unsupported",
+    "This page's content security policy keeps Firefox extensions from answering its dialogs.",
+    "Ask the person to answer it, with browser_ask_user, or close the tab.",
+  );
 }
 
 /**
@@ -55,15 +71,15 @@ export function releaseDialog(tabId) {
 }
 
 export function hearDialogs() {
-  const listener = (/** @type {Parameters<typeof hold>[0]} */ details) =>
-    hold(details).catch(() => respond({}));
-  browser.webRequest.onBeforeRequest.addListener(listener, { urls: ["https://dialog.bbridge.invalid/*"] }, [
-    "blocking",
-    "requestBody",
-  ]);
+  const urls = ["*://*/.bbridge-dialog"];
+  browser.webRequest.onBeforeRequest.addListener(hold, { urls }, ["blocking", "requestBody"]);
+  browser.runtime.onMessage.addListener(({ notice, dialog }, { tab, url = "" }) => {
+    if (notice === "real-dialog") watches.get(tab?.id ?? -1)?.setDialog(dialog && describe(dialog, url));
+  });
   browser.tabs.onActivated.addListener(({ tabId }) => releaseDialog(tabId));
-  browser.webNavigation.onCommitted.addListener(
-    ({ tabId, frameId }) =>
-      frameId === 0 && watches.get(tabId)?.navigation.byAgent === false && releaseDialog(tabId),
-  );
+  browser.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
+    const watch = frameId === 0 ? watches.get(tabId) : undefined;
+    if (watch?.navigation.byAgent === false) releaseDialog(tabId);
+    if (watch?.dialog && !held.has(tabId)) watch.setDialog(null);
+  });
 }

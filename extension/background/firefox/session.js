@@ -8,7 +8,7 @@ import { releaseDialog } from "./dialogs.js";
 
 /** @typedef {import("../watch.js").Watch} Watch */
 
-export const HOOK_FILES = ["/probe/firefox/page-hooks.js"];
+export const HOOK_FILES = ["/probe/firefox/page-hooks.js", "/probe/firefox/in-view.js"];
 export const RELAY_FILES = ["/content/firefox/relay.js"];
 const LARGEST_BODY = 1_000_001;
 const MOST_BODY_BYTES = 10_000_000;

@@ -1,6 +1,8 @@
 import { pageString } from "../bytes.js";
-import { badParams, DialogOpen, Failure } from "../errors.js";
+import { badParams, DialogOpen, Failure, PageGone } from "../errors.js";
 import { whileAnswering } from "../page/ask.js";
+import { scriptInterrupted } from "../page/evaluation.js";
+import { isLoading } from "../page/settle.js";
 import { platform } from "../platform.js";
 
 const LARGEST_VALUE = 1_000_000;
@@ -44,7 +46,8 @@ export async function evaluate(call, { fn, args = [], world = "MAIN" }) {
   const source = fn.trim().replace(/;+$/, "");
   const expression = `(${runInPage})(() => (${source}\n), JSON.parse(${JSON.stringify(JSON.stringify(args))}), ${LARGEST_VALUE})`;
   const { watch } = call;
-  Object.assign(watch, { actor: call.agent, acting: watch.acting + 1, actionSerial: watch.serial });
+  watch.beginAction(call.agent);
+  const mark = watch.mark();
   let reply;
   try {
     const running = platform.evaluate(
@@ -52,12 +55,14 @@ export async function evaluate(call, { fn, args = [], world = "MAIN" }) {
       expression,
       Math.min(LONGEST_RUN_MS, call.deadline - Date.now()),
     );
-    reply = JSON.parse(await whileAnswering(call, running, null));
+    reply = JSON.parse(await whileAnswering(call, running, 0));
   } catch (error) {
     if (error instanceof DialogOpen) return { dialog: watch.dialog };
-    throw error;
+    // So that the agent's next look is at the page that the script went to.
+    if (watch.navigation.starts > mark.starts) await watch.until(() => !isLoading(watch, mark), 3000);
+    throw error instanceof PageGone ? scriptInterrupted() : error;
   } finally {
-    Object.assign(watch, { acting: watch.acting - 1, actedAt: Date.now() });
+    watch.endAction();
   }
   if ("value" in reply) return { value: reply.value };
   if (reply.size)

@@ -1,7 +1,7 @@
 import { Failure } from "../errors.js";
-import { COMMAND_KEY } from "../keys.js";
+import { chordsTyping, COMMAND_KEY } from "../keys.js";
 import { act } from "../page/action.js";
-import { ask, askAll, unlessFrameLost } from "../page/ask.js";
+import { ask, unlessFrameLost } from "../page/ask.js";
 import { clickOn, giveInput } from "../page/input.js";
 import { patiently, withTarget } from "../page/target.js";
 import { settle } from "../page/settle.js";
@@ -13,6 +13,8 @@ import { pressChord } from "./keyboard.js";
  */
 
 const MOST_STEPS = 300;
+// Chromium inserts text line by line, with a layout and an `input` event for each.
+const MOST_LINES = 30;
 
 /**
  * A list that is no `select`: open it, search it if it can be searched, and click the option.
@@ -59,9 +61,24 @@ async function replaceInEditor(call, { frameId, value }) {
   await ask(call, frameId, "noteTextBefore");
   // An editor draws only part of a long text, so only its own select-all covers everything.
   await pressChord(call, frameId, `${COMMAND_KEY}+a`);
-  if (!value) await askAll(call, frameId, ["nextFrame"]).then(() => pressChord(call, frameId, "Backspace"));
-  else if (await ask(call, frameId, "pasteIntoEditor", { text: value })) call.synthetic = true;
-  else await giveInput(call, frameId, "insert", { text: value });
+  if (!value) return ask(call, frameId, "nextFrame").then(() => pressChord(call, frameId, "Backspace"));
+  await paste(call, frameId, value);
+  if (!value.includes("\n\n") || !(await ask(call, frameId, "lostBlankLines", { text: value }))) return;
+  await pressChord(call, frameId, `${COMMAND_KEY}+a`);
+  for (const part of value.split(/(\n{2,})/).filter(Boolean)) {
+    if (part.startsWith("\n\n")) await giveInput(call, frameId, "keys", { keystrokes: chordsTyping(part) });
+    else await paste(call, frameId, part);
+  }
+}
+
+/**
+ * @param {Call} call
+ * @param {number} frameId
+ * @param {string} text
+ */
+async function paste(call, frameId, text) {
+  if (await ask(call, frameId, "pasteIntoEditor", { text })) call.synthetic = true;
+  else await giveInput(call, frameId, "insert", { text });
 }
 
 /**
@@ -92,9 +109,14 @@ export function fill(call, args) {
     if (kind === "stepper") await step(call, field);
     if (kind === "editor") await replaceInEditor(call, field);
     if (kind !== "text") return;
-    await (value
-      ? giveInput(call, frameId, "insert", { text: value })
-      : pressChord(call, frameId, "Backspace"));
+    if (value.split("\n", MOST_LINES).length === MOST_LINES) {
+      call.synthetic = true;
+      await ask(call, frameId, "replaceAtOnce", { ref, text: value });
+    } else if (value) {
+      await giveInput(call, frameId, "insert", { text: value });
+    } else {
+      await pressChord(call, frameId, "Backspace");
+    }
     await ask(call, frameId, "commitFill", { ref }).catch(unlessFrameLost);
   };
   const check = () =>

@@ -1,6 +1,7 @@
 import { byteLength, pageString } from "../bytes.js";
 import { badParams, Failure } from "../errors.js";
 import { ask, unlessFrameLost } from "../page/ask.js";
+import { patiently } from "../page/target.js";
 import { DEFAULT_BYTES } from "../page/text.js";
 import { platform } from "../platform.js";
 import { isAllowed, requireTier } from "../policy.js";
@@ -121,13 +122,14 @@ async function readBody(call, request) {
       "That request's URL is not allowed.",
       "browser_status shows what is allowed.",
     );
-  const bytes = await platform.responseBody(call.watch, request);
-  if (!bytes)
-    throw new Failure(
-      "page_action_failed",
-      "The browser no longer has that response's body.",
-      "Make the page ask again, or use browser_download with its URL.",
-    );
+  const bytes = await patiently(call, async () => {
+    const body = await platform.responseBody(call.watch, request);
+    if (body) return body;
+    const hint = "Make the page ask again, or use browser_download with its URL.";
+    // The body of a response that the page has not read yet comes in a moment later.
+    const passing = Date.now() - request.began - (request.ms ?? Infinity) < 1000;
+    throw new Failure("page_action_failed", "The browser does not have that body.", hint, { passing });
+  });
   if (bytes.length > LARGEST_BODY)
     throw new Failure("too_large", "The body is larger than 1 MB.", "Use browser_download with its URL.");
   try {

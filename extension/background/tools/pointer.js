@@ -10,7 +10,9 @@ import { requireTier } from "../policy.js";
 
 /**
  * @typedef {import("../dispatch.js").Call} Call
- * @typedef {{ref?: string, x?: number, y?: number, button?: string, count?: number, modifiers?: string[], observe?: boolean}} ClickArgs
+ * @typedef {import("../page/target.js").Target} Target
+ * @typedef {{ref?: string, x?: number, y?: number, button?: string, count?: number, modifiers?: string[],
+ *   observe?: boolean}} ClickArgs
  */
 
 const BUTTONS = ["left", "middle", "right"];
@@ -32,7 +34,7 @@ export function click(call, args) {
     count,
     modifiers: modifiersNamed(args.modifiers ?? []),
   };
-  /** @param {import("../page/target.js").Target} target */
+  /** @param {Target} target */
   const vetPaste = async ({ frameId, ref: number }) => {
     // On Linux, a middle click in a field pastes the person's last selection.
     if (how.button === 1 && !(await ask(call, frameId, "linkOf", { ref: number })))
@@ -91,6 +93,19 @@ function pathBetween(from, to) {
 }
 
 /**
+ * Where the pointer would hit the target without scrolling, if anywhere.
+ * @param {Call} call
+ * @param {Target} target
+ */
+async function placeInView(call, { frameId, ref }) {
+  const { point, width } = await ask(call, frameId, "aim", { ref, scroll: false });
+  if (!point) return null;
+  // To a sortable list, the exact middle of an item is neither before it nor after it.
+  point.y += 1;
+  return { local: point, point: (await toTopFrame(call, frameId, { points: [point], width })).points[0] };
+}
+
+/**
  * @param {Call} call
  * @param {{ref: string, to?: string, dx?: number, dy?: number, observe?: boolean}} args
  */
@@ -98,42 +113,38 @@ export function drag(call, args) {
   const { to, dx = 0, dy = 0 } = args;
   if (to === undefined && !dx && !dy)
     throw badParams("Give to, or dx and dy.", "For example, dx: 100 drags to the right.");
-  const give = () =>
-    withTarget(call, args.ref, async (source) => {
-      const goal = to === undefined ? null : await targetOf(call, to);
-      await aimAt(call, source, { enabled: true });
-      if (goal) await aimAt(call, goal, {});
-      const from = await aimAt(call, source, { enabled: true });
-      let end = { x: from.point.x + dx, y: from.point.y + dy };
-      let localEnd = { x: from.local.x + dx, y: from.local.y + dy };
-      if (goal) {
-        const { point, width } = await ask(call, goal.frameId, "aim", { ref: goal.ref, scroll: false });
-        if (!point)
-          throw new Failure(
-            "page_action_failed",
-            "Both ends of the drag do not fit in the window at once.",
-            "Drag in shorter steps, and scroll between them.",
-          );
-        localEnd = point;
-        [end] = (await toTopFrame(call, goal.frameId, { points: [point], width })).points;
-      }
-      const landing = await frameReceiving(call, end);
-      if (landing.frameId !== source.frameId && !platform.input(call.tabId)) {
-        throw new Failure(
-          "unsupported",
-          "Synthetic input cannot drag from one frame to another.",
-          "Ask the person to do it, with browser_ask_user.",
-        );
-      }
-      await arm(call, source.frameId, { ref: source.ref });
-      await giveInput(
-        call,
-        source.frameId,
-        "drag",
-        { path: pathBetween(from.point, end) },
-        { path: pathBetween(from.local, localEnd) },
-      );
+  /** @param {Target} source */
+  const dragFrom = async (source) => {
+    const goal = to === undefined ? null : await targetOf(call, to);
+    await aimAt(call, source, { enabled: true });
+    if (goal) await aimAt(call, goal, {});
+    const from = await aimAt(call, source, { enabled: true });
+    /** @param {Point} shift */
+    const shifted = (shift) => ({
+      point: { x: from.point.x + shift.x, y: from.point.y + shift.y },
+      local: { x: from.local.x + shift.x, y: from.local.y + shift.y },
     });
+    const inView = goal ? await placeInView(call, goal) : shifted({ x: dx, y: dy });
+    const landing = goal ?? (await frameReceiving(call, shifted({ x: dx, y: dy }).point));
+    if (landing.frameId !== source.frameId && !platform.input(call.tabId)) {
+      const hint = "Ask the person to do it, with browser_ask_user.";
+      throw new Failure("unsupported", "Synthetic input cannot drag from one frame to another.", hint);
+    }
+    // A goal that is out of view is scrolled to with the button held, as a person would.
+    const end = inView ?? shifted({ x: 0, y: from.local.y > 40 ? -12 : 12 });
+    const far = inView ? null : goal;
+    const onward = far && (async () => (await aimAt(call, far, {})).point);
+    await arm(call, source.frameId, { ref: source.ref });
+    const local = { path: pathBetween(from.local, end.local), onward: far?.ref ?? null };
+    await giveInput(
+      call,
+      source.frameId,
+      "drag",
+      { path: pathBetween(from.point, end.point), onward },
+      local,
+    );
+  };
+  const give = () => withTarget(call, args.ref, dragFrom);
   return act(call, args, { give });
 }
 

@@ -23,53 +23,73 @@ function fireWithData(target, detail) {
   );
 }
 
-/** @param {{path: Point[]}} args */
-async function syntheticDrag({ path }) {
+/**
+ * The points that a drag passes, a frame apart.
+ * @param {Point[]} path
+ * @param {number | null} onward The ref of a goal to scroll to after the path.
+ */
+async function* travel(path, onward) {
+  let end = path[path.length - 1];
+  for (const point of path) {
+    await nextFrame();
+    yield point;
+  }
+  if (onward !== null) yield (end = (await aim({ ref: onward })).point ?? end);
+  // Libraries sample the pointer on a timer, and take no notice while their last move is animated.
+  for (let waits = 0; waits < 3; waits++) {
+    await pause(50);
+    await nextFrame();
+    yield end;
+  }
+}
+
+/** @param {{path: Point[], onward: number | null}} args */
+async function syntheticDrag({ path: [start, ...rest], onward }) {
   const held = { button: 0, buttons: 1, detail: 1 };
-  const [start, ...rest] = path;
-  const end = path[path.length - 1];
   await asInput(() => movePointer(start));
   const down = await asInput(() => pressPointer(start, held));
   if (gesture) gesture.verdict = "hit";
   await nextFrame();
   await asInput(() => movePointer(rest[0], held));
   const source = down.prevented ? null : lineage(down.target).find((element) => element.draggable);
-  if (source && (await asInput(() => fireDrag(source, "dragstart", start)))) return dragAndDrop(source, rest);
-  for (const point of rest) {
-    await asInput(() => movePointer(point, held));
-    await nextFrame();
+  const way = travel(rest, onward);
+  if (source && (await asInput(() => fireDrag(source, "dragstart", start)))) {
+    endCapture();
+    return dragAndDrop(source, start, way);
   }
-  // Libraries that poll the pointer's position need a moment at the end.
-  await pause(60);
-  await nextFrame();
-  await asInput(() => releasePointer(end, held, down.wantsMouse));
-  if (isInputOf(down.target, "range")) slideTo(down.target, end);
+  let at = start;
+  try {
+    for await (at of way) await asInput(() => movePointer(at, held));
+  } finally {
+    await asInput(() => releasePointer(at, held, down.wantsMouse));
+  }
+  if (isInputOf(down.target, "range")) slideTo(down.target, at);
 }
 
 /**
  * @param {HTMLElement} source
- * @param {Point[]} path
+ * @param {Point} at
+ * @param {AsyncIterable<Point>} way
  */
-async function dragAndDrop(source, path) {
-  const end = path[path.length - 1];
+async function dragAndDrop(source, at, way) {
   /** @type {Element | null} */
   let over = null;
   let accepted = false;
-  for (const point of [...path, end]) {
-    await nextFrame();
-    const target = elementAt(point) ?? document.documentElement;
-    fireDrag(source, "drag", point);
-    if (target !== over) {
-      fireDrag(target, "dragenter", point);
-      if (over) fireDrag(over, "dragleave", point);
+  try {
+    for await (at of way) {
+      const target = elementAt(at) ?? document.documentElement;
+      await asInput(() => {
+        fireDrag(source, "drag", at);
+        if (target !== over) fireDrag(target, "dragenter", at);
+        if (target !== over && over) fireDrag(over, "dragleave", at);
+        over = target;
+        accepted = !fireDrag(target, "dragover", at);
+      });
     }
-    over = target;
-    accepted = !fireDrag(target, "dragover", point);
+    await asInput(() => over && fireDrag(over, accepted ? "drop" : "dragleave", at));
+  } finally {
+    await asInput(() => fireDrag(source, "dragend", at));
   }
-  await asInput(() => {
-    if (over) fireDrag(over, accepted ? "drop" : "dragleave", end);
-    fireDrag(source, "dragend", end);
-  });
 }
 
 /**

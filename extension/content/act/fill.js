@@ -238,7 +238,10 @@ async function focusForKeys({ ref, toEnd }) {
   if ((toEnd || !wasFocused) && (isTextField(element) || element.isContentEditable) && !isProxyInput(element))
     caretToEnd(element);
   if (toEnd && !wasFocused && element.isContentEditable) await nextFrame();
-  return { name: itemFor(element).name, needsEndKey: Boolean(toEnd) && !wasFocused && isProxyInput(element) };
+  return {
+    name: itemFor(element).name,
+    needsEndKey: Boolean(toEnd) && (element.isContentEditable || (!wasFocused && isProxyInput(element))),
+  };
 }
 
 /**
@@ -250,6 +253,31 @@ async function pasteIntoEditor({ text }) {
   // An editor hears of a new selection only with the next frame.
   await nextFrame();
   return asInput(() => !fireWithData(focusedElement() ?? pageRoot(), { type: "paste", text }));
+}
+
+/**
+ * Some editors make a paragraph of each line of a paste, and none of a blank line.
+ * @param {{text: string}} args
+ */
+async function lostBlankLines({ text }) {
+  await nextFrame();
+  const editor = focusedElement();
+  const written = text.split("\n").filter(Boolean).length;
+  return Boolean(editor?.isContentEditable) && written > 1 && editor?.childElementCount === written;
+}
+
+/**
+ * Replaces a textarea's text as a paste would.
+ * @param {{ref: number, text: string}} args
+ */
+function replaceAtOnce({ ref, text }) {
+  const field = /** @type {HTMLTextAreaElement} */ (elementOf(ref));
+  const init = { inputType: "insertFromPaste", data: text, bubbles: true, composed: true };
+  return asInput(() => {
+    if (!field.dispatchEvent(new InputEvent("beforeinput", { ...init, cancelable: true }))) return;
+    field.value = text;
+    field.dispatchEvent(new InputEvent("input", init));
+  });
 }
 
 /**

@@ -143,7 +143,8 @@ function moveCaret(target, key, extend, far) {
       : "lineboundary";
   if (!isTextField(target)) {
     const selection = getSelection();
-    if (far && unit === "lineboundary")
+    if (far && key === "End" && !extend) caretToEnd(target);
+    else if (far && unit === "lineboundary")
       selection?.[extend ? "extend" : "collapse"](target, forward ? target.childNodes.length : 0);
     else selection?.modify(extend ? "extend" : "move", forward ? "forward" : "backward", unit);
     return;

@@ -36,7 +36,7 @@ function caretToEnd(element) {
 }
 
 /**
- * Edits at the caret. `execCommand` sends `input` but no `beforeinput`, which editors rely on.
+ * Edits at the caret. Editors rely on `beforeinput`, which `execCommand` sends in Firefox alone.
  * @param {string} inputType
  * @param {string} command
  * @param {string} [data]
@@ -46,7 +46,8 @@ function edit(inputType, command, data) {
   if (!target || !(isTextField(target) || target.isContentEditable) || isReadOnly(target)) return;
   if (isTextField(target) && typedIn?.field !== target) typedIn = { field: target, before: target.value };
   const init = { inputType, data, bubbles: true, cancelable: true, composed: true };
-  if (target.dispatchEvent(new InputEvent("beforeinput", init))) document.execCommand(command, false, data);
+  if (!chrome.dom || target.dispatchEvent(new InputEvent("beforeinput", init)))
+    document.execCommand(command, false, data);
 }
 
 /** @param {{text: string}} args */

@@ -4,6 +4,19 @@
 
 /** @type {HTMLElement | null} */
 let hovered = null;
+/** @type {HTMLElement | null} The element that has captured the pressed pointer. */
+let captor = null;
+
+/** @param {Event} event From the probe: on the element that captures, or on the document to let go. */
+function noteCapture(event) {
+  const [element] = event.composedPath();
+  captor = isElement(element) ? element : null;
+}
+
+/** @param {Point} point */
+function pointerTarget(point) {
+  return (captor?.isConnected ? captor : elementAt(point)) ?? document.documentElement;
+}
 
 /** @param {string[]} modifiers */
 function modifierFlags(modifiers) {
@@ -67,7 +80,7 @@ function firePointer(target, type, point, { modifiers = [], ...state }) {
  * @param {PointerState} [state]
  */
 function movePointer(point, state = {}) {
-  const target = elementAt(point) ?? document.documentElement;
+  const target = pointerTarget(point);
   const previous = hovered?.isConnected ? hovered : null;
   for (const kind of target === previous ? [] : ["pointer", "mouse"]) {
     if (previous) firePointer(previous, `${kind}out`, point, { ...state, relatedTarget: target });
@@ -136,6 +149,8 @@ function isFocusable(element) {
  */
 function pressPointer(point, state) {
   const target = elementAt(point) ?? document.documentElement;
+  document.addEventListener("bbridge:capture", noteCapture, true);
+  tellProbe("pointer", { isPressed: true });
   const wantsMouse = firePointer(target, "pointerdown", point, state);
   if (wantsMouse && !firePointer(target, "mousedown", point, state))
     return { target, wantsMouse, prevented: true };
@@ -155,10 +170,17 @@ function pressPointer(point, state) {
  * @param {boolean} wantsMouse
  */
 function releasePointer(point, state, wantsMouse) {
-  const target = elementAt(point) ?? document.documentElement;
+  const target = pointerTarget(point);
   firePointer(target, "pointerup", point, { ...state, buttons: 0 });
   if (wantsMouse) firePointer(target, "mouseup", point, { ...state, buttons: 0 });
+  if (captor) firePointer(captor, "lostpointercapture", point, { ...state, buttons: 0 });
+  endCapture();
   return target;
+}
+
+function endCapture() {
+  captor = null;
+  tellProbe("pointer", { isPressed: false });
 }
 
 /** @param {{point: Point, button: number, count: number, modifiers: string[]}} args */

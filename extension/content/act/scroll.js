@@ -30,7 +30,7 @@ function scrollerFor(from, axis) {
 let lastScroll = null;
 
 /** @param {{ref?: number, direction?: string, amount: number}} args */
-function scrollPage({ ref, direction, amount }) {
+async function scrollPage({ ref, direction, amount }) {
   const element = ref === undefined ? null : unchangedElementOf(ref);
   const sideways = direction === "left" || direction === "right";
   const scroller = scrollerFor(element, sideways ? "x" : "y");
@@ -44,6 +44,7 @@ function scrollPage({ ref, direction, amount }) {
   if (document.hidden && scroller.scrollTop + scroller.scrollLeft !== before) {
     const isRoot = scroller === document.scrollingElement;
     (isRoot ? document : scroller).dispatchEvent(new Event("scroll", { bubbles: isRoot }));
+    await asInput(() => tellProbe("pump"));
   }
 }
 

@@ -64,7 +64,11 @@
         tell("dialog", { type, message: String(args[0] ?? ""), defaultText });
         const given = /** @type {typeof answer | {accept?: boolean, text?: string}} */ (answer);
         // No answer: the dialog is the person's.
-        if (given?.accept === undefined) return Reflect.apply(original, window, args);
+        if (given?.accept === undefined) {
+          const result = Reflect.apply(original, window, args);
+          if (!given) tell("dialog-closed", {});
+          return result;
+        }
         if (type === "prompt") return given.accept ? (given.text ?? defaultText) : null;
         return type === "confirm" ? given.accept : undefined;
       },
