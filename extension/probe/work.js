@@ -201,7 +201,7 @@
     for (const interval of intervals.values()) {
       if (interval.due > now) continue;
       interval.due = now + interval.period;
-      attempt(interval.run);
+      attempt(() => runCaused(interval.run));
     }
     for (const [id, { run }] of waiting) {
       cancelAnimationFrame(id);
