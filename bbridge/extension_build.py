@@ -22,6 +22,7 @@ def extension_files(browser: str, pairing: Mapping[str, str] | None = None) -> d
         for path in source.rglob("*")
         if path.is_file() and _ships(path.relative_to(source), browser)
     }
+    _join_content_scripts(files, browser)
     manifest: dict[str, object] = {}
     for part in ("common", browser):
         manifest |= json.loads((source / "manifests" / f"{part}.json").read_bytes())
@@ -51,6 +52,15 @@ def write_extension(browser: str, out: Path | str, pairing: Mapping[str, str] | 
         return
     for name, content in files.items():
         _write(out / name, content, private=bool(pairing) and name == "pairing.json")
+
+
+def _join_content_scripts(files: dict[str, bytes], browser: str) -> None:
+    """One script is injected much faster than forty, and can do nothing when injected twice."""
+    names = sorted(name for name in files if name.startswith("content/") and f"/{browser}/" not in name)
+    # Only main.js runs anything as it loads, so only its place matters.
+    names.sort(key=lambda name: name == "content/main.js")
+    parts = [b"// %s\n%s" % (name.encode(), files.pop(name)) for name in names]
+    files["content.js"] = b"globalThis.bbridge ??= (() => {\n%s\nreturn true;\n})();\n" % b"\n".join(parts)
 
 
 def _source_folder() -> Path:

@@ -67,7 +67,7 @@ class Lane:
         for each in steps:
             if not (reply := self.call(each["tool"], tabId=self.tab_id, **each["args"])):
                 return None
-        return reply
+        return None if "outcome is unknown" in str(reply) else reply
 
     def call(self, tool, **args):
         began, result, outcome = time.monotonic(), None, "ok"

@@ -8,7 +8,7 @@ import { TabGone } from "./page/ask.js";
 import { pause, pausedFailure } from "./pause.js";
 import { platform } from "./platform.js";
 import { allowedUrl, hostOf, isBlocked, refusalOf, requireTier, urlRefused } from "./policy.js";
-import { chooseTab, existingTab, hostAccess, noHostAccess, openBlankTab } from "./tabs.js";
+import { chooseTab, existingTab, focus, hostAccess, noHostAccess, openBlankTab } from "./tabs.js";
 import { runBatch } from "./tools/batch.js";
 import { TOOLS } from "./tools/index.js";
 import { unlessAborted } from "./waiting.js";
@@ -196,6 +196,7 @@ async function prepare(caller, tabId, { tier, needs = "page", goes }) {
     if (!hostAccess.granted) throw noHostAccess();
     if (watch.dialog && needs === "page") throw new DialogOpen(watch.dialog);
     if (tab.discarded) tab = await wake(watch);
+    watch.isInView = tab.active && tab.windowId === focus.windowId;
     await platform.engage(watch);
   }
   signal.throwIfAborted();

@@ -14,7 +14,7 @@ import { policy, restrictsUrls, setOffer } from "./policy.js";
 import { loadQuestions } from "./questions.js";
 import { onStateChange, stateChanged } from "./signal.js";
 import { followTabs } from "./tab-events.js";
-import { checkHostAccess, hostAccess } from "./tabs.js";
+import { checkHostAccess, followFocus, hostAccess } from "./tabs.js";
 import { serveViews } from "./view.js";
 import { watches } from "./watch.js";
 
@@ -113,6 +113,7 @@ export function start(own) {
   onStateChange(reportState);
   onSettingsChanged((settings) => ready.then(() => applySettings(settings)));
   followTabs(ready);
+  followFocus();
   serveViews(link, ready);
   hearNotices();
   chrome.permissions.onAdded.addListener(checkHostAccess);

@@ -4,9 +4,11 @@ import { ignore } from "./errors.js";
 import { ungroupTab } from "./groups.js";
 import { reviewArrival, updateGuard } from "./guard.js";
 import { holdings, onRelease, release } from "./ownership.js";
-import { tell } from "./page/ask.js";
+import { injectEarly, tell } from "./page/ask.js";
 import { endGeneration, forgetFrame } from "./page/refs.js";
+import { pause } from "./pause.js";
 import { platform } from "./platform.js";
+import { isAllowed, policy } from "./policy.js";
 import { withdrawQuestions } from "./questions.js";
 import { adopt, reviewShare } from "./sharing.js";
 import { stateChanged } from "./signal.js";
@@ -58,7 +60,10 @@ function committed(step) {
   }
   reviewShare(step);
   reviewArrival(step);
-  if (holdings.has(tabId)) updateGuard();
+  if (!holdings.has(tabId)) return;
+  updateGuard();
+  if (watch && policy.offer && !pause.isOn && step.url.startsWith("http") && isAllowed(step.url))
+    injectEarly(tabId);
 }
 
 /** @param {Step} step */

@@ -12,6 +12,15 @@ import { watchOf } from "./watch.js";
 
 export const hostAccess = { granted: true };
 
+/** The window that the person is looking at, if it is the browser's. */
+export const focus = { windowId: -1 };
+
+export async function followFocus() {
+  chrome.windows.onFocusChanged.addListener((windowId) => (focus.windowId = windowId));
+  const last = await chrome.windows.getLastFocused().catch(ignore);
+  if (last?.focused) focus.windowId = last.id ?? -1;
+}
+
 export async function checkHostAccess() {
   hostAccess.granted = await chrome.permissions.contains({ origins: ["<all_urls>"] });
   stateChanged();

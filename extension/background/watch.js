@@ -72,6 +72,8 @@ export class Watch {
     this.opening = 0;
     /** @type {number[]} */
     this.turnedBack = [];
+    /** It was the active tab of the focused window when the latest call began. */
+    this.isInView = false;
     this.closed = false;
     /** We opened the tab blank, and have not sent it anywhere yet. */
     this.isNewborn = false;
@@ -146,12 +148,14 @@ export class Watch {
     return { serial: this.serial, starts, commits, arrivals, frameCommits };
   }
 
-  /** @param {string} agent */
-  beginAction(agent) {
+  /** @param {{agent: string, tab: chrome.tabs.Tab}} call */
+  beginAction({ agent, tab }) {
     this.actor = agent;
     this.acting++;
     this.actionSerial = this.serial;
-    this.inFront = chrome.tabs.query({ active: true, lastFocusedWindow: true });
+    this.inFront = tab.active
+      ? Promise.resolve([tab])
+      : chrome.tabs.query({ active: true, lastFocusedWindow: true });
   }
 
   endAction() {

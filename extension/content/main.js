@@ -101,21 +101,11 @@ async function perform({ steps, gen, slot }) {
   }
 }
 
-// Declared, so that a second injection fails here and adds no second listener.
-const isListening = true;
-
-if (isListening) {
-  watchRoot(document);
-  addEventListener("message", hearAnnouncement, true);
-  addEventListener(
-    "input",
-    (event) =>
-      isElement(event.composedPath()[0]) && isSecret(/** @type {Element} */ (event.composedPath()[0])),
-    true,
-  );
-  chrome.runtime.onMessage.addListener((message, _sender, reply) => {
-    if (!message.steps) return false;
-    perform(message).then(reply);
-    return true;
-  });
-}
+addEventListener("message", hearAnnouncement, true);
+// A secret is known from the moment it is typed, before any switch can show it.
+addEventListener("input", (event) => isSecret(/** @type {Element} */ (event.composedPath()[0])), true);
+chrome.runtime.onMessage.addListener((message, _sender, reply) => {
+  if (!message.steps) return false;
+  perform(message).then(reply);
+  return true;
+});

@@ -151,6 +151,17 @@ def test_an_export_gives_the_agent_its_bytes(agent, visit, site, html):
     assert (data.decode(), result["name"]) == (CSV, "report.csv")
 
 
+def test_an_export_by_post_is_never_sent_twice(agent, visit, site, browser):
+    site.route("/export", attachment(CSV))
+    page = visit('<form method="post" action="/export"><button>Export</button></form>')
+
+    if browser.name == "firefox":  # An add-on cannot take over a response that is already a download.
+        assert agent.fails("browser_download", ref=page.ref("Export")).code == "unsupported"
+    else:
+        assert download(agent, ref=page.ref("Export"))[0] == CSV.encode()
+    assert [request.method for request in site.seen("/export")] == ["POST"]
+
+
 def test_a_click_on_a_blob_export_is_reported_as_a_download(agent, visit):
     page = visit("""<button onclick="Object.assign(document.createElement('a'),
         {download: 'report.csv',

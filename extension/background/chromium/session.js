@@ -6,6 +6,7 @@ import { within } from "../waiting.js";
 import { watches } from "../watch.js";
 
 const IDLE_MS = 120_000;
+const IDLE_SCREENCAST = { format: "jpeg", maxWidth: 16, maxHeight: 16, everyNthFrame: 10_000 };
 
 /** @type {Map<number, {ready: Promise<unknown>, attached: boolean, setup: string, idle?: ReturnType<typeof setTimeout>}>} */
 export const sessions = new Map();
@@ -25,8 +26,11 @@ export function isAttached(tabId) {
   return sessions.get(tabId)?.attached === true;
 }
 
-/** @param {number} tabId */
-function configure(tabId) {
+/**
+ * @param {number} tabId
+ * @param {boolean} isInView
+ */
+function configure(tabId, isInView) {
   const stages = restrictsUrls() ? ["Request", "Response"] : ["Response"];
   const commands = [
     // Only a session that was listening when a dialog opened can answer it.
@@ -36,12 +40,7 @@ function configure(tabId) {
     send(tabId, "Emulation.setFocusEmulationEnabled", { enabled: true }),
     // Frames that nobody looks at are throttled, and a screenshot can wait for one for ever.
     // A tiny screencast looks at them.
-    send(tabId, "Page.startScreencast", {
-      format: "jpeg",
-      maxWidth: 16,
-      maxHeight: 16,
-      everyNthFrame: 10_000,
-    }),
+    isInView ? send(tabId, "Page.stopScreencast") : send(tabId, "Page.startScreencast", IDLE_SCREENCAST),
     send(tabId, "Fetch.enable", {
       patterns: stages.map((requestStage) => ({ resourceType: "Document", requestStage })),
     }),
@@ -58,10 +57,10 @@ function configure(tabId) {
 }
 
 /** @param {import("../watch.js").Watch} watch */
-export async function engage({ tabId, dialog }) {
+export async function engage({ tabId, dialog, isInView }) {
   const session = sessions.get(tabId) ?? { ready: Promise.resolve(), attached: false, setup: "" };
   sessions.set(tabId, session);
-  const setup = `${restrictsUrls()} ${hasTier("full")}`;
+  const setup = `${restrictsUrls()} ${hasTier("full")} ${isInView}`;
   session.ready = session.ready.then(async () => {
     if (!session.attached) {
       session.setup = "";
@@ -73,7 +72,7 @@ export async function engage({ tabId, dialog }) {
     }
     if (!session.attached || session.setup === setup || dialog) return;
     session.setup = setup;
-    await configure(tabId);
+    await configure(tabId, isInView);
   });
   clearTimeout(session.idle);
   session.idle = setTimeout(() => watches.get(tabId)?.dialog || disengage(tabId), IDLE_MS);

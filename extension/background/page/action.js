@@ -19,6 +19,9 @@ import { ACTION_BYTES, fromFrame, readText, startOf } from "./text.js";
  * @property {boolean} [passive] It gives no input, so what the tab does meanwhile is not the agent's doing.
  */
 
+// A page that closes itself on a click looks the same as the person closing it just before the click.
+const CLOSED = { closed: true, note: "The tab closed during the action, so its outcome is unknown." };
+
 /**
  * @param {Call} call
  * @param {{observe?: boolean}} args
@@ -30,21 +33,20 @@ export async function act(
   { give, check, mark = call.watch.mark(), settled, passive },
 ) {
   const { watch } = call;
-  if (!passive) watch.beginAction(call.agent);
+  if (!passive) watch.beginAction(call);
   /** @type {Record<string, unknown>} */
   const result = {};
   try {
     await give(mark);
     if (!settled && (await settle(call, mark))) result.busy = true;
-    Object.assign(result, await check?.());
-    Object.assign(result, await outcome(call, mark, observe));
+    Object.assign(result, ...(await Promise.all([check?.(), outcome(call, mark, observe)])));
   } catch (error) {
     if (!call.acted || !(error instanceof DialogOpen || error instanceof TabGone)) throw error;
     if (error instanceof TabGone && (await chrome.tabs.get(call.tabId).catch(ignore))) throw error;
     watch.interrupted = mark;
     Object.assign(
       result,
-      error instanceof TabGone ? { closed: true } : { dialog: watch.dialog },
+      error instanceof TabGone ? CLOSED : { dialog: watch.dialog },
       await sideEffects(call, mark),
     );
   } finally {

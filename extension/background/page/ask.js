@@ -8,16 +8,8 @@ import { placeOf } from "./refs.js";
 
 /** @typedef {import("../dispatch.js").Call} Call */
 
-// Only main.js runs anything as it loads, so only its place matters.
-const CONTENT_FILES = `
-  failure strings dom mutations frames timing
-  see/roles see/names see/states see/secrets see/visibility see/refs see/lines see/walk see/structure
-  see/streams see/snapshot see/markdown see/find see/locate see/changes see/geometry
-  act/aim act/gesture act/settle act/pointer act/hover-style act/drag act/keyboard act/key-defaults
-  act/scroll act/fill act/read-back act/files main`
-  .trim()
-  .split(/\s+/)
-  .map((name) => `/content/${name}.js`);
+// The build joins content/ into this one file.
+const CONTENT_FILES = ["/content.js"];
 const PROBE_FILES = ["/probe/work.js", "/probe/data-events.js"];
 const NO_LISTENER = /Receiving end does not exist/;
 
@@ -40,6 +32,27 @@ async function inject(tabId, frameId) {
   const frame = await chrome.webNavigation.getFrame({ tabId, frameId }).catch(ignore);
   if (!frame && frameId !== 0) throw new PageGone();
   requireReadable(frame?.url ?? "", frameId);
+  await injectUnchecked(tabId, frameId);
+}
+
+/** @type {Map<number, Promise<unknown>>} */
+const earlyInjections = new Map();
+
+/**
+ * Injects while a tab's new page is still loading, when there is time to spare.
+ * @param {number} tabId
+ */
+export function injectEarly(tabId) {
+  const injection = injectUnchecked(tabId, 0).catch(ignore);
+  earlyInjections.set(tabId, injection);
+  injection.then(() => earlyInjections.get(tabId) === injection && earlyInjections.delete(tabId));
+}
+
+/**
+ * @param {number} tabId
+ * @param {number} frameId
+ */
+async function injectUnchecked(tabId, frameId) {
   const where = { target: { tabId, frameIds: [frameId] }, injectImmediately: true };
   await Promise.all([
     chrome.scripting.executeScript({ ...where, files: [...platform.contentFiles, ...CONTENT_FILES] }),
@@ -106,6 +119,7 @@ export class TabGone extends Failure {
  */
 async function deliver(call, frameId, steps) {
   const { tabId } = call;
+  await earlyInjections.get(tabId);
   const message = { steps, ...(await placeOf(tabId, frameId)) };
   const send = () => {
     call.signal.throwIfAborted();

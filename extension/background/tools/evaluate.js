@@ -46,7 +46,7 @@ export async function evaluate(call, { fn, args = [], world = "MAIN" }) {
   const source = fn.trim().replace(/;+$/, "");
   const expression = `(${runInPage})(() => (${source}\n), JSON.parse(${JSON.stringify(JSON.stringify(args))}), ${LARGEST_VALUE})`;
   const { watch } = call;
-  watch.beginAction(call.agent);
+  watch.beginAction(call);
   const mark = watch.mark();
   let reply;
   try {

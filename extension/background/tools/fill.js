@@ -1,4 +1,4 @@
-import { Failure } from "../errors.js";
+import { Failure, ignore } from "../errors.js";
 import { chordsTyping, COMMAND_KEY } from "../keys.js";
 import { act } from "../page/action.js";
 import { ask, unlessFrameLost } from "../page/ask.js";
@@ -117,7 +117,8 @@ export function fill(call, args) {
     } else {
       await pressChord(call, frameId, "Backspace");
     }
-    await ask(call, frameId, "commitFill", { ref }).catch(unlessFrameLost);
+    // Messages arrive in order, so settling need not wait for this one's answer.
+    ask(call, frameId, "commitFill", { ref }).catch(ignore);
   };
   const check = () =>
     ask(call, field.frameId, picked ? "verifyPick" : "verifyFill", { ...field, ...picked }).catch(

@@ -40,7 +40,10 @@ async function readPage(call, { cursor, ref, maxBytes = DEFAULT_BYTES }, begin) 
 export async function snapshot(call, args) {
   const { interactive } = args;
   const page = await readPage(call, args, async (maxBytes) => {
-    const options = { maxBytes, style: /** @type {import("../page/text.js").Style} */ (interactive ? "interactive" : "snapshot") };
+    const options = {
+      maxBytes,
+      style: /** @type {import("../page/text.js").Style} */ (interactive ? "interactive" : "snapshot"),
+    };
     if (args.ref !== undefined) {
       return withTarget(call, args.ref, ({ frameId, ref }) =>
         readText(call, [startOf(frameId, ["openSnapshot", { ref, interactive }])], options),
