@@ -14,7 +14,7 @@ run: $(VENV)/.installed
 	"$(BIN)/twistd" -n bbridge --token $(OPTIONS)
 
 test: lint docs
-	"$(BIN)/pytest" $(TESTS)
+	"$(BIN)/pytest" --numprocesses 2 --dist loadgroup $(TESTS)
 
 lint: tools
 	"$(BIN)/ruff" check .

@@ -20,9 +20,12 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "limit(browser, reason): that browser cannot do what the test needs")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         running_in = item.callspec.params.get("browser_name") if hasattr(item, "callspec") else None
+        # Tests that share a browser or a module's fixtures go to one worker.
+        item.add_marker(pytest.mark.xdist_group(running_in or item.path.parent.name + "-" + item.path.stem))
         for limit in item.iter_markers("limit"):
             if limit.args[0] == running_in:
                 item.add_marker(pytest.mark.skip(reason=f"{running_in}: {limit.kwargs['reason']}"))

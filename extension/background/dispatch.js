@@ -195,9 +195,10 @@ async function prepare(caller, tabId, { tier, needs = "page", goes }) {
   if (needs !== "tab") {
     if (!hostAccess.granted) throw noHostAccess();
     if (watch.dialog && needs === "page") throw new DialogOpen(watch.dialog);
-    if (tab.discarded) tab = await wake(watch);
     watch.isInView = tab.active && tab.windowId === focus.windowId;
+    watch.isSizeless = !tab.active && !tab.width;
     await platform.engage(watch);
+    if (tab.discarded) tab = await wake(watch, url);
   }
   signal.throwIfAborted();
   return {
@@ -214,10 +215,20 @@ async function prepare(caller, tabId, { tier, needs = "page", goes }) {
   };
 }
 
-/** @param {import("./watch.js").Watch} watch */
-async function wake(watch) {
-  const { commits } = watch.navigation;
-  await chrome.tabs.reload(watch.tabId);
-  await watch.until(() => watch.navigation.commits > commits && watch.navigation.phase === "loaded", 15_000);
+/**
+ * @param {import("./watch.js").Watch} watch
+ * @param {string} url
+ */
+async function wake(watch, url) {
+  const { navigation } = watch;
+  const { commits, starts } = navigation;
+  const isOver = () => navigation.commits > commits || (navigation.starts > starts && navigation.error);
+  watch.isWaking = url !== "about:blank";
+  try {
+    await platform.wake(watch.tabId, url);
+    await watch.until(() => watch.dialog || (isOver() && navigation.phase === "loaded"), 15_000);
+  } finally {
+    watch.isWaking = false;
+  }
   return existingTab(watch.tabId);
 }

@@ -12,12 +12,16 @@ import { stateChanged } from "./signal.js";
  * @property {[agent: string, at: number][]} chosen When each agent last made it its current tab.
  * @property {string} lastAllowed The last page that it was allowed to be on.
  * @property {string[]} trail For a shared tab, the pages since it was shared.
+ * @property {number[]} [formerIds] Chromium gives a tab a new id when it discards it.
  */
 
 /** @type {Map<number, Holding>} */
 export const holdings = new Map();
 /** @type {Set<(tabId: number, holding: Holding) => void>} */
 const releaseListeners = new Set();
+
+/** @type {[tabId: number, formerId: number][]} News that woke the background, before the holdings were loaded. */
+export const replaced = [];
 
 export function saveHoldings() {
   stateChanged();
@@ -33,6 +37,7 @@ export async function loadHoldings(token) {
   for (const [tabId, holding] of /** @type {[number, Holding][]} */ (stored.holdings ?? []))
     holdings.set(tabId, holding);
   const open = new Set((await chrome.tabs.query({})).map((tab) => tab.id));
+  for (const [tabId, formerId] of replaced) renumber(tabId, formerId);
   for (const tabId of [...holdings.keys()]) if (stored.holder !== token || !open.has(tabId)) release(tabId);
   await chrome.storage.session.set({ holder: token });
 }
@@ -52,6 +57,24 @@ export function changeHolder(token) {
 export function hold(tabId, kind, agent, url) {
   holdings.set(tabId, { kind, agent, since: Date.now(), chosen: [], lastAllowed: url, trail: [url] });
   saveHoldings();
+}
+
+/**
+ * @param {number} tabId
+ * @param {number} formerId
+ */
+export function renumber(tabId, formerId) {
+  const holding = holdings.get(formerId);
+  if (!holding) return;
+  holdings.delete(formerId);
+  holdings.set(tabId, { ...holding, formerIds: [...(holding.formerIds ?? []).slice(-50), formerId] });
+  saveHoldings();
+}
+
+/** @param {number} tabId An id that an agent was given, perhaps before the tab was discarded. */
+export function presentId(tabId) {
+  for (const [id, { formerIds }] of holdings) if (formerIds?.includes(tabId)) return id;
+  return tabId;
 }
 
 /** @param {number} tabId */

@@ -24,6 +24,7 @@
  * @property {string[]} contentFiles Extra content scripts.
  * @property {(watch: Watch) => Promise<void>} engage Before each call: start hearing dialogs and the console.
  * @property {(tabId: number) => Promise<void>} disengage
+ * @property {(tabId: number, url: string) => Promise<unknown>} wake Starts to load a discarded tab's page.
  * @property {(tabId: number) => TrustedInput | null} input Null when input has to be synthetic.
  * @property {(tabId: number, step: -1 | 1) => Promise<void>} traverse One history entry; rejects if there is none.
  * @property {(tabId: number, shot: Shot) => Promise<string>} capture Base64.

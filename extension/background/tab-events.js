@@ -3,7 +3,7 @@
 import { ignore } from "./errors.js";
 import { ungroupTab } from "./groups.js";
 import { reviewArrival, updateGuard } from "./guard.js";
-import { holdings, onRelease, release } from "./ownership.js";
+import { holdings, onRelease, release, renumber, replaced } from "./ownership.js";
 import { injectEarly, tell } from "./page/ask.js";
 import { endGeneration, forgetFrame } from "./page/refs.js";
 import { pause } from "./pause.js";
@@ -127,13 +127,13 @@ async function giveUpUnlessResumed(watch) {
 }
 
 /**
- * Firefox reports a new tab's blank page late, when it would pass for the first real navigation.
+ * Firefox reports the blank page of a new or woken tab late, when it would pass for the first real navigation.
  * @param {{tabId: number, url?: string}} details
  */
 function isOfBirth({ tabId, url }) {
   const watch = watches.get(tabId);
   if (watch?.navigation.commits) watch.isNewborn = false;
-  return Boolean(watch?.isNewborn) && url === "about:blank";
+  return Boolean(watch?.isNewborn || watch?.isWaking) && url === "about:blank";
 }
 
 /** @param {number} tabId */
@@ -177,6 +177,15 @@ export function followTabs(ready) {
     endGeneration(tabId);
     if (holdings.has(tabId)) release(tabId);
     else if (watches.has(tabId)) letGo(tabId);
+  });
+  tabs.onReplaced.addListener(async (tabId, formerId) => {
+    replaced.push([tabId, formerId]);
+    await ready;
+    replaced.length = 0;
+    endGeneration(formerId);
+    if (watches.has(formerId)) letGo(formerId);
+    renumber(tabId, formerId);
+    if (holdings.has(tabId)) updateGuard();
   });
   onRelease((tabId, { kind }) => {
     if (kind === "opened") ungroupTab(tabId);

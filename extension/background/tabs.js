@@ -4,7 +4,7 @@ import { pageString } from "./bytes.js";
 import { Failure, ignore } from "./errors.js";
 import { groupTab } from "./groups.js";
 import { updateGuard } from "./guard.js";
-import { currentTabOf, hold, mayUse, notOwned } from "./ownership.js";
+import { currentTabOf, hold, mayUse, notOwned, presentId } from "./ownership.js";
 import { tabOfRef } from "./page/refs.js";
 import { allowsForeignTabs, isAllowed } from "./policy.js";
 import { stateChanged } from "./signal.js";
@@ -52,7 +52,8 @@ export async function existingTab(tabId) {
  * @param {{orActive: boolean}} options
  */
 export async function chooseTab(agent, args, { orActive }) {
-  const tabId = args.tabId ?? tabOfRef(args.ref) ?? tabOfRef(args.cursor) ?? currentTabOf(agent);
+  const named = args.tabId ?? tabOfRef(args.ref) ?? tabOfRef(args.cursor);
+  const tabId = named === null ? currentTabOf(agent) : presentId(named);
   if (tabId === null) {
     if (!orActive || !allowsForeignTabs()) return null;
     const [active] = await chrome.tabs.query({ active: true, lastFocusedWindow: true, windowType: "normal" });

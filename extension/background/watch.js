@@ -74,9 +74,13 @@ export class Watch {
     this.turnedBack = [];
     /** It was the active tab of the focused window when the latest call began. */
     this.isInView = false;
+    /** The browser had given it no size when the latest call began. */
+    this.isSizeless = false;
     this.closed = false;
     /** We opened the tab blank, and have not sent it anywhere yet. */
     this.isNewborn = false;
+    /** We are loading a discarded tab's page again. */
+    this.isWaking = false;
     /** @type {Set<() => void>} */
     this.waiters = new Set();
   }

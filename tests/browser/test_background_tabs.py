@@ -28,17 +28,20 @@ def work_out_of_sight(agent, browser, site):
     assert "Hello Ada" in inner(agent.call("browser_click", ref=ref(form, "Greet")))
     assert colour_at(picture(agent)[0]) == "red"
 
-    agent.call(
-        "browser_navigate", url=site.page("<button onclick='this.innerText = `Woken`'>Asleep</button>")
-    )
     tab = browser.tab(form["tab"]["id"])
     tab.discard()
     assert tab.info["discarded"]
-    snapshot = agent.call("browser_snapshot")
-    assert "Woken" in inner(agent.call("browser_click", ref=ref(snapshot, "Asleep")))
+    snapshot = agent.call("browser_snapshot", tabId=form["tab"]["id"])
+    assert snapshot["tabId"] == tab.id
+    agent.call("browser_fill", ref=ref(snapshot, "Name"), value="Grace")
+    assert "Hello Grace" in inner(agent.call("browser_click", ref=ref(snapshot, "Greet")))
+    if browser.name == "chromium":
+        assert "browser_tab_select" in agent.fails("browser_screenshot").hint
 
     assert browser.active_tab() == persons
     assert "hidden" not in persons.evaluate("log")
+    agent.call("browser_tab_select", tabId=tab.id)
+    assert colour_at(picture(agent)[0]) == "red"
 
 
 def test_hidden_and_discarded_tabs_work_and_the_person_s_tab_stays_in_front(agent, browser, site):
@@ -72,6 +75,28 @@ def test_a_tab_that_a_click_opens_is_named_and_owned(agent, new_agent, visit, br
     assert {tab["id"] for tab in agent.call("browser_tab_list")["tabs"]} == {page.id, opened}
     assert new_agent().fails("browser_snapshot", tabId=opened).code == "tab_not_owned"
     assert in_front.info["active"]
+
+
+def test_a_form_sent_to_a_new_tab_carries_its_fields(agent, visit, site):
+    site.route("/search", "<h1>Found</h1>")
+    page = visit("""<form action="/search?old=1"><input name="action" value="二 &amp; b">
+        <button name="go" value="yes" formtarget="_blank">Search</button></form>""")
+
+    assert len(opened_ids(agent.call("browser_click", ref=page.ref("Search")))) == 1
+
+    assert [request.query for request in site.seen("/search")] == [{"action": "二 & b", "go": "yes"}]
+
+
+def test_a_form_posted_to_a_new_tab_is_sent_or_the_reply_says_why_not(agent, visit, site, browser):
+    site.route("/order", "<h1>Ordered</h1>")
+    page = visit('<form action="/order" method="post" target="_blank"><button>Order</button></form>')
+
+    if browser.name == "firefox":
+        assert agent.fails("browser_click", ref=page.ref("Order")).code == "unsupported"
+        assert site.seen("/order") == []
+    else:
+        assert len(opened_ids(agent.call("browser_click", ref=page.ref("Order")))) == 1
+        assert len(site.seen("/order")) == 1
 
 
 @pytest.mark.parametrize("how", [{"button": "middle"}, {"modifiers": ["ControlOrMeta"]}])

@@ -29,7 +29,9 @@ LIST_TABS = """[...Services.wm.getEnumerator("navigator:browser")].flatMap((w) =
     .filter((t) => !t.closing).map((t) => ({
         id: tabTracker.getId(t), url: t.linkedBrowser.currentURI?.spec ?? "", title: t.label,
         active: t.selected, discarded: !t.linkedPanel, group: t.group?.label ?? null,
-        loading: t.hasAttribute("busy") || Boolean(t.linkedBrowser.webProgress?.isLoadingDocument),
+        // Reading a discarded tab's progress would half wake it.
+        loading: t.hasAttribute("busy")
+            || Boolean(t.linkedPanel && t.linkedBrowser.webProgress?.isLoadingDocument),
     }))"""
 CONTEXT_OF = """ChromeUtils.importESModule("chrome://remote/content/shared/NavigableManager.sys.mjs")
     .NavigableManager.getIdForBrowser(tab({}).linkedBrowser)"""

@@ -1,5 +1,5 @@
 import { Failure } from "../errors.js";
-import { isAttached, send } from "./session.js";
+import { isAttached, isUndrawn, send } from "./session.js";
 
 /** @type {import("../platform.js").Platform["capture"]} */
 export async function capture(tabId, { area, viewport, scale, pixelRatio, jpegQuality }) {
@@ -7,6 +7,13 @@ export async function capture(tabId, { area, viewport, scale, pixelRatio, jpegQu
     jpegQuality === undefined
       ? { format: /** @type {const} */ ("png") }
       : { format: /** @type {const} */ ("jpeg"), quality: jpegQuality };
+  if (isUndrawn(tabId)) {
+    throw new Failure(
+      "screenshot_failed",
+      "The browser unloaded this tab to save memory, and draws it again only once it is shown.",
+      "Bring it forward with browser_tab_select, or open its address in a new tab.",
+    );
+  }
   if (!isAttached(tabId)) return captureIfInFront(tabId, area, format);
   if (!area) return (await send(tabId, "Page.captureScreenshot", { ...format, optimizeForSpeed: true })).data;
   const isInView =

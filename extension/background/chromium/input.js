@@ -3,7 +3,7 @@
 import { ignore } from "../errors.js";
 import { COMMAND_KEY } from "../keys.js";
 import { sleep } from "../waiting.js";
-import { isAttached, send } from "./session.js";
+import { isAttached, isUndrawn, send } from "./session.js";
 
 /** @type {Record<string, number>} */
 const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
@@ -102,7 +102,7 @@ async function drag(tabId, { path, onward }) {
  * @returns {import("../platform.js").TrustedInput | null}
  */
 export function inputFor(tabId) {
-  if (!isAttached(tabId)) return null;
+  if (!isAttached(tabId) || isUndrawn(tabId)) return null;
   return {
     click({ point, button, count, modifiers }) {
       const common = { ...point, modifiers: bitsOf(modifiers) };

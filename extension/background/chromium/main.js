@@ -11,6 +11,7 @@ start({
   contentFiles: [],
   engage,
   disengage,
+  wake: (tabId) => chrome.tabs.reload(tabId),
   input: inputFor,
   traverse,
   capture,

@@ -27,6 +27,29 @@ export function isAttached(tabId) {
 }
 
 /**
+ * Chromium neither draws a tab that it has discarded nor passes real input to it, until it is next shown.
+ * @param {number} tabId
+ */
+export function isUndrawn(tabId) {
+  return watches.get(tabId)?.isSizeless === true;
+}
+
+/**
+ * Gives an undrawn tab its window's size, and the probe that stands in for frames ahead of the page's scripts.
+ * @param {number} tabId
+ */
+async function standInForWindow(tabId) {
+  const { windowId } = await chrome.tabs.get(tabId);
+  const [front] = await chrome.tabs.query({ windowId, active: true });
+  const size = { width: front?.width || 1280, height: front?.height || 720 };
+  const source = await (await fetch("/probe/work.js")).text();
+  await Promise.all([
+    send(tabId, "Emulation.setDeviceMetricsOverride", { ...size, deviceScaleFactor: 0, mobile: false }),
+    send(tabId, "Page.addScriptToEvaluateOnNewDocument", { source }),
+  ]);
+}
+
+/**
  * @param {number} tabId
  * @param {boolean} isInView
  */
@@ -37,7 +60,8 @@ function configure(tabId, isInView) {
     send(tabId, "Page.enable"),
     send(tabId, "Runtime.enable"),
     // Without it, a background tab draws nothing and loses input.
-    send(tabId, "Emulation.setFocusEmulationEnabled", { enabled: true }),
+    send(tabId, "Emulation.setFocusEmulationEnabled", { enabled: !isUndrawn(tabId) }),
+    isUndrawn(tabId) ? standInForWindow(tabId) : send(tabId, "Emulation.clearDeviceMetricsOverride"),
     // Frames that nobody looks at are throttled, and a screenshot can wait for one for ever.
     // A tiny screencast looks at them.
     isInView ? send(tabId, "Page.stopScreencast") : send(tabId, "Page.startScreencast", IDLE_SCREENCAST),
@@ -60,7 +84,7 @@ function configure(tabId, isInView) {
 export async function engage({ tabId, dialog, isInView }) {
   const session = sessions.get(tabId) ?? { ready: Promise.resolve(), attached: false, setup: "" };
   sessions.set(tabId, session);
-  const setup = `${restrictsUrls()} ${hasTier("full")} ${isInView}`;
+  const setup = `${restrictsUrls()} ${hasTier("full")} ${isInView} ${isUndrawn(tabId)}`;
   session.ready = session.ready.then(async () => {
     if (!session.attached) {
       session.setup = "";

@@ -10,6 +10,8 @@ start({
   contentFiles: RELAY_FILES,
   engage,
   disengage,
+  // A reload races with the session's own restoring, and can leave the tab blank.
+  wake: (tabId, url) => chrome.tabs.update(tabId, { url }),
   input: () => null,
   traverse: (tabId, step) => (step < 0 ? chrome.tabs.goBack(tabId) : chrome.tabs.goForward(tabId)),
   async capture(tabId, { area, scale, jpegQuality }) {

@@ -1,6 +1,6 @@
 /** Waits for what an action set off: the page's own work, then requests and navigations, until all are quiet. */
 
-import { DialogOpen } from "../errors.js";
+import { DialogOpen, Failure } from "../errors.js";
 import { since, watches } from "../watch.js";
 import { ask, TabGone, unlessFrameLost } from "./ask.js";
 
@@ -102,6 +102,7 @@ export async function settle(call, mark) {
         Date.now() + 300,
       );
     }
+    if (states.some((state) => state?.postsToNewTab)) await requireNewTab(call, mark);
     if (isLoading(watch, mark) || watch.navigation.commits !== commits) continue;
     if (states.some((state) => state?.busy)) return true;
     // An answer that came meanwhile has yet to be drawn.
@@ -113,6 +114,19 @@ export async function settle(call, mark) {
   }
   await Promise.all(since(watch.opened, mark).map(untilUnderWay));
   return false;
+}
+
+/**
+ * @param {Call} call
+ * @param {Mark} mark
+ */
+async function requireNewTab(call, mark) {
+  if (await waitFor(call, () => since(call.watch.opened, mark).length, Date.now() + 1000)) return;
+  throw new Failure(
+    "unsupported",
+    "The form was not sent: it posts to a new tab, and the pop-up blocker allows that only after real input.",
+    "Ask the person, with browser_ask_user, to send it or to allow pop-ups for this site.",
+  );
 }
 
 /** @param {number} tabId A tab that the action opened: its address and title are worth a short wait. */

@@ -28,6 +28,7 @@ const LONGEST_GESTURE_MS = 50_000;
  * @property {HTMLInputElement | null} chooser The file input whose chooser the page tried to open.
  * @property {boolean} reported Its notes have been given.
  * @property {boolean} leaving The page has begun to navigate.
+ * @property {boolean} postsToNewTab A form was posted to a new tab, which the pop-up blocker may drop.
  * @property {Promise<unknown>[]} transfers Downloads on their way to the background.
  * @property {AbortController} listening
  */
@@ -84,7 +85,12 @@ function catchDefault(event) {
 function opensNewTab(link, event) {
   if (!/^https?:/.test(link.href)) return false;
   if (event.button === 1 || event.ctrlKey || event.metaKey || event.shiftKey) return true;
-  const target = link.target || (document.querySelector("base[target]")?.getAttribute("target") ?? "");
+  return namesNewTab(link.target);
+}
+
+/** @param {string | null} given A link's or a form's `target`. */
+function namesNewTab(given) {
+  const target = given || (document.querySelector("base[target]")?.getAttribute("target") ?? "");
   if (/^(_self|_top|_parent|)$/i.test(target) || target === window.name) return false;
   return (
     target === "_blank" ||
@@ -93,10 +99,34 @@ function opensNewTab(link, event) {
 }
 
 /**
- * Listens last on every node of the click's path, since any of them may stop it.
+ * Without real input, the pop-up blocker drops a form that is sent to a new tab.
  * @param {Event} event
  */
-function followClick(event) {
+function catchSubmit(event) {
+  const { target: form, submitter } = /** @type {SubmitEvent} */ (event);
+  if (!gesture || event.defaultPrevented || !event.isTrusted || navigator.userActivation.isActive) return;
+  if (!(form instanceof HTMLFormElement)) return;
+  // A field named "action" or "target" hides the form's property of that name.
+  const setting = (/** @type {string} */ name) =>
+    submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
+  const method = setting("method").toLowerCase();
+  if (method === "dialog" || !namesNewTab(setting("target"))) return;
+  if (method === "post") return void (gesture.postsToNewTab = true);
+  event.preventDefault();
+  const url = new URL(setting("action") || location.href, document.baseURI);
+  const query = new URLSearchParams();
+  new FormData(form, submitter).forEach((value, name) =>
+    query.append(name, typeof value === "string" ? value : value.name),
+  );
+  url.search = query.toString();
+  gesture.transfers.push(chrome.runtime.sendMessage({ notice: "open", url: url.href }));
+}
+
+/**
+ * Listens last on every node of the event's path, since any of them may stop it.
+ * @param {Event} event
+ */
+function followToEnd(event) {
   const path = event.composedPath();
   const done = new AbortController();
   for (const node of path) {
@@ -104,7 +134,7 @@ function followClick(event) {
     const atEnd = (heard) => {
       if (heard !== event || !(event.cancelBubble || !event.bubbles || node === path.at(-1))) return;
       done.abort();
-      catchDefault(event);
+      (event.type === "submit" ? catchSubmit : catchDefault)(event);
     };
     node.addEventListener(event.type, atEnd, {
       signal: AbortSignal.any([done.signal, gesture?.listening.signal ?? done.signal]),
@@ -145,6 +175,7 @@ function beginGesture({ ref, pointer }) {
     refused: new Set(),
     chooser: null,
     leaving: false,
+    postsToNewTab: false,
     reported: false,
     transfers: earlier?.transfers ?? [],
     listening: new AbortController(),
@@ -155,7 +186,7 @@ function beginGesture({ ref, pointer }) {
     signal: AbortSignal.any([current.listening.signal, AbortSignal.timeout(LONGEST_GESTURE_MS)]),
   };
   for (const type of POINTER_EVENTS) addEventListener(type, guardPointer, options);
-  for (const type of ["click", "auxclick"]) addEventListener(type, followClick, options);
+  for (const type of ["click", "auxclick", "submit"]) addEventListener(type, followToEnd, options);
   addEventListener("keydown", () => current.keys++, options);
   addEventListener("beforeinput", () => (current.edited = true), options);
   addEventListener(

@@ -49,5 +49,5 @@ async function quieten({ loaded }) {
   await Promise.allSettled(gesture?.transfers.splice(0) ?? []);
   const leaving = gesture?.leaving ?? false;
   if (gesture) gesture.leaving = false;
-  return { leaving, busy };
+  return { leaving, busy, postsToNewTab: gesture?.postsToNewTab };
 }

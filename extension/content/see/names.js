@@ -211,6 +211,16 @@ function contentName(element) {
 }
 
 /**
+ * A field's tooltip that repeats its value is no name.
+ * @param {HTMLElement} element
+ * @param {string} role
+ */
+function titleOf(element, role) {
+  const title = element.getAttribute("title");
+  return title && role === "textbox" && title === element.textContent?.trim() ? "" : title;
+}
+
+/**
  * @param {HTMLElement} element
  * @param {string} role
  */
@@ -221,7 +231,7 @@ function nameOf(element, role) {
     tidyName(givenName(element, startNaming(element))) ||
     (byContent ? contentName(element) : "") ||
     tidyName(
-      element.getAttribute("title") ||
+      titleOf(element, role) ||
         element.getAttribute("placeholder") ||
         element.getAttribute("aria-placeholder") ||
         "",
