@@ -6,6 +6,8 @@ TESTS ?=
 
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH):/usr/sbin
+# The tests start Python hundreds of times, and would compile everything anew each time.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint format docs dist bench tools system clean
 .NOTPARALLEL:

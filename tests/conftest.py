@@ -18,6 +18,8 @@ agent_numbers = itertools.count(1)
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "limit(browser, reason): that browser cannot do what the test needs")
+    config.addinivalue_line("markers", "one_tab: the module's tests take turns in one tab")
+    config.addinivalue_line("markers", "own_tab: in such a module, this test needs a new tab")
 
 
 @pytest.hookimpl(tryfirst=True)

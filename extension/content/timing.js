@@ -26,7 +26,7 @@ async function nextFrame() {
   if (document.hidden) {
     await pause(12);
     tellProbe("pump");
-    for (const animation of document.getAnimations()) if (endsSoon(animation)) animation.finish();
+    [...watchedRoots].flatMap((root) => root.getAnimations().filter(endsSoon)).forEach(finishNow);
     return;
   }
   await new Promise((resolve) => {
@@ -39,6 +39,34 @@ async function nextFrame() {
       channel.port2.postMessage(null);
     });
   });
+}
+
+/**
+ * A hidden page hears of an animation's end only with its next frame, seconds later. It is told now instead.
+ * @param {Animation} animation
+ */
+function finishNow(animation) {
+  animation.finish();
+  const effect = /** @type {KeyframeEffect} */ (animation.effect);
+  const { target } = effect;
+  const init = {
+    bubbles: true,
+    elapsedTime: Number(effect.getComputedTiming().activeDuration) / 1000,
+    pseudoElement: effect.pseudoElement ?? "",
+  };
+  const early =
+    animation instanceof CSSTransition
+      ? new TransitionEvent("transitionend", { ...init, propertyName: animation.transitionProperty })
+      : animation instanceof CSSAnimation
+        ? new AnimationEvent("animationend", { ...init, animationName: animation.animationName })
+        : null;
+  if (!target || !early) return;
+  const untilNextFrame = new AbortController();
+  requestAnimationFrame(() => untilNextFrame.abort());
+  /** @param {Event} late */
+  const swallow = (late) => late.isTrusted && late.target === target && late.stopImmediatePropagation();
+  target.getRootNode().addEventListener(early.type, swallow, { capture: true, signal: untilNextFrame.signal });
+  target.dispatchEvent(early);
 }
 
 /** Lets a hidden page draw what it has been waiting to draw. */

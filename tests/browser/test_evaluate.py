@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.replies import inner
 
+pytestmark = pytest.mark.one_tab
+
 STRICT = {"Content-Security-Policy": "default-src 'none'; require-trusted-types-for 'script'"}
 REVOKE_USER_SCRIPTS = """ChromeUtils.importESModule("resource://gre/modules/ExtensionPermissions.sys.mjs")
     .ExtensionPermissions.remove(extension.id, {permissions: ["userScripts"], origins: []}, extension)"""

@@ -10,6 +10,8 @@ import pytest
 from tests.support.replies import inner
 from tests.support.site import Response, redirect
 
+pytestmark = pytest.mark.one_tab
+
 LIMIT = 25_000_000
 SEND = """<script>const send = async (files) => {
     for (const file of files)

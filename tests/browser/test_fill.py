@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.replies import controls, inner, ref
 
+pytestmark = pytest.mark.one_tab
+
 EDITORS = ["codemirror5", "codemirror6", "quill", "prosemirror", "react"]
 COLOURS = """<select id="field" aria-label="Field" {} onchange="log.push('change')">
     <option value="r">Red<optgroup label="Cool"><option value="g">Light green<option value="b">Blue</optgroup>

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.replies import controls, inner, line_with, read_to_end, ref
 
+pytestmark = pytest.mark.one_tab
+
 STAFF = """<h2>Staff</h2><table>
     <tr><td>Ada Lovelace<td>ID-1815<td><button onclick="log.push('ada')">Edit</button>
     <tr><td>Grace <b>Hopper</b><td>ID-1906<td><button onclick="log.push('grace')">Edit</button></table>

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.replies import colour_at, controls, inner, picture, ref
 
+pytestmark = pytest.mark.one_tab
+
 FORM = """<form onsubmit="event.preventDefault(); top.postMessage(who.value, '*'); out.innerText = 'Paid'">
     <button type="button" onclick="top.postMessage('wrong button', '*')">Cancel</button><br>
     <label>Holder <input id="who"></label><br><button style="font-size: 9px; padding: 0">Pay</button>

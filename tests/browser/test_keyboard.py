@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.one_tab
+
 FIELD = '<textarea id="field" aria-label="Field">one two</textarea>'
 
 

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from tests.support.replies import CONTROL, REF, inner, read_to_end, ref, without_notes
 
+pytestmark = pytest.mark.one_tab
+
 
 def table(label, rows=5000):
     cells = (f'<tr><td>{n}<td><a href="#{n}" onclick="log.push({n})">{label} {n}</a>' for n in range(rows))

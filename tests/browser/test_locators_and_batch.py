@@ -5,6 +5,8 @@ import pytest
 from tests.support.replies import controls, inner, ref, step
 from tests.support.site import redirect
 
+pytestmark = pytest.mark.one_tab
+
 BUTTONS = """<div onclick="log.push(event.target.innerText)"><button>Save</button>
     <button>Save as draft</button>
     <button hidden>Save</button><a href="#">Save</a><button>Say "hi"</button><p>Plain words</p></div>"""

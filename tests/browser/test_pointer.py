@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.replies import controls, inner, ref
 
+pytestmark = pytest.mark.one_tab
+
 PAD = """<button id="pad" style="position: absolute; left: 100px; top: 100px; padding: 60px">Pad</button>
     <script>
     const listen = (types, listener) => types.split(" ").forEach((t) => pad.addEventListener(t, listener));

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.replies import REF, ref
 
+pytestmark = pytest.mark.one_tab
+
 RECORDER = "<script>document.addEventListener('click', (event) => log.push(event.target.id), true)</script>"
 TARGET = '<button id="target">Target</button>'
 BAR = "position: fixed; left: 0; right: 0; background: grey"

@@ -5,6 +5,8 @@ from PIL import ImageChops
 
 from tests.support.replies import colour_at, picture
 
+pytestmark = pytest.mark.one_tab
+
 NOISE = """<canvas id="c" style="position: fixed; inset: 0; width: 100%; height: 100%"></canvas><script>
     [c.width, c.height] = [innerWidth * devicePixelRatio, innerHeight * devicePixelRatio];
     const pixels = new ImageData(c.width, c.height);

@@ -5,6 +5,8 @@ import pytest
 from tests.support.replies import control, controls, inner, ref
 from tests.support.site import Response
 
+pytestmark = pytest.mark.one_tab
+
 SHOW = "out.innerText = 'Saved 3 items'"
 
 
@@ -30,6 +32,23 @@ def test_the_reply_shows_the_outcome_of_what_a_click_started(agent, visit, site,
 
     assert "Saved 3 items" in inner(reply)
     assert not reply.get("busy")
+
+
+@pytest.mark.own_tab
+@pytest.mark.parametrize("motion", ["transition", "animation"])
+def test_a_page_out_of_sight_hears_once_of_each_end_of_a_motion(agent, visit, motion):
+    page = visit(f"""<style>@keyframes grow {{ to {{ width: 0 }} }} @keyframes back {{ to {{ width: 0 }} }}
+        .transition {{ width: 99px; transition: .2s }} .transition.on {{ width: 300px }}
+        .animation.on {{ animation: grow .2s }} .animation.moved:not(.on) {{ animation: back .2s }}</style>
+        <button onclick="out.classList.toggle('on'); out.classList.add('moved')">Move</button>
+        <p id="out" class="{motion}" on{motion}end="this.innerText = `Ended ${{log.push(0)}}`">""")
+
+    for count in (1, 2, 3):
+        assert f"Ended {count}" in inner(agent.call("browser_click", ref=page.ref("Move")))
+
+    page.activate()
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert len(page.log) == 3
 
 
 @pytest.mark.parametrize(

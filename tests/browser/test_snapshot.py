@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.replies import control, controls, inner, line_with, ref
 
+pytestmark = pytest.mark.one_tab
+
 NAMES = [
     ('<label for="a">By for</label><input id="a">', "textbox", "By for"),
     ("<label>Wrapped <select><option>One</select></label>", "combobox", "Wrapped"),

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.replies import CLOSING, OPENING, control, controls, inner, read_to_end
 
+pytestmark = pytest.mark.one_tab
+
 SECRET = "4929173850216647"
 
 

@@ -17,6 +17,19 @@ KEYS = {
     "Alt": "\ue00a", "Escape": "\ue00c", "End": "\ue010", "Home": "\ue011", "ArrowLeft": "\ue012",
     "ArrowUp": "\ue013", "ArrowRight": "\ue014", "ArrowDown": "\ue015", "Delete": "\ue017", "Meta": "\ue03d",
 }  # fmt: skip
+LESS_HOUSEKEEPING = {
+    "browser.cache.disk.enable": False,
+    "browser.chrome.site_icons": False,
+    "browser.newtab.preload": False,
+    "browser.pagethumbnails.capturing_disabled": True,
+    "browser.safebrowsing.malware.enabled": False,
+    "browser.safebrowsing.phishing.enabled": False,
+    "browser.sessionstore.max_tabs_undo": 0,
+    "browser.translations.enable": False,
+    "browser.ml.enable": False,
+    "dom.ipc.keepProcessesAlive.web": 1,
+    "reader.parse-on-load.enabled": False,
+}
 PRELUDE = f"""
     const {{ExtensionParent}} = ChromeUtils.importESModule("resource://gre/modules/ExtensionParent.sys.mjs");
     const {{tabTracker}} = ExtensionParent.apiManager.global;
@@ -79,6 +92,7 @@ class Firefox(Browser):
             "intl.locale.requested": self.language,
             "layout.css.devPixelsPerPx": str(self.scale),
             "ui.systemUsesDarkTheme": int(self.dark),
+            **LESS_HOUSEKEEPING,
             **self.prefs,
         }
         write_firefox_prefs(self.profile, prefs)
@@ -93,6 +107,8 @@ class Firefox(Browser):
         windows = self.remote.send("browsingContext.getTree", {"moz:scope": "chrome"})["contexts"]
         self._window = next(w["context"] for w in windows if w["url"].endswith("browser.xhtml"))
         self._run(self._window, "window.resizeTo({}, {})".format(*self.window))
+        if not self.display:  # Drawing toolbars that nobody sees takes a third of a test's time.
+            self._run(self._window, "void (gReduceMotionOverride = true, gNavToolbox.style.opacity = 0)")
         # Add-ons follow the browser's locale, which without a language pack has to be declared available.
         self._run(self._window, f'Services.locale.availableLocales = ["{self.language}", "en-US"]')
         for folder in (self.extension_dir, *self.extensions):
