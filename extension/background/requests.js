@@ -114,9 +114,9 @@ export class RequestLog {
     this.watch.changed();
   }
 
-  /** The request for the tab's latest page. */
-  lastPage() {
-    return this.entries.findLast((entry) => entry.type === "main_frame");
+  /** The request for the latest page of the tab, or of one of its frames. */
+  lastPage(frameId = 0) {
+    return this.entries.findLast((entry) => entry.type.endsWith("_frame") && entry.frameId === frameId);
   }
 
   /**

@@ -98,7 +98,8 @@ function failed({ tabId, frameId, url, error }) {
   const watch = watches.get(tabId);
   if (!watch) return;
   if (frameId !== 0) {
-    watch.frame(frameId).loadingSince = null;
+    if (MAYBE_MOVED.test(error)) giveUpFrameUnlessResumed(watch, frameId);
+    else watch.frame(frameId).loadingSince = null;
     return;
   }
   const { navigation } = watch;
@@ -123,6 +124,23 @@ async function giveUpUnlessResumed(watch) {
   };
   await watch.until(() => isResumed() || isDead(), 2000);
   if (!isResumed()) navigation.phase = "loaded";
+  watch.changed();
+}
+
+/**
+ * @param {import("./watch.js").Watch} watch
+ * @param {number} frameId
+ */
+async function giveUpFrameUnlessResumed(watch, frameId) {
+  const frame = watch.frame(frameId);
+  const { loadingSince, commits } = frame;
+  const isResumed = () => frame.loadingSince !== loadingSince || frame.commits !== commits;
+  const isDead = () => {
+    const request = watch.requests.lastPage(frameId);
+    return request && request.serial > (loadingSince ?? 0) && (request.error || request.status === 204);
+  };
+  await watch.until(() => isResumed() || isDead(), 2000);
+  if (!isResumed()) frame.loadingSince = null;
   watch.changed();
 }
 

@@ -9,26 +9,31 @@ from tests.support.chromium import Chromium
 from tests.support.django_admin import PASSWORD
 from tests.support.replies import controls
 
-MANUAL = ["index.html", "search.html", "library/argparse.html", "tutorial/classes.html", "py-modindex.html"]
+MANUAL = ["index.html", "search.html", "library/json.html", "tutorial/classes.html", "py-modindex.html"]
 ADMIN = ["", "auth/user/", "auth/user/add/", "auth/user/1/change/", "auth/group/add/"]
 WIDGETS = ["bootstrap.html", "select2.html", "react_form.html", "masks.html"]
 EDITORS = ["codemirror5", "codemirror6", "quill", "prosemirror"]
 
 
 @pytest.fixture(scope="module")
-def second_opinion():
+def second_opinion(browser_name):
+    """A tab in Chromium, when the agent's own is not one."""
+    if browser_name == "chromium":
+        yield None
+        return
     with Chromium() as chromium:
-        yield chromium
+        yield chromium.active_tab()
 
 
 def assert_agreement(visit, second_opinion, urls):
     total, without_ref, differing = 0, [], Counter()
+    page = visit("")
     for url in urls:
-        reference = second_opinion.open_tab(url)
-        nodes = oracle.interactive_nodes(reference)
-        reference.close()
+        page.agent.call("browser_navigate", url=url, observe=False)
+        if second_opinion:
+            second_opinion.navigate(url)
+        nodes = oracle.interactive_nodes(second_opinion or page)
         assert nodes, url
-        page = visit(url)
         ours = Counter((c.role, c.name) for c in controls(page.snapshot(maxBytes=1_000_000)))
         oracle.rename(page, nodes)
         with_ref = {c.name for c in controls(page.snapshot(maxBytes=1_000_000))}
@@ -47,8 +52,8 @@ def test_the_python_manual(visit, second_opinion, site):
 
 
 def test_the_django_admin(visit, second_opinion, browser, django):
-    for each in (browser, second_opinion):
-        tab = each.open_tab(django.url)
+    for tab in filter(None, (browser.open_tab(), second_opinion)):
+        tab.navigate(django.url)
         tab.fill("#id_username", "admin")
         tab.fill("#id_password", PASSWORD)
         tab.click("[type=submit]")

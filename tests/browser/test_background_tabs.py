@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.conftest import BROWSERS
+from tests.support.pairing import pairing_for, wait_until_connected
 from tests.support.replies import colour_at, inner, picture, ref
 from tests.support.site import ROOT
 
@@ -13,6 +15,16 @@ DRAWN_IN_FRAMES = """<div id="app"></div><script>
     draw(`<input id="who" aria-label="Name">
         <button onclick="draw('Hello ' + who.value, 'red')">Greet</button>`, "white");
     </script>"""
+
+
+@pytest.fixture(scope="module")
+def everyday_browser(browser_name, shared_gateway):
+    """Has a real window, and another extension that adds a frame to pages of d.test."""
+    other = ROOT / "tests" / "pages" / "frame_adding_extension"
+    pairing = pairing_for(shared_gateway, "everyday")
+    with BROWSERS[browser_name](pairing, headed=True, extensions=[other]) as browser:
+        wait_until_connected(shared_gateway, "everyday")
+        yield browser
 
 
 def opened_ids(reply):
@@ -48,10 +60,8 @@ def test_hidden_and_discarded_tabs_work_and_the_person_s_tab_stays_in_front(agen
     work_out_of_sight(agent, browser, site)
 
 
-def test_the_same_holds_in_a_real_window(start_gateway, start_browser, start_agent, site):
-    gateway = start_gateway("--permission", "full")
-
-    work_out_of_sight(start_agent(gateway), start_browser(gateway, headed=True), site)
+def test_the_same_holds_in_a_real_window(shared_gateway, everyday_browser, start_agent, site):
+    work_out_of_sight(start_agent(shared_gateway, browser_id="everyday"), everyday_browser, site)
 
 
 @pytest.mark.parametrize(
@@ -120,10 +130,10 @@ def test_a_click_that_closes_its_own_tab_is_a_success(agent, visit, site):
     assert [tab["id"] for tab in agent.call("browser_tab_list")["tabs"]] == [page.id]
 
 
-def test_another_extension_s_frame_does_not_stop_the_work(start_gateway, start_browser, start_agent, site):
-    gateway = start_gateway("--permission", "full")
-    browser = start_browser(gateway, extensions=[ROOT / "tests" / "pages" / "frame_adding_extension"])
-    agent = start_agent(gateway)
+def test_another_extension_s_frame_does_not_stop_the_work(
+    shared_gateway, everyday_browser, start_agent, site
+):
+    browser, agent = everyday_browser, start_agent(shared_gateway, browser_id="everyday")
     site.route("/login", "<h1>Signed in</h1>")
     login = """<form action="/login"><input name="user" aria-label="User">
         <input name="word" type="password" aria-label="Password"><button>Sign in</button></form>"""

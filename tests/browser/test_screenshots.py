@@ -92,10 +92,10 @@ def test_labels_are_drawn_by_their_controls_and_leave_no_trace(agent, visit):
 
 
 def test_a_large_dense_screen_is_scaled_down_and_the_scale_leads_back_to_the_page(
-    start_gateway, start_browser, start_agent, site
+    shared_gateway, start_browser, start_agent, site
 ):
-    gateway = start_gateway("--permission", "full")
-    browser, agent = start_browser(gateway, window=(1728, 1117), scale=2), start_agent(gateway)
+    browser = start_browser(shared_gateway, "dense", window=(1728, 1117), scale=2)
+    agent = start_agent(shared_gateway, browser_id="dense")
     target = "all: unset; position: fixed; right: 40px; top: 400px; padding: 15px; background: lime"
     url = site.page(f'<button style="{target}" onclick="window.hit = true"></button>')
     tab = browser.tab(agent.call("browser_tab_open", url=url)["tab"]["id"])

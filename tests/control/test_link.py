@@ -45,17 +45,15 @@ def test_a_client_outlives_a_restart_of_the_gateway(connect, start_gateway, visi
     assert tab.evaluate("document.title") == "clicked"
 
 
-def test_a_client_may_start_before_the_browser_and_outlive_it(
-    start_gateway, start_agent, start_browser, site
-):
-    gateway = start_gateway(*FULL)
-    agent = start_agent(gateway)
+def test_a_client_may_start_before_the_browser_and_outlive_it(gateway_with, start_agent, start_browser, site):
+    gateway = gateway_with(*FULL)
+    agent = start_agent(gateway, browser_id="late")
     assert agent.fails("browser_tab_list").code == "browser_disconnected"
 
-    browser = start_browser(gateway)
+    browser = start_browser(gateway, "late")
     old = ref(agent.call("browser_navigate", url=site.page("<button>Go</button>")), "Go")
     browser.restart()
-    wait_until_connected(gateway)
+    wait_until_connected(gateway, "late")
 
     assert agent.call("browser_tab_list")["tabs"] == []
     assert ref(agent.call("browser_navigate", url=site.page("<button>Go</button>")), "Go") != old

@@ -171,8 +171,9 @@ def test_the_person_s_own_tabs_go_where_they_like(connect, browser, visit, site,
 def test_a_forbidden_page_cannot_be_shared(connect, person, browser, outside):
     connect(*BY_SITE)
 
-    browser.open_tab(outside)
+    tab = browser.open_tab(outside)
 
+    person.sees(f"#this-tab[data-tab='{tab.id}']")
     person.sees_words("#tab-state", "doesn't allow this site")
     assert not person.popup.evaluate("document.querySelector('#share').checkVisibility()")
 

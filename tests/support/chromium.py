@@ -80,6 +80,7 @@ class Chromium(Browser):
             f"--load-extension={extensions}",
             "--remote-debugging-port=0",
             LOOPBACK_ONLY,
+            "--animation-duration-scale=0",  # The tab strip's, not pages'.
             "--window-size={},{}".format(*self.window),
             f"--force-device-scale-factor={self.scale}",
             f"--lang={self.language}",

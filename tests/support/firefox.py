@@ -27,7 +27,13 @@ LESS_HOUSEKEEPING = {
     "browser.sessionstore.max_tabs_undo": 0,
     "browser.translations.enable": False,
     "browser.ml.enable": False,
+    # Starting a process for each new tab is most of its cost. Sites still get a process each.
     "dom.ipc.keepProcessesAlive.web": 1,
+    "dom.ipc.keepProcessesAlive.webIsolated.perOrigin": 1,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processCount.webIsolated": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "dom.ipc.processReuse.unusedGraceMs": 60_000,
     "reader.parse-on-load.enabled": False,
 }
 PRELUDE = f"""
@@ -107,8 +113,7 @@ class Firefox(Browser):
         windows = self.remote.send("browsingContext.getTree", {"moz:scope": "chrome"})["contexts"]
         self._window = next(w["context"] for w in windows if w["url"].endswith("browser.xhtml"))
         self._run(self._window, "window.resizeTo({}, {})".format(*self.window))
-        if not self.display:  # Drawing toolbars that nobody sees takes a third of a test's time.
-            self._run(self._window, "void (gReduceMotionOverride = true, gNavToolbox.style.opacity = 0)")
+        self._run(self._window, "void (gReduceMotionOverride = true)")  # The tab strip's, not pages'.
         # Add-ons follow the browser's locale, which without a language pack has to be declared available.
         self._run(self._window, f'Services.locale.availableLocales = ["{self.language}", "en-US"]')
         for folder in (self.extension_dir, *self.extensions):

@@ -5,11 +5,12 @@ import time
 
 def wait_until(condition, what="the condition", timeout=10.0, interval=0.02):
     """Return the first true value of `condition()`, or fail naming `what`."""
-    deadline = time.monotonic() + timeout
+    start = time.monotonic()
     while True:
         value = condition()
         if value:
             return value
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - start) > timeout:
             raise AssertionError(f"Waited {timeout:g} s for {what}; the last value was {value!r}")
-        time.sleep(interval)
+        # Asking often takes the processor from what is being waited for.
+        time.sleep(max(interval, min(waited / 4, 0.2)))

@@ -102,6 +102,8 @@ export async function settle(call, mark) {
         Date.now() + 300,
       );
     }
+    for (const [at, frameId] of frames.entries())
+      if (frameId !== 0 && states[at]?.leaving) await untilFrameLeaves(call, mark, frameId);
     if (states.some((state) => state?.postsToNewTab)) await requireNewTab(call, mark);
     if (isLoading(watch, mark) || watch.navigation.commits !== commits) continue;
     if (states.some((state) => state?.busy)) return true;
@@ -114,6 +116,19 @@ export async function settle(call, mark) {
   }
   await Promise.all(since(watch.opened, mark).map(untilUnderWay));
   return false;
+}
+
+/**
+ * The browser's word of a navigation can come after the page's own.
+ * @param {Call} call
+ * @param {Mark} mark
+ * @param {number} frameId
+ */
+function untilFrameLeaves(call, mark, frameId) {
+  const frame = call.watch.frame(frameId);
+  const hasLeft = () =>
+    (frame.loadingSince ?? 0) > mark.serial || frame.commits > (mark.frameCommits.get(frameId) ?? 0);
+  return waitFor(call, hasLeft, Date.now() + 300);
 }
 
 /**
