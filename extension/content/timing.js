@@ -21,6 +21,15 @@ function pause(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
+/** Unlike a timer, this is never held back. */
+function nextTask() {
+  return new Promise((resolve) => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = resolve;
+    channel.port2.postMessage(null);
+  });
+}
+
 /** Resolves once the page's own callbacks for the next frame have run. */
 async function nextFrame() {
   if (document.hidden) {
@@ -34,9 +43,7 @@ async function nextFrame() {
     const fallback = setTimeout(resolve, 100);
     requestAnimationFrame(() => {
       clearTimeout(fallback);
-      const channel = new MessageChannel();
-      channel.port1.onmessage = resolve;
-      channel.port2.postMessage(null);
+      nextTask().then(resolve);
     });
   });
 }

@@ -79,10 +79,12 @@ function refusedValue(field) {
  * suggestions and Enter, so it says `change` itself.
  * @param {{ref: number}} args
  */
-function commitFill({ ref }) {
+async function commitFill({ ref }) {
   const field = generation.byNumber.get(ref)?.element;
+  const current = gesture;
   typedIn = null;
-  if (!field?.isConnected) return undefined;
+  if (!field?.isConnected || !current || current.committed) return;
+  current.committed = true;
   const { value } = /** @type {HTMLInputElement} */ (field);
   // The browser's own `change` on leaving would then be a second one.
   /** @param {Event} event */
@@ -92,7 +94,26 @@ function commitFill({ ref }) {
     if (/** @type {HTMLInputElement} */ (field).value === value) event.stopImmediatePropagation();
   };
   addEventListener("change", swallow, true);
-  return asInput(() => fireChange(field));
+  await asInput(() => fireChange(field));
+}
+
+/**
+ * Commits as soon as the text is in, so that the frame which draws it is also the one to wait for.
+ * @param {number} ref
+ */
+function commitOnInput(ref) {
+  const current = gesture;
+  const commit = async () => {
+    await nextTask();
+    if (!current || current !== gesture || current.committed) return;
+    await commitFill({ ref });
+    flushMutations();
+    current.headStart = { stirs: stir.count, frame: nextFrame() };
+  };
+  addEventListener("input", (event) => event.isTrusted && commit(), {
+    capture: true,
+    signal: current?.listening.signal,
+  });
 }
 
 /**

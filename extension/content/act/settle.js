@@ -32,8 +32,10 @@ async function quieten({ loaded }) {
   const start = performance.now();
   const earlier = gesture?.animations ?? new Set();
   let busy;
-  for (let before = stir.count; ; before = stir.count) {
-    await nextFrame();
+  for (;;) {
+    const { stirs: before, frame } = gesture?.headStart ?? { stirs: stir.count, frame: nextFrame() };
+    if (gesture) gesture.headStart = null;
+    await frame;
     flushMutations();
     const waited = performance.now() - start;
     const isRedrawing =
