@@ -32,6 +32,8 @@ import { watchOf } from "./watch.js";
  * @property {boolean} acted Input may have reached the page.
  * @property {boolean} synthetic
  * @property {Set<number>} armed The frames that stand by for input.
+ * @property {{frameId: number, ref: number, value: string, holds: boolean}} [filled] A text field, and whether
+ *   it held its value when the page was last quiet.
  */
 
 /** @type {Map<unknown, AbortController>} */

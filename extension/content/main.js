@@ -14,7 +14,6 @@ const OPERATIONS = {
   aim,
   announceToParent,
   beginGesture,
-  commitFill,
   dropFiles,
   endGesture,
   fileLinkOf,

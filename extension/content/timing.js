@@ -72,7 +72,9 @@ function finishNow(animation) {
   requestAnimationFrame(() => untilNextFrame.abort());
   /** @param {Event} late */
   const swallow = (late) => late.isTrusted && late.target === target && late.stopImmediatePropagation();
-  target.getRootNode().addEventListener(early.type, swallow, { capture: true, signal: untilNextFrame.signal });
+  target
+    .getRootNode()
+    .addEventListener(early.type, swallow, { capture: true, signal: untilNextFrame.signal });
   target.dispatchEvent(early);
 }
 

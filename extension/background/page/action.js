@@ -39,6 +39,7 @@ export async function act(
   try {
     await give(mark);
     if (!settled && (await settle(call, mark))) result.busy = true;
+    if (result.busy) delete call.filled;
     Object.assign(result, ...(await Promise.all([check?.(), outcome(call, mark, observe)])));
   } catch (error) {
     if (!call.acted || !(error instanceof DialogOpen || error instanceof TabGone)) throw error;

@@ -89,9 +89,7 @@ export async function settle(call, mark) {
     const { starts, commits } = watch.navigation;
     const answeredBefore = answered();
     const frames = hasArrived() || !call.armed.size ? [0] : [...call.armed];
-    const states = await Promise.all(
-      frames.map((frameId) => ask(call, frameId, "quieten", { loaded: hasArrived() }).catch(unlessFrameLost)),
-    );
+    const states = await Promise.all(frames.map((frameId) => quieten(call, frameId, hasArrived())));
     if (
       states.some((state, at) => frames[at] === 0 && (state?.leaving ?? !hasArrived())) &&
       starts === mark.starts
@@ -116,6 +114,18 @@ export async function settle(call, mark) {
   }
   await Promise.all(since(watch.opened, mark).map(untilUnderWay));
   return false;
+}
+
+/**
+ * @param {Call} call
+ * @param {number} frameId
+ * @param {boolean} loaded
+ */
+async function quieten(call, frameId, loaded) {
+  const filled = call.filled?.frameId === frameId ? call.filled : undefined;
+  const state = await ask(call, frameId, "quieten", { loaded, filled }).catch(unlessFrameLost);
+  if (filled) filled.holds = Boolean(state?.holds);
+  return state;
 }
 
 /**

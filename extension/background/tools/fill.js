@@ -1,4 +1,4 @@
-import { Failure, ignore } from "../errors.js";
+import { Failure } from "../errors.js";
 import { chordsTyping, COMMAND_KEY } from "../keys.js";
 import { act } from "../page/action.js";
 import { ask, unlessFrameLost } from "../page/ask.js";
@@ -117,12 +117,12 @@ export function fill(call, args) {
     } else {
       await pressChord(call, frameId, "Backspace");
     }
-    // Messages arrive in order, so settling need not wait for this one's answer.
-    ask(call, frameId, "commitFill", { ref }).catch(ignore);
+    call.filled = { frameId, ref, value, holds: false };
   };
-  const check = () =>
-    ask(call, field.frameId, picked ? "verifyPick" : "verifyFill", { ...field, ...picked }).catch(
-      unlessFrameLost,
-    );
+  const check = async () => {
+    if (call.filled?.holds) return {};
+    const operation = picked ? "verifyPick" : "verifyFill";
+    return ask(call, field.frameId, operation, { ...field, ...picked }).catch(unlessFrameLost);
+  };
   return act(call, args, { give, check });
 }

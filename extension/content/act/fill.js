@@ -206,7 +206,7 @@ async function prepareFill({ ref, value }) {
   else if (kind === "direct")
     await asInput(() => setValue(/** @type {HTMLInputElement} */ (field), plan.value));
   else if (kind === "text") selectAllIn(field);
-  if (kind === "text") commitOnInput(plan.ref);
+  if (kind === "text") commitOnInput(field);
   return plan;
 }
 

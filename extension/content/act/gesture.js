@@ -21,7 +21,7 @@ const LONGEST_GESTURE_MS = 50_000;
  * @property {"none" | "hit" | "missed"} verdict
  * @property {number} keys How many keys have arrived.
  * @property {boolean} edited Text has arrived.
- * @property {boolean} committed A fill has said `change`.
+ * @property {HTMLElement | null} uncommitted The field of a fill that has yet to say `change`.
  * @property {{stirs: number, frame: Promise<void>} | null} headStart Settling that began with the input itself.
  * @property {boolean} restless The page was changing by itself before.
  * @property {Set<Animation>} animations Those that were already running.
@@ -171,7 +171,7 @@ function beginGesture({ ref, pointer }) {
     verdict: "none",
     keys: 0,
     edited: false,
-    committed: false,
+    uncommitted: null,
     headStart: null,
     restless: isStirring(),
     animations: new Set(document.getAnimations()),

@@ -77,14 +77,12 @@ function refusedValue(field) {
 /**
  * A person leaves a field, and the page hears `change`. A fill leaves the focus where it is, for
  * suggestions and Enter, so it says `change` itself.
- * @param {{ref: number}} args
  */
-async function commitFill({ ref }) {
-  const field = generation.byNumber.get(ref)?.element;
-  const current = gesture;
-  typedIn = null;
-  if (!field?.isConnected || !current || current.committed) return;
-  current.committed = true;
+async function commitFill() {
+  const field = gesture?.uncommitted;
+  if (!gesture || !field) return;
+  gesture.uncommitted = typedIn = null;
+  if (!field.isConnected) return;
   const { value } = /** @type {HTMLInputElement} */ (field);
   // The browser's own `change` on leaving would then be a second one.
   /** @param {Event} event */
@@ -99,20 +97,22 @@ async function commitFill({ ref }) {
 
 /**
  * Commits as soon as the text is in, so that the frame which draws it is also the one to wait for.
- * @param {number} ref
+ * @param {HTMLElement} field
  */
-function commitOnInput(ref) {
+function commitOnInput(field) {
   const current = gesture;
+  if (!current) return;
+  current.uncommitted = field;
   const commit = async () => {
     await nextTask();
-    if (!current || current !== gesture || current.committed) return;
-    await commitFill({ ref });
+    if (current !== gesture || !current.uncommitted) return;
+    await commitFill();
     flushMutations();
     current.headStart = { stirs: stir.count, frame: nextFrame() };
   };
   addEventListener("input", (event) => event.isTrusted && commit(), {
     capture: true,
-    signal: current?.listening.signal,
+    signal: current.listening.signal,
   });
 }
 

@@ -26,9 +26,11 @@ function isBlankApplication() {
 
 /**
  * Resolves after the first frame in which nothing that the input started is still going on.
- * @param {{loaded?: boolean}} args `loaded`: there was no input; the page has just arrived.
+ * @param {{loaded?: boolean, filled?: {ref: number, value: string}}} args `loaded`: there was no input; the
+ *   page has just arrived. `filled`: a field to read back, which saves a message if it holds its value.
  */
-async function quieten({ loaded }) {
+async function quieten({ loaded, filled }) {
+  await commitFill();
   const start = performance.now();
   const earlier = gesture?.animations ?? new Set();
   let busy;
@@ -51,5 +53,7 @@ async function quieten({ loaded }) {
   await Promise.allSettled(gesture?.transfers.splice(0) ?? []);
   const leaving = gesture?.leaving ?? false;
   if (gesture) gesture.leaving = false;
-  return { leaving, busy, postsToNewTab: gesture?.postsToNewTab };
+  const field = filled && generation.byNumber.get(filled.ref)?.element;
+  const holds = field ? textHeldBy(field) === filled?.value : false;
+  return { leaving, busy, holds, postsToNewTab: gesture?.postsToNewTab };
 }
