@@ -17,6 +17,11 @@ PERSON_EXTENSION = Path(__file__).with_name("person_extension")
 LOOPBACK_ONLY = (
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 )
+# Loading the address bar's menus is half of a start. Pages' own animations are untouched.
+LIGHTER_TOOLBAR = [
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+    "--animation-duration-scale=0",
+]
 MODIFIERS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 KEY_CODES = {
     "Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "End": 35, "Home": 36,
@@ -80,7 +85,7 @@ class Chromium(Browser):
             f"--load-extension={extensions}",
             "--remote-debugging-port=0",
             LOOPBACK_ONLY,
-            "--animation-duration-scale=0",  # The tab strip's, not pages'.
+            *LIGHTER_TOOLBAR,
             "--window-size={},{}".format(*self.window),
             f"--force-device-scale-factor={self.scale}",
             f"--lang={self.language}",

@@ -18,15 +18,30 @@ KEYS = {
     "ArrowUp": "\ue013", "ArrowRight": "\ue014", "ArrowDown": "\ue015", "Delete": "\ue017", "Meta": "\ue03d",
 }  # fmt: skip
 LESS_HOUSEKEEPING = {
+    "browser.backup.enabled": False,
     "browser.cache.disk.enable": False,
     "browser.chrome.site_icons": False,
+    "browser.ml.enable": False,
     "browser.newtab.preload": False,
+    "browser.newtabpage.activity-stream.testing.shouldInitializeFeeds": False,
     "browser.pagethumbnails.capturing_disabled": True,
+    "browser.region.update.enabled": False,
     "browser.safebrowsing.malware.enabled": False,
     "browser.safebrowsing.phishing.enabled": False,
     "browser.sessionstore.max_tabs_undo": 0,
+    "browser.topsites.contile.enabled": False,
     "browser.translations.enable": False,
-    "browser.ml.enable": False,
+    "browser.urlbar.quicksuggest.enabled": False,
+    "extensions.blocklist.enabled": False,
+    "extensions.formautofill.addresses.enabled": False,
+    "extensions.webcompat.enable_interventions": False,
+    "extensions.webcompat.enable_shims": False,
+    "media.gmp-manager.updateEnabled": False,
+    "messaging-system.rsexperimentloader.enabled": False,
+    "reader.parse-on-load.enabled": False,
+    "toolkit.storage.synchronous": 0,
+    "toolkit.telemetry.unified": False,
+    "webgl.disabled": True,
     # Starting a process for each new tab is most of its cost. Sites still get a process each.
     "dom.ipc.keepProcessesAlive.web": 1,
     "dom.ipc.keepProcessesAlive.webIsolated.perOrigin": 1,
@@ -34,7 +49,6 @@ LESS_HOUSEKEEPING = {
     "dom.ipc.processCount.webIsolated": 1,
     "dom.ipc.processPrelaunch.enabled": False,
     "dom.ipc.processReuse.unusedGraceMs": 60_000,
-    "reader.parse-on-load.enabled": False,
 }
 PRELUDE = f"""
     const {{ExtensionParent}} = ChromeUtils.importESModule("resource://gre/modules/ExtensionParent.sys.mjs");
