@@ -13,7 +13,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .NOTPARALLEL:
 
 run: $(VENV)/.installed
-	"$(BIN)/twistd" -n bbridge --token $(OPTIONS)
+	exec "$(BIN)/twistd" -n bbridge --token $(OPTIONS)
 
 test: lint docs
 	"$(BIN)/pytest" --numprocesses 2 --dist loadgroup $(TESTS)

@@ -42,11 +42,14 @@ def test_the_readmes_gateway_commands_start_a_gateway(tmp_path):
             ([BIN / "twistd", *twistd[1:], *LOOPBACK], "navigate-allowlist"),
             ([*make, f"OPTIONS={shlex.join(LOOPBACK)}"], "read-only"),
         ):
-            port = shell.start(*command, env={"MAKEFLAGS": ""}).port()
+            running = shell.start(*command, env={"MAKEFLAGS": ""})
+            port = running.port()
             assert (
                 f'"permission":"{tier}"'
                 in shell.bbridge("call", "status", "--url", f"localhost:{port}").stdout
             )
+            running.stop()
+            assert "reach" in shell.fails("call", "status", "--url", f"localhost:{port}").stderr
 
 
 def test_every_option_in_an_example_exists():
