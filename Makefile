@@ -16,7 +16,7 @@ run: $(VENV)/.installed
 	exec "$(BIN)/twistd" -n bbridge --token $(OPTIONS)
 
 test: lint docs
-	"$(BIN)/pytest" --numprocesses 2 --dist loadgroup $(TESTS)
+	"$(BIN)/pytest" --numprocesses 3 --dist loadgroup $(TESTS)
 
 lint: tools
 	"$(BIN)/ruff" check .
