@@ -35,7 +35,7 @@ async function nextFrame() {
   if (document.hidden) {
     await pause(12);
     tellProbe("pump");
-    [...watchedRoots].flatMap((root) => root.getAnimations().filter(endsSoon)).forEach(finishNow);
+    endingAnimations().forEach(finishNow);
     return;
   }
   await new Promise((resolve) => {
@@ -81,6 +81,11 @@ function finishNow(animation) {
 /** Lets a hidden page draw what it has been waiting to draw. */
 async function catchUpOnFrames() {
   for (let frames = 0; frames < 3 && document.hidden && tellProbe("pump"); frames++) await pause(0);
+}
+
+/** Those of the document and its shadow roots that are about to end. */
+function endingAnimations() {
+  return [...watchedRoots].flatMap((root) => root.getAnimations()).filter(endsSoon);
 }
 
 /** @param {Animation} animation */

@@ -205,8 +205,10 @@ async function prepareFill({ ref, value }) {
   if (field instanceof HTMLSelectElement) await asInput(() => chooseOptions(field, options));
   else if (kind === "direct")
     await asInput(() => setValue(/** @type {HTMLInputElement} */ (field), plan.value));
-  else if (kind === "text") selectAllIn(field);
-  if (kind === "text") commitOnInput(field);
+  else if (kind === "text") {
+    selectAllIn(field);
+    commitOnInput(field);
+  }
   return plan;
 }
 

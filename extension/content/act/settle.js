@@ -10,13 +10,11 @@ const ONLY_DECORATES =
 
 /** @param {Set<Animation>} earlier */
 function isTransitioning(earlier) {
-  return [...watchedRoots]
-    .flatMap((root) => root.getAnimations())
-    .some((animation) => {
-      if (earlier.has(animation) || !endsSoon(animation)) return false;
-      const frames = /** @type {KeyframeEffect} */ (animation.effect).getKeyframes();
-      return frames.some((frame) => Object.keys(frame).some((property) => !ONLY_DECORATES.test(property)));
-    });
+  return endingAnimations().some((animation) => {
+    if (earlier.has(animation)) return false;
+    const frames = /** @type {KeyframeEffect} */ (animation.effect).getKeyframes();
+    return frames.some((frame) => Object.keys(frame).some((property) => !ONLY_DECORATES.test(property)));
+  });
 }
 
 /** A page of scripts that has drawn nothing yet. */
