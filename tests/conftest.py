@@ -1,6 +1,7 @@
 """Fixtures for every test that needs a real browser. Each such test runs once for each browser."""
 
 import itertools
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -17,6 +18,8 @@ agent_numbers = itertools.count(1)
 
 
 def pytest_configure(config):
+    # A shell's background job ignores SIGINT, and so would the programs that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "limit(browser, reason): that browser cannot do what the test needs")
     config.addinivalue_line("markers", "one_tab: the module's tests take turns in one tab")
     config.addinivalue_line("markers", "own_tab: in such a module, this test needs a new tab")
