@@ -21,6 +21,9 @@ const watchedRoots = new Set();
 /** @type {Set<Node>} Subtrees that have not been searched for shadow roots. */
 const unsearched = new Set([document]);
 
+/** @type {WeakSet<Node>} */
+const onceCollapsed = new WeakSet();
+
 const pageObserver = new MutationObserver(noteMutations);
 
 function noteStir() {
@@ -35,6 +38,8 @@ function noteMutations(records) {
     if (record.attributeName === "type" && record.oldValue?.toLowerCase() === "password") {
       markSecret(/** @type {HTMLElement} */ (record.target));
     }
+    if (record.attributeName === "aria-expanded" && record.oldValue !== "true")
+      onceCollapsed.add(record.target);
     if (record.type === "attributes" && isClobberedForm(record.target)) continue;
     if (mutated.added.size + mutated.touched.size + mutated.removed.size > MOST_MUTATIONS) {
       mutated.overflowed = true;

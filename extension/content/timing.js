@@ -36,6 +36,7 @@ async function nextFrame() {
     await pause(12);
     tellProbe("pump");
     endingAnimations().forEach(finishNow);
+    announceMovedFocus();
     return;
   }
   await new Promise((resolve) => {
@@ -67,15 +68,23 @@ function finishNow(animation) {
       : animation instanceof CSSAnimation
         ? new AnimationEvent("animationend", { ...init, animationName: animation.animationName })
         : null;
-  if (!target || !early) return;
+  if (target && early) dispatchEarly(early, target, target.getRootNode());
+  dispatchEarly(new AnimationPlaybackEvent("finish"), animation, animation);
+}
+
+/**
+ * Dispatches an event now, and swallows the browser's own when it comes.
+ * @param {Event} event
+ * @param {EventTarget} target
+ * @param {EventTarget} firstToHear
+ */
+function dispatchEarly(event, target, firstToHear) {
   const untilNextFrame = new AbortController();
   requestAnimationFrame(() => untilNextFrame.abort());
   /** @param {Event} late */
   const swallow = (late) => late.isTrusted && late.target === target && late.stopImmediatePropagation();
-  target
-    .getRootNode()
-    .addEventListener(early.type, swallow, { capture: true, signal: untilNextFrame.signal });
-  target.dispatchEvent(early);
+  firstToHear.addEventListener(event.type, swallow, { capture: true, signal: untilNextFrame.signal });
+  target.dispatchEvent(event);
 }
 
 /** Lets a hidden page draw what it has been waiting to draw. */

@@ -30,6 +30,7 @@
     order = detail;
     if (/^(paste|dragstart|load-files)$/.test(detail.type)) transfer = new DataTransfer();
     if (detail.type === "paste") transfer.setData("text/plain", detail.text);
+    if (detail.html) transfer.setData("text/html", detail.html);
     if (detail.type !== "load-files") return;
     wereFilesRead = false;
     loadFiles(detail.files);
@@ -43,7 +44,9 @@
     const { type, clientX, clientY } = order;
     const init = { bubbles: true, cancelable: true, composed: true, view: window, clientX, clientY };
     const event = type === "paste" ? new ClipboardEvent(type, init) : new DragEvent(type, init);
-    Object.defineProperty(event, type === "paste" ? "clipboardData" : "dataTransfer", { value: transfer });
+    // Enumerable, for libraries that copy an event's properties to one of their own.
+    const property = { value: transfer, enumerable: true };
+    Object.defineProperty(event, type === "paste" ? "clipboardData" : "dataTransfer", property);
     if (!marker.composedPath()[0].dispatchEvent(event)) marker.preventDefault();
     order = null;
   }

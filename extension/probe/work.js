@@ -10,7 +10,7 @@
   const LONGEST_CHAIN_MS = 1200;
   const INPUT_EVENTS =
     "pointerdown pointerup pointerover mousedown mouseup mouseover click dblclick contextmenu keydown keyup " +
-    "input change paste drop submit scroll focusin";
+    "input change paste drop submit scroll focusin selectionchange";
   const { setTimeout, clearTimeout, requestAnimationFrame, cancelAnimationFrame } = window;
 
   /** @type {Map<number, {due: number, run: () => void}>} */
@@ -25,6 +25,7 @@
   let armed = false;
   let lastInputAt = 0;
   let causing = 0;
+  let postedAt = -Infinity;
   /** @type {Event | null} */
   let input = null;
 
@@ -40,7 +41,13 @@
 
   function isCaused() {
     const isFresh = performance.now() - lastInputAt < LONGEST_CHAIN_MS;
-    return armed && isFresh && (causing > 0 || Boolean(input?.eventPhase));
+    return armed && isFresh && (causing > 0 || Boolean(input?.eventPhase) || isPostedTask());
+  }
+
+  /** Frameworks put off rendering by posting a message to themselves. */
+  function isPostedTask() {
+    const { event } = window;
+    return event?.target instanceof MessagePort && event.timeStamp - postedAt < 100;
   }
 
   /**
@@ -108,6 +115,11 @@
     return id;
   });
 
+  wrap(MessagePort.prototype, "postMessage", (original, self, args) => {
+    if (isCaused()) postedAt = performance.now();
+    return Reflect.apply(original, self, args);
+  });
+
   wrap(window, "cancelAnimationFrame", (original, self, args) => {
     frames.delete(args[0]);
     return Reflect.apply(original, self, args);
@@ -165,7 +177,7 @@
     const note = (event) => {
       if (!armed || input?.eventPhase) return;
       input = event;
-      if (event.isTrusted && type !== "scroll") lastInputAt = performance.now();
+      if (event.isTrusted && !/scroll|selection/.test(type)) lastInputAt = performance.now();
     };
     addEventListener(type, note, { capture: true, passive: true });
   }
@@ -187,7 +199,10 @@
   });
   on(
     "is-working",
-    () => timers.size > 0 || fetches.size > 0 || [...frames.values()].some((frame) => frame.caused),
+    () =>
+      timers.size + fetches.size > 0 ||
+      performance.now() - postedAt < 5 ||
+      [...frames.values()].some((frame) => frame.caused),
   );
   // A hidden page gets no frames and late timers, so the content script drives both.
   on("pump", () => {

@@ -8,7 +8,7 @@ from tests.support.replies import controls, inner, ref
 
 pytestmark = pytest.mark.one_tab
 
-EDITORS = ["codemirror5", "codemirror6", "quill", "prosemirror", "react"]
+EDITORS = ["codemirror5", "codemirror6", "quill", "prosemirror", "slate", "react"]
 COLOURS = """<select id="field" aria-label="Field" {} onchange="log.push('change')">
     <option value="r">Red<optgroup label="Cool"><option value="g">Light green<option value="b">Blue</optgroup>
     <option value="x" disabled>Sold out</select>"""
@@ -39,6 +39,32 @@ def test_typing_into_an_editor_appends(agent, widget, editor):
     agent.call("browser_type", ref=page.ref("Body", "textbox"), text=" more")
 
     assert page.evaluate("model()") == "old first line\nold second line more"
+
+
+def test_an_editor_that_is_a_whole_frame_is_typed_in_and_filled(agent, widget):
+    page = widget("tinymce.html")
+    agent.call("browser_wait", ref='textbox "Body"')
+
+    agent.call("browser_type", ref='textbox "Body"', text=" more")
+    assert page.evaluate("model()") == "<p>old first line</p>\n<p>old second line more</p>"
+    agent.call("browser_fill", ref='textbox "Body"', value="one\n  <二>")
+    assert page.evaluate("model()") == "<p>one<br>&nbsp; &lt;二&gt;</p>"
+
+
+def test_a_blank_line_does_not_send_a_message(agent, widget):
+    page = widget("editors.html?prosemirror")
+    page.evaluate("keys = [], addEventListener('keydown', (event) => keys.push(event.key), true)")
+
+    reply = agent.call("browser_fill", ref=page.ref("Body", "textbox"), value="one\n\ntwo")
+
+    assert 'value="one\\n\\ntwo"' in inner(reply)
+    assert "Enter" not in page.evaluate("keys")
+
+
+def test_typing_that_an_editor_refuses_is_an_error(agent, visit):
+    page = visit('<div contenteditable aria-label="Body" onkeydown="return false">old</div>')
+
+    assert agent.fails("browser_type", ref=page.ref("Body"), text="new").code == "page_action_failed"
 
 
 def test_react_s_state_follows_every_kind_of_field(agent, widget):
@@ -148,8 +174,13 @@ def test_a_select2_can_be_filled_or_worked_by_clicks(agent, widget):
                 onclick="this.ariaChecked = this.ariaChecked === 'false'">Box</div>""",
             "box.ariaChecked === 'true'",
         ),
+        (
+            """<input id="box" type="checkbox" role="switch" aria-checked="false" aria-label="Box"
+                onclick="this.ariaChecked = this.ariaChecked === 'false'; return false">""",
+            "box.ariaChecked === 'true'",
+        ),
     ],
-    ids=["native", "through its label", "aria"],
+    ids=["native", "through its label", "aria", "aria over native"],
 )
 def test_a_checkbox_is_set_and_not_merely_toggled(agent, visit, html, state):
     page = visit(html)
@@ -186,8 +217,9 @@ def test_a_value_that_a_mask_reformats_is_a_success_that_shows_the_new_value(age
         ('<input type="checkbox" aria-label="Field" onclick="return false">', "true", ""),
         ('<input aria-label="Field" oninput="setTimeout(() => this.value = \'\')">', "new", ""),
         ('<button aria-label="Field">x</button>', "new", ""),
+        ('<input role="spinbutton" aria-valuemax="50" aria-label="Field">', "99", "50"),
     ],
-    ids=["maxlength", "read-only", "disabled", "date", "number", "range", "vetoed", "wiped", "a button"],
+    ids=["maxlength", "read-only", "disabled", "date", "number", "range", "vetoed", "wiped", "button", "max"],
 )
 def test_a_value_that_cannot_be_set_is_an_error_that_says_why(agent, visit, html, value, cause):
     page = visit(html)

@@ -74,6 +74,22 @@ def test_work_that_never_ends_is_not_waited_for(agent, visit, site, background):
     assert not reply.get("busy")
 
 
+def test_rendering_that_is_put_off_by_a_message_is_waited_for(agent, visit):
+    page = visit("""<button onclick="port2.postMessage(0)">Go</button><p id="out"></p><script>
+        const {port1, port2} = new MessageChannel();
+        port1.onmessage = () => setTimeout(() => out.textContent = "Drawn", 150)</script>""")
+
+    assert "Drawn" in inner(agent.call("browser_click", ref=page.ref("Go")))
+
+
+def test_a_page_out_of_sight_hears_once_that_a_scripted_animation_has_finished(agent, visit):
+    page = visit("""<button onclick="out.animate({opacity: 0}, 100).onfinish = () => log.push(out.textContent = 'Done')"
+        >Go</button><p id="out">Waiting</p>""")
+
+    assert "Done" in inner(agent.call("browser_click", ref=page.ref("Go")))
+    assert page.log == ["Done"]
+
+
 def test_a_request_that_outlasts_the_cap_is_reported_as_busy(agent, visit, site):
     site.slow("/save", None)
     page = visit("<button onclick=\"this.innerText = 'Saving'; fetch('/save')\">Save</button>")

@@ -70,6 +70,25 @@ def test_hidden_things_stay_out(visit):
         assert f"Shown {shown}" in text
 
 
+def test_a_widget_shows_what_can_be_used_and_not_its_machinery(visit):
+    page = visit("""<input aria-hidden="true" tabindex="-1" style="opacity: 0"><canvas aria-hidden="true"></canvas>
+        <div role="table"><div role="row"><div role="columnheader" aria-sort="none">Price</div></div></div>
+        <div role="treeitem" aria-label="Docs"><i style="cursor: pointer" title="Unfold"></i>Docs
+            <input type="checkbox" aria-label="Keep"></div>
+        <label><x-box></x-box>Agree</label><script>customElements.define("x-box", class extends HTMLElement {
+            static formAssociated = true;
+            connectedCallback() { this.attachShadow({mode: "open"}).innerHTML = "<input type=checkbox>" }
+        })</script>""")
+
+    assert [c.name for c in controls(page.shown) if c.role != "table"] == [
+        "Price",
+        "Docs",
+        "Unfold",
+        "Keep",
+        "Agree",
+    ]
+
+
 def test_the_text_is_compact(visit):
     text = visit("""<div><div><span><div><h2>Stock</h2></div></span></div></div>
         <p>Read <a href="/t">the terms</a> before <em>you</em> order.</p>

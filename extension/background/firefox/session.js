@@ -39,11 +39,13 @@ async function hookEarly(watch, { url, frameId }) {
       { ...where, id: ids[0], js: ["/probe/work.js", ...HOOK_FILES], world: "MAIN" },
     ]),
   );
+  // The scripts can start a little after the commit, but always before the page is parsed.
+  const isParsed = () => frameId === 0 && /parsed|loaded/.test(watch.navigation.phase);
   watch
     .until(() => watch.frame(frameId).commits > commits, 3000)
-    .then(() => {
-      setTimeout(() => browser.scripting.unregisterContentScripts({ ids }).catch(ignore), 200);
-    });
+    .then(() => watch.until(isParsed, 200))
+    .then(() => browser.scripting.unregisterContentScripts({ ids }))
+    .catch(ignore);
 }
 
 /**

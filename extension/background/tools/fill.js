@@ -1,42 +1,20 @@
 import { Failure } from "../errors.js";
-import { chordsTyping, COMMAND_KEY } from "../keys.js";
+import { COMMAND_KEY } from "../keys.js";
 import { act } from "../page/action.js";
-import { ask, unlessFrameLost } from "../page/ask.js";
+import { ask, askAll, unlessFrameLost } from "../page/ask.js";
 import { clickOn, giveInput } from "../page/input.js";
-import { patiently, withTarget } from "../page/target.js";
-import { settle } from "../page/settle.js";
+import { withTarget } from "../page/target.js";
 import { pressChord } from "./keyboard.js";
+import { pick, pickSuggestion } from "./pick.js";
 
 /**
  * @typedef {import("../dispatch.js").Call} Call
- * @typedef {{frameId: number, ref: number, kind: string, value: string, needsClick: boolean}} Field
+ * @typedef {{frameId: number, ref: number, kind: string, value: string, searches: boolean}} Field
  */
 
 const MOST_STEPS = 300;
 // Chromium inserts text line by line, with a layout and an `input` event for each.
 const MOST_LINES = 30;
-
-/**
- * A list that is no `select`: open it, search it if it can be searched, and click the option.
- * @param {Call} call
- * @param {Field} field
- */
-async function pick(call, field) {
-  const { frameId, value } = field;
-  const mark = call.watch.mark();
-  if (field.needsClick) await patiently(call, () => clickOn(call, field));
-  await settle(call, mark);
-  const search = () => ask(call, frameId, "optionMeant", { value });
-  let option = await search().catch(() => null);
-  if (!option?.exact && (await ask(call, frameId, "focusTakesText"))) {
-    await giveInput(call, frameId, "insert", { text: value });
-    await settle(call, mark);
-    option = null;
-  }
-  option ??= await patiently(call, search);
-  await patiently(call, () => clickOn(call, { frameId, ref: option.ref }));
-  return { option: option.ref, name: option.name };
-}
 
 /**
  * A slider or spin button that is no `input` moves by its arrow keys.
@@ -57,28 +35,20 @@ async function step(call, { frameId, ref, value }) {
  * @param {Call} call
  * @param {Field} field
  */
-async function replaceInEditor(call, { frameId, value }) {
-  await ask(call, frameId, "noteTextBefore");
+async function replaceInEditor(call, field) {
+  const { frameId, value: text } = field;
   // An editor draws only part of a long text, so only its own select-all covers everything.
-  await pressChord(call, frameId, `${COMMAND_KEY}+a`);
-  if (!value) return ask(call, frameId, "nextFrame").then(() => pressChord(call, frameId, "Backspace"));
-  await paste(call, frameId, value);
-  if (!value.includes("\n\n") || !(await ask(call, frameId, "lostBlankLines", { text: value }))) return;
-  await pressChord(call, frameId, `${COMMAND_KEY}+a`);
-  for (const part of value.split(/(\n{2,})/).filter(Boolean)) {
-    if (part.startsWith("\n\n")) await giveInput(call, frameId, "keys", { keystrokes: chordsTyping(part) });
-    else await paste(call, frameId, part);
-  }
-}
-
-/**
- * @param {Call} call
- * @param {number} frameId
- * @param {string} text
- */
-async function paste(call, frameId, text) {
-  if (await ask(call, frameId, "pasteIntoEditor", { text })) call.synthetic = true;
-  else await giveInput(call, frameId, "insert", { text });
+  const selectAll = () => pressChord(call, frameId, `${COMMAND_KEY}+a`);
+  await askAll(call, frameId, ["noteTextBefore"], ["untilSelectionHeard"]);
+  await selectAll();
+  if (!text)
+    return ask(call, frameId, "untilSelectionHeard").then(() => pressChord(call, frameId, "Backspace"));
+  if (!(await ask(call, frameId, "pasteIntoEditor", { text })))
+    return giveInput(call, frameId, "insert", { text });
+  call.synthetic = true;
+  if (!(await ask(call, frameId, "lostSpacing", field))) return;
+  await selectAll();
+  await ask(call, frameId, "pasteIntoEditor", { text, asHtml: true });
 }
 
 /**
@@ -88,9 +58,10 @@ async function paste(call, frameId, text) {
 export function fill(call, args) {
   /** @type {Field} */
   let field;
-  /** @type {object | undefined} */
-  let picked;
-  const give = async () => {
+  /** @type {import("./pick.js").Picked} */
+  let picked = {};
+  /** @param {import("../watch.js").Mark} mark */
+  const give = async (mark) => {
     field = await withTarget(call, args.ref, async ({ frameId, ref }) => {
       call.armed.add(frameId);
       const plan = await ask(call, frameId, "prepareFill", { ref, value: args.value }).catch((error) => {
@@ -117,12 +88,14 @@ export function fill(call, args) {
     } else {
       await pressChord(call, frameId, "Backspace");
     }
-    call.filled = { frameId, ref, value, holds: false };
+    if (field.searches) picked = await pickSuggestion(call, field, mark);
+    else call.filled = { frameId, ref, value, holds: false };
   };
   const check = async () => {
     if (call.filled?.holds) return {};
-    const operation = picked ? "verifyPick" : "verifyFill";
-    return ask(call, field.frameId, operation, { ...field, ...picked }).catch(unlessFrameLost);
+    const { option, note } = picked;
+    const verified = ask(call, field.frameId, option ? "verifyPick" : "verifyFill", { ...field, option });
+    return { ...(await verified.catch(unlessFrameLost)), note };
   };
   return act(call, args, { give, check });
 }

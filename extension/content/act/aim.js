@@ -25,7 +25,7 @@ function isProxyInput(element) {
  * @returns {HTMLElement[]}
  */
 function surfacesOf(element) {
-  if (isProxyInput(element)) {
+  if (isProxyInput(element) || (boxesAround(element).length && element.getBoundingClientRect().width < 5)) {
     return [
       lineage(element)
         .slice(1)
@@ -77,7 +77,7 @@ function* pointsOn(surface) {
  */
 function reaches(element, hit) {
   const chain = lineage(hit);
-  const own = [...surfacesOf(element), ...labelsOf(element)];
+  const own = [...surfacesOf(element), ...labelsOf(element), ...boxesAround(element)];
   const at = chain.findIndex((each) => own.includes(each));
   if (at < 0) {
     const isPassedOn =
@@ -129,7 +129,9 @@ function coveredBy(hit, target) {
   }
   const layers = lineage(hit).filter((each) => !encloses(each, target));
   const cover =
-    layers.findLast((each) => /fixed|absolute|sticky/.test(getComputedStyle(each).position)) ?? hit;
+    layers.findLast((each) => /dialog|listbox|menu$/.test(roleOf(each))) ??
+    layers.findLast((each) => /fixed|absolute|sticky/.test(getComputedStyle(each).position)) ??
+    hit;
   const item = itemFor(cover);
   const name = clip(item.name || contentName(cover), 120);
   const hint = name ? "" : ` [${markupHint(cover) || cover.localName}]`;
@@ -205,6 +207,7 @@ async function bringUnderPointer(element, surface) {
 
 /** @param {{ref: number, enabled?: boolean, scroll?: boolean}} args */
 async function aim({ ref, enabled, scroll = true }) {
+  await catchUpOnFrames();
   const element = unchangedElementOf(ref);
   if (element instanceof HTMLOptionElement && !element.getClientRects().length) {
     throw actionFailed(
@@ -221,7 +224,7 @@ async function aim({ ref, enabled, scroll = true }) {
 
 /**
  * Keyboard input does not need the pointer, but must not reach behind an overlay either. A floating
- * label or a widget drawn over its own field is no overlay.
+ * label, a widget drawn over its own field, and the calendar or list of the field before are no overlays.
  * @param {HTMLElement} element
  */
 async function requireUncovered(element) {
@@ -243,6 +246,27 @@ async function requireUncovered(element) {
             each.offsetHeight > 2 * surface.offsetHeight + 20))
       );
     });
-    if (isOverlay || document.querySelector(":modal")?.contains(element) === false) throw failure;
+    if (
+      (isOverlay && !hangsFromFocus(layers, element)) ||
+      document.querySelector(":modal")?.contains(element) === false
+    )
+      throw failure;
   }
+}
+
+/**
+ * Whether one of the layers is a pop-up right below or above another field, which has the focus.
+ * @param {HTMLElement[]} layers
+ * @param {HTMLElement} target
+ */
+function hangsFromFocus(layers, target) {
+  const field = focusedElement();
+  if (!isTextField(field) || field === target || layers.some((each) => encloses(each, field))) return false;
+  const { top, bottom, left, right } = field.getBoundingClientRect();
+  return layers.some((each) => {
+    const box = each.getBoundingClientRect();
+    const gap = Math.max(box.top - bottom, top - box.bottom);
+    const floats = /absolute|fixed/.test(getComputedStyle(each).position);
+    return floats && gap > -5 && gap < 30 && box.left < right && box.right > left;
+  });
 }

@@ -13,7 +13,7 @@ function fireDrag(target, type, point) {
 
 /**
  * @param {Element} target
- * @param {{type: string, text?: string, clientX?: number, clientY?: number}} detail
+ * @param {{type: string, text?: string, html?: string, clientX?: number, clientY?: number}} detail
  */
 function fireWithData(target, detail) {
   tellProbe("data-event", detail);

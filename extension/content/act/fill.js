@@ -50,18 +50,9 @@ function optionsMeant(select, value) {
     if (option?.matches(":disabled"))
       throw actionFailed("That option is disabled.", "Choose another.", quote(option.label));
     if (option) return option;
-    const isNear = (/** @type {HTMLOptionElement} */ each) =>
-      each.label.toLowerCase().includes(wanted.toLowerCase().slice(0, 4));
-    const nearestFirst =
-      options.length > 30 ? [...options.filter(isNear), ...options.filter((each) => !isNear(each))] : options;
-    const labels = listSome(
-      nearestFirst.map((each) => quote(clip(each.label, 60))),
-      30,
-    );
-    throw notReady(
-      "No option has that label or value. The options are:",
-      "Give one of them exactly.",
-      labels,
+    throw noSuchOption(
+      options.map((each) => each.label),
+      wanted,
     );
   });
 }
@@ -153,6 +144,18 @@ function normalisedFor(input, value) {
 }
 
 /**
+ * A spin button shows a number that is out of its range until it is left, and never takes it.
+ * @param {HTMLElement} field
+ * @param {string} value
+ */
+function requireInRange(field, value) {
+  const [least, most] = ["min", "max"].map((end) => parseFloat(field.getAttribute(`aria-value${end}`) ?? ""));
+  const wanted = value.trim() ? Number(value) : NaN;
+  const limit = wanted < least ? `at least ${least}` : wanted > most ? `at most ${most}` : "";
+  if (limit) throw actionFailed(`The field takes ${limit}; nothing was changed.`, `Give ${limit}.`);
+}
+
+/**
  * Checks that the value can go in, and does all that needs no real input.
  * @param {{ref: number, value: string}} args
  */
@@ -165,13 +168,12 @@ async function prepareFill({ ref, value }) {
     name: itemFor(field).name,
     value,
     needsClick: false,
+    searches: kind === "text" && value !== "" && searchesOptions(field),
   };
+  offered.clear();
   if (kind === "picker" || kind === "toggle") {
     requireUsable(field, { enabled: true });
-    plan.needsClick =
-      kind === "picker"
-        ? field.getAttribute("aria-expanded") !== "true" && roleOf(field) !== "listbox"
-        : checkedState(field) !== wantsChecked(value);
+    plan.needsClick = kind === "toggle" && checkedState(field) !== wantsChecked(value);
     if (plan.needsClick && roleOf(field) === "radio" && !wantsChecked(value)) {
       throw actionFailed(
         "A radio button cannot be switched off.",
@@ -185,6 +187,7 @@ async function prepareFill({ ref, value }) {
     throw notReady("The field is read-only.", "The page does not let it be edited.", showElement(field));
   if (field instanceof HTMLInputElement && VALUE_FORMATS[field.type])
     plan.value = normalisedFor(field, value);
+  requireInRange(field, value);
   if (kind === "text" && isTextField(field)) {
     if (field.maxLength >= 0 && value.length > field.maxLength) {
       throw actionFailed(
@@ -248,28 +251,6 @@ async function focusForKeys({ ref, toEnd }) {
 }
 
 /**
- * Editors take a paste exactly, where typed text would be indented, completed or turned into a list.
- * @param {{text: string}} args
- * @returns {Promise<boolean>} Whether the editor took it.
- */
-async function pasteIntoEditor({ text }) {
-  // An editor hears of a new selection only with the next frame.
-  await nextFrame();
-  return asInput(() => !fireWithData(focusedElement() ?? pageRoot(), { type: "paste", text }));
-}
-
-/**
- * Some editors make a paragraph of each line of a paste, and none of a blank line.
- * @param {{text: string}} args
- */
-async function lostBlankLines({ text }) {
-  await nextFrame();
-  const editor = focusedElement();
-  const written = text.split("\n").filter(Boolean).length;
-  return Boolean(editor?.isContentEditable) && written > 1 && editor?.childElementCount === written;
-}
-
-/**
  * Replaces a textarea's text as a paste would.
  * @param {{ref: number, text: string}} args
  */
@@ -281,30 +262,4 @@ function replaceAtOnce({ ref, text }) {
     field.value = text;
     field.dispatchEvent(new InputEvent("input", init));
   });
-}
-
-/**
- * The option of an open list that a value means.
- * @param {{value: string}} args
- */
-function optionMeant({ value }) {
-  for (const role of ["option", "menuitem", "menuitemradio", "treeitem"]) {
-    const found = itemsMatching({ role, name: value });
-    const items = found.items.filter(({ element }) => !(element instanceof HTMLOptionElement));
-    const same = items.filter(({ name }) => name.toLowerCase() === value.trim().toLowerCase());
-    const [only, rival] = same.length ? same : items;
-    if (only && !rival) return { ref: refEntryFor(only).number, name: only.name, exact: same.length > 0 };
-  }
-  const open = itemsMatching({ role: "option" }).items.filter(
-    ({ element }) => !(element instanceof HTMLOptionElement),
-  );
-  const listed = listSome(
-    open.map(({ name }) => quote(clip(name, 60))),
-    30,
-  );
-  throw notReady(
-    "No single option matches that value. The list shows:",
-    "Give an option's name exactly.",
-    listed || "(nothing)",
-  );
 }

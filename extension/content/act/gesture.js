@@ -185,6 +185,7 @@ function beginGesture({ ref, pointer }) {
     listening: new AbortController(),
   };
   gesture = current;
+  if (!earlier) knownFocus = focusedElement();
   const options = {
     capture: true,
     signal: AbortSignal.any([current.listening.signal, AbortSignal.timeout(LONGEST_GESTURE_MS)]),

@@ -38,6 +38,7 @@ async function asInput(give) {
   try {
     return give();
   } finally {
+    announceMovedFocus();
     for (let turns = 0; turns < 10; turns++) await null;
     tellProbe("input", { on: false });
   }
@@ -99,48 +100,6 @@ function movePointer(point, state = {}) {
   firePointer(target, "pointermove", point, state);
   firePointer(target, "mousemove", point, state);
   return target;
-}
-
-/**
- * Moves the focus. A page that is not in front gets no focus events from the browser, so they are sent too.
- * @param {HTMLElement | null} element
- */
-function moveFocus(element) {
-  const previous = focusedElement();
-  if (previous === element) return;
-  let announced = false;
-  const heard = new AbortController();
-  for (const type of ["focus", "blur"]) {
-    (element ?? previous)
-      ?.getRootNode()
-      .addEventListener(type, () => (announced = true), { capture: true, signal: heard.signal });
-  }
-  commitTyping();
-  if (element) element.focus({ preventScroll: true });
-  else previous?.blur();
-  heard.abort();
-  if (announced || focusedElement() === previous) return;
-  /** @type {[HTMLElement | null, HTMLElement | null, string[]][]} */
-  const steps = [
-    [previous === pageRoot() ? null : previous, element, ["blur", "focusout"]],
-    [element, previous, ["focus", "focusin"]],
-  ];
-  for (const [target, relatedTarget, types] of steps) {
-    for (const type of types) {
-      target?.dispatchEvent(
-        new FocusEvent(type, { bubbles: type.length > 5, composed: true, relatedTarget }),
-      );
-    }
-  }
-}
-
-/** @param {HTMLElement} element */
-function isFocusable(element) {
-  if (element.matches(":disabled")) return false;
-  return (
-    isEditingHost(element) ||
-    element.matches("a[href], button, input, select, textarea, summary, iframe, [tabindex]")
-  );
 }
 
 /**

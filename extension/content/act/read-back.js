@@ -23,30 +23,6 @@ function isReformatOf(held, wanted) {
   );
 }
 
-/**
- * An editor's text as drawn. Long documents are drawn only around the caret, and gutters add numbers.
- * @param {HTMLElement} field
- * @param {string} wanted
- * @param {string} before
- */
-function editorHolds(field, wanted, before) {
-  const strip = (/** @type {string} */ text) => text.replace(/[\s\u200b\ufeff]/g, "");
-  const surface = surfacesOf(field)[0];
-  const held = strip(surface.innerText);
-  const wantedLines = wanted.split("\n").map(strip).filter(Boolean);
-  if (held === strip(wanted) || (isTextField(field) && field.value === wanted && wanted !== "")) return true;
-  const leftOver = before
-    .split("\n")
-    .map(strip)
-    .filter((line) => line.length > 2 && !/^\d+$/.test(line) && !strip(wanted).includes(line));
-  if (leftOver.some((line) => held.includes(line))) return false;
-  if (!wantedLines.length) return true;
-  if (isProxyInput(field) && wantedLines.every((line) => held.includes(line))) return true;
-  const isWindowed = wanted.length > 2000 || wantedLines.length > 15;
-  const tail = wantedLines[wantedLines.length - 1].slice(-40);
-  return isWindowed && held.includes(tail) && !strip(wanted).startsWith(held);
-}
-
 let textBeforeInput = "";
 
 /**
@@ -138,8 +114,10 @@ function verifyFill({ ref, kind, value }) {
     throw refusedValue(field);
   }
   if (kind === "editor") {
-    if (editorHolds(field, value, textBeforeInput)) return {};
-    throw refusedValue(field);
+    if (!editorHolds(field, value, textBeforeInput)) throw refusedValue(field);
+    return hasOtherSpacing(field, value)
+      ? { value: clip(maskSecrets(editorText(field)), LONGEST_VALUE) }
+      : {};
   }
   if (kind === "stepper") {
     if (Number(field.getAttribute("aria-valuenow")) === Number(value)) return {};
@@ -159,9 +137,11 @@ function verifyTyping({ text }) {
   const field = focusedElement();
   const stayed =
     field !== null && gesture !== null && gesture.focus !== null && encloses(gesture.focus, field);
-  if (!stayed || !isTextField(field) || isProxyInput(field) || /[\r\n\t]/.test(text) || !essenceOf(text))
-    return;
-  const held = field.value;
+  if (!stayed || isProxyInput(field) || /[\r\n\t]/.test(text) || !essenceOf(text)) return;
+  const held = textHeldBy(field);
+  if (field.isContentEditable && held === textBeforeInput && mutated.added.size === 0)
+    throw refusedValue(field);
+  if (!isTextField(field)) return;
   const wasTakenAway =
     held !== textBeforeInput && held.length < textBeforeInput.length + text.length && mutated.added.size > 0;
   if (held === textBeforeInput && mutated.added.size === 0) throw refusedValue(field);
@@ -178,32 +158,4 @@ function verifyTyping({ text }) {
 /** @param {{ref: number}} args */
 function stepperValue({ ref }) {
   return Number(elementOf(ref).getAttribute("aria-valuenow"));
-}
-
-/** Whether an open picker has given the focus to a search field. */
-function focusTakesText() {
-  const field = focusedElement();
-  return isTextField(field) && !isReadOnly(field);
-}
-
-/**
- * Whether a picker now shows the option, in itself or in the widget around it.
- * @param {{ref: number, option: number, name: string}} args
- */
-function verifyPick({ ref, option, name }) {
-  const picker = generation.byNumber.get(ref)?.element;
-  if (!picker?.isConnected) return;
-  const chosen = generation.byNumber.get(option)?.element;
-  const isMarked = chosen?.isConnected && chosen.matches("[aria-selected=true], [aria-checked=true]");
-  const shown = [
-    textHeldBy(picker),
-    picker.innerText,
-    ...lineage(picker)
-      .slice(1, 3)
-      .filter(isSmall)
-      .map((each) => each.innerText),
-  ];
-  const isClosed = !chosen?.isConnected || !isShown(chosen);
-  if (!isMarked && !(isClosed && shown.some((text) => essenceOf(text).includes(essenceOf(name)))))
-    throw refusedValue(picker);
 }

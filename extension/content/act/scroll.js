@@ -36,10 +36,20 @@ async function scrollPage({ ref, direction, amount }) {
   const scroller = scrollerFor(element, sideways ? "x" : "y");
   lastScroll = { scroller, direction: direction ?? "down" };
   const distance = direction === "up" || direction === "left" ? -amount : amount;
+  await scrolling(scroller, () =>
+    element && !direction
+      ? element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" })
+      : scroller.scrollBy({ [sideways ? "left" : "top"]: distance, behavior: "instant" }),
+  );
+}
+
+/**
+ * @param {Element} scroller
+ * @param {() => void} move
+ */
+async function scrolling(scroller, move) {
   const before = scroller.scrollTop + scroller.scrollLeft;
-  if (element && !direction)
-    element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-  else scroller.scrollBy({ [sideways ? "left" : "top"]: distance, behavior: "instant" });
+  move();
   // Scroll events come with frames, and a hidden page has none.
   if (document.hidden && scroller.scrollTop + scroller.scrollLeft !== before) {
     const isRoot = scroller === document.scrollingElement;

@@ -12,9 +12,20 @@ const ONLY_DECORATES =
 function isTransitioning(earlier) {
   return endingAnimations().some((animation) => {
     if (earlier.has(animation)) return false;
-    const frames = /** @type {KeyframeEffect} */ (animation.effect).getKeyframes();
-    return frames.some((frame) => Object.keys(frame).some((property) => !ONLY_DECORATES.test(property)));
+    const effect = /** @type {KeyframeEffect} */ (animation.effect);
+    if (effect.target && isRipple(effect.target)) return false;
+    return effect
+      .getKeyframes()
+      .some((frame) => Object.keys(frame).some((property) => !ONLY_DECORATES.test(property)));
   });
+}
+
+/**
+ * Nothing to read and nothing to hit.
+ * @param {Element} element
+ */
+function isRipple(element) {
+  return !element.hasChildNodes() && getComputedStyle(element).pointerEvents === "none";
 }
 
 /** A page of scripts that has drawn nothing yet. */

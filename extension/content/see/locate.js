@@ -46,7 +46,8 @@ function itemsMatching({ role, name, afresh }) {
       name: role === "text" ? contentName(element) : nameOf(element, role),
     }))
     .filter((item) => item.name.toLowerCase().includes(needle));
-  const usable = (/** @type {Item} */ item) => isShown(item.element) || isUsableUnseen(item.element);
+  const usable = (/** @type {Item} */ item) =>
+    (isShown(item.element) && !isMachinery(item.element)) || isUsableUnseen(item.element);
   const exact =
     name === undefined
       ? []

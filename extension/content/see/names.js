@@ -21,7 +21,8 @@ function labelsOf(control) {
       if (label.control) index.set(label.control, [...(index.get(label.control) ?? []), label]);
     }
   }
-  return index.get(control) ?? [];
+  // A custom element that a label can name passes that label on to the field inside it.
+  return index.get(control) ?? (root instanceof ShadowRoot ? labelsOf(root.host) : []);
 }
 
 /**

@@ -35,8 +35,9 @@ function isCardNumber(value) {
 
 /** @param {HTMLInputElement | HTMLTextAreaElement} field */
 function looksSecret(field) {
-  if (field.type === "password" || SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? ""))
-    return true;
+  // Comboboxes say "new-password" to keep the browser's own suggestions away.
+  const purpose = field.getAttribute("role") === "combobox" ? null : field.getAttribute("autocomplete");
+  if (field.type === "password" || SECRET_AUTOCOMPLETE.test(purpose ?? "")) return true;
   if (/disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security")))
     return true;
   if (field instanceof HTMLTextAreaElement) return false;

@@ -18,7 +18,8 @@ function isReadOnly(element) {
  * @returns {boolean | "mixed"}
  */
 function checkedState(element) {
-  if (isInputOf(element, "checkbox", "radio"))
+  // A switch that declares its state often cancels the click on its checkbox.
+  if (isInputOf(element, "checkbox", "radio") && !element.matches("[role=switch][aria-checked]"))
     return element.indeterminate && element.type === "checkbox" ? "mixed" : element.checked;
   const declared = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
   return declared === "mixed" ? declared : declared === "true";
@@ -29,12 +30,27 @@ function checkedState(element) {
  * @param {HTMLElement} editor
  */
 function editorText(editor) {
-  const { innerText } = editor;
-  const lines = editor.querySelector(":scope > p") ? innerText.replaceAll("\n\n", "\n") : innerText;
-  return lines
+  return textByBlocks(editor)
     .replaceAll("\u00a0", " ")
     .replace(/[\u200b\ufeff]/g, "")
     .replace(/\n+$/, "");
+}
+
+/**
+ * `innerText` alone doubles the breaks around paragraphs and blank lines.
+ * @param {HTMLElement} element
+ * @returns {string}
+ */
+function textByBlocks(element) {
+  const nodes = nodesFrom(element.firstChild).filter((node) => isElement(node) || node.nodeValue?.trim());
+  const isBlock = (/** @type {Node} */ node) =>
+    node instanceof HTMLElement && /^(block|list-item|none)$/.test(getComputedStyle(node).display);
+  if (!nodes.length || !nodes.every(isBlock)) return (element.innerText ?? "").replace(/\n$/, "");
+  return nodes
+    .filter(isElement)
+    .filter((block) => block.checkVisibility())
+    .map(textByBlocks)
+    .join("\n");
 }
 
 /**
@@ -54,6 +70,8 @@ function valueOf(element, role) {
   }
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement)
     return String(element.value);
+  const select = role === "combobox" ? element.querySelector("select") : null;
+  if (select) return valueOf(select, role);
   if (role === "textbox" || role === "searchbox" || role === "combobox")
     return maskSecrets(editorText(element));
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");

@@ -86,7 +86,8 @@ function* tellRow(walk, element, place, clickable) {
 function tellCell(walk, element, role, place, clickable) {
   if (walk.out.open?.kind === "row" && !walk.options.interactive)
     walk.out.add({ text: " | ", node: null }, place);
-  const isSelectable = clickable || (role === "gridcell" && !element.querySelector(NESTED_CONTROLS));
+  const takesClicks = role === "gridcell" || element.hasAttribute("aria-sort");
+  const isSelectable = clickable || (takesClicks && !element.querySelector(NESTED_CONTROLS));
   if (!isSelectable) return walk.children(element, place);
   return walk.control({ element, role, name: nameOf(element, role) }, place);
 }

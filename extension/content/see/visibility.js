@@ -61,6 +61,18 @@ function isFadedOut(element, style) {
 }
 
 /**
+ * A text field or canvas that a widget keeps for its own use.
+ * @param {HTMLElement} element
+ */
+function isMachinery(element) {
+  if (element.localName === "canvas") return element.getAttribute("aria-hidden") === "true";
+  if (!isTextField(element) || element.tabIndex >= 0) return false;
+  const isDisowned =
+    element.getAttribute("aria-hidden") === "true" && getComputedStyle(element).opacity === "0";
+  return isDisowned || element.getBoundingClientRect().width === 0;
+}
+
+/**
  * Whether the element itself is hidden in any of the ways that a page can undo.
  * @param {HTMLElement} element
  */

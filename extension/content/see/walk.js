@@ -84,6 +84,7 @@ class Walk {
       if (tag === "input" && isUsableUnseen(element)) this.out.add(itemFor(element), outer);
       return;
     }
+    if ((tag === "canvas" || isField) && isMachinery(element)) return;
     let role = visible ? roleOf(element) : "";
     if (element !== this.root && this.options.skip?.(element, role)) return;
 
@@ -169,7 +170,8 @@ class Walk {
     if (element.matches("input, textarea, video, audio, progress, meter, canvas")) {
       return this.out.add({ ...item, whole }, place);
     }
-    const inner = { ...place, inControl: true };
+    // A tree's arrow does something else than its row.
+    const inner = { ...place, inControl: role !== "treeitem" };
     const hasControls = element.firstElementChild !== null && element.querySelector(NESTED_CONTROLS) !== null;
     const text = squash(element.textContent ?? "").trim();
     if (!NAMED_BY_CONTENT.has(role)) {

@@ -10,6 +10,8 @@ import Quill from "quill";
 import { createElement, useState } from "react";
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
+import { createEditor, Node as SlateNode } from "slate";
+import { Editable, Slate, withReact } from "slate-react";
 
 const OLD_TEXT = "old first line\nold second line";
 const LABEL = { "aria-label": "Body" };
@@ -36,6 +38,13 @@ const editors = {
     const state = EditorState.create({ doc, plugins: [keymap(baseKeymap)] });
     const editor = new ProseMirror(place, { state, attributes: LABEL });
     return () => editor.state.doc.textBetween(0, editor.state.doc.content.size, "\n", "\n");
+  },
+  slate(place) {
+    const editor = withReact(createEditor());
+    const initialValue = OLD_TEXT.split("\n").map((text) => ({ children: [{ text }] }));
+    const field = createElement(Slate, { editor, initialValue }, createElement(Editable, LABEL));
+    flushSync(() => createRoot(place).render(field));
+    return () => editor.children.map(SlateNode.string).join("\n");
   },
   react(place) {
     let rendered;

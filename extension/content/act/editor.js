@@ -1,0 +1,85 @@
+/** Rich and code editors: text goes in as a paste, and is read back as it is drawn. */
+
+/**
+ * Editors take a paste exactly, where typed text would be indented or completed, and Enter may send it.
+ * @param {{text: string, asHtml?: boolean}} args
+ * @returns {Promise<boolean>} Whether the editor took it.
+ */
+async function pasteIntoEditor({ text, asHtml }) {
+  await untilSelectionHeard();
+  const editor = focusedElement() ?? pageRoot();
+  // Editors that take over a whole frame wait for the browser to paste plain text, which it will not.
+  const html = asHtml || editor === pageRoot() ? htmlFor(editor, text) : undefined;
+  return asInput(() => !fireWithData(editor, { type: "paste", text, html }));
+}
+
+/** An editor hears of a new selection with the next frame, or after a timer of its own. */
+async function untilSelectionHeard() {
+  const end = performance.now() + 500;
+  do await nextFrame();
+  while (tellProbe("is-working") && performance.now() < end);
+}
+
+/**
+ * A paragraph for each line, with spaces as the browser would type them into this editor.
+ * @param {HTMLElement} editor
+ * @param {string} text
+ */
+function htmlFor(editor, text) {
+  const keepsSpaces = /^(pre|pre-wrap|break-spaces)$/.test(getComputedStyle(editor).whiteSpace);
+  const paragraph = document.createElement("p");
+  if (keepsSpaces) paragraph.setAttribute("style", "white-space:pre-wrap");
+  const lines = text.split(/\r?\n/).map((line) => {
+    paragraph.textContent = keepsSpaces ? line : line.replace(/^ | (?= |$)/g, "\u00a0");
+    return paragraph.outerHTML;
+  });
+  return lines.join("");
+}
+
+/**
+ * Whether the editor has all of the text but for its blank lines or runs of spaces.
+ * @param {HTMLElement} editor
+ * @param {string} text
+ */
+function hasOtherSpacing(editor, text) {
+  if (!editor.isContentEditable) return false;
+  const held = editorText(editor);
+  return (
+    held !== text.replace(/\r\n?/g, "\n").replace(/\n+$/, "") && withoutSpace(held) === withoutSpace(text)
+  );
+}
+
+/** @param {{ref: number, value: string}} args */
+async function lostSpacing({ ref, value }) {
+  await nextFrame();
+  return hasOtherSpacing(elementOf(ref), value);
+}
+
+/** @param {string} text */
+function withoutSpace(text) {
+  return text.replace(/[\s\u200b\ufeff]/g, "");
+}
+
+/**
+ * An editor's text as drawn. Long documents are drawn only around the caret, and gutters add numbers.
+ * @param {HTMLElement} field
+ * @param {string} wanted
+ * @param {string} before
+ */
+function editorHolds(field, wanted, before) {
+  const surface = surfacesOf(field)[0];
+  const held = withoutSpace(surface.innerText);
+  const wantedLines = wanted.split("\n").map(withoutSpace).filter(Boolean);
+  if (held === withoutSpace(wanted) || (isTextField(field) && field.value === wanted && wanted !== ""))
+    return true;
+  const leftOver = before
+    .split("\n")
+    .map(withoutSpace)
+    .filter((line) => line.length > 2 && !/^\d+$/.test(line) && !withoutSpace(wanted).includes(line));
+  if (leftOver.some((line) => held.includes(line))) return false;
+  if (!wantedLines.length) return true;
+  if (isProxyInput(field) && wantedLines.every((line) => held.includes(line))) return true;
+  const isWindowed = wanted.length > 2000 || wantedLines.length > 15;
+  const tail = wantedLines[wantedLines.length - 1].slice(-40);
+  return isWindowed && held.includes(tail) && !withoutSpace(wanted).startsWith(held);
+}

@@ -1,0 +1,110 @@
+"""browser_fill chooses an option in lists that are no `select`, and never leaves a mere search as the value."""
+
+import pytest
+
+from tests.support.replies import controls, inner
+
+pytestmark = pytest.mark.one_tab
+
+SUGGESTS = """<input id="field" role="combobox" aria-label="Field" aria-controls="hits" aria-expanded="{expanded}"
+    oninput="hits.innerHTML = 'Lisbon'.includes(this.value) ? '{option}' : ''">
+    <ul id="hits" role="listbox" onclick="log.push('chosen')"></ul>"""
+OPTION = "<li role=option>Lisbon"
+
+# Ten rows at a time, with no roles, under a label that lies over the field.
+WINDOWED = """<div style="position: relative; width: 200px" onclick="popup.hidden = false; draw()">
+    <input role="combobox" readonly aria-label="City" aria-controls="copy" autocomplete="new-password">
+    <span id="shown" style="position: absolute; inset: 0">None</span></div>
+    <div id="popup" hidden style="position: absolute"><div id="copy" role="listbox"></div>
+    <div id="view" style="height: 200px; width: 200px; overflow: auto" onscroll="draw()">
+    <div id="rows" style="height: 2000px; box-sizing: border-box"
+        onclick="shown.textContent = event.target.textContent; popup.hidden = true"></div></div></div>
+    <script>function draw() {
+        const first = Math.floor(view.scrollTop / 20);
+        rows.style.paddingTop = first * 20 + "px";
+        const row = (_, at) => `<div style="height: 20px; cursor: pointer">City ${first + at}</div>`;
+        rows.innerHTML = Array.from({length: 10}, row).join("");
+    }</script>"""
+
+
+@pytest.mark.parametrize("picker", ["react-select", "react-select-without-search", "tom-select", "choices"])
+def test_a_widget_s_own_model_holds_the_option(agent, widget, picker):
+    page = widget(f"pickers.html?{picker}")
+    field = [c for c in controls(page.shown) if c.role in ("combobox", "searchbox")][-1]
+
+    agent.call("browser_fill", ref=field.ref, value="Grape")
+
+    assert page.evaluate("model()") == "Grape"
+
+
+def test_text_that_a_widget_would_throw_away_is_an_error_that_lists_the_options(agent, widget):
+    page = widget("pickers.html?react-select")
+
+    error = agent.fails("browser_fill", ref=page.ref("Fruit"), value="Kiwi")
+
+    assert '"Apple", "Grapefruit", "Grape", "Mango"' in error.message
+    assert page.evaluate("model()") == ""
+
+
+def test_part_of_a_name_only_searches_and_the_whole_name_then_chooses(agent, widget):
+    page = widget("pickers.html?react-select")
+
+    search = agent.call("browser_fill", ref=page.ref("Fruit"), value="Gra")
+    assert 'option "Grapefruit"' in inner(search)
+    assert "no option is chosen" in search["note"]
+    assert page.evaluate("model()") == ""
+
+    agent.call("browser_fill", ref=page.ref("Fruit"), value="Grape")
+    assert page.evaluate("model()") == "Grape"
+
+
+@pytest.mark.parametrize(
+    ("html", "value"),
+    [
+        (f"<search>{SUGGESTS.format(expanded='false', option=OPTION)}</search>", "Lisbon"),
+        (SUGGESTS.format(expanded="true", option=OPTION), "Lisbon"),
+        (SUGGESTS.format(expanded="false", option="<li role=option><a href=#>Lisbon</a>"), "Lisbon"),
+        (SUGGESTS.format(expanded="false", option=OPTION), "Porto"),
+    ],
+    ids=["a site's search", "a command palette", "a link", "free text"],
+)
+def test_a_suggestion_that_does_more_than_set_a_value_is_not_clicked(agent, visit, html, value):
+    page = visit(html)
+
+    agent.call("browser_fill", ref=page.ref("Field"), value=value)
+
+    assert page.evaluate("[field.value, document.activeElement.id, log]") == [value, "field", []]
+
+
+def test_an_option_is_found_far_down_a_list_that_draws_only_a_few(agent, visit):
+    page = visit(WINDOWED)
+
+    agent.call("browser_fill", ref=page.ref("City", "combobox"), value="City 73")
+
+    assert page.text("#shown") == "City 73"
+
+
+def test_a_longer_word_is_not_the_option_that_was_asked_for(agent, visit):
+    page = visit("""<ul role="listbox" aria-label="Fruit" onclick="event.target.ariaSelected = true; log.push(1)">
+        <li role="option">Grapefruit<li role="option">Mango (ripe)</ul>""")
+
+    assert "Grapefruit" in agent.fails("browser_fill", ref=page.ref("Fruit"), value="Grape").message
+    assert page.log == []
+    assert "Mango (ripe)" in agent.call("browser_fill", ref=page.ref("Fruit"), value="Mango")["value"]
+
+
+def test_a_combobox_that_only_keeps_autofill_away_is_not_masked(visit):
+    page = visit('<input role="combobox" autocomplete="new-password" aria-label="City" value="Lisbon">')
+
+    assert 'value="Lisbon"' in inner(page.shown)
+
+
+def test_the_calendar_of_the_field_before_does_not_stop_a_fill(agent, visit):
+    page = visit("""<input aria-label="Day" onfocus="calendar.hidden = false" style="display: block">
+        <div id="calendar" hidden style="position: absolute; width: 300px; height: 200px">1 2 3</div>
+        <div><p><input id="who" aria-label="Name"></div>""")
+
+    agent.call("browser_fill", ref=page.ref("Day"), value="2031-12-25")
+    agent.call("browser_fill", ref=page.ref("Name"), value="Ada")
+
+    assert page.value("#who") == "Ada"
