@@ -153,8 +153,9 @@ function focusedElement() {
 }
 
 /** @param {Point} point */
-function elementAt({ x, y }) {
-  return deepest((root) => root.elementFromPoint(x, y));
+function elementAt(point) {
+  const hit = deepest((root) => root.elementFromPoint(point.x, point.y));
+  return (hit instanceof HTMLImageElement && hit.useMap && areaAt(hit, point)) || hit;
 }
 
 /**

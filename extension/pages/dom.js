@@ -42,8 +42,7 @@ export function show(id, shown) {
 }
 
 /**
- * Swaps an element's children if they differ, so that an update takes neither the keyboard's focus nor
- * a click that is under way.
+ * Swaps an element's children if they differ, so that an update keeps the keyboard's focus.
  * @param {string} id
  * @param {Element[]} children
  */
@@ -56,4 +55,21 @@ export function setChildren(id, children) {
   const focused = parent.contains(document.activeElement) && document.activeElement?.id;
   parent.replaceChildren(...children);
   if (focused) document.getElementById(focused)?.focus();
+}
+
+/**
+ * A button that is moved or replaced between press and release gets no click.
+ * @returns {() => Promise<unknown>} Resolves once no click is under way.
+ */
+export function holdWhilePressed() {
+  /** @type {Promise<unknown>} */
+  let released = Promise.resolve();
+  addEventListener("pointerdown", ({ button }) => {
+    if (button !== 0) return;
+    released = new Promise((resolve) => {
+      for (const type of ["pointerup", "pointercancel", "blur"])
+        addEventListener(type, () => setTimeout(resolve), { once: true });
+    });
+  });
+  return () => released;
 }

@@ -7,13 +7,11 @@ import { say } from "./words.js";
 const WEB = /^https?:/;
 const OBSTACLES = { blocked: "tabBlocked", unlisted: "tabNotAllowed", none: "" };
 
-let latest = 0;
-
-/** @param {import("../shared/view.js").View} view */
-export async function showThisTab(view) {
-  const turn = ++latest;
-  const tab = await thisTab();
-  if (turn !== latest) return;
+/**
+ * @param {import("../shared/view.js").View} view
+ * @param {chrome.tabs.Tab | undefined} tab
+ */
+export function showThisTab(view, tab) {
   show("this-tab", tab?.id !== undefined && view.link !== "unpaired");
   if (tab?.id === undefined) return;
 
@@ -34,7 +32,7 @@ export async function showThisTab(view) {
 }
 
 /** The tab under the popup. Opened as a tab itself, the page means `?tab=ID` or the last web tab used. */
-async function thisTab() {
+export async function thisTab() {
   const named = Number(new URLSearchParams(location.search).get("tab"));
   if (named) return chrome.tabs.get(named).catch(() => undefined);
   const isRealPopup = !(await chrome.tabs.getCurrent());

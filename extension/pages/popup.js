@@ -1,9 +1,9 @@
 /** The toolbar popup: what agents are doing, and the means to stop them. */
 
 import { send, watchView } from "./background.js";
-import { byId, setChildren, setText, show } from "./dom.js";
+import { byId, holdWhilePressed, setChildren, setText, show } from "./dom.js";
 import { showActivity, showAgentTabs } from "./popup-lists.js";
-import { showThisTab } from "./popup-tab.js";
+import { showThisTab, thisTab } from "./popup-tab.js";
 import { questionCard } from "./question.js";
 import { showStatus } from "./status.js";
 import { say, translatePage } from "./words.js";
@@ -14,7 +14,12 @@ import { say, translatePage } from "./words.js";
 let current;
 
 translatePage();
-watchView(render);
+const released = holdWhilePressed();
+watchView(async (view) => {
+  const tab = await thisTab();
+  await released();
+  render(view, tab);
+});
 
 byId("open-settings").onclick = byId("pair").onclick = () => chrome.runtime.openOptionsPage();
 byId("reconnect").onclick = () => send({ command: "reconnect" });
@@ -29,8 +34,11 @@ for (const { name, shortcut } of await chrome.commands.getAll()) {
   if (name === "toggle-pause" && shortcut) byId("pause").title = say("shortcut", shortcut);
 }
 
-/** @param {View} view */
-function render(view) {
+/**
+ * @param {View} view
+ * @param {chrome.tabs.Tab | undefined} tab
+ */
+function render(view, tab) {
   current = view;
   const paired = view.link !== "unpaired";
   showStatus(view);
@@ -47,7 +55,7 @@ function render(view) {
 
   show("questions", view.questions.length);
   setChildren("questions", view.questions.map(questionCard));
-  void showThisTab(view);
+  showThisTab(view, tab);
   show("agent-tabs-section", paired || view.tabs.length);
   showAgentTabs(view.tabs);
   show("activity-section", paired);

@@ -150,28 +150,6 @@
     if (counts() && self.readyState !== XMLHttpRequest.DONE) self.addEventListener("loadend", startFetch());
   });
 
-  // Download links and file inputs are often clicked without ever being put in the document.
-  /** @type {[object, string][]} */
-  const clickers = [
-    [HTMLElement.prototype, "click"],
-    [HTMLAnchorElement.prototype, "dispatchEvent"],
-  ];
-  for (const [owner, name] of clickers) {
-    wrap(owner, name, (original, self, args) => {
-      if (!armed || self?.isConnected !== false) return Reflect.apply(original, self, args);
-      document.dispatchEvent(new MouseEvent("bbridge:detached", { relatedTarget: self }));
-      const isFixedClick = args[0]?.type === "click" && !args[0].cancelable;
-      return Reflect.apply(
-        original,
-        self,
-        isFixedClick ? [new MouseEvent("click", { cancelable: true })] : args,
-      );
-    });
-  }
-  wrap(HTMLInputElement.prototype, "showPicker", (original, self, args) =>
-    armed && self.type === "file" ? self.click() : Reflect.apply(original, self, args),
-  );
-
   for (const type of INPUT_EVENTS.split(" ")) {
     /** @param {Event} event */
     const note = (event) => {

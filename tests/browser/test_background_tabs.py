@@ -109,6 +109,19 @@ def test_a_form_posted_to_a_new_tab_is_sent_or_the_reply_says_why_not(agent, vis
         assert len(site.seen("/order")) == 1
 
 
+def test_a_new_tab_that_a_script_submits_to_or_writes_in_is_never_lost_silently(agent, visit, site, browser):
+    page = visit("""<form id="query" action="/report" target="_blank"><input name="year" value="2031"></form>
+        <button onclick="query.submit()">Send</button>
+        <button onclick="window.open().document.write('Report')">Write</button>""")
+
+    assert len(opened_ids(agent.call("browser_click", ref=page.ref("Send")))) == 1
+    assert [request.query for request in site.seen("/report")] == [{"year": "2031"}]
+    if browser.name == "firefox":
+        assert agent.fails("browser_click", ref=page.ref("Write")).code == "unsupported"
+    else:
+        assert len(opened_ids(agent.call("browser_click", ref=page.ref("Write")))) == 1
+
+
 @pytest.mark.parametrize("how", [{"button": "middle"}, {"modifiers": ["ControlOrMeta"]}])
 def test_a_plain_link_can_be_opened_in_a_new_tab(agent, visit, site, how):
     page = visit(f'<a href="{site.page("<h1>Receipt</h1>")}">Open</a>')

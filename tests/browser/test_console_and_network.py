@@ -29,6 +29,13 @@ def test_messages_and_uncaught_errors_are_kept_from_the_start_of_the_page(agent,
     assert logged["at"]
 
 
+def test_a_frame_from_another_site_is_heard_too(agent, visit, site):
+    frame = site.page("<script>console.error('Card declined')</script>", host="b.test")
+    visit(f'<script>console.log("Shop")</script><iframe src="{frame}"></iframe>')
+
+    wait_until(lambda: {"Shop", "Card declined"} <= set(texts(agent.call("browser_console"))))
+
+
 def test_level_and_cursor_narrow_the_messages_and_tabs_keep_their_own(agent, visit, site):
     site.route("/favicon.ico", "")
     visit("<script>console.error('other tab')</script>")

@@ -122,3 +122,10 @@ def test_leaving_unsaved_changes_asks_first(agent, visit, site, leave_by):
 
     assert says(agent.call(f"browser_{leave_by}", **args), "beforeunload")
     assert "Elsewhere" in inner(agent.call("browser_dialog", accept=True))
+
+
+def test_a_page_that_prints_does_not_hang_the_call(agent, visit):
+    page = visit('<button onclick="print(); log.push(1)">Print</button>')
+
+    assert "asks to print" in inner(agent.call("browser_click", ref=page.ref("Print")))
+    assert page.log == [1]

@@ -230,6 +230,36 @@ def test_a_value_that_cannot_be_set_is_an_error_that_says_why(agent, visit, html
     assert cause in error.message + error.hint
 
 
+def test_a_field_that_is_drawn_anew_is_read_back_from_its_successor(agent, visit):
+    visit("""<div
+        oninput="this.innerHTML = `<input aria-label=Code value=${event.target.value.slice(0, 3)}>`">
+        <input aria-label="Code"></div>""")
+
+    assert 'value="abc"' in agent.fails("browser_fill", ref='textbox "Code"', value="abcdef").message
+    agent.call("browser_fill", ref='textbox "Code"', value="xyz")
+
+
+def test_a_radio_group_is_set_by_label_or_value(agent, visit):
+    page = visit("""<form id="order"><fieldset><legend>Size</legend>
+        <label><input type="radio" name="size" value="s">Small</label>
+        <label><input type="radio" name="size" value="l">Large</label></fieldset></form>""")
+
+    for value, chosen in (("Large", "l"), ("s", "s")):
+        agent.call("browser_fill", ref=page.ref("Size"), value=value)
+        assert page.evaluate("order.size.value") == chosen
+    assert '"Small", "Large"' in agent.fails("browser_fill", ref=page.ref("Size"), value="Huge").message
+
+
+def test_keys_set_a_date_or_the_reply_says_that_they_did_not(agent, visit, browser):
+    page = visit('<input id="day" type="date" aria-label="Day">')
+
+    if browser.name == "firefox":
+        assert "browser_fill" in agent.fails("browser_type", ref=page.ref("Day"), text="12252031").hint
+    else:
+        agent.call("browser_type", ref=page.ref("Day"), text="12252031")
+        assert page.value("#day") == "2031-12-25"
+
+
 def test_text_never_lands_in_a_field_that_steals_the_focus(agent, visit):
     page = visit('<input aria-label="Field" onfocus="chat.focus()"><input id="chat" aria-label="Chat">')
 

@@ -1,4 +1,4 @@
-"""browser_fill chooses an option in lists that are no `select`, and never leaves a mere search as the value."""
+"""browser_fill chooses an option in lists that are no `select`; a mere search is never the value."""
 
 import pytest
 
@@ -6,8 +6,8 @@ from tests.support.replies import controls, inner
 
 pytestmark = pytest.mark.one_tab
 
-SUGGESTS = """<input id="field" role="combobox" aria-label="Field" aria-controls="hits" aria-expanded="{expanded}"
-    oninput="hits.innerHTML = 'Lisbon'.includes(this.value) ? '{option}' : ''">
+SUGGESTS = """<input id="field" role="combobox" aria-label="Field" aria-controls="hits"
+    aria-expanded="{expanded}" oninput="hits.innerHTML = 'Lisbon'.includes(this.value) ? '{option}' : ''">
     <ul id="hits" role="listbox" onclick="log.push('chosen')"></ul>"""
 OPTION = "<li role=option>Lisbon"
 
@@ -85,7 +85,8 @@ def test_an_option_is_found_far_down_a_list_that_draws_only_a_few(agent, visit):
 
 
 def test_a_longer_word_is_not_the_option_that_was_asked_for(agent, visit):
-    page = visit("""<ul role="listbox" aria-label="Fruit" onclick="event.target.ariaSelected = true; log.push(1)">
+    page = visit("""<ul role="listbox" aria-label="Fruit"
+        onclick="event.target.ariaSelected = true; log.push(1)">
         <li role="option">Grapefruit<li role="option">Mango (ripe)</ul>""")
 
     assert "Grapefruit" in agent.fails("browser_fill", ref=page.ref("Fruit"), value="Grape").message

@@ -158,3 +158,16 @@ def test_what_scrolling_loads_is_in_the_reply(agent, visit, site):
         }).observe(end)</script>""")
 
     assert "Older post" in inner(agent.call("browser_scroll", direction="down"))
+
+
+def test_each_area_of_an_image_map_can_be_clicked(agent, visit):
+    page = visit("""<map name="plan" onclick="log.push(event.target.alt); return false">
+        <area href="/" alt="Well" shape="circle" coords="30,30,4">
+        <area href="/" alt="Yard" shape="poly" coords="0,0,200,0,0,200"></map>
+        <img usemap="#plan" width="200" height="200"
+            src='data:image/svg+xml,<svg xmlns="http://www.w3.org/2000/svg"/>'>""")
+
+    for name in ("Well", "Yard"):
+        assert inner(agent.call("browser_click", ref=page.ref(name))) == ""
+
+    assert page.log == ["Well", "Yard"]

@@ -83,8 +83,8 @@ def test_rendering_that_is_put_off_by_a_message_is_waited_for(agent, visit):
 
 
 def test_a_page_out_of_sight_hears_once_that_a_scripted_animation_has_finished(agent, visit):
-    page = visit("""<button onclick="out.animate({opacity: 0}, 100).onfinish = () => log.push(out.textContent = 'Done')"
-        >Go</button><p id="out">Waiting</p>""")
+    page = visit("""<p id="out">Waiting</p><button
+        onclick="out.animate({opacity: 0}, 100).onfinish = () => log.push(out.innerText = 'Done')">Go""")
 
     assert "Done" in inner(agent.call("browser_click", ref=page.ref("Go")))
     assert page.log == ["Done"]

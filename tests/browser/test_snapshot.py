@@ -62,6 +62,7 @@ def test_hidden_things_stay_out(visit):
         <input type="hidden" value="ghost9"><style>/* ghost10 */</style><script>// ghost11</script>
         <div style="height: 0; overflow: hidden"><a href="/">ghost12</a></div><div popover>ghost13</div>
         <div style="content-visibility: hidden">ghost14</div>
+        <div style="position: absolute; transform: scaleY(0)"><button>ghost15</button></div>
         <div style="height: 0"><a href="/">Shown overflow</a></div>
         <p style="margin-top: 9000px; content-visibility: auto">Shown far below</p>""").snapshot()
 
@@ -71,7 +72,8 @@ def test_hidden_things_stay_out(visit):
 
 
 def test_a_widget_shows_what_can_be_used_and_not_its_machinery(visit):
-    page = visit("""<input aria-hidden="true" tabindex="-1" style="opacity: 0"><canvas aria-hidden="true"></canvas>
+    page = visit("""<input aria-hidden="true" tabindex="-1" style="opacity: 0">
+        <canvas aria-hidden="true"></canvas>
         <div role="table"><div role="row"><div role="columnheader" aria-sort="none">Price</div></div></div>
         <div role="treeitem" aria-label="Docs"><i style="cursor: pointer" title="Unfold"></i>Docs
             <input type="checkbox" aria-label="Keep"></div>
@@ -120,11 +122,13 @@ def test_a_long_option_list_is_summarised_but_can_be_chosen_from(agent, visit):
         '<p>You may <span id="t" style="cursor: pointer">Open card</span> at any time.</p>',
         '<div id="t" style="cursor: pointer"><div><b>Open</b> <span>card</span></div></div>',
         '<div id="t" onclick="">Open card</div>',
+        '<style>p, div#t:hover { cursor: pointer }</style><div id="t">Open card</div>',
+        '<svg><circle id="t" r="50" style="cursor: pointer"><title>Open card</title></circle></svg>',
         '<span id="t" tabindex="0">Open card</span>',
         '<a id="t" style="cursor: pointer">Open card</a>',
         '<i id="t" title="Open card" style="cursor: pointer; display: block; width: 16px; height: 16px"></i>',
     ],
-    ids=["block", "inline", "nested", "onclick", "tabindex", "anchor", "icon"],
+    ids=["block", "inline", "nested", "onclick", "on hover", "svg", "tabindex", "anchor", "icon"],
 )
 def test_a_clickable_with_no_role_has_one_ref_that_works(agent, visit, html):
     page = visit(f"{html}<script>t.addEventListener('click', () => log.push('hit'))</script>")

@@ -168,6 +168,20 @@ def test_taking_a_tab_back_stops_the_work_in_it(agent, person, visit, site, mean
     assert batch.result(5).code == "tab_not_owned"
 
 
+def test_a_busy_tab_does_not_pull_its_button_from_under_a_click(agent, person, visit, site):
+    tab = visit(agent, site.page("One"))
+    person.sees(f"#take-back-{tab.id}")
+    fire = "pressed.dispatchEvent(new PointerEvent('{}', {{bubbles: true}}))".format
+    person.popup.evaluate(f"pressed = document.querySelector('#take-back-{tab.id}'), {fire('pointerdown')}")
+
+    agent.call("browser_navigate", url=site.page("Two", title="Moved on"))
+    person.open("popup.html").wait_for("document.body.innerText.includes('Moved on')")
+
+    assert person.popup.evaluate("pressed.isConnected")
+    person.popup.evaluate(fire("pointerup"))
+    person.sees_words("#agent-tabs", "Moved on")
+
+
 def test_closing_the_agents_tabs_spares_the_person_s(agent, person, browser, visit, site):
     opened = [visit(agent, site.page("One")), visit(agent.colleague("bob"), site.page("Two"))]
     shared = browser.open_tab(site.page("Shared"))

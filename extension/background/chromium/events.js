@@ -9,7 +9,7 @@ import { within } from "../waiting.js";
 import { watches } from "../watch.js";
 import { dragsStarted } from "./input.js";
 import { decidePausedRequest } from "./interception.js";
-import { isAttached, send, sessions } from "./session.js";
+import { hearFrame, isAttached, send, sessions } from "./session.js";
 
 /** @typedef {import("../watch.js").Watch} Watch */
 
@@ -34,34 +34,32 @@ function textOf({ type, subtype, value, description, preview, unserializableValu
   return subtype === "array" ? `[${inner}]` : `{${inner}}`;
 }
 
-/** @type {WeakMap<Watch, Map<number, string>>} Each script context's origin. */
+/** @type {WeakMap<Watch, Map<string, string>>} Each script context's origin. */
 const contexts = new WeakMap();
+
+/** @type {WeakMap<Watch, Map<string, {at: number, text: string}>>} The last message from each origin. */
+const lastLogged = new WeakMap();
 
 /**
  * @param {Watch} watch
- * @param {{level: string, parts: string[], frame: any, at: number, context: number}} message
+ * @param {{level: string, parts: string[], frame: any, at: number, context: string}} message
  */
 function log(watch, { level, parts, frame, at, context }) {
   const origin = contexts.get(watch)?.get(context) ?? "";
   const isForeign = /^https?:/.test(origin)
     ? !isAllowed(`${origin}/`) && !isAllowed(frame?.url ?? "")
     : /-extension:/.test(origin);
+  const latest = lastLogged.get(watch) ?? new Map();
+  const last = latest.get(origin) ?? { at: 0, text: "" };
+  const text = parts.join(" ").slice(0, 1000);
   // Each new session replays what the page has logged so far.
-  if (isForeign || at < (watch.console.at(-1)?.value.at ?? 0) - 0.001 || replayed(watch, at, parts)) return;
+  const isReplay = at < last.at - 0.001 || (at === last.at && text === last.text && Date.now() - at > 1000);
+  if (isForeign || isReplay) return;
+  lastLogged.set(watch, latest.set(origin, { at, text }));
   watch.log({ level, parts, source: frame?.url ? `${frame.url}:${frame.lineNumber + 1}` : "", at });
 }
 
-/**
- * @param {Watch} watch
- * @param {number} at
- * @param {string[]} parts
- */
-function replayed(watch, at, parts) {
-  const last = watch.console.at(-1)?.value;
-  return last?.at === at && last.text === parts.join(" ") && Date.now() - at > 1000;
-}
-
-/** @type {Record<string, ((watch: Watch, params: any) => void) | undefined>} */
+/** @type {Record<string, ((watch: Watch, params: any, session: string) => void) | undefined>} */
 const HANDLERS = {
   "Page.javascriptDialogOpening": (watch, { type, message, defaultPrompt, url }) =>
     watch.setDialog({
@@ -70,10 +68,11 @@ const HANDLERS = {
       defaultText: defaultPrompt,
     }),
   "Page.javascriptDialogClosed": (watch) => watch.setDialog(null),
-  "Runtime.executionContextsCleared": (watch) => contexts.delete(watch),
-  "Runtime.executionContextCreated": (watch, { context }) =>
-    contexts.set(watch, (contexts.get(watch) ?? new Map()).set(context.id, context.origin)),
-  "Runtime.consoleAPICalled": (watch, { type, args, stackTrace, timestamp, executionContextId }) => {
+  "Target.attachedToTarget": (watch, { sessionId }) => hearFrame(watch.tabId, sessionId),
+  "Runtime.executionContextsCleared": (watch, _params, session) => session || contexts.delete(watch),
+  "Runtime.executionContextCreated": (watch, { context }, session) =>
+    contexts.set(watch, (contexts.get(watch) ?? new Map()).set(`${session} ${context.id}`, context.origin)),
+  "Runtime.consoleAPICalled": (watch, { type, args, stackTrace, timestamp, executionContextId }, session) => {
     const level =
       { debug: "debug", info: "info", warning: "warn", error: "error", assert: "error" }[
         /** @type {string} */ (type)
@@ -83,12 +82,18 @@ const HANDLERS = {
       parts: args.map(textOf),
       frame: stackTrace?.callFrames[0],
       at: timestamp,
-      context: executionContextId,
+      context: `${session} ${executionContextId}`,
     });
   },
-  "Runtime.exceptionThrown": (watch, { timestamp, exceptionDetails: details }) => {
+  "Runtime.exceptionThrown": (watch, { timestamp, exceptionDetails: details }, session) => {
     const parts = [details.text, details.exception ? textOf(details.exception) : ""];
-    log(watch, { level: "error", parts, frame: details, at: timestamp, context: details.executionContextId });
+    log(watch, {
+      level: "error",
+      parts,
+      frame: details,
+      at: timestamp,
+      context: `${session} ${details.executionContextId}`,
+    });
   },
   "Network.requestWillBeSent": (watch, { requestId, request, wallTime }) => {
     const known = debuggerRequests.get(watch) ?? [];
@@ -107,10 +112,10 @@ const HANDLERS = {
 };
 
 export function hearDebugger() {
-  chrome.debugger.onEvent.addListener(({ tabId = -1 }, method, params) => {
+  chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId = "" }, method, params) => {
     const watch = watches.get(tabId);
     if (method === "Fetch.requestPaused") decidePausedRequest(tabId, params).catch(ignore);
-    else if (watch) HANDLERS[method]?.(watch, params);
+    else if (watch) HANDLERS[method]?.(watch, params, sessionId);
   });
   chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
     const session = sessions.get(tabId);

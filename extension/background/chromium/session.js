@@ -7,6 +7,12 @@ import { watches } from "../watch.js";
 
 const IDLE_MS = 120_000;
 const IDLE_SCREENCAST = { format: "jpeg", maxWidth: 16, maxHeight: 16, everyNthFrame: 10_000 };
+const TO_FRAMES = {
+  autoAttach: true,
+  waitForDebuggerOnStart: false,
+  flatten: true,
+  filter: [{ type: "iframe" }],
+};
 
 /** @type {Map<number, {ready: Promise<unknown>, attached: boolean, setup: string, idle?: ReturnType<typeof setTimeout>}>} */
 export const sessions = new Map();
@@ -19,6 +25,16 @@ export const sessions = new Map();
  */
 export function send(tabId, method, params = {}) {
   return chrome.debugger.sendCommand({ tabId }, method, params);
+}
+
+/**
+ * A frame from another site has a console of its own. Before version 125, Chromium refuses this.
+ * @param {number} tabId
+ * @param {string} sessionId
+ */
+export function hearFrame(tabId, sessionId) {
+  chrome.debugger.sendCommand({ tabId, sessionId }, "Runtime.enable").catch(ignore);
+  chrome.debugger.sendCommand({ tabId, sessionId }, "Target.setAutoAttach", TO_FRAMES).catch(ignore);
 }
 
 /** @param {number} tabId */
@@ -59,6 +75,7 @@ function configure(tabId, isInView) {
     // Only a session that was listening when a dialog opened can answer it.
     send(tabId, "Page.enable"),
     send(tabId, "Runtime.enable"),
+    send(tabId, "Target.setAutoAttach", TO_FRAMES),
     // Without it, a background tab draws nothing and loses input.
     send(tabId, "Emulation.setFocusEmulationEnabled", { enabled: !isUndrawn(tabId) }),
     isUndrawn(tabId) ? standInForWindow(tabId) : send(tabId, "Emulation.clearDeviceMetricsOverride"),

@@ -10,7 +10,7 @@ import { placeOf } from "./refs.js";
 
 // The build joins content/ into this one file.
 const CONTENT_FILES = ["/content.js"];
-const PROBE_FILES = ["/probe/work.js", "/probe/data-events.js"];
+const PROBE_FILES = ["/probe/work.js", "/probe/data-events.js", "/probe/browser-windows.js"];
 const NO_LISTENER = /Receiving end does not exist/;
 
 export class NotInjectable extends Failure {

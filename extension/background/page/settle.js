@@ -102,7 +102,7 @@ export async function settle(call, mark) {
     }
     for (const [at, frameId] of frames.entries())
       if (frameId !== 0 && states[at]?.leaving) await untilFrameLeaves(call, mark, frameId);
-    if (states.some((state) => state?.postsToNewTab)) await requireNewTab(call, mark);
+    if (states.some((state) => state?.needsPopup)) await requireNewTab(call, mark);
     if (isLoading(watch, mark) || watch.navigation.commits !== commits) continue;
     if (states.some((state) => state?.busy)) return true;
     // An answer that came meanwhile has yet to be drawn.
@@ -149,8 +149,8 @@ async function requireNewTab(call, mark) {
   if (await waitFor(call, () => since(call.watch.opened, mark).length, Date.now() + 1000)) return;
   throw new Failure(
     "unsupported",
-    "The form was not sent: it posts to a new tab, and the pop-up blocker allows that only after real input.",
-    "Ask the person, with browser_ask_user, to send it or to allow pop-ups for this site.",
+    "Nothing was opened or sent: the page needs a new tab that the pop-up blocker allows only after real input.",
+    "Ask the person, with browser_ask_user, to do it or to allow pop-ups for this site.",
   );
 }
 

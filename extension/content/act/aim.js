@@ -32,10 +32,7 @@ function surfacesOf(element) {
         .find((each) => each.clientWidth > 20 && each.clientHeight > 10) ?? element,
     ];
   }
-  if (element instanceof HTMLAreaElement) {
-    const image = document.querySelector(`img[usemap="#${CSS.escape(element.closest("map")?.name ?? "")}"]`);
-    return isElement(image) ? [image] : [];
-  }
+  if (element instanceof HTMLAreaElement) return [imageOf(element) ?? element];
   return [element, ...(isInputOf(element, "checkbox", "radio", "file") ? labelsOf(element) : [])];
 }
 
@@ -76,6 +73,7 @@ function* pointsOn(surface) {
  * @returns {"direct" | "through a control" | "no"}
  */
 function reaches(element, hit) {
+  if (element instanceof HTMLAreaElement) return hit === element ? "direct" : "no";
   const chain = lineage(hit);
   const own = [...surfacesOf(element), ...labelsOf(element), ...boxesAround(element)];
   const at = chain.findIndex((each) => own.includes(each));
@@ -97,18 +95,26 @@ function reaches(element, hit) {
  * @returns {Point | null}
  */
 function openPointOn(element) {
+  if (element instanceof HTMLAreaElement) return openPointOnArea(element);
   let fallback = null;
   for (const surface of surfacesOf(element)) {
     for (const point of pointsOn(surface)) {
-      const aimed =
-        element instanceof HTMLAreaElement
-          ? elementAt(point) === element && "direct"
-          : reaches(element, elementAt(point));
+      const aimed = reaches(element, elementAt(point));
       if (aimed === "direct") return point;
       if (aimed === "through a control") fallback ??= point;
     }
   }
   return fallback;
+}
+
+/** @param {HTMLAreaElement} area */
+function openPointOnArea(area) {
+  const image = imageOf(area)?.getBoundingClientRect() ?? new DOMRect();
+  const { x, y, width, height } = outlineOf(area).bounds;
+  const points = SAMPLE_FRACTIONS.flatMap((down) =>
+    SAMPLE_FRACTIONS.map((across) => ({ x: image.x + x + width * across, y: image.y + y + height * down })),
+  );
+  return points.find((point) => elementAt(point) === area) ?? null;
 }
 
 /**

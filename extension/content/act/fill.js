@@ -90,6 +90,25 @@ function fieldOf(element) {
   return inner.length === 1 && roleOf(element) !== "combobox" ? inner[0] : element;
 }
 
+/**
+ * The button of a radio group that has the value as its name or its own value.
+ * @param {HTMLElement} group
+ * @param {string} value
+ */
+function radioMeant(group, value) {
+  if (!/^(radio)?group$/.test(roleOf(group))) return null;
+  const radios = itemsMatching({ role: "radio" }).items.filter(({ element }) => encloses(group, element));
+  if (!radios.length) return null;
+  const byValue = radios.find(({ element }) => element.getAttribute("value") === value);
+  const named = optionNamed(radios, value);
+  const radio = named?.exact ? named.item : byValue;
+  if (radio) return radio.element;
+  throw noSuchOption(
+    radios.map(({ name }) => name),
+    value,
+  );
+}
+
 /** @param {string} value */
 function wantsChecked(value) {
   if (/^(true|on|yes|1|checked)$/i.test(value.trim())) return true;
@@ -159,8 +178,11 @@ function requireInRange(field, value) {
  * Checks that the value can go in, and does all that needs no real input.
  * @param {{ref: number, value: string}} args
  */
-async function prepareFill({ ref, value }) {
-  const field = fieldOf(unchangedElementOf(ref));
+async function prepareFill({ ref, value: given }) {
+  const named = unchangedElementOf(ref);
+  const radio = radioMeant(named, given);
+  const field = radio ?? fieldOf(named);
+  const value = radio ? "true" : given;
   const kind = kindOfField(field);
   const plan = {
     kind,

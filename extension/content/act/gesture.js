@@ -28,9 +28,10 @@ const LONGEST_GESTURE_MS = 50_000;
  * @property {HTMLElement | null} focus
  * @property {Set<HTMLElement>} refused Fields that kept a form from being sent.
  * @property {HTMLInputElement | null} chooser The file input whose chooser the page tried to open.
+ * @property {boolean} prints The page tried to open the print window.
  * @property {boolean} reported Its notes have been given.
  * @property {boolean} leaving The page has begun to navigate.
- * @property {boolean} postsToNewTab A form was posted to a new tab, which the pop-up blocker may drop.
+ * @property {boolean} needsPopup The page posted to, or wrote in, a new tab, which the pop-up blocker may drop.
  * @property {Promise<unknown>[]} transfers Downloads on their way to the background.
  * @property {AbortController} listening
  */
@@ -106,14 +107,15 @@ function namesNewTab(given) {
  */
 function catchSubmit(event) {
   const { target: form, submitter } = /** @type {SubmitEvent} */ (event);
-  if (!gesture || event.defaultPrevented || !event.isTrusted || navigator.userActivation.isActive) return;
+  const isSent = event.isTrusted || event.type === "bbridge:submit";
+  if (!gesture || event.defaultPrevented || !isSent || navigator.userActivation.isActive) return;
   if (!(form instanceof HTMLFormElement)) return;
   // A field named "action" or "target" hides the form's property of that name.
   const setting = (/** @type {string} */ name) =>
     submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
   const method = setting("method").toLowerCase();
   if (method === "dialog" || !namesNewTab(setting("target"))) return;
-  if (method === "post") return void (gesture.postsToNewTab = true);
+  if (method === "post") return void (gesture.needsPopup = true);
   event.preventDefault();
   const url = new URL(setting("action") || location.href, document.baseURI);
   const query = new URLSearchParams();
@@ -179,7 +181,8 @@ function beginGesture({ ref, pointer }) {
     refused: new Set(),
     chooser: null,
     leaving: false,
-    postsToNewTab: false,
+    needsPopup: false,
+    prints: false,
     reported: false,
     transfers: earlier?.transfers ?? [],
     listening: new AbortController(),
@@ -192,6 +195,9 @@ function beginGesture({ ref, pointer }) {
   };
   for (const type of POINTER_EVENTS) addEventListener(type, guardPointer, options);
   for (const type of ["click", "auxclick", "submit"]) addEventListener(type, followToEnd, options);
+  addEventListener("bbridge:submit", catchSubmit, options);
+  document.addEventListener("bbridge:print", () => (current.prints = true), options);
+  document.addEventListener("bbridge:needs-popup", () => (current.needsPopup = true), options);
   addEventListener("keydown", () => current.keys++, options);
   addEventListener("beforeinput", () => (current.edited = true), options);
   addEventListener(
@@ -230,6 +236,7 @@ function gestureNotes() {
     return `~ the form refuses ${showElement(field)} ${quote(clip(reason ?? "", 150))}`;
   });
   if (last.chooser) notes.push("~ that asks for a file: use browser_upload on it");
+  if (last.prints) notes.push("~ that asks to print, which only the person can do");
   const focus = focusedElement();
   const isOnControl = focus && focus !== pageRoot() && CONTROL_ROLES.has(shownRole(focus));
   if (isOnControl && last.keys && focus !== last.focus) notes.push(`~ focus: ${showElement(focus)}`);

@@ -5,48 +5,23 @@ const SHOWS_OR_HIDES = /\b(display|visibility|opacity|max-height|height|transfor
 
 /** @type {HTMLElement[]} */
 let markedHovered = [];
-/** @type {WeakMap<Node, {sheets: number, selectors: string[]}>} */
+/** @type {WeakMap<Node, {sheets: number, reveals: boolean}>} */
 const hoverRules = new WeakMap();
-/** @type {WeakSet<CSSRule>} */
-const widenedRules = new WeakSet();
 
 /**
- * @param {CSSRuleList} rules
- * @param {string[]} selectors Gets the selector of what is hovered in each rule that can reveal something.
+ * Widens the hover rules that can reveal something.
+ * @param {Document | ShadowRoot} root
  */
-function widenHoverRules(rules, selectors) {
-  for (const rule of rules) {
-    if (rule instanceof CSSImportRule && rule.styleSheet) widenSheet(rule.styleSheet, selectors);
-    if ("cssRules" in rule) widenHoverRules(/** @type {CSSGroupingRule} */ (rule).cssRules, selectors);
-    if (!(rule instanceof CSSStyleRule) || !rule.selectorText.includes(":hover")) continue;
-    if (!SHOWS_OR_HIDES.test(rule.cssText)) continue;
-    selectors.push(rule.selectorText);
-    if (widenedRules.has(rule)) continue;
-    widenedRules.add(rule);
-    rule.selectorText = rule.selectorText.replace(/(?<!\\):hover/g, `:is(:hover, [${HOVER_ATTRIBUTE}])`);
-  }
-}
-
-/**
- * @param {CSSStyleSheet} sheet
- * @param {string[]} selectors
- */
-function widenSheet(sheet, selectors) {
-  try {
-    widenHoverRules(sheet.cssRules, selectors);
-  } catch {
-    // A sheet from another origin may be closed to us.
-  }
-}
-
-/** @param {Document | ShadowRoot} root */
 function hasHoverRules(root) {
-  let known = hoverRules.get(root);
-  if (known?.sheets !== root.styleSheets.length) {
-    hoverRules.set(root, (known = { sheets: root.styleSheets.length, selectors: [] }));
-    for (const sheet of root.styleSheets) widenSheet(sheet, known.selectors);
-  }
-  return known.selectors.length > 0;
+  const known = hoverRules.get(root);
+  if (known?.sheets === root.styleSheets.length) return known.reveals;
+  const rules = [...root.styleSheets]
+    .flatMap((sheet) => [...styleRulesOf(sheet)])
+    .filter((rule) => rule.selectorText.includes(":hover") && SHOWS_OR_HIDES.test(rule.cssText));
+  for (const rule of rules.filter((each) => !each.selectorText.includes(HOVER_ATTRIBUTE)))
+    rule.selectorText = rule.selectorText.replace(HOVER, `:is(:hover, [${HOVER_ATTRIBUTE}])`);
+  hoverRules.set(root, { sheets: root.styleSheets.length, reveals: rules.length > 0 });
+  return rules.length > 0;
 }
 
 /** @param {HTMLElement | null} target */

@@ -93,13 +93,25 @@ function commitOnInput(field) {
 }
 
 /**
+ * Some pages draw a whole form anew after each input.
+ * @param {number} ref
+ */
+function fieldOrSuccessor(ref) {
+  const entry = generation.byNumber.get(ref);
+  if (!entry || entry.element.isConnected) return entry?.element;
+  const isNew = (/** @type {Item} */ { element }) => lineage(element).some((each) => mutated.added.has(each));
+  const { exact, items } = itemsMatching(entry);
+  return exact && items.length === 1 && isNew(items[0]) ? items[0].element : undefined;
+}
+
+/**
  * @param {{ref: number, kind: string, value: string}} args
  * @returns {{value?: string}} The value, if the page reformatted it.
  */
 function verifyFill({ ref, kind, value }) {
-  const field = generation.byNumber.get(ref)?.element;
+  const field = fieldOrSuccessor(ref);
   // A field that has left the page was taken at its word, as a one-time code is.
-  if (!field?.isConnected) return {};
+  if (!field) return {};
   if (kind === "toggle") {
     if (checkedState(field) === wantsChecked(value)) return {};
     throw actionFailed(
@@ -139,12 +151,13 @@ function verifyTyping({ text }) {
     field !== null && gesture !== null && gesture.focus !== null && encloses(gesture.focus, field);
   if (!stayed || isProxyInput(field) || /[\r\n\t]/.test(text) || !essenceOf(text)) return;
   const held = textHeldBy(field);
-  if (field.isContentEditable && held === textBeforeInput && mutated.added.size === 0)
-    throw refusedValue(field);
+  const isUntouched = held === textBeforeInput && mutated.added.size === 0;
+  if (isUntouched && isInputOf(field, ...SET_DIRECTLY) && !field.validity.badInput)
+    throw actionFailed("The field took none of the keys:", "Use browser_fill.", showElement(field));
+  if (isUntouched && (field.isContentEditable || isTextField(field))) throw refusedValue(field);
   if (!isTextField(field)) return;
   const wasTakenAway =
     held !== textBeforeInput && held.length < textBeforeInput.length + text.length && mutated.added.size > 0;
-  if (held === textBeforeInput && mutated.added.size === 0) throw refusedValue(field);
   if (held.length === field.maxLength && !held.endsWith(text)) {
     throw actionFailed(
       `The field's maxlength of ${field.maxLength} cut the text. It now reads:`,

@@ -63,6 +63,6 @@ async function quieten({ loaded, filled }) {
   const leaving = gesture?.leaving ?? false;
   if (gesture) gesture.leaving = false;
   const field = filled && generation.byNumber.get(filled.ref)?.element;
-  const holds = field ? textHeldBy(field) === filled?.value : false;
-  return { leaving, busy, holds, postsToNewTab: gesture?.postsToNewTab };
+  const holds = field?.isConnected ? textHeldBy(field) === filled?.value : false;
+  return { leaving, busy, holds, needsPopup: gesture?.needsPopup };
 }

@@ -162,8 +162,6 @@ function nativeName(element, naming) {
       return childText("legend");
     case "table":
       return childText("caption");
-    case "svg":
-      return element.querySelector(":scope > title")?.textContent ?? "";
     case "input":
     case "select":
     case "textarea":
@@ -180,7 +178,9 @@ function nativeName(element, naming) {
       );
     }
     default:
-      return "";
+      return element instanceof SVGElement
+        ? (element.querySelector(":scope > title")?.textContent ?? "")
+        : "";
   }
 }
 

@@ -160,6 +160,7 @@ function actsClickable(element, cursor, parentCursor) {
   if (tag === "body" || tag === "html") return false;
   if (tag === "label" && /** @type {HTMLLabelElement} */ (element).control) return false;
   if (cursor !== parentCursor && invitesPointer(cursor)) return true;
+  if (invitesPointerOnHover(element)) return true;
   return element.hasAttributes() && element.matches(`${DECLARES_HANDLER}, [tabindex='0']`);
 }
 

@@ -15,7 +15,9 @@ function hidesSubtree(element, style, display) {
   if (display === "none" || element.inert === true) return true;
   if (display === "inline" || display === "contents" || element === document.body) return false;
   if (style.contentVisibility === "hidden") return true;
-  if (style.overflow === "visible") return style.position === "fixed" && isParkedOffScreen(element);
+  const { position } = style;
+  if ((position === "absolute" || position === "fixed") && isScaledAway(element, style)) return true;
+  if (style.overflow === "visible") return position === "fixed" && isParkedOffScreen(element);
   const box = element.getBoundingClientRect();
   if (element.clientHeight === 0 || element.clientWidth === 0) {
     return (
@@ -24,7 +26,7 @@ function hidesSubtree(element, style, display) {
       !hasEscapee(element, style)
     );
   }
-  return style.position === "fixed" && box.width > 1 && isParkedOffScreen(element);
+  return position === "fixed" && box.width > 1 && isParkedOffScreen(element);
 }
 
 /**
@@ -38,6 +40,16 @@ function hasEscapee(element, style) {
     const isLoose = position === "absolute" && style.position === "static" && inner.parentElement === element;
     return (position === "fixed" || isLoose) && inner.getBoundingClientRect().height > 1;
   });
+}
+
+/**
+ * A closed menu that is kept at size zero, and is not about to grow.
+ * @param {HTMLElement} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isScaledAway(element, style) {
+  const isFlat = /^matrix\((0, 0,|[^,]*, 0, 0, 0,)/.test(style.transform) || style.scale === "0";
+  return isFlat && !element.matches("input") && !element.getAnimations().length;
 }
 
 /**
@@ -77,6 +89,7 @@ function isMachinery(element) {
  * @param {HTMLElement} element
  */
 function isConcealed(element) {
+  if (element instanceof HTMLAreaElement) return !isShown(element);
   if (!element.checkVisibility() && getComputedStyle(element).display !== "contents") return true;
   const style = getComputedStyle(element);
   return (
@@ -93,7 +106,7 @@ function isConcealed(element) {
  */
 function isShown(element) {
   if (element instanceof HTMLOptionElement || element instanceof HTMLAreaElement) {
-    const holder = element.closest("select, map");
+    const holder = element instanceof HTMLAreaElement ? imageOf(element) : element.closest("select");
     return isElement(holder) && isShown(holder);
   }
   const own = getComputedStyle(element);

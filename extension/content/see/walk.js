@@ -200,7 +200,8 @@ class Walk {
     const nodes = firstNodesOf(element, 60).slice(1);
     const controls = nodes.filter((node) => isElement(node) && CONTROL_ROLES.has(roleOf(node)));
     // Taking the focus alone does not make a panel or a spacer something to click.
-    const onlyFocusable = !invitesPointer(place.cursor) && !element.matches(DECLARES_HANDLER);
+    const onlyFocusable =
+      !invitesPointer(place.cursor) && !element.matches(DECLARES_HANDLER) && !invitesPointerOnHover(element);
     if (onlyFocusable && (controls.length || !item.name)) return this.children(element, place);
     if (!controls.length && item.name.length <= LONGEST_CLICKABLE_NAME) return this.control(item, place);
     // Its first words say which card it is.

@@ -90,7 +90,10 @@
       if (url !== "about:blank") go(url);
       const location = Object.defineProperty({ assign: go, replace: go }, "href", { set: go });
       const standIn = { closed: false, opener: null, focus() {}, blur() {}, close() {}, postMessage() {} };
-      return Object.defineProperty(standIn, "location", { get: () => location, set: go });
+      return Object.defineProperties(standIn, {
+        location: { get: () => location, set: go },
+        document: { get: () => void tell("needs-popup", {}) },
+      });
     },
   });
 })();
