@@ -73,6 +73,17 @@ function requireReadable(url, frameId) {
 }
 
 /**
+ * @param {import("../watch.js").Watch} watch
+ * @param {number} frameId
+ * @returns {() => boolean} Whether the frame has had another document since.
+ */
+function replacementTest(watch, frameId) {
+  const { commits } = watch.frame(frameId);
+  const pageCommits = watch.navigation.commits;
+  return () => watch.navigation.commits !== pageCommits || watch.frame(frameId).commits !== commits;
+}
+
+/**
  * Rejects as soon as the tab can no longer answer: a dialog, another document, the tab gone, the call given up.
  * @template T
  * @param {Call} call
@@ -81,17 +92,13 @@ function requireReadable(url, frameId) {
  * @returns {Promise<T>}
  */
 export function whileAnswering({ watch, signal }, promise, frameId) {
-  const commits = frameId === null ? 0 : watch.frame(frameId).commits;
-  const pageCommits = watch.navigation.commits;
+  const isReplaced = frameId === null ? () => false : replacementTest(watch, frameId);
   return new Promise((resolve, reject) => {
     const check = () => {
-      const isReplaced =
-        frameId !== null &&
-        (watch.navigation.commits !== pageCommits || watch.frame(frameId).commits !== commits);
       if (signal.aborted) reject(signal.reason);
       else if (watch.closed) reject(new TabGone());
       else if (watch.dialog) reject(new DialogOpen(watch.dialog));
-      else if (isReplaced) reject(new PageGone());
+      else if (isReplaced()) reject(new PageGone());
       else return;
       stop();
     };
@@ -119,10 +126,12 @@ export class TabGone extends Failure {
  */
 async function deliver(call, frameId, steps) {
   const { tabId } = call;
+  const isReplaced = replacementTest(call.watch, frameId);
   await earlyInjections.get(tabId);
   const message = { steps, ...(await placeOf(tabId, frameId)) };
   const send = () => {
     call.signal.throwIfAborted();
+    if (isReplaced()) throw new PageGone();
     return chrome.tabs.sendMessage(tabId, message, { frameId });
   };
   /** @param {unknown} error */

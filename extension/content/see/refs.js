@@ -42,7 +42,8 @@ let generation = newGeneration(0, 0);
  * @param {number} slot
  */
 function enterGeneration(gen, slot) {
-  if (gen > generation.gen || (gen === generation.gen && slot !== generation.slot)) {
+  // A message that was meant for the frame's last document has a lower slot.
+  if (gen > generation.gen || (gen === generation.gen && slot > generation.slot)) {
     generation = newGeneration(gen, slot);
   }
 }
