@@ -8,6 +8,7 @@ import { TabGone } from "./page/ask.js";
 import { pause, pausedFailure } from "./pause.js";
 import { platform } from "./platform.js";
 import { allowedUrl, hostOf, isBlocked, refusalOf, requireTier, urlRefused } from "./policy.js";
+import { withSecretsMasked } from "./secrets.js";
 import { chooseTab, existingTab, focus, hostAccess, noHostAccess, openBlankTab } from "./tabs.js";
 import { runBatch } from "./tools/batch.js";
 import { TOOLS } from "./tools/index.js";
@@ -75,9 +76,14 @@ export async function serve({ id, method, params = {}, agent = "default", timeou
   try {
     const result =
       method === "browser_batch" ? await runBatch(caller, params) : await runTool(caller, method, params);
-    return { type: "result", id, ok: true, result: { ...result, site: caller.site } };
+    return { type: "result", id, ok: true, result: { ...withSecretsMasked(result), site: caller.site } };
   } catch (error) {
-    return { type: "result", id, ok: false, error: { ...wireError(error), site: caller.site } };
+    return {
+      type: "result",
+      id,
+      ok: false,
+      error: { ...withSecretsMasked(wireError(error)), site: caller.site },
+    };
   } finally {
     clearTimeout(timer);
     if (inFlight.get(id) === controller) inFlight.delete(id);

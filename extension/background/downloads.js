@@ -75,13 +75,20 @@ export function attachmentOf(response) {
 }
 
 /**
+ * The tabs in which an agent's action may have set off this tab's download. With none, it is the person's.
+ * @param {import("./watch.js").Watch} watch
+ */
+export function awaitingDownload(watch) {
+  const opener = watch.navigation.commits === 0 ? watches.get(watch.openerId ?? -1) : undefined;
+  return (opener ? [watch, opener] : [watch]).filter((each) => each.recentActor() !== null);
+}
+
+/**
  * @param {import("./watch.js").Watch} watch
  * @param {Download} download
  */
 export function noteDownload(watch, download) {
-  const opener = watches.get(watch.openerId ?? -1);
-  for (const each of opener && watch.navigation.commits === 0 ? [watch, opener] : [watch]) {
-    if (each.recentActor() === null) continue;
+  for (const each of awaitingDownload(watch)) {
     const last = each.downloads.at(-1);
     // The same response is seen by more than one listener; the one that has its bytes counts.
     if (last?.value.url === download.url && last.serial > each.actionSerial)

@@ -106,7 +106,9 @@ export async function turnBack(tabId) {
   const target = watch.turnedBack.length > 3 || !isAllowed(url) ? "about:blank" : url;
   const { arrivals } = watch.navigation;
   watch.returning++;
+  watch.refuge = { url, leavesAgain: watch.refuge.url === url };
   try {
+    if (watch.refuge.leavesAgain) await updateGuard();
     // Going back keeps what was typed, but the entry before may be any page, or gone.
     const isSafe = watch.turnedBack.length === 1 && holdings.get(tabId)?.kind === "opened";
     const wentBack = isSafe && (await platform.traverse(tabId, -1).then(() => true, ignore));

@@ -5,6 +5,7 @@ import { ignore } from "./errors.js";
 import { recordBlocked, updateGuard } from "./guard.js";
 import { platform } from "./platform.js";
 import { isAllowed } from "./policy.js";
+import { noteSecret } from "./secrets.js";
 import { adopt } from "./sharing.js";
 import { sleep } from "./waiting.js";
 import { since, watches, watchOf } from "./watch.js";
@@ -40,6 +41,8 @@ async function openFor(opener, url) {
  */
 async function hear(message, watch, source) {
   if (message.notice === "open") await openFor(watch, String(message.url));
+  if (message.notice === "secret")
+    noteSecret(watch, String(message.field), String(message.value).toWellFormed().slice(0, 500));
   if (message.notice === "console" && (isAllowed(source) || !/^https?:/.test(source))) {
     for (const { level, parts, source: place, at } of message.messages) {
       watch.log({

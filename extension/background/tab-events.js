@@ -2,7 +2,7 @@
 
 import { ignore } from "./errors.js";
 import { ungroupTab } from "./groups.js";
-import { reviewArrival, updateGuard } from "./guard.js";
+import { isGuarded, reviewArrival, updateGuard } from "./guard.js";
 import { holdings, onRelease, release, renumber, replaced } from "./ownership.js";
 import { injectEarly, tell } from "./page/ask.js";
 import { endGeneration, forgetFrame } from "./page/refs.js";
@@ -47,6 +47,8 @@ function committed(step) {
   if (frameId !== 0) {
     if (watch) watch.frame(frameId).commits++;
     forgetFrame(tabId, frameId);
+    // The rules know a new tab by the host that opens it, which may be this frame's.
+    if (isGuarded(tabId)) updateGuard();
     return;
   }
   endGeneration(tabId);

@@ -51,6 +51,8 @@ export class Watch {
     this.interrupted = null;
     /** @type {Notes<ConsoleMessage>} */
     this.console = [];
+    /** @type {Map<string, string>} What each secret field last held. */
+    this.secrets = new Map();
     /** @type {Notes<number>} */
     this.opened = [];
     /** @type {Notes<import("./downloads.js").Download>} */
@@ -72,6 +74,8 @@ export class Watch {
     this.opening = 0;
     /** @type {number[]} */
     this.turnedBack = [];
+    /** The page that it was last turned back to, and whether that page then left again. */
+    this.refuge = { url: "", leavesAgain: false };
     /** It was the active tab of the focused window when the latest call began. */
     this.isInView = false;
     /** The browser had given it no size when the latest call began. */

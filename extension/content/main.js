@@ -107,7 +107,7 @@ async function perform({ steps, gen, slot }) {
 
 addEventListener("message", hearAnnouncement, true);
 // A secret is known from the moment it is typed, before any switch can show it.
-addEventListener("input", (event) => isSecret(/** @type {Element} */ (event.composedPath()[0])), true);
+addEventListener("input", hearSecretTyped, true);
 chrome.runtime.onMessage.addListener((message, _sender, reply) => {
   if (!message.steps) return false;
   perform(message).then(reply);

@@ -38,6 +38,13 @@
     self.type === "file" ? self.click() : proceed(),
   );
 
+  // An agent cannot enter a blob's tab, so it gets the bytes as from a link.
+  whileArmed(window, "open", (proceed, _self, [url]) => {
+    if (!String(url).startsWith("blob:")) return proceed();
+    Object.assign(document.createElement("a"), { href: url }).click();
+    return null;
+  });
+
   // This way of sending a form fires no event.
   whileArmed(HTMLFormElement.prototype, "submit", (proceed, self) => {
     if (EventTarget.prototype.dispatchEvent.call(self, new Event("bbridge:submit", { cancelable: true })))

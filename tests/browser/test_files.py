@@ -153,6 +153,14 @@ def test_an_export_gives_the_agent_its_bytes(agent, visit, site, html):
     assert (data.decode(), result["name"]) == (CSV, "report.csv")
 
 
+@pytest.mark.parametrize("url", ["window.URL.createObjectURL(new Blob(['a,b']))", "'/export'"])
+def test_an_export_in_a_new_window_gives_the_agent_its_bytes(agent, visit, site, url):
+    site.route("/export", attachment("a,b"))
+    page = visit(f'<button onclick="window.open({url})">Export</button>')
+
+    assert download(agent, ref=page.ref("Export"))[0] == b"a,b"
+
+
 def test_an_export_by_post_is_never_sent_twice(agent, visit, site, browser):
     site.route("/export", attachment(CSV))
     page = visit('<form method="post" action="/export"><button>Export</button></form>')

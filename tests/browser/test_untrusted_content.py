@@ -64,6 +64,32 @@ def test_a_secret_is_in_no_reply_or_log_even_once_revealed(agent, visit, shared_
     assert agent.fails("browser_wait", text=SECRET, timeoutMs=100).code == "timeout"
 
 
+@pytest.mark.parametrize("password", ["S3cret pass&9", "swordfish"])
+def test_a_password_is_masked_in_the_address_that_its_form_leads_to(agent, visit, site, password):
+    site.route("/in", "<h1>Welcome</h1>")
+    visit('<form action="/in"><input type="password" name="p" aria-label="Key"></form>')
+
+    replies = [agent.call("browser_type", ref='textbox "Key"', text=password + "\n")]
+    replies += [agent.call(f"browser_{tool}") for tool in ("snapshot", "network", "tab_list")]
+
+    assert site.seen("/in")[0].query == {"p": password}
+    assert replies[1]["url"].endswith("/in?p=••••")
+    assert password[:6] not in str(replies)
+
+
+def test_a_password_that_the_page_repeats_is_masked_on_later_pages_too(agent, visit, site):
+    later = site.page("<input aria-label='Shown' value='hunter2-x'>")
+    visit(f"""<input id="key" type="password" aria-label="Key"><button onclick="console.log(key.value);
+        alert(document.title = key.value); location = '{later}'">Go</button>""")
+    agent.call("browser_fill", ref='textbox "Key"', value="hunter2-x")
+
+    replies = [agent.call("browser_click", ref="button"), agent.call("browser_dialog", accept=True)]
+    replies += [agent.call(f"browser_{tool}") for tool in ("snapshot", "console")]
+
+    assert "Shown" in inner(replies[2])
+    assert "hunter2" not in str(replies)
+
+
 def test_a_password_that_the_person_typed_and_revealed_is_masked(agent, visit):
     page = visit("""<input id="secret" type="password" aria-label="Secret">
         <button id="show" onclick="secret.type = 'text'">Show</button>""", active=True)  # fmt: skip

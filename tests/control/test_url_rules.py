@@ -22,6 +22,8 @@ WAYS_OUT = {
     'content="0;url={url}">`\'>Go</button>',
     "new tab": "<a target=_blank href='{url}'>Go</a>",
     "new tab and redirect": "<a target=_blank href='/hop'>Go</a>",
+    "sandboxed frame": "<iframe sandbox='allow-popups allow-scripts' "
+    "srcdoc='<a target=_blank href={url}>Go</a>'></iframe>",
     "pop-up": "<button onclick='window.open(`{url}`)'>Go</button>",
 }
 
@@ -55,6 +57,32 @@ def test_a_forbidden_navigation_is_stopped_before_its_request_leaves(connect, vi
     assert site.seen(host="b.test") == []
     assert "Outside" not in str(reply)
     assert agent.call("browser_status")["urlGuard"] == "before-request"
+
+
+def test_a_page_that_leaves_each_time_it_loads_stays_and_can_be_used(connect, visit, site, outside):
+    agent = connect(*BY_SITE)
+    moving = site.page(f"""<meta http-equiv=refresh content="0;url={outside}">
+        <button onclick="fetch('/stayed')">Stay</button>""")
+    tab = visit(agent, moving)
+
+    assert blocked(agent)[-1]["from"] == moving
+    wait_until(lambda: not agent.raw("browser_click", ref="button").is_error and site.seen("/stayed"))
+
+    assert_back_on(agent, tab, moving)
+    agent.raw("browser_evaluate", fn=f"() => location = '{outside}'")
+    assert_back_on(agent, tab, moving)
+    assert site.seen(host="b.test") == []
+
+
+def test_an_allowed_frame_from_another_site_opens_no_forbidden_tab(connect, visit, site, outside):
+    agent = connect(*BY_SITE)
+    frame = site.page(WAYS_OUT["pop-up"].format(url=outside), host="c.test")
+    visit(agent, site.page(f"<iframe src='{frame}'></iframe>"))
+
+    agent.call("browser_click", ref="button")
+
+    assert blocked(agent)[-1]["url"] == outside
+    assert site.seen(host="b.test") == []
 
 
 def test_a_pattern_limits_paths_too_and_minds_case(connect, visit, site):

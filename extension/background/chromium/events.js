@@ -2,6 +2,7 @@
 
 import { fromBase64 } from "../bytes.js";
 import { Failure, ignore } from "../errors.js";
+import { isGuarded, updateGuard } from "../guard.js";
 import { evaluateInPage, scriptInterrupted, scriptTimedOut } from "../page/evaluation.js";
 import { setPaused } from "../pause.js";
 import { isAllowed } from "../policy.js";
@@ -120,6 +121,7 @@ export function hearDebugger() {
   chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
     const session = sessions.get(tabId);
     if (session) session.attached = false;
+    if (isGuarded(tabId)) updateGuard();
     watches.get(tabId)?.setDialog(null);
     if (reason === "canceled_by_user") setPaused(true);
   });

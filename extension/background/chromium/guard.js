@@ -5,6 +5,8 @@ import { isGuarded, recordBlocked, releaseIfPersonSteers, turnBack, updateGuard 
 import { holdings } from "../ownership.js";
 import { hasAllowlist, hostOf, isAllowed, policy, restrictsUrls } from "../policy.js";
 import { sleep } from "../waiting.js";
+import { watches } from "../watch.js";
+import { isAttached } from "./session.js";
 
 /** @typedef {chrome.declarativeNetRequest.RuleCondition} Condition */
 
@@ -18,6 +20,22 @@ function sitePattern(site) {
   return `^https?://${site.startsWith("*.") ? "([^/@]+\\.)?" : ""}${host}\\.?(:\\d+)?/`;
 }
 
+/**
+ * A rule puts an error page in the page's place. One that leaves each time it loads can only be kept
+ * by the debugger, which stops a navigation and nothing else.
+ * @param {number} tabId
+ */
+function isLeftToDebugger(tabId) {
+  const holding = holdings.get(tabId);
+  const refuge = watches.get(tabId)?.refuge;
+  return (
+    holding?.kind === "opened" &&
+    refuge?.leavesAgain &&
+    refuge.url === holding.lastAllowed &&
+    isAttached(tabId)
+  );
+}
+
 /** @param {number[]} tabIds */
 async function scopesFor(tabIds) {
   const tabs = await chrome.tabs.query({});
@@ -29,10 +47,11 @@ async function scopesFor(tabIds) {
       frames.flatMap((each) => each ?? []).map(({ url }) => (/^https?:/.test(url) ? hostOf(url) : "")),
     ),
   ].filter(Boolean);
-  const others = [-1, ...tabs.map(({ id = -1 }) => id).filter((id) => !tabIds.includes(id))];
+  const ruled = tabIds.filter((id) => !isLeftToDebugger(id));
+  const others = [-1, ...tabs.map(({ id = -1 }) => id).filter((id) => !ruled.includes(id))];
   // A new tab's first request leaves before its id can be added, so new tabs are caught by where they come from.
   return [
-    { tabIds },
+    ...(ruled.length ? [{ tabIds: ruled }] : []),
     ...(hosts.length ? [{ initiatorDomains: hosts, excludedTabIds: [...new Set(others)] }] : []),
   ];
 }

@@ -1,7 +1,7 @@
 /** Looks at a tab's navigations while the debugger holds them. Aborting one there leaves the page as it is. */
 
 import { fromBase64, joinBytes, toBase64 } from "../bytes.js";
-import { attachmentOf, LARGEST_DOWNLOAD, noteDownload, tooLarge } from "../downloads.js";
+import { attachmentOf, awaitingDownload, LARGEST_DOWNLOAD, noteDownload, tooLarge } from "../downloads.js";
 import { Failure, ignore } from "../errors.js";
 import { isGuarded, recordBlocked } from "../guard.js";
 import { holdings } from "../ownership.js";
@@ -48,7 +48,7 @@ export async function decidePausedRequest(tabId, paused) {
       recordBlocked(tabId, request.url);
       return abort();
     }
-  } else if (isAgents) {
+  } else if (watch && awaitingDownload(watch).length) {
     const download = attachmentOf({ ...request, statusCode, responseHeaders });
     if (download && isAllowed(download.url)) {
       const data = bodyOf(tabId, paused).catch((error) =>

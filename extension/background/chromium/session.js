@@ -1,6 +1,7 @@
 /** The debugger session on a tab. Chromium shows its bar for as long as there is one. */
 
 import { ignore } from "../errors.js";
+import { isGuarded, updateGuard } from "../guard.js";
 import { hasTier, restrictsUrls } from "../policy.js";
 import { within } from "../waiting.js";
 import { watches } from "../watch.js";
@@ -126,7 +127,7 @@ export async function disengage(tabId) {
   sessions.delete(tabId);
   clearTimeout(session?.idle);
   watches.get(tabId)?.setDialog(null);
-  await session?.ready;
+  await Promise.all([session?.ready, isGuarded(tabId) && updateGuard()]);
   if (!sessions.has(tabId)) await chrome.debugger.detach({ tabId }).catch(ignore);
 }
 

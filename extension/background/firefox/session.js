@@ -1,7 +1,7 @@
 /** Firefox has no debugger, so an engaged tab's requests are the way in to its pages, bodies and downloads. */
 
 import { joinBytes } from "../bytes.js";
-import { attachmentOf, noteDownload } from "../downloads.js";
+import { attachmentOf, awaitingDownload, noteDownload } from "../downloads.js";
 import { ignore } from "../errors.js";
 import { hasTier, isAllowed } from "../policy.js";
 import { releaseDialog } from "./dialogs.js";
@@ -80,10 +80,12 @@ export async function engage(watch) {
   /** @param {browser.webRequest._OnHeadersReceivedDetails} details */
   const hearResponse = async (details) => {
     const isDocument = details.type !== "xmlhttprequest";
-    const download = isDocument && watch.recentActor() !== null ? attachmentOf(details) : null;
+    const download = isDocument && awaitingDownload(watch).length ? attachmentOf(details) : null;
     // A GET can be asked again for its bytes; anything else is left to the browser.
     if (download?.method === "GET") {
       noteDownload(watch, download);
+      // The browser too closes a tab that was opened only for a download.
+      if (watch.openerId !== null && !watch.navigation.commits) chrome.tabs.remove(tabId).catch(ignore);
       return { cancel: true };
     }
     const isRedirect = details.statusCode >= 300 && details.statusCode < 400 && details.statusCode !== 304;

@@ -74,8 +74,12 @@ function catchDefault(event) {
   } else if (link?.href && (link.hasAttribute("download") || /^(blob|data):/.test(link.href))) {
     event.preventDefault();
     gesture.transfers.push(offerDownload(link.href, link.download));
-  } else if (link?.href && !event.isTrusted && opensNewTab(link, /** @type {MouseEvent} */ (event))) {
-    // The pop-up blocker would drop it without a word.
+  } else if (
+    link?.href &&
+    (!event.isTrusted || origin === "null") &&
+    opensNewTab(link, /** @type {MouseEvent} */ (event))
+  ) {
+    // The pop-up blocker would drop it without a word, and the URL rules miss what a sandboxed frame opens.
     event.preventDefault();
     gesture.transfers.push(chrome.runtime.sendMessage({ notice: "open", url: link.href }));
   }

@@ -61,6 +61,20 @@ function isSecret(field) {
   return true;
 }
 
+/** @type {WeakMap<Element, number>} */
+const secretFieldIds = new WeakMap();
+
+/**
+ * The background outlives this document, and masks the value in what follows.
+ * @param {Event} event
+ */
+function hearSecretTyped(event) {
+  const [field] = /** @type {Element[]} */ (event.composedPath());
+  if (!isSecret(field) || !isTextField(field) || !field.value || !watchedRoots.size) return;
+  if (!secretFieldIds.has(field)) secretFieldIds.set(field, Math.random());
+  chrome.runtime.sendMessage({ notice: "secret", field: secretFieldIds.get(field), value: field.value });
+}
+
 /**
  * Masks secrets that the page repeats as text. A plain word or short number stays: masking it
  * wherever it happens to stand would give it away.

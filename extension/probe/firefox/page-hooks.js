@@ -84,7 +84,8 @@
       const [url, name] = args;
       const staysHere =
         /^_(self|top|parent)$/.test(name) || (name && (name === window.name || name in window));
-      if (!armed || staysHere) return Reflect.apply(original, window, args);
+      if (!armed || staysHere || String(url).startsWith("blob:"))
+        return Reflect.apply(original, window, args);
       /** @param {unknown} target */
       const go = (target) => target && tell("popup", { url: new URL(String(target), document.baseURI).href });
       if (url !== "about:blank") go(url);
