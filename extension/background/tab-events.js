@@ -86,9 +86,15 @@ function movedWithin(step) {
  * @param {Step} step
  * @param {"parsed" | "loaded"} phase
  */
-function progressed({ tabId, frameId }, phase) {
+function progressed({ tabId, frameId, url }, phase) {
   const watch = watches.get(tabId);
   if (!watch) return;
+  // Firefox reports a port that it blocks only by loading its error page.
+  const [, error] = /^about:neterror\?e=(\w+)/.exec(url) ?? [];
+  if (error && frameId === 0 && watch.navigation.phase === "committed") {
+    started({ tabId, frameId, url });
+    return failed({ tabId, frameId, url, error });
+  }
   if (frameId !== 0) watch.frame(frameId).loadingSince = null;
   // The old page can finish loading after the next has been asked for.
   else if (watch.navigation.phase === "committed" || watch.navigation.phase === "parsed")

@@ -58,6 +58,7 @@ const OPERATIONS = {
   throughFrame,
   untilSelectionHeard,
   uploadWays,
+  verifyDrop,
   verifyFill,
   verifyPick,
   verifyTyping,

@@ -36,6 +36,18 @@
     loadFiles(detail.files);
   });
 
+  // Chromium has entries only for files from the disk, and drop zones that take folders ask for them.
+  const itemPrototype = DataTransferItem.prototype;
+  itemPrototype.webkitGetAsEntry = new Proxy(itemPrototype.webkitGetAsEntry, {
+    apply(original, item, args) {
+      const entry = Reflect.apply(original, item, args);
+      const file = !entry && order?.type === "drop" && item.getAsFile();
+      if (!file) return entry;
+      const give = (/** @type {(file: File) => void} */ take) => queueMicrotask(() => take(file));
+      return { isFile: true, isDirectory: false, name: file.name, fullPath: `/${file.name}`, file: give };
+    },
+  });
+
   document.addEventListener("bbridge:were-files-read", (event) => wereFilesRead && event.preventDefault());
 
   /** @param {Event} marker */

@@ -129,3 +129,13 @@ def test_a_page_that_prints_does_not_hang_the_call(agent, visit):
 
     assert "asks to print" in inner(agent.call("browser_click", ref=page.ref("Print")))
     assert page.log == [1]
+
+
+def test_a_fill_that_a_dialog_cuts_short_says_so(agent, visit):
+    page = visit('<input id="field" aria-label="Field" onfocus="log.push(1) > 1 || alert(1)">')
+
+    reply = agent.call("browser_fill", ref=page.ref("Field"), value="new")
+    agent.call("browser_dialog", accept=True)
+
+    assert "may not be in" in reply["note"]
+    assert page.value("#field") == ""

@@ -198,3 +198,24 @@ def test_a_download_that_does_not_happen_is_an_error(agent, visit, site):
 
     assert "404" in agent.fails("browser_download", url=site.url("/missing.csv")).message
     assert agent.fails("browser_download", url="file:///nonexistent.csv").code == "url_not_allowed"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        """<div id="host"></div><script>const root = host.attachShadow({mode: "closed"});
+            root.innerHTML = "<button>Attach</button><input type=file hidden>";
+            root.firstChild.onclick = () => root.lastChild.click();
+            root.lastChild.onchange = (event) => log.push(event.target.files[0].name)</script>""",
+        """<button ondragover="return false" ondrop="event.preventDefault();
+            event.dataTransfer.items[0].webkitGetAsEntry().file((file) => log.push(file.name))">Attach""",
+    ],
+    ids=["in a closed root", "a zone that asks for entries"],
+)
+def test_less_usual_takers_get_the_file(agent, visit, html):
+    page = visit(html)
+
+    reply = agent.call("browser_upload", ref=page.ref("Attach"), files=[{"name": "a.txt", "text": "Hello"}])
+
+    page.wait_for("log[0] === 'a.txt'")
+    assert "gone" not in reply["text"]

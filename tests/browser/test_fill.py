@@ -61,6 +61,15 @@ def test_a_blank_line_does_not_send_a_message(agent, widget):
     assert "Enter" not in page.evaluate("keys")
 
 
+def test_a_bare_editor_shows_its_lines_as_they_were_filled(agent, visit):
+    page = visit('<div contenteditable aria-label="Body"><b>old</b><p>more</div>')
+
+    reply = agent.call("browser_fill", ref=page.ref("Body"), value="one\n\n  two")
+
+    assert [c.value for c in controls(reply)] == ["one\n\n  two"]
+    assert "value" not in reply
+
+
 def test_typing_that_an_editor_refuses_is_an_error(agent, visit):
     page = visit('<div contenteditable aria-label="Body" onkeydown="return false">old</div>')
 

@@ -139,3 +139,7 @@ def test_main_content_comes_before_long_navigation_and_the_cursor_reaches_the_re
     assert "Quarterly report" in inner(page.shown)
     whole = "\n".join(map(inner, read_to_end(agent, first=page.shown)))
     assert [whole.count(f'"Department {n}"') for n in range(300)] == [1] * 300
+
+
+def test_a_port_that_browsers_block_is_navigation_failed(agent):
+    assert "port" in agent.fails("browser_navigate", url="http://127.0.0.1:1/").message.lower()

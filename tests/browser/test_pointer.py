@@ -171,3 +171,9 @@ def test_each_area_of_an_image_map_can_be_clicked(agent, visit):
         assert inner(agent.call("browser_click", ref=page.ref(name))) == ""
 
     assert page.log == ["Well", "Yard"]
+
+
+def test_a_drop_that_nothing_takes_is_an_error(agent, visit):
+    page = visit('<div draggable="true">Card</div><p style="height: 99px">Shelf</p>')
+
+    assert "took the drop" in agent.fails("browser_drag", ref=page.ref("Card"), to='"Shelf"').message

@@ -116,3 +116,12 @@ def test_a_hidden_checkbox_toggles_through_its_label(agent, visit, style):
     agent.call("browser_click", ref=page.ref("Remember me"))
 
     assert page.evaluate("box.checked") is True
+
+
+@pytest.mark.parametrize(
+    "html", ["<button disabled><b>Go</b></button>", '<label><input type="checkbox" disabled>Go</label>']
+)
+def test_the_text_of_a_disabled_control_is_disabled_too(agent, visit, html):
+    visit(html)
+
+    assert "disabled" in agent.fails("browser_click", ref='text "Go"').message

@@ -161,3 +161,10 @@ def test_bootstrap_s_animated_parts_can_be_worked_from_the_replies_alone(agent, 
     modal = agent.call("browser_click", ref=page.ref("Close account"))
     assert (controls(modal)[0].role, controls(modal)[0].name) == ("dialog", "Really leave?")
     assert "Account closed" in inner(agent.call("browser_click", ref=ref(modal, "Leave now")))
+
+
+def test_a_toast_that_is_gone_again_is_still_reported(agent, visit):
+    page = visit("""<p id="out" role="status"></p><button
+        onclick="out.innerText = 'Saved'; setTimeout(() => out.innerText = '', 600)">Go</button>""")
+
+    assert "Saved" in inner(agent.call("browser_click", ref=page.ref("Go")))

@@ -16,11 +16,13 @@ import { ACTION_BYTES, fromFrame, readText, startOf } from "./text.js";
  * @property {() => Promise<object | void>} [check] After settling: throws if it did not take, or adds to the result.
  * @property {Mark} [mark] To carry on an earlier action.
  * @property {boolean} [settled] `give` does its own waiting.
+ * @property {boolean} [entersText] In steps, which a dialog can cut short.
  * @property {boolean} [passive] It gives no input, so what the tab does meanwhile is not the agent's doing.
  */
 
 // A page that closes itself on a click looks the same as the person closing it just before the click.
 const CLOSED = { closed: true, note: "The tab closed during the action, so its outcome is unknown." };
+const CUT_SHORT = "A dialog opened part way, so the value may not be in. Check the field after answering it.";
 
 /**
  * @param {Call} call
@@ -30,14 +32,16 @@ const CLOSED = { closed: true, note: "The tab closed during the action, so its o
 export async function act(
   call,
   { observe = true },
-  { give, check, mark = call.watch.mark(), settled, passive },
+  { give, check, mark = call.watch.mark(), settled, passive, entersText },
 ) {
   const { watch } = call;
   if (!passive) watch.beginAction(call);
   /** @type {Record<string, unknown>} */
   const result = {};
+  let isGiven = false;
   try {
     await give(mark);
+    isGiven = true;
     if (!settled && (await settle(call, mark))) result.busy = true;
     if (result.busy) delete call.filled;
     Object.assign(result, ...(await Promise.all([check?.(), outcome(call, mark, observe)])));
@@ -47,7 +51,9 @@ export async function act(
     watch.interrupted = mark;
     Object.assign(
       result,
-      error instanceof TabGone ? CLOSED : { dialog: watch.dialog },
+      error instanceof TabGone
+        ? CLOSED
+        : { dialog: watch.dialog, note: entersText && !isGiven ? CUT_SHORT : undefined },
       await sideEffects(call, mark),
     );
   } finally {
@@ -104,8 +110,12 @@ export async function outcome(call, mark, observe) {
     // Chromium shows its own error page for an HTTP error with no body.
     if (/HTTP_RESPONSE_CODE_FAILURE|Error code 2152398927/.test(navigation.error))
       return { ...effects, ...(await tabFacts(call)), httpStatus: navigation.httpStatus };
+    // Firefox gives the navigation a number, and its request the name.
+    const named = navigation.error.startsWith("Error code")
+      ? call.watch.requests.lastPage()?.error
+      : undefined;
     throw navigationFailed(
-      navigation.error,
+      named ?? navigation.error,
       call.target ? "The action was done, but the page that it led to" : undefined,
     );
   }

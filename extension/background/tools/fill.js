@@ -97,5 +97,5 @@ export function fill(call, args) {
     const verified = ask(call, field.frameId, option ? "verifyPick" : "verifyFill", { ...field, option });
     return { ...(await verified.catch(unlessFrameLost)), note };
   };
-  return act(call, args, { give, check });
+  return act(call, args, { give, check, entersText: true });
 }

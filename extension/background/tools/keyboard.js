@@ -122,6 +122,7 @@ export function type(call, args) {
   };
   return act(call, args, {
     give,
+    entersText: true,
     check: () => ask(call, frameId, "verifyTyping", { text }).catch(unlessFrameLost),
   });
 }

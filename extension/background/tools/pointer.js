@@ -113,6 +113,8 @@ export function drag(call, args) {
   const { to, dx = 0, dy = 0 } = args;
   if (to === undefined && !dx && !dy)
     throw badParams("Give to, or dx and dy.", "For example, dx: 100 drags to the right.");
+  /** @type {number | null} The frame that sees both ends of the drag. */
+  let witness = null;
   /** @param {Target} source */
   const dragFrom = async (source) => {
     const goal = to === undefined ? null : await targetOf(call, to);
@@ -130,6 +132,7 @@ export function drag(call, args) {
       const hint = "Ask the person to do it, with browser_ask_user.";
       throw new Failure("unsupported", "Synthetic input cannot drag from one frame to another.", hint);
     }
+    witness = landing.frameId === source.frameId ? source.frameId : null;
     // A goal that is out of view is scrolled to with the button held, as a person would.
     const end = inView ?? shifted({ x: 0, y: from.local.y > 40 ? -12 : 12 });
     const far = inView ? null : goal;
@@ -145,7 +148,8 @@ export function drag(call, args) {
     );
   };
   const give = () => withTarget(call, args.ref, dragFrom);
-  return act(call, args, { give });
+  const check = async () => (witness === null ? {} : ask(call, witness, "verifyDrop").catch(unlessFrameLost));
+  return act(call, args, { give, check });
 }
 
 /**

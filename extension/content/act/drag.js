@@ -104,3 +104,12 @@ function slideTo(slider, point) {
     String(min + (Number(slider.max || 100) - min) * Math.max(0, Math.min(1, (point.x - x) / width))),
   );
 }
+
+/** A page that moves things while they are dragged needs no drop. */
+function verifyDrop() {
+  if (gesture?.drag !== "refused" || mutated.added.size || mutated.removed.size) return;
+  throw actionFailed(
+    "It was dragged, but nothing there took the drop.",
+    "Give the ref of the drop zone itself.",
+  );
+}

@@ -28,6 +28,8 @@ const LONGEST_GESTURE_MS = 50_000;
  * @property {HTMLElement | null} focus
  * @property {Set<HTMLElement>} refused Fields that kept a form from being sent.
  * @property {HTMLInputElement | null} chooser The file input whose chooser the page tried to open.
+ * @property {"none" | "refused" | "dropped"} drag How the browser's own drag and drop ended.
+ * @property {Set<string>} announced What live regions said while the page settled.
  * @property {boolean} prints The page tried to open the print window.
  * @property {boolean} reported Its notes have been given.
  * @property {boolean} leaving The page has begun to navigate.
@@ -186,6 +188,8 @@ function beginGesture({ ref, pointer }) {
     chooser: null,
     leaving: false,
     needsPopup: false,
+    drag: "none",
+    announced: new Set(),
     prints: false,
     reported: false,
     transfers: earlier?.transfers ?? [],
@@ -199,6 +203,16 @@ function beginGesture({ ref, pointer }) {
   };
   for (const type of POINTER_EVENTS) addEventListener(type, guardPointer, options);
   for (const type of ["click", "auxclick", "submit"]) addEventListener(type, followToEnd, options);
+  // The window is not told what was clicked inside a closed root.
+  for (const root of watchedRoots)
+    if (root instanceof ShadowRoot && root.mode === "closed")
+      root.addEventListener("click", catchDefault, { signal: options.signal });
+  addEventListener(
+    "dragend",
+    () => (current.drag = current.drag === "dropped" ? "dropped" : "refused"),
+    options,
+  );
+  addEventListener("drop", () => (current.drag = "dropped"), options);
   addEventListener("bbridge:submit", catchSubmit, options);
   document.addEventListener("bbridge:print", () => (current.prints = true), options);
   document.addEventListener("bbridge:needs-popup", () => (current.needsPopup = true), options);
@@ -229,8 +243,11 @@ function endGesture() {
   tellProbe("disarm");
 }
 
-/** What the last input did that no mutation shows. */
-function gestureNotes() {
+/**
+ * What the last input did that no mutation shows.
+ * @param {boolean} hasNews Something has appeared, which says more than a passing message.
+ */
+function gestureNotes(hasNews) {
   const last = gesture ?? endedGesture;
   endedGesture = null;
   if (!last || last.reported) return [];
@@ -240,6 +257,8 @@ function gestureNotes() {
     return `~ the form refuses ${showElement(field)} ${quote(clip(reason ?? "", 150))}`;
   });
   if (last.chooser) notes.push("~ that asks for a file: use browser_upload on it");
+  if (!hasNews && last.announced.size)
+    notes.push(`~ shown for a moment: ${listSome([...last.announced].map(quote), 3)}`);
   if (last.prints) notes.push("~ that asks to print, which only the person can do");
   const focus = focusedElement();
   const isOnControl = focus && focus !== pageRoot() && CONTROL_ROLES.has(shownRole(focus));

@@ -28,6 +28,16 @@ function isRipple(element) {
   return !element.hasChildNodes() && getComputedStyle(element).pointerEvents === "none";
 }
 
+/** A toast can be gone again by the time that the page is quiet. */
+function noteAnnouncements() {
+  for (const node of [...mutated.added].slice(0, 10)) {
+    const region =
+      lineage(node)[0]?.closest(LIVE_REGIONS) ?? (isElement(node) ? node.querySelector(LIVE_REGIONS) : null);
+    const words = isElement(region) && node.isConnected && isShown(region) ? contentName(region) : "";
+    if (words) gesture?.announced.add(words);
+  }
+}
+
 /** A page of scripts that has drawn nothing yet. */
 function isBlankApplication() {
   return document.querySelector("script[src]") !== null && linesOf(pageRoot()).next().done === true;
@@ -58,6 +68,7 @@ async function quieten({ loaded, filled }) {
     if (stir.count === before) stir.settled = stir.count;
     busy = isWorking && waited > LONGEST_QUIETING_MS;
     if (busy || !(isRedrawing || isWorking)) break;
+    if (stir.count !== before || waited < 100) noteAnnouncements();
   }
   await Promise.allSettled(gesture?.transfers.splice(0) ?? []);
   const leaving = gesture?.leaving ?? false;

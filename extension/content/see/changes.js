@@ -1,5 +1,6 @@
 /** What changed since the agent last looked, found without walking the whole page. */
 
+const LIVE_REGIONS = "[role=alert], [role=status], [aria-live], output";
 const MOST_CONCEALED = 3000;
 const MOST_REFS_CHECKED = 1500;
 // A larger element whose attributes changed is not walked: what it shows or hides is found through
@@ -17,7 +18,7 @@ let lastModal = null;
 
 /** @param {HTMLElement} element */
 function noteConcealed(element) {
-  if (concealed.has(element)) return;
+  if (concealed.has(element) || isUsableUnseen(element)) return;
   concealed.add(element);
   newlyConcealed.add(element);
   revealed.delete(element);
@@ -183,8 +184,7 @@ function* changedLines({ appeared, suspects, modal }) {
     .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
   // What speaks to the person goes first, in case the budget ends.
   const isUrgent = (/** @type {HTMLElement} */ root) =>
-    (modal !== null && (modal.contains(root) || root.contains(modal))) ||
-    root.closest("[role=alert], [role=status], [aria-live]") !== null;
+    (modal !== null && (modal.contains(root) || root.contains(modal))) || root.closest(LIVE_REGIONS) !== null;
   for (const root of [...roots.filter(isUrgent), ...roots.filter((each) => !isUrgent(each))]) {
     if (!root.isConnected || isLost(root)) continue;
     /** @type {number | null} */
@@ -201,7 +201,7 @@ function* changedLines({ appeared, suspects, modal }) {
 function openChanges() {
   const changes = gatherChanges();
   const { overflowed } = mutated;
-  const notes = gestureNotes();
+  const notes = gestureNotes(changes.appeared.size > 0);
   const gone = goneNote(changes.appeared);
   forgetMutations();
   return openStream(

@@ -4,7 +4,9 @@ const LONGEST_VALUE = 300;
 
 /** @param {HTMLElement} element */
 function isDisabled(element) {
-  return element.matches(":disabled") || element.closest("[aria-disabled=true]") !== null;
+  if (element.matches(":disabled") || element.closest("[aria-disabled=true], button:disabled")) return true;
+  const control = element.closest("label")?.control;
+  return Boolean(control?.matches(":disabled")) && !CONTROL_ROLES.has(roleOf(element));
 }
 
 /** @param {HTMLElement} element */
@@ -42,15 +44,22 @@ function editorText(editor) {
  * @returns {string}
  */
 function textByBlocks(element) {
-  const nodes = nodesFrom(element.firstChild).filter((node) => isElement(node) || node.nodeValue?.trim());
+  const nodes = nodesFrom(element.firstChild).filter(
+    (node) => isElement(node) || (node instanceof Text && node.data.trim()),
+  );
   const isBlock = (/** @type {Node} */ node) =>
     node instanceof HTMLElement && /^(block|list-item|none)$/.test(getComputedStyle(node).display);
-  if (!nodes.length || !nodes.every(isBlock)) return (element.innerText ?? "").replace(/\n$/, "");
-  return nodes
-    .filter(isElement)
-    .filter((block) => block.checkVisibility())
-    .map(textByBlocks)
-    .join("\n");
+  if (!nodes.some(isBlock)) return (element.innerText ?? "").replace(/\n$/, "");
+  /** @type {string[]} */
+  const lines = [];
+  let isInline = false;
+  for (const node of nodes.filter((each) => !isElement(each) || each.checkVisibility())) {
+    const text = isElement(node) ? textByBlocks(node) : (node.nodeValue ?? "");
+    if (isInline && !isBlock(node)) lines[lines.length - 1] += text;
+    else lines.push(text);
+    isInline = !isBlock(node) && node.nodeName !== "BR";
+  }
+  return lines.join("\n");
 }
 
 /**
