@@ -79,6 +79,11 @@ function wasHiding({ attributeName, oldValue, target }) {
   );
 }
 
+/** @param {HTMLElement} element */
+function isNewlyAdded(element) {
+  return lineage(element).some((each) => mutated.added.has(each));
+}
+
 function flushMutations() {
   noteMutations(pageObserver.takeRecords());
 }

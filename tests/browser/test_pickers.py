@@ -65,8 +65,13 @@ def test_part_of_a_name_only_searches_and_the_whole_name_then_chooses(agent, wid
         (SUGGESTS.format(expanded="true", option=OPTION), "Lisbon"),
         (SUGGESTS.format(expanded="false", option="<li role=option><a href=#>Lisbon</a>"), "Lisbon"),
         (SUGGESTS.format(expanded="false", option=OPTION), "Porto"),
+        (
+            """<div><p><input id="field" role="combobox" aria-label="Field"></div>
+            <nav style="position: fixed; right: 0" onclick="log.push(1)"><p role="menuitem">Lisbon</nav>""",
+            "Lisbon",
+        ),
     ],
-    ids=["a site's search", "a command palette", "a link", "free text"],
+    ids=["a site's search", "a command palette", "a link", "free text", "the site's menu"],
 )
 def test_a_suggestion_that_does_more_than_set_a_value_is_not_clicked(agent, visit, html, value):
     page = visit(html)

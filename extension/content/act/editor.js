@@ -52,7 +52,8 @@ function hasOtherSpacing(editor, text) {
 /** @param {{ref: number, value: string}} args */
 async function lostSpacing({ ref, value }) {
   await nextFrame();
-  return hasOtherSpacing(elementOf(ref), value);
+  const editor = fieldOrSuccessor(ref);
+  return editor !== undefined && hasOtherSpacing(editor, value);
 }
 
 /** @param {string} text */

@@ -54,11 +54,20 @@ function popupOf(picker) {
   const named = ["aria-controls", "aria-owns"].flatMap((name) => referencedBy(picker, name));
   const list = named[0] ?? [...(comboboxOf(picker)?.querySelectorAll("[role=listbox]") ?? [])].at(-1);
   if (!list) return null;
-  const floats = (/** @type {HTMLElement} */ each) =>
-    !encloses(each, picker) &&
-    each.offsetHeight > 1 &&
-    /absolute|fixed/.test(getComputedStyle(each).position);
-  return lineage(list).find(floats) ?? list;
+  return floatingAround(list, picker) ?? list;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {HTMLElement} picker
+ */
+function floatingAround(element, picker) {
+  return lineage(element).find(
+    (each) =>
+      !encloses(each, picker) &&
+      each.offsetHeight > 1 &&
+      /absolute|fixed/.test(getComputedStyle(each).position),
+  );
 }
 
 /**
@@ -67,17 +76,27 @@ function popupOf(picker) {
  */
 function openOptions(picker) {
   const popup = popupOf(picker);
-  const withRoles = OPTION_ROLES.map((role) =>
-    itemsMatching({ role }).items.filter(({ element }) => !(element instanceof HTMLOptionElement)),
+  const surroundings =
+    lineage(picker)
+      .slice(0, 3)
+      .findLast((each) => each !== pageRoot() && isSmall(each)) ?? picker;
+  // A list that is not named must not be mistaken for one that belongs to the rest of the page.
+  const belongs = (/** @type {Item} */ { element, role }) =>
+    popup
+      ? encloses(popup, element)
+      : isNewlyAdded(element) ||
+        ((role === "option" || !isTextField(picker)) &&
+          (encloses(surroundings, element) || floatingAround(element, picker)));
+  const options = OPTION_ROLES.flatMap((role) => itemsMatching({ role }).items).filter(
+    (item) => !(item.element instanceof HTMLOptionElement) && belongs(item),
   );
-  const inPopup = withRoles.flat().filter(({ element }) => popup && encloses(popup, element));
-  if (inPopup.length) return inPopup;
-  // Some lists give their roles to a hidden copy, and draw plain rows.
-  const rows = (popup && isShown(popup) ? firstNodesOf(popup, 2000) : [])
+  if (options.length) return options;
+  // Some lists have no roles, or give them to a hidden copy.
+  return (popup ? [popup] : [...mutated.added].slice(0, 100))
+    .flatMap((root) => firstNodesOf(root, 2000))
     .filter(isElement)
-    .filter((each) => shownRole(each) === "clickable" && isShown(each))
+    .filter((each) => /^(clickable|listitem)$/.test(shownRole(each)) && isShown(each))
     .map(itemFor);
-  return rows.length || popup ? rows : (withRoles.find((items) => items.length) ?? []);
 }
 
 /**
@@ -86,11 +105,7 @@ function openOptions(picker) {
  * @param {string} value
  */
 function optionNamed(options, value) {
-  const words = (/** @type {string} */ text) =>
-    ` ${text
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, " ")
-      .trim()} `;
+  const words = (/** @type {string} */ text) => ` ${text} `.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ");
   const wanted = squash(value).trim();
   const drawn = (/** @type {Item} */ { element }) => squash(element.textContent ?? "").trim();
   const matches = [

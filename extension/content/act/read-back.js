@@ -99,9 +99,8 @@ function commitOnInput(field) {
 function fieldOrSuccessor(ref) {
   const entry = generation.byNumber.get(ref);
   if (!entry || entry.element.isConnected) return entry?.element;
-  const isNew = (/** @type {Item} */ { element }) => lineage(element).some((each) => mutated.added.has(each));
   const { exact, items } = itemsMatching(entry);
-  return exact && items.length === 1 && isNew(items[0]) ? items[0].element : undefined;
+  return exact && items.length === 1 && isNewlyAdded(items[0].element) ? items[0].element : undefined;
 }
 
 /**
