@@ -5,6 +5,7 @@ import { ignore } from "./errors.js";
 import { holdings, release, saveHoldings } from "./ownership.js";
 import { platform } from "./platform.js";
 import { isAllowed, policy, restrictsUrls } from "./policy.js";
+import { withSecretsMasked } from "./secrets.js";
 import { stateChanged } from "./signal.js";
 import { watches, watchOf } from "./watch.js";
 
@@ -78,15 +79,15 @@ export function recordBlocked(tabId, url) {
     code: "url_not_allowed",
     at: new Date().toISOString(),
   };
+  // The list outlives the tab, and with it the knowledge of what is secret.
+  const kept = withSecretsMasked(record);
   const last = guard.blocked.at(-1);
   // One navigation can be reported by more than one event.
   const isEcho =
-    last?.tabId === tabId &&
-    last.url === record.url &&
-    watch.navigation.blockedAt === watch.navigation.starts;
+    last?.tabId === tabId && last.url === kept.url && watch.navigation.blockedAt === watch.navigation.starts;
   watch.navigation.blockedAt = watch.navigation.starts;
   if (isEcho) return;
-  guard.blocked = [...guard.blocked, record].slice(-20);
+  guard.blocked = [...guard.blocked, kept].slice(-20);
   chrome.storage.session.set({ navBlocked: guard.blocked });
   stateChanged();
   for (const each of isStillborn ? [watch, opener] : [watch]) each.note(each.blocked, record);

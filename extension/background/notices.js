@@ -42,7 +42,7 @@ async function openFor(opener, url) {
 async function hear(message, watch, source) {
   if (message.notice === "open") await openFor(watch, String(message.url));
   if (message.notice === "secret")
-    noteSecret(watch, String(message.field), String(message.value).toWellFormed().slice(0, 500));
+    noteSecret(watch, String(message.field), String(message.value).slice(0, 500).toWellFormed());
   if (message.notice === "console" && (isAllowed(source) || !/^https?:/.test(source))) {
     for (const { level, parts, source: place, at } of message.messages) {
       watch.log({

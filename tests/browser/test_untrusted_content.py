@@ -77,6 +77,14 @@ def test_a_password_is_masked_in_the_address_that_its_form_leads_to(agent, visit
     assert password[:6] not in str(replies)
 
 
+def test_a_long_password_that_is_cut_inside_an_emoji_breaks_no_reply(agent, visit):
+    page = visit('<input type="password" aria-label="Key">')
+
+    agent.call("browser_fill", ref=page.ref("Key"), value="x" + "😀" * 300)
+
+    assert "😀" not in page.snapshot()
+
+
 def test_a_password_that_the_page_repeats_is_masked_on_later_pages_too(agent, visit, site):
     later = site.page("<input aria-label='Shown' value='hunter2-x'>")
     visit(f"""<input id="key" type="password" aria-label="Key"><button onclick="console.log(key.value);

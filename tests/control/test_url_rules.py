@@ -85,6 +85,15 @@ def test_an_allowed_frame_from_another_site_opens_no_forbidden_tab(connect, visi
     assert site.seen(host="b.test") == []
 
 
+def test_a_blocked_address_does_not_show_a_typed_password(connect, visit, site, outside):
+    agent = connect(*BY_SITE)
+    visit(agent, site.page(f"<form action='{outside}'><input type=password name=p aria-label=Key></form>"))
+
+    agent.raw("browser_type", ref="textbox", text="hunter2-x\n")
+
+    assert [record["url"] for record in blocked(agent)] == [f"{outside}?p=••••"]
+
+
 def test_a_pattern_limits_paths_too_and_minds_case(connect, visit, site):
     agent = connect(*BY_PATTERN)
     tab = visit(agent, start := site.page("<a href='/PAGE-1'>Go</a>"))
