@@ -26,6 +26,7 @@
   let lastInputAt = 0;
   let causing = 0;
   let postedAt = -Infinity;
+  let freshScrolls = 0;
   /** @type {Event | null} */
   let input = null;
 
@@ -132,7 +133,7 @@
     return () => fetches.delete(token) && runCaused(() => {});
   }
   // Where the probe is there from the start, what a page fetches as it loads counts too.
-  const counts = () => isCaused() || document.readyState !== "complete";
+  const counts = () => isCaused() || (armed && freshScrolls > 0) || document.readyState !== "complete";
   wrap(window, "fetch", (original, self, args) => {
     const response = Reflect.apply(original, self, args);
     return counts() && !args[1]?.keepalive
@@ -159,6 +160,14 @@
     };
     addEventListener(type, note, { capture: true, passive: true });
   }
+
+  // Intersection observers hear of a scroll in a task of their own, between its frame and the next.
+  const noteScroll = () => {
+    if (!armed || document.hidden) return;
+    freshScrolls++;
+    requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(() => freshScrolls--)));
+  };
+  addEventListener("scroll", noteScroll, { capture: true, passive: true });
 
   on("has-work-probe", () => true);
   on("arm", () => {

@@ -41,6 +41,8 @@ async function scrollPage({ ref, direction, amount }) {
       ? element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" })
       : scroller.scrollBy({ [sideways ? "left" : "top"]: distance, behavior: "instant" }),
   );
+  // Intersection observers hear of a scroll only after its frame, so settling must begin with the next.
+  await nextFrame();
 }
 
 /**
