@@ -21,7 +21,7 @@ export function noteSecret({ secrets }, field, value) {
 
 /**
  * Masking a plain word or a short number wherever it stands would give it away, so those are masked
- * only as the value of a parameter.
+ * only as the value of a parameter. content/see/secrets.js draws the same line.
  * @param {string} secret
  */
 function patternFor(secret) {

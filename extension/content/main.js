@@ -28,7 +28,6 @@ const OPERATIONS = {
   locate,
   lostSpacing,
   measurePage,
-  nextFrame,
   noteTextBefore,
   optionMeant,
   openChanges,

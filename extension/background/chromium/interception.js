@@ -40,8 +40,8 @@ export async function decidePausedRequest(tabId, paused) {
   const { requestId, request, frameId, responseStatusCode: statusCode, responseHeaders } = paused;
   const watch = watches.get(tabId);
   const abort = () => send(tabId, "Fetch.failRequest", { requestId, errorReason: "Aborted" }).catch(ignore);
-  const isAgents = watch !== undefined && watch.recentActor() !== null;
   if (statusCode === undefined) {
+    const isAgents = watch !== undefined && watch.recentActor() !== null;
     // Who steers one of the person's own tabs is for the browser's rules to tell.
     const isOurs = isAgents || holdings.get(tabId)?.kind === "opened";
     if (isOurs && isGuarded(tabId) && !isAllowed(request.url) && frameId === (await mainFrameOf(tabId))) {

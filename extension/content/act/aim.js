@@ -272,7 +272,6 @@ function hangsFromFocus(layers, target) {
   return layers.some((each) => {
     const box = each.getBoundingClientRect();
     const gap = Math.max(box.top - bottom, top - box.bottom);
-    const floats = /absolute|fixed/.test(getComputedStyle(each).position);
-    return floats && gap > -5 && gap < 30 && box.left < right && box.right > left;
+    return isFloating(each) && gap > -5 && gap < 30 && box.left < right && box.right > left;
   });
 }

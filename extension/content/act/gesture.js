@@ -28,7 +28,7 @@ const LONGEST_GESTURE_MS = 50_000;
  * @property {HTMLElement | null} focus
  * @property {Set<HTMLElement>} refused Fields that kept a form from being sent.
  * @property {HTMLInputElement | null} chooser The file input whose chooser the page tried to open.
- * @property {"none" | "refused" | "dropped"} drag How the browser's own drag and drop ended.
+ * @property {"refused" | "dropped" | null} drag How the browser's own drag and drop ended.
  * @property {Set<string>} announced What live regions said while the page settled.
  * @property {boolean} prints The page tried to open the print window.
  * @property {boolean} reported Its notes have been given.
@@ -188,7 +188,7 @@ function beginGesture({ ref, pointer }) {
     chooser: null,
     leaving: false,
     needsPopup: false,
-    drag: "none",
+    drag: null,
     announced: new Set(),
     prints: false,
     reported: false,
@@ -207,11 +207,7 @@ function beginGesture({ ref, pointer }) {
   for (const root of watchedRoots)
     if (root instanceof ShadowRoot && root.mode === "closed")
       root.addEventListener("click", catchDefault, { signal: options.signal });
-  addEventListener(
-    "dragend",
-    () => (current.drag = current.drag === "dropped" ? "dropped" : "refused"),
-    options,
-  );
+  addEventListener("dragend", () => (current.drag ??= "refused"), options);
   addEventListener("drop", () => (current.drag = "dropped"), options);
   addEventListener("bbridge:submit", catchSubmit, options);
   document.addEventListener("bbridge:print", () => (current.prints = true), options);

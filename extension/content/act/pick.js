@@ -63,10 +63,7 @@ function popupOf(picker) {
  */
 function floatingAround(element, picker) {
   return lineage(element).find(
-    (each) =>
-      !encloses(each, picker) &&
-      each.offsetHeight > 1 &&
-      /absolute|fixed/.test(getComputedStyle(each).position),
+    (each) => !encloses(each, picker) && each.offsetHeight > 1 && isFloating(each),
   );
 }
 

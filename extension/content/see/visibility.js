@@ -42,6 +42,11 @@ function hasEscapee(element, style) {
   });
 }
 
+/** @param {HTMLElement} element */
+function isFloating(element) {
+  return /absolute|fixed/.test(getComputedStyle(element).position);
+}
+
 /**
  * A closed menu that is kept at size zero, and is not about to grow.
  * @param {HTMLElement} element
