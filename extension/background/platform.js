@@ -22,6 +22,7 @@
  * @property {string} name
  * @property {string[]} probeFiles Extra scripts for the page's own world.
  * @property {string[]} contentFiles Extra content scripts.
+ * @property {boolean} compilesLate A script's resource timing is reported before it is compiled.
  * @property {(watch: Watch) => Promise<void>} engage Before each call: start hearing dialogs and the console.
  * @property {(tabId: number) => Promise<void>} disengage
  * @property {(tabId: number, url: string) => Promise<unknown>} wake Starts to load a discarded tab's page.

@@ -3,7 +3,7 @@
 import { noticeAttachment } from "./downloads.js";
 
 const MOST_REQUESTS = 500;
-const AWAITED_TYPES = new Set(["xmlhttprequest", "script", "stylesheet"]);
+export const AWAITED_TYPES = /** @type {const} */ (["xmlhttprequest", "script", "stylesheet"]);
 
 /**
  * @typedef {object} LoggedRequest
@@ -32,6 +32,24 @@ function endpointOf({ method, url }) {
  */
 export function headerOf({ responseHeaders = [] }, name) {
   return responseHeaders.find((header) => header.name.toLowerCase() === name)?.value ?? "";
+}
+
+/**
+ * The scripts and style sheets that a frame has received, each under the URL that it asked for.
+ * @param {LoggedRequest[]} requests
+ * @param {number} frameId
+ */
+export function codeAmong(requests, frameId) {
+  /** @type {Map<string, LoggedRequest>} */
+  const outcomes = new Map();
+  for (const request of requests) {
+    const url = outcomes.get(request.browserId)?.url ?? request.url;
+    if (request.frameId === frameId && request.type !== "xmlhttprequest")
+      outcomes.set(request.browserId, { ...request, url });
+  }
+  return [...outcomes.values()].flatMap(({ url, began, ms, error, status = 0 }) =>
+    ms === undefined || error || status >= 400 ? [] : [{ url, ended: began + ms }],
+  );
 }
 
 export class RequestLog {
@@ -124,7 +142,9 @@ export class RequestLog {
    * @param {number} serial
    */
   awaitedSince(serial) {
-    const recent = this.entries.filter((entry) => entry.serial > serial && AWAITED_TYPES.has(entry.type));
+    const recent = this.entries.filter(
+      (entry) => entry.serial > serial && AWAITED_TYPES.some((type) => type === entry.type),
+    );
     const endpoints = recent.map(endpointOf);
     return recent.filter(({ endless }, at) => {
       const repeats = endpoints.filter((each) => each === endpoints[at]).length;

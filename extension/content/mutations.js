@@ -107,13 +107,17 @@ function watchRoot(root) {
     attributeOldValue: true,
   });
   root.addEventListener("scroll", noteStir, { capture: true, passive: true });
+  watchCode(root);
   root.querySelectorAll("input[type=password]").forEach((field) => markSecret(field));
 }
 
 /** The tab is the person's again. */
 function stopWatching() {
   pageObserver.disconnect();
-  for (const root of watchedRoots) root.removeEventListener("scroll", noteStir, true);
+  for (const root of watchedRoots) {
+    root.removeEventListener("scroll", noteStir, true);
+    stopWatchingCode(root);
+  }
   watchedRoots.clear();
   unsearched.add(document);
   forgetMutations();

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.replies import control, controls, inner, ref
-from tests.support.site import Response
+from tests.support.site import Response, redirect
 
 pytestmark = pytest.mark.one_tab
 
@@ -31,6 +31,57 @@ def test_the_reply_shows_the_outcome_of_what_a_click_started(agent, visit, site,
     reply = agent.call("browser_click", ref=page.ref("Save"))
 
     assert "Saved 3 items" in inner(reply)
+    assert not reply.get("busy")
+
+
+def script_tag(**properties):
+    return f"document.head.append(Object.assign(document.createElement('script'), {properties}))"
+
+
+@pytest.fixture
+def large_scripts(site):
+    """Each takes many frames to compile."""
+    bulk = "".join(f"\nfunction f{n}(a) {{ return [a, {n}].map((b) => b * {n} + a) }}" for n in range(8000))
+    site.slow("/chunk.js", 0.1, Response(SHOW + bulk, type="text/javascript"))
+    site.route("/entry.js", Response("import '/chunk.js'" + bulk, type="text/javascript"))
+    site.route("/moved.js", redirect("/chunk.js"))
+
+
+@pytest.mark.usefixtures("large_scripts")
+@pytest.mark.parametrize(
+    "script",
+    ["import('/chunk.js')", "import('/entry.js')", "import('/moved.js')", script_tag(src="/chunk.js")],
+    ids=["module", "module that imports another", "redirected module", "script element"],
+)
+def test_a_script_that_has_arrived_is_waited_for_until_it_has_run(agent, visit, script):
+    page = visit(f'<button onclick="{script}">Save</button><p id="out">')
+
+    reply = agent.call("browser_click", ref=page.ref("Save"))
+
+    assert "Saved 3 items" in inner(reply)
+    assert not reply.get("busy")
+
+
+@pytest.mark.usefixtures("large_scripts")
+def test_a_new_page_is_shown_with_what_its_lazy_module_draws(visit):
+    page = visit("<h1>Orders</h1><p id='out'>Loading</p><script>onload = () => import('/chunk.js')</script>")
+
+    assert "Saved 3 items" in inner(page.shown)
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["import('/idle.js')", "import('/missing.js').catch(() => {})", "new Worker('/worker.js')"],
+    ids=["module", "missing module", "worker"],
+)
+def test_a_script_that_changes_nothing_does_not_leave_the_page_busy(agent, visit, site, script):
+    site.route("/idle.js", Response("", type="text/javascript"))
+    site.route("/worker.js", Response("importScripts('/idle.js')", type="text/javascript"))
+    page = visit(f'<button onclick="{script}">Save</button>')
+
+    reply = agent.call("browser_click", ref=page.ref("Save"))
+
+    assert inner(reply) == ""
     assert not reply.get("busy")
 
 

@@ -9,6 +9,7 @@ start({
   name: "chromium",
   probeFiles: [],
   contentFiles: [],
+  compilesLate: false,
   engage,
   disengage,
   wake: (tabId) => chrome.tabs.reload(tabId),

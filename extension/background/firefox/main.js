@@ -8,6 +8,7 @@ start({
   name: "firefox",
   probeFiles: HOOK_FILES,
   contentFiles: RELAY_FILES,
+  compilesLate: true,
   engage,
   disengage,
   // A reload races with the session's own restoring, and can leave the tab blank.

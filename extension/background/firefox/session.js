@@ -4,6 +4,7 @@ import { joinBytes } from "../bytes.js";
 import { attachmentOf, awaitingDownload, noteDownload } from "../downloads.js";
 import { ignore } from "../errors.js";
 import { hasTier, isAllowed } from "../policy.js";
+import { AWAITED_TYPES } from "../requests.js";
 import { releaseDialog } from "./dialogs.js";
 
 /** @typedef {import("../watch.js").Watch} Watch */
@@ -94,13 +95,21 @@ export async function engage(watch) {
     if (isDocument) await hookEarly(watch, details).catch(ignore);
     return {};
   };
-  const event = browser.webRequest.onHeadersReceived;
-  event.addListener(
+  // Firefox saves up word of requests for 250 ms while it is busy, unless a listener can block them.
+  const hurry = () => ({});
+  const { onBeforeRequest, onHeadersReceived } = browser.webRequest;
+  const filter = { urls: ["http://*/*", "https://*/*"], tabId };
+  onBeforeRequest.addListener(hurry, { ...filter, types: [...AWAITED_TYPES] }, ["blocking"]);
+  onHeadersReceived.addListener(
     hearResponse,
-    { urls: ["http://*/*", "https://*/*"], tabId, types: ["main_frame", "sub_frame", "xmlhttprequest"] },
+    { ...filter, types: ["main_frame", "sub_frame", "xmlhttprequest"] },
     ["blocking", "responseHeaders"],
   );
-  sessions.set(tabId, { bodies, stop: () => event.removeListener(hearResponse) });
+  const stop = () => {
+    onBeforeRequest.removeListener(hurry);
+    onHeadersReceived.removeListener(hearResponse);
+  };
+  sessions.set(tabId, { bodies, stop });
 }
 
 /** @param {number} tabId */

@@ -1,6 +1,8 @@
 /** Waits for what an action set off: the page's own work, then requests and navigations, until all are quiet. */
 
 import { DialogOpen, Failure } from "../errors.js";
+import { platform } from "../platform.js";
+import { codeAmong } from "../requests.js";
 import { since, watches } from "../watch.js";
 import { ask, TabGone, unlessFrameLost } from "./ask.js";
 
@@ -89,7 +91,9 @@ export async function settle(call, mark) {
     const { starts, commits } = watch.navigation;
     const answeredBefore = answered();
     const frames = hasArrived() || !call.armed.size ? [0] : [...call.armed];
-    const states = await Promise.all(frames.map((frameId) => quieten(call, frameId, hasArrived())));
+    const states = await Promise.all(
+      frames.map((frameId) => quieten(call, frameId, hasArrived(), codeAmong(requests(), frameId))),
+    );
     if (
       states.some((state, at) => frames[at] === 0 && (state?.leaving ?? !hasArrived())) &&
       starts === mark.starts
@@ -120,10 +124,12 @@ export async function settle(call, mark) {
  * @param {Call} call
  * @param {number} frameId
  * @param {boolean} loaded
+ * @param {ReturnType<typeof codeAmong>} files
  */
-async function quieten(call, frameId, loaded) {
+async function quieten(call, frameId, loaded, files) {
+  const code = { files, compilesLate: platform.compilesLate };
   const filled = call.filled?.frameId === frameId ? call.filled : undefined;
-  const state = await ask(call, frameId, "quieten", { loaded, filled }).catch(unlessFrameLost);
+  const state = await ask(call, frameId, "quieten", { loaded, filled, code }).catch(unlessFrameLost);
   if (filled) filled.holds = Boolean(state?.holds);
   return state;
 }

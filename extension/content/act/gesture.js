@@ -236,6 +236,7 @@ function endGesture() {
   gesture?.listening.abort();
   endedGesture = gesture;
   gesture = null;
+  resourcesHeard.clear();
   tellProbe("disarm");
 }
 

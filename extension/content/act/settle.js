@@ -45,11 +45,12 @@ function isBlankApplication() {
 
 /**
  * Resolves after the first frame in which nothing that the input started is still going on.
- * @param {{loaded?: boolean, filled?: {ref: number, value: string}}} args `loaded`: there was no input; the
- *   page has just arrived. `filled`: a field to read back, which saves a message if it holds its value.
+ * @param {{loaded?: boolean, filled?: {ref: number, value: string}, code?: Code}} args `loaded`: there was no
+ *   input; the page has just arrived. `filled`: a field to read back, which saves a message if it holds its value.
  */
-async function quieten({ loaded, filled }) {
+async function quieten({ loaded, filled, code }) {
   await commitFill();
+  while (code && isCompiling(code)) await nextFrame();
   const start = performance.now();
   const earlier = gesture?.animations ?? new Set();
   let busy;
