@@ -50,6 +50,30 @@ async function nextFrame() {
 }
 
 /**
+ * A frame from another site is painted only once it is in view, and a picture of the tab does not wait for it.
+ * @param {{ref: number}} args An element that has been scrolled into view.
+ */
+async function untilPainted({ ref }) {
+  if (document.hidden) return;
+  const element = elementOf(ref);
+  const patience = pause(3000);
+  const inView = new Promise((resolve) => {
+    const observer = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && resolve(null));
+    observer.observe(element);
+    patience.then(() => observer.disconnect());
+  });
+  await Promise.race([inView, patience]);
+  // The compositor starts an animation with the first frame that it has painted whole. This one shows nothing.
+  const root = document.documentElement;
+  const opacity = [Number(getComputedStyle(root).opacity), 0];
+  const marker = root.animate({ opacity }, { duration: 60_000, easing: "steps(1)" });
+  await Promise.race([marker.ready, patience]);
+  // Its end has the frame painted anew, so that must come after the picture.
+  pause(3000).then(() => marker.cancel());
+  await nextFrame();
+}
+
+/**
  * A hidden page hears of an animation's end only with its next frame, seconds later. It is told now instead.
  * @param {Animation} animation
  */

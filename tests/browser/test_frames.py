@@ -146,3 +146,4 @@ def test_an_element_in_a_frame_can_be_pictured(agent, visit, site):
 
     assert image.width < 150
     assert {colour_at(image, x, x) for x in (0.25, 0.75)} == {"lime"}
+    assert not agent.call("browser_click", ref=page.ref("Swatch")).get("busy")

@@ -106,6 +106,10 @@ async function measure(call, { ref, fullPage }) {
   }
   return withTarget(call, ref, async (target) => {
     const own = await ask(call, target.frameId, "measurePage", { ref: target.ref });
+    if (target.frameId !== 0) {
+      await ask(call, 0, "nextFrame");
+      await ask(call, target.frameId, "untilPainted", { ref: target.ref });
+    }
     const [box] = await boxesOnTop(call, target.frameId, [own.box], own.viewport.width);
     const { viewport, pixelRatio } = target.frameId === 0 ? own : await ask(call, 0, "measurePage", {});
     const area = {
