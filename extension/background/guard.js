@@ -107,6 +107,7 @@ export async function turnBack(tabId) {
   const target = watch.turnedBack.length > 3 || !isAllowed(url) ? "about:blank" : url;
   const { arrivals } = watch.navigation;
   watch.returning++;
+  watch.changed();
   watch.refuge = { url, leavesAgain: watch.refuge.url === url };
   try {
     if (watch.refuge.leavesAgain) await updateGuard();

@@ -151,6 +151,17 @@ async function deliver(call, frameId, steps) {
 }
 
 /**
+ * An action can find its tab on a forbidden page just before the guard does. It then ends on the page that
+ * the tab returns to.
+ * @param {Call} call
+ * @param {unknown} error
+ */
+async function isBeingTurnedBack({ watch, acted }, error) {
+  const isRefusal = error instanceof Failure && error.code === "url_not_allowed";
+  return isRefusal && acted && watch.until(() => watch.returning, 1000);
+}
+
+/**
  * Runs operations of content/main.js in one frame, with one message.
  * @param {Call} call
  * @param {number} frameId
@@ -160,8 +171,12 @@ async function deliver(call, frameId, steps) {
 export async function askAll(call, frameId, ...steps) {
   if (call.watch.dialog) throw new DialogOpen(call.watch.dialog);
   if (call.watch.closed) throw new TabGone();
-  const { values, error, href = "" } = await whileAnswering(call, deliver(call, frameId, steps), frameId);
-  requireReadable(href, frameId);
+  const answer = deliver(call, frameId, steps)
+    .then((reply) => (requireReadable(reply.href ?? "", frameId), reply))
+    .catch(async (error) => {
+      throw frameId === 0 && (await isBeingTurnedBack(call, error)) ? new PageGone() : error;
+    });
+  const { values, error } = await whileAnswering(call, answer, frameId);
   if (error) throw new Failure(error.code, error.message, error.hint, error);
   return values;
 }
