@@ -12,7 +12,6 @@ from bbridge.tools.arguments import (
     integer,
     number,
     required,
-    since,
     string,
     text,
 )
@@ -98,7 +97,7 @@ ACTING = (
             "button": choice("Default `left`.", "left", "middle", "right"),
             "count": integer("1 to 3 clicks. Default 1.", 1, 3),
             "modifiers": array("Keys held during the click.", _MODIFIER),
-            "holdMs": since("1.1", integer("How long the button stays down, up to 30,000.", 0, 30_000)),
+            "holdMs": integer("How long the button stays down, up to 30,000.", 0, 30_000),
             **ACTION,
         },
         AS_AN_ACTION,
@@ -144,12 +143,10 @@ ACTING = (
             "ref": REF,
             **POINT,
             "to": string("The ref or locator to drop on."),
-            "side": since("1.1", choice("Drop next to `to`, in its list.", "before", "after")),
-            "toX": since("1.1", number("Where to let go, as `x`.")),
-            "toY": since("1.1", number("Where to let go, as `y`.")),
-            "path": since(
-                "1.1", array("Up to 200 points on the way; the last may be the end.", _CORNER, 0, 200)
-            ),
+            "side": choice("Drop next to `to`, in its list.", "before", "after"),
+            "toX": number("Where to let go, as `x`."),
+            "toY": number("Where to let go, as `y`."),
+            "path": array("Up to 200 points on the way; the last may be the end.", _CORNER, 0, 200),
             "dx": number("CSS pixels to the right."),
             "dy": number("CSS pixels down."),
             **ACTION,
@@ -169,7 +166,6 @@ ACTING = (
             **ACTION,
         },
         "`selection`, and as an action.",
-        since="1.1",
         destructive=False,
     ),
     Tool(
@@ -186,7 +182,6 @@ ACTING = (
         },
         "`viewport`: the settings in force, and the `width` and `height` that the page has. They add up, and "
         "last until they are reset or the tab is taken back. Chromium only.",
-        since="1.1",
         destructive=False,
     ),
     Tool(

@@ -1,7 +1,6 @@
 """The types that arguments have. Each gives a flat JSON schema and takes the forms that models send."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -9,13 +8,6 @@ from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, PlainV
 
 from bbridge.core.blob import Blob
 from bbridge.core.json_limits import json_excess
-
-
-@dataclass(frozen=True, slots=True)
-class Addition:
-    release: str
-    what: str
-    is_used: Callable[[Any], object]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,18 +19,10 @@ class Argument:
     doc: str
     required: bool = False
     may_be_empty: bool = False  # Otherwise "" means absent, as it does when a model fills in every field.
-    additions: tuple[Addition, ...] = ()
 
 
 def required(argument: Argument) -> Argument:
     return replace(argument, required=True)
-
-
-def since(
-    release: str, argument: Argument, what: str = "", when: Callable[[Any], object] = lambda value: True
-) -> Argument:
-    """Extensions before `release` do not know the argument; or only its values that meet `when`."""
-    return replace(argument, additions=(*argument.additions, Addition(release, what, when)))
 
 
 def described(argument: Argument, description: str) -> Argument:

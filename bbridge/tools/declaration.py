@@ -38,8 +38,6 @@ class Tool:
     """Groups of arguments, such as "x y", of which a call needs exactly one."""
     any_of: tuple[str, ...] = field(default=(), kw_only=True)
     """Arguments of which a call needs at least one."""
-    since: str = field(default="", kw_only=True)
-    """The release, such as "1.1", whose extension is the first to know the tool."""
     read_only: bool = field(default=False, kw_only=True)
     destructive: bool = field(default=True, kw_only=True)
     argument_tiers: Mapping[str, Tier] = field(default_factory=dict, kw_only=True)

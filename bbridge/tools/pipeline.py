@@ -23,7 +23,6 @@ from bbridge.tools.plan import Plan, plan, with_budget
 from bbridge.tools.present import Reply, present
 from bbridge.tools.status import status
 from bbridge.tools.transfers import Transfers
-from bbridge.tools.versions import require_version
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +105,6 @@ class Pipeline:
             return self._complete(planned, {}, call)
         link = await self._link(caller)
         self._check_key(caller)
-        require_version(planned, link.client.get("version", ""))
         result = await link.call(name, planned.wire_params, caller.agent, key.id if key else "")
         if isinstance(site := result.get("site"), str) and site:
             record.site = site

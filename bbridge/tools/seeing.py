@@ -1,7 +1,7 @@
 """The tools of the read-only tier."""
 
 from bbridge.core.policy import Tier
-from bbridge.tools.arguments import boolean, choice, integer, since, string
+from bbridge.tools.arguments import boolean, choice, integer, string
 from bbridge.tools.declaration import Tool
 from bbridge.tools.handlers import Status
 from bbridge.tools.shared_arguments import ACTION, AS_AN_ACTION, PAGED, POINT, REF, TAB, timeout
@@ -78,7 +78,7 @@ SEEING = (
             "text": string("Text to look for."),
             "regex": string("A JavaScript regular expression to look for."),
             "role": string("Only elements with this role."),
-            "boxes": since("1.1", boolean("Also give where each match is."), when=bool),
+            "boxes": boolean("Also give where each match is."),
             **PAGED,
             **TAB,
         },
@@ -101,7 +101,6 @@ SEEING = (
         "All rows of a table, grid or list as data, virtual ones too. Default: the page's main one.",
         {"ref": REF, **PAGED, **TAB},
         "`columns, rows, total, cursor, complete`; `partial` and a `note` if some rows are not there.",
-        since="1.1",
         read_only=True,
     ),
     Tool(

@@ -1,7 +1,7 @@
 """Arguments that several tools take."""
 
 from bbridge.core.limits import BROWSER_SECONDS, DEFAULT_TEXT_BYTES, MAX_TEXT_BYTES
-from bbridge.tools.arguments import Argument, boolean, described, integer, number, since, string
+from bbridge.tools.arguments import Argument, boolean, described, integer, number, string
 
 REF = described(
     string('A ref such as `@s12:e7`, or a locator such as `button "Save"`.'),
@@ -18,8 +18,8 @@ _MAX_BYTES = integer(
 TAB = {"tabId": described(_TAB_ID, "Default: current tab")}
 ACTION = {"observe": described(_OBSERVE, "false: omit what changed"), **TAB}
 POINT = {
-    "x": since("1.1", number("CSS pixels from the viewport's left edge, in place of `ref`.")),
-    "y": since("1.1", number("CSS pixels from the viewport's top edge.")),
+    "x": number("CSS pixels from the viewport's left edge, in place of `ref`."),
+    "y": number("CSS pixels from the viewport's top edge."),
 }
 PAGED = {
     "maxBytes": described(_MAX_BYTES, "Default 16000, at most 1000000"),
