@@ -28,7 +28,6 @@ nav:
       - Run a relay: relay.md
       - Connect a hosted assistant: hosted.md
       - Troubleshooting: troubleshooting.md
-      - Upgrade from 1.0: upgrade.md
       - Moving from browser-bridge 0.4: moving.md
   - Reference:
       - Command line: command-line.md
@@ -36,7 +35,7 @@ nav:
       - Tools: tools.md
       - Errors: errors.md
       - Wire protocol: protocol.md
-      - What is public: compatibility.md
+      - Compatibility: compatibility.md
   - Background:
       - Security: security.md
       - Architecture: architecture.md

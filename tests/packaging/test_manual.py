@@ -12,7 +12,7 @@ import pytest
 from bbridge.commands.main import COMMANDS
 from tests.commands.script import BIN, ROOT, Shell
 
-TOP_PAGES = [ROOT / name for name in ("README.md", "README.zh-CN.md", "CONTRIBUTING.md", "AGENTS.md")]
+TOP_PAGES = sorted(ROOT.glob("*.md"))
 PAGES = [*TOP_PAGES, *sorted((ROOT / "docs").glob("*.md"))]
 LOOPBACK = ["--host", "127.0.0.1", "--port", "0"]
 
