@@ -7,6 +7,7 @@ const BACKGROUND_LAYERS = [
   "gateway/",
   "person/",
   "tools/",
+  "action/",
   "page/",
   "access/",
   "tab/",

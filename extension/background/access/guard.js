@@ -57,7 +57,7 @@ export function isOffLimits(tabId, url) {
   const grant = isGuarded(tabId) ? grantOn(tabId) : undefined;
   if (!grant || isAllowed(grant, url)) return false;
   const state = tabStates.get(tabId);
-  const isAgents = state !== undefined && (state.actions.recentDriver !== null || state.navigation.byAgent);
+  const isAgents = state !== undefined && (state.recentDriver !== null || state.navigation.byAgent);
   return !isUnasked(grant, url) || !(isAsking(tabId) || (isPersonsToo(tabId) && !isAgents));
 }
 

@@ -61,7 +61,7 @@ export function newsOfShares(grant, usedTabId) {
 export function adopt(tabId, openerId) {
   const opener = holdings.get(openerId);
   const state = tabStates.get(openerId) ?? null;
-  const driver = state?.actions.recentDriver ?? null;
+  const driver = state?.recentDriver ?? null;
   if (!opener || holdings.has(tabId)) return;
   const agent = driver ?? (isAsking(openerId) ? null : opener.grant.agent);
   if (agent === null) return;
@@ -80,7 +80,7 @@ export function adopt(tabId, openerId) {
  * @param {TabState} opener
  */
 async function giveFocusBack(tabId, opener) {
-  const [[front], opened] = await Promise.all([opener.actions.inFront, chrome.tabs.get(tabId)]);
+  const [[front], opened] = await Promise.all([opener.action?.inFront ?? [], chrome.tabs.get(tabId)]);
   if (front?.id === undefined || !opened.active) return;
   if (opened.windowId === front.windowId) await chrome.tabs.update(front.id, { active: true });
   else await chrome.windows.update(front.windowId, { focused: true });

@@ -16,12 +16,12 @@ import { describeSteps } from "./shown-steps.js";
 import { inTab } from "./turns.js";
 
 /** @import { Request } from "../access/approvals.js" */
-/** @import { Call, Caller } from "../page/call.js" */
+/** @import { Action, Caller } from "../action/action.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 
 /**
  * @typedef {{tool: string, args: Record<string, any>}} Step
- * @typedef {{tabId?: number, call?: Call, mark?: Mark}} Progress How far an attempt has come.
+ * @typedef {{tabId?: number, action?: Action, mark?: Mark}} Progress How far an attempt has come.
  * @typedef {Record<string, any>} Result
  * @typedef {{step: Step, done?: Result}} Work What is left to do, and the result of an action that led there.
  */
@@ -77,8 +77,8 @@ async function requireApproval(caller, request, state) {
  */
 async function approveAction(caller, tabId, step, site) {
   const steps = [step, ...caller.laterSteps];
-  const { url, ...shown } = await inTab(caller, tabId, { tier: "read-only", needs: "dialog" }, (call) =>
-    describeSteps(call, steps),
+  const { url, ...shown } = await inTab(caller, tabId, { tier: "read-only", needs: "dialog" }, (action) =>
+    describeSteps(action, steps),
   );
   const request = requestFor(caller, site, shown, [tabId, url, steps]);
   if (takeApproval(request)) caller.approvedActions.add(site);
@@ -93,12 +93,12 @@ async function approveAction(caller, tabId, step, site) {
  * @param {Result | undefined} result
  * @returns {(Work & {url: string, method: string}) | null}
  */
-function wayOn({ grant }, { step, done }, { call, mark }, result) {
-  const blocked = call?.drives && mark ? call.state.blocked.since(mark).at(-1) : undefined;
+function wayOn({ grant }, { step, done }, { action, mark }, result) {
+  const blocked = action?.drives && mark ? action.state.blocked.since(mark).at(-1) : undefined;
   const request = blocked && requestBehind(blocked);
-  if (!call || !request || !isUnasked(grant, request.url)) return null;
+  if (!action || !request || !isUnasked(grant, request.url)) return null;
   const { url, isNewTab } = request;
-  const { tabId } = call;
+  const { tabId } = action;
   if (step.tool === "browser_download") return { ...request, step: { ...step, args: { url } } };
   if (step.tool === "browser_tab_open" && !result)
     return { ...request, done, step: { ...step, args: { ...step.args, url } } };
@@ -159,7 +159,7 @@ export async function withApprovals(caller, first, attempt) {
       );
     } else if (result) {
       return joined(caller, work, result);
-    } else if (progress.call?.acted) {
+    } else if (progress.action?.acted) {
       throw error;
     } else if (error instanceof ActionUnapproved && progress.tabId !== undefined) {
       await approveAction(caller, progress.tabId, work.step, error.site);

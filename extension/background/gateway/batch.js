@@ -5,14 +5,14 @@ import { recordFailure } from "../access/journal.js";
 import { chooseTab } from "../access/tabs.js";
 import { badParams, ignore, wireError } from "../base/errors.js";
 import { unlessAborted } from "../base/waiting.js";
-import { outcome } from "../page/action.js";
+import { outcome } from "../page/act.js";
 import { isLoading } from "../page/settle.js";
 import { tabStates } from "../tab/registry.js";
 import { toolNamed } from "../tools/index.js";
 import { authorise, runTool } from "./dispatch.js";
 import { inTab } from "./turns.js";
 
-/** @import { Caller } from "../page/call.js" */
+/** @import { Caller } from "../action/action.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 
 /** Runs several tools for one request. */
@@ -96,8 +96,8 @@ export async function runBatch(caller, { steps = [], tabId: givenTab, observe = 
   const report =
     lastTab === undefined || dialog
       ? {}
-      : await inTab(caller, lastTab, { tier: "read-only" }, (call) =>
-          outcome(call, marks.get(call.tabId) ?? NEW_TAB, observe),
+      : await inTab(caller, lastTab, { tier: "read-only" }, (action) =>
+          outcome(action, marks.get(action.tabId) ?? NEW_TAB, observe),
         ).catch(ignore);
   return { tabId: lastTab, steps: done, error, dialog, ...report, ...flags };
 }

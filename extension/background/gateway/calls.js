@@ -14,7 +14,7 @@ import { withNewsOfShares } from "./result-check.js";
 
 /** @import { Grant } from "../access/grant.js" */
 /** @import { KeyStore } from "../access/key-store.js" */
-/** @import { Caller } from "../page/call.js" */
+/** @import { Caller } from "../action/action.js" */
 /** @import { Tasks } from "./tasks.js" */
 
 /** @typedef {{id: unknown, method: string, params?: Record<string, any>, agent?: string, key?: unknown, timeoutMs?: number}} Request */

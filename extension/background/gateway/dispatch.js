@@ -9,7 +9,7 @@ import { allowedUrl, hostOf } from "../access/sites.js";
 import { chooseTab, openBlankTab } from "../access/tabs.js";
 import { ignore } from "../base/errors.js";
 import { unlessAborted } from "../base/waiting.js";
-import { dismissedDialog } from "../page/action.js";
+import { dismissedDialog } from "../page/act.js";
 import { TabGone } from "../page/ask.js";
 import { SIGN_IN_NOTE } from "../page/load-failure.js";
 import { toolNamed } from "../tools/index.js";
@@ -17,7 +17,7 @@ import { withApprovals } from "./asking.js";
 import { inTab } from "./turns.js";
 
 /** @import { Grant } from "../access/grant.js" */
-/** @import { Caller } from "../page/call.js" */
+/** @import { Caller } from "../action/action.js" */
 /** @import { Tool } from "../tools/index.js" */
 /** @import { Progress, Step } from "./asking.js" */
 
@@ -46,7 +46,7 @@ export function runTool(caller, name, args) {
   const attempts = [];
   const place = () => ({
     site: caller.site,
-    target: attempts.find(({ call }) => call?.target)?.call?.target,
+    target: attempts.find(({ action }) => action?.target)?.action?.target,
   });
   return journaled(caller.grant, name, place, () =>
     withApprovals(caller, { tool: name, args }, (step, progress) => {
@@ -68,15 +68,15 @@ async function attempt(caller, { tool: name, args }, progress) {
     if (result) return result;
   }
   const tabId = (progress.tabId = await tabFor(caller, tool, args));
-  return inTab(caller, tabId, tool, async (call) => {
-    Object.assign(progress, { call, mark: call.state.mark() });
+  return inTab(caller, tabId, tool, async (action) => {
+    Object.assign(progress, { action, mark: action.state.mark() });
     if (tool.navigates) makeCurrent(caller.grant, tabId);
     try {
       /** @type {{note?: string, dialog?: object}} */
-      const result = { ...(await tool.run?.(call, args)), ...dismissedDialog(call) };
-      if (call.state.navigation.asksSignIn) call.notes.add(SIGN_IN_NOTE);
-      const meanwhile = call.state.meanwhile.splice(0).join("\n") || undefined;
-      const note = [result.note ?? [], ...call.notes].flat().join(" ") || undefined;
+      const result = { ...(await tool.run?.(action, args)), ...dismissedDialog(action) };
+      if (action.state.navigation.asksSignIn) action.notes.add(SIGN_IN_NOTE);
+      const meanwhile = action.state.meanwhile.splice(0).join("\n") || undefined;
+      const note = [result.note ?? [], ...action.notes].flat().join(" ") || undefined;
       return { tabId, ...result, meanwhile, note };
     } catch (error) {
       const isTakenBack = error instanceof TabGone && (await chrome.tabs.get(tabId).catch(ignore));

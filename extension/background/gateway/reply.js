@@ -5,7 +5,7 @@ import { LIMITS } from "../../shared/protocol.js";
 import { wireError } from "../base/errors.js";
 import { withSecretsMasked } from "../tab/secrets.js";
 
-/** @import { Caller } from "../page/call.js" */
+/** @import { Caller } from "../action/action.js" */
 
 /**
  * @param {unknown} id The request's.

@@ -10,10 +10,10 @@ import { isAllowed, isWeb } from "../access/sites.js";
 import { ignore } from "../base/errors.js";
 
 /** @import { Use } from "../access/decide.js" */
-/** @import { Call, Caller } from "../page/call.js" */
+/** @import { Action, Caller } from "../action/action.js" */
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Use} use
  */
 async function refusalNow({ grant, tabId, state, acted }, use) {
@@ -34,20 +34,20 @@ async function refusalNow({ grant, tabId, state, acted }, use) {
 
 /**
  * @template {Record<string, any>} T
- * @param {Call} call
+ * @param {Action} action
  * @param {Use} use
  * @param {Promise<T>} work
  * @returns {Promise<T>}
  */
-export async function checkedResult(call, use, work) {
+export async function checkedResult(action, use, work) {
   const result = await work.catch(async (error) => {
     const quotesPage = !(error instanceof Failure) || error.pageText !== undefined;
-    throw (quotesPage && (await refusalNow(call, use))) || error;
+    throw (quotesPage && (await refusalNow(action, use))) || error;
   });
-  const refusal = await refusalNow(call, use);
+  const refusal = await refusalNow(action, use);
   if (refusal) throw refusal;
   const { url = "" } = result.download ?? {};
-  return isWeb(url) && !isAllowed(call.grant, url) ? { ...result, download: undefined } : result;
+  return isWeb(url) && !isAllowed(action.grant, url) ? { ...result, download: undefined } : result;
 }
 
 /**

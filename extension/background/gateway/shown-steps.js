@@ -9,7 +9,7 @@ import { targetOf, withTarget } from "../page/target.js";
 import { parseRef } from "../tab/generations.js";
 
 /** @import { ShownStep } from "../../shared/view.js" */
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { Step } from "./asking.js" */
 
 const LONGEST_VALUE = 4000;
@@ -18,17 +18,17 @@ const TYPED = ["value", "text"];
 const AT_THE_FOCUS = ["browser_type", "browser_press"];
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Step} step
  * @param {boolean} isNext Its target must be there. A later step's may be yet to come.
  */
-async function describeTarget(call, { tool, args: { ref, x, y } }, isNext) {
+async function describeTarget(action, { tool, args: { ref, x, y } }, isNext) {
   /** @param {{frameId: number, ref?: number, point?: Point}} place */
-  const describe = ({ frameId, ...place }) => ask(call, frameId, "describeTarget", place);
+  const describe = ({ frameId, ...place }) => ask(action, frameId, "describeTarget", place);
   if (ref !== undefined)
-    return isNext ? withTarget(call, ref, describe) : targetOf(call, ref).then(describe).catch(ignore);
+    return isNext ? withTarget(action, ref, describe) : targetOf(action, ref).then(describe).catch(ignore);
   const point = x === undefined ? undefined : { x, y };
-  if (isNext && (point || AT_THE_FOCUS.includes(tool))) return describe(await frameReceiving(call, point));
+  if (isNext && (point || AT_THE_FOCUS.includes(tool))) return describe(await frameReceiving(action, point));
   return undefined;
 }
 
@@ -45,20 +45,20 @@ function shownValue(name, value) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Step[]} steps The one that is held up, and the rest of its batch.
  * @returns {Promise<{url: string, page: string, steps: ShownStep[]}>}
  */
-export async function describeSteps(call, steps) {
+export async function describeSteps(action, steps) {
   const tiers = /** @type {Record<string, string>} */ (TOOL_TIERS);
   const shown = [];
   for (const step of steps.filter(({ tool }) => tiers[tool] !== "read-only")) {
     const isNext = step === steps[0];
-    const target = await describeTarget(call, step, isNext);
+    const target = await describeTarget(action, step, isNext);
     /** A later step's locator may find something else by then, so it is shown as it was given. */
     const wordsFor = async (/** @type {unknown} */ ref) =>
       typeof ref === "string" && parseRef(ref)
-        ? ((await describeTarget(call, { ...step, args: { ref } }, false))?.words ?? ref)
+        ? ((await describeTarget(action, { ...step, args: { ref } }, false))?.words ?? ref)
         : ref;
     const details = Object.entries({ ...step.args, to: await wordsFor(step.args.to) })
       .filter(([name, value]) => value !== undefined && !NOT_SHOWN.includes(name))
@@ -72,5 +72,5 @@ export async function describeSteps(call, steps) {
       details,
     });
   }
-  return { url: call.tab.url ?? "", page: pageString(call.tab.title ?? "", 100), steps: shown };
+  return { url: action.tab.url ?? "", page: pageString(action.tab.title ?? "", 100), steps: shown };
 }

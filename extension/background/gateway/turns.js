@@ -11,11 +11,11 @@ import { DialogOpen, ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { existingTab } from "../base/tabs.js";
 import { unlessAborted, within } from "../base/waiting.js";
-import { Call } from "../page/call.js";
+import { Action } from "../action/action.js";
 import { track } from "../tab/registry.js";
 import { checkedResult } from "./result-check.js";
 
-/** @import { Caller } from "../page/call.js" */
+/** @import { Caller } from "../action/action.js" */
 /** @import { TabState } from "../tab/state.js" */
 /** @import { Tool } from "../tools/index.js" */
 
@@ -35,13 +35,13 @@ function useBy({ needs, navigates }) {
  * @param {Caller} caller
  * @param {number} tabId
  * @param {Needs} tool
- * @param {(call: Call) => Promise<T>} work
+ * @param {(action: Action) => Promise<T>} work
  */
 export function inTab(caller, tabId, tool, work) {
   const before = queues.get(tabId) ?? Promise.resolve();
   const start = async () => {
-    const call = await prepare(caller, tabId, tool);
-    return checkedResult(call, useBy(tool), work(call));
+    const action = await prepare(caller, tabId, tool);
+    return checkedResult(action, useBy(tool), work(action));
   };
   if (tool.needs === "tab") return unlessAborted(start(), caller.signal);
   const working = before.then(start);
@@ -92,7 +92,7 @@ async function prepare(caller, tabId, tool) {
   }
   caller.signal.throwIfAborted();
   caller.signal.addEventListener("abort", () => state.timeline.changed());
-  return Object.assign(new Call(caller, state, tab), { drives: tier !== "read-only" });
+  return Object.assign(new Action(caller, state, tab), { drives: tier !== "read-only" });
 }
 
 /**

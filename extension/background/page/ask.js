@@ -13,7 +13,7 @@ import { earlyInjectionInto, inject, NotInjectable } from "./inject.js";
 import { loadFailure, wasCutOff } from "./load-failure.js";
 
 /** @import { TabState } from "../tab/state.js" */
-/** @import { Call } from "./call.js" */
+/** @import { Action } from "../action/action.js" */
 
 /**
  * @typedef {typeof import("../../content/operations.js").OPERATIONS} Operations
@@ -43,7 +43,7 @@ function replacementTest(state, frameId) {
 /**
  * Rejects as soon as the tab can no longer answer: a dialog, another document, the tab gone, the call given up.
  * @template T
- * @param {Call} call
+ * @param {Action} action
  * @param {Promise<T>} promise
  * @param {number | null} frameId Null to outlast navigations.
  * @returns {Promise<T>}
@@ -78,19 +78,19 @@ export class TabGone extends Failure {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  * @param {Question[]} steps
  */
-async function deliver(call, frameId, steps) {
-  const { tabId } = call;
-  const isReplaced = replacementTest(call.state, frameId);
+async function deliver(action, frameId, steps) {
+  const { tabId } = action;
+  const isReplaced = replacementTest(action.state, frameId);
   await earlyInjectionInto(tabId);
-  const isCutOff = await wasCutOff(call.state, frameId);
+  const isCutOff = await wasCutOff(action.state, frameId);
   const place = await placeOf(tabId, frameId);
   const message = { steps, ...place, secrets: knownSecrets.all(), isCutOff };
   const send = () => {
-    call.signal.throwIfAborted();
+    action.signal.throwIfAborted();
     if (isReplaced()) throw new PageGone();
     return chrome.tabs.sendMessage(tabId, message, { frameId });
   };
@@ -98,25 +98,25 @@ async function deliver(call, frameId, steps) {
   const gone = async (error) => {
     if (error instanceof Failure) throw error;
     if (NO_LISTENER.test(String(error))) return;
-    await checkForCrash(call.state);
+    await checkForCrash(action.state);
     throw new PageGone();
   };
   const reply = await send().catch(gone);
   if (reply) return reply;
-  const cause = await inject(call, frameId).catch((error) => {
+  const cause = await inject(action, frameId).catch((error) => {
     if (error instanceof Failure) throw error;
     return String(error.message);
   });
   const second = await send().catch(gone);
   if (second) return second;
-  await checkForCrash(call.state);
-  throw cause ? new NotInjectable(cause, frameId === 0 ? loadFailure(call.state) : null) : new PageGone();
+  await checkForCrash(action.state);
+  throw cause ? new NotInjectable(cause, frameId === 0 ? loadFailure(action.state) : null) : new PageGone();
 }
 
 /**
  * An action can find its tab on a forbidden page just before the guard does. It then ends on the page that
  * the tab returns to.
- * @param {Call} call
+ * @param {Action} action
  * @param {unknown} error
  */
 async function isBeingTurnedBack({ state, acted }, error) {
@@ -127,40 +127,40 @@ async function isBeingTurnedBack({ state, acted }, error) {
 /**
  * Runs operations of content/operations.js in one frame, with one message.
  * @template {Question[]} Q
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  * @param {Q} steps
  * @returns {Promise<{[At in keyof Q]: Answer<Q[At][0]>}>}
  */
-export async function askAll(call, frameId, ...steps) {
-  if (call.state.dialogs.open) throw new DialogOpen(call.state.dialogs.open);
-  if (call.state.timeline.isClosed) throw new TabGone();
-  const answer = deliver(call, frameId, steps)
+export async function askAll(action, frameId, ...steps) {
+  if (action.state.dialogs.open) throw new DialogOpen(action.state.dialogs.open);
+  if (action.state.timeline.isClosed) throw new TabGone();
+  const answer = deliver(action, frameId, steps)
     .then(async (reply) => {
-      noteChildren(call.state, frameId, reply.children);
-      await requireReadable(call, frameId, reply);
-      call.state.meanwhile.push(...(reply.meanwhile ?? []));
-      for (const note of reply.notes ?? []) call.notes.add(note);
+      noteChildren(action.state, frameId, reply.children);
+      await requireReadable(action, frameId, reply);
+      action.state.meanwhile.push(...(reply.meanwhile ?? []));
+      for (const note of reply.notes ?? []) action.notes.add(note);
       return reply;
     })
     .catch(async (error) => {
-      throw frameId === 0 && (await isBeingTurnedBack(call, error)) ? new PageGone() : error;
+      throw frameId === 0 && (await isBeingTurnedBack(action, error)) ? new PageGone() : error;
     });
-  const { values, error } = await whileAnswering(call, answer, frameId);
+  const { values, error } = await whileAnswering(action, answer, frameId);
   if (error) throw new Failure(error.code, error.message, error.hint, error);
   return values;
 }
 
 /**
  * @template {Operation} K
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  * @param {K} operation
  * @param {Parameters<Operations[K]>} args
  * @returns {Promise<Answer<K>>}
  */
-export async function ask(call, frameId, operation, ...args) {
-  const [answer] = await askAll(call, frameId, /** @type {any} */ ([operation, ...args]));
+export async function ask(action, frameId, operation, ...args) {
+  const [answer] = await askAll(action, frameId, /** @type {any} */ ([operation, ...args]));
   return /** @type {Answer<K>} */ (answer);
 }
 

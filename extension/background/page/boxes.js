@@ -4,26 +4,26 @@ import { frameInSlot, slotOf } from "../tab/generations.js";
 import { ask } from "./ask.js";
 import { toTopFrame } from "./frames.js";
 
-/** @import { Call } from "./call.js" */
+/** @import { Action } from "../action/action.js" */
 
 const MOST_BOXES = 100;
 
 /**
  * Boxes of a frame, in the tab's viewport.
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  * @param {Box[]} boxes
  * @param {number} width The frame's.
  * @returns {Promise<Box[]>}
  */
-export async function boxesOnTop(call, frameId, boxes, width) {
+export async function boxesOnTop(action, frameId, boxes, width) {
   const corners = boxes.flatMap(({ x, y, width: w, height: h }) => [
     { x, y },
     { x: x + w, y },
     { x, y: y + h },
     { x: x + w, y: y + h },
   ]);
-  const { points } = await toTopFrame(call, frameId, { points: corners, width });
+  const { points } = await toTopFrame(action, frameId, { points: corners, width });
   return boxes.map((_, at) => {
     const xs = points.slice(4 * at, 4 * at + 4).map(({ x }) => x);
     const ys = points.slice(4 * at, 4 * at + 4).map(({ y }) => y);
@@ -38,28 +38,28 @@ export async function boxesOnTop(call, frameId, boxes, width) {
 
 /**
  * The box of each ref in a result's text. A page cannot write one there.
- * @param {Call} call
+ * @param {Action} action
  * @param {string} text
  * @param {string} [words] In a ref that holds more text, the box is theirs.
  */
-export async function boxesOfRefs(call, text, words) {
+export async function boxesOfRefs(action, text, words) {
   // A note names a region, which is no match.
   const all = [...text.replace(/^ *~ .*/gm, "").matchAll(/@s(\d+):e(\d+)/g)];
   if (all.length > MOST_BOXES)
-    call.notes.add(`Only the first ${MOST_BOXES} refs have their boxes. Search more narrowly.`);
+    action.notes.add(`Only the first ${MOST_BOXES} refs have their boxes. Search more narrowly.`);
   const refs = all.slice(0, MOST_BOXES).map(([ref, gen, number]) => ({
     ref,
     number: Number(number),
-    frameId: frameInSlot(call.tabId, Number(gen), slotOf(Number(number))),
+    frameId: frameInSlot(action.tabId, Number(gen), slotOf(Number(number))),
   }));
   const found = [];
   for (const frameId of new Set(refs.map((each) => each.frameId))) {
     const own = refs.filter((each) => each.frameId === frameId);
-    const { boxes, width } = await ask(call, frameId, "boxesOf", {
+    const { boxes, width } = await ask(action, frameId, "boxesOf", {
       refs: own.map(({ number }) => number),
       words,
     });
-    for (const [at, box] of (await boxesOnTop(call, frameId, boxes, width)).entries()) {
+    for (const [at, box] of (await boxesOnTop(action, frameId, boxes, width)).entries()) {
       const [x, y, wide, high] = [box.x, box.y, box.width, box.height].map(Math.round);
       found.push({ ref: own[at].ref, x, y, width: wide, height: high });
     }

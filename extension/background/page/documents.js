@@ -7,7 +7,7 @@ import { PageGone } from "../base/errors.js";
 import { existingTab } from "../base/tabs.js";
 import { listFrames } from "./frame-list.js";
 
-/** @import { Call } from "./call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 /** @import { Listed } from "./frame-list.js" */
 
@@ -19,7 +19,7 @@ const NAMES_NO_SITE = /^(about:|data:|blob:|javascript:|$)/;
 // Stands for the address of the frame's parent.
 const PARENT = "";
 
-/** @type {WeakMap<Call, {mark: Mark, byId: Map<number, Judged>}>} The call's latest look at its tab. */
+/** @type {WeakMap<Action, {mark: Mark, byId: Map<number, Judged>}>} The call's latest look at its tab. */
 const latest = new WeakMap();
 
 /** @param {string} url Runs in the page. */
@@ -29,7 +29,7 @@ function embeds(url) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Listed} frame
  * @param {string[]} pages
  */
@@ -44,16 +44,16 @@ async function makerOf({ tabId, grant }, { frameId, parentFrameId, url }, pages)
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {boolean} [isThorough] Search for frames that the browser does not list.
  * @returns {Promise<Judged[]>} A frame inside a forbidden one is forbidden too.
  */
-export async function documentsOf(call, isThorough = false) {
-  const mark = call.state.mark();
-  const listed = await listFrames(call.state, isThorough);
+export async function documentsOf(action, isThorough = false) {
+  const mark = action.state.mark();
+  const listed = await listFrames(action.state, isThorough);
   const pages = listed.map(({ url }) => url);
   const makers = await Promise.all(
-    listed.map((each) => (each.frameId ? makerOf(call, each, pages) : each.url)),
+    listed.map((each) => (each.frameId ? makerOf(action, each, pages) : each.url)),
   );
   const places = new Map(listed.map(({ frameId }, at) => [frameId, at]));
   /** @type {Judged[]} */
@@ -65,31 +65,32 @@ export async function documentsOf(call, isThorough = false) {
     const above = places.get(frame.parentFrameId);
     const parent = above === undefined ? undefined : (judged[above] ??= judge(above));
     const address = makers[at] === PARENT ? (parent?.address ?? UNKNOWN) : makers[at];
-    const isRefused = makers[at] !== PARENT && !isAllowed(call.grant, address);
-    return { ...frame, address, forbidden: isRefused || (parent?.forbidden ?? restrictsUrls(call.grant)) };
+    const isRefused = makers[at] !== PARENT && !isAllowed(action.grant, address);
+    return { ...frame, address, forbidden: isRefused || (parent?.forbidden ?? restrictsUrls(action.grant)) };
   };
   listed.forEach((_, at) => (judged[at] ??= judge(at)));
-  latest.set(call, { mark, byId: new Map(judged.map((each) => [each.frameId, each])) });
+  latest.set(action, { mark, byId: new Map(judged.map((each) => [each.frameId, each])) });
   return judged;
 }
 
 /**
  * One frame's document. The tab is looked at again only if the call's latest look may not hold for it.
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  * @param {(known: Judged) => boolean} [fits]
  */
-export async function documentIn(call, frameId, fits = () => true) {
-  const { mark, byId } = latest.get(call) ?? {};
+export async function documentIn(action, frameId, fits = () => true) {
+  const { mark, byId } = latest.get(action) ?? {};
   const known = byId?.get(frameId);
   const isCurrent =
-    mark?.commits === call.state.navigation.commits && !call.state.frames.hasCommittedSince(frameId, mark);
-  if (!known || !isCurrent || !fits(known)) await documentsOf(call);
-  return latest.get(call)?.byId.get(frameId);
+    mark?.commits === action.state.navigation.commits &&
+    !action.state.frames.hasCommittedSince(frameId, mark);
+  if (!known || !isCurrent || !fits(known)) await documentsOf(action);
+  return latest.get(action)?.byId.get(frameId);
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {string} address
  */
 function requireAllowed({ grant }, address) {
@@ -99,42 +100,42 @@ function requireAllowed({ grant }, address) {
 
 /**
  * Throws unless the call may read a frame's document.
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  * @param {{href: string, origin?: string}} seen As the browser or the document itself has just told it.
  */
-export async function requireReadable(call, frameId, { href, origin = "" }) {
-  const { grant, tabId } = call;
-  if (isWeb(href) || (frameId === 0 && href)) requireAllowed(call, href);
+export async function requireReadable(action, frameId, { href, origin = "" }) {
+  const { grant, tabId } = action;
+  if (isWeb(href) || (frameId === 0 && href)) requireAllowed(action, href);
   if (!restrictsUrls(grant)) return;
   if (frameId === 0) {
     if (isWeb(href)) return;
     const address = isWeb(origin)
       ? addressOfOrigin(grant, origin)
       : await addressOf(grant, await existingTab(tabId));
-    return requireAllowed(call, address);
+    return requireAllowed(action, address);
   }
   const isInherited = !isWeb(href) && isWeb(origin);
   const frame = await documentIn(
-    call,
+    action,
     frameId,
     ({ url, address }) => url === href && (!isInherited || address.startsWith(`${origin}/`)),
   );
   if (!frame) throw new PageGone();
   if (frame.forbidden) throw urlRefused("This frame may not be read or used.", frame.address);
   // It may have had another document between its answer and that look.
-  if (isInherited) requireAllowed(call, addressOfOrigin(grant, origin, [frame.address]));
+  if (isInherited) requireAllowed(action, addressOfOrigin(grant, origin, [frame.address]));
 }
 
 /**
  * Tells whether the call may know what a maker has logged or asked for in its tab.
- * @param {Call} call
+ * @param {Action} action
  * @returns {Promise<(maker: string) => boolean>} It takes an address or an origin.
  */
-export async function makerTest(call) {
-  const { grant, state } = call;
+export async function makerTest(action) {
+  const { grant, state } = action;
   if (!restrictsUrls(grant)) return () => true;
-  const documents = await documentsOf(call);
+  const documents = await documentsOf(action);
   const loaded = state.requests.entries.filter(({ type }) => type === "sub_frame").map(({ url }) => url);
   const pages = [...documents.map(({ url }) => url), ...state.requests.entries.map(({ url }) => url)];
   // With no origin to go by, it could be any of the tab's documents.

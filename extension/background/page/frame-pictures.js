@@ -5,7 +5,7 @@ import { ask } from "./ask.js";
 import { frameBehind } from "./frames.js";
 import { fromFrame } from "./text.js";
 
-/** @import { Call } from "./call.js" */
+/** @import { Action } from "../action/action.js" */
 
 /**
  * @typedef {{viewport: Box, foreignFrames: {ref: number, box: Box}[]}} View The frames' boxes are in the viewport.
@@ -37,15 +37,17 @@ export function onPage(box, viewport) {
 
 /**
  * Waits until the frames in view have been painted.
- * @param {Call} call
+ * @param {Action} action
  * @param {View} view
  */
-export async function untilFramesPainted(call, { viewport, foreignFrames }) {
+export async function untilFramesPainted(action, { viewport, foreignFrames }) {
   if (!platform.paintsOnlyInView) return;
   const frameIds = [];
   for (const { ref, box } of foreignFrames)
-    if (overlap(onPage(box, viewport), viewport)) frameIds.push(await frameBehind(call, 0, ref));
-  await Promise.all(frameIds.map((frameId) => frameId && fromFrame(ask(call, frameId, "untilPainted", {}))));
+    if (overlap(onPage(box, viewport), viewport)) frameIds.push(await frameBehind(action, 0, ref));
+  await Promise.all(
+    frameIds.map((frameId) => frameId && fromFrame(ask(action, frameId, "untilPainted", {}))),
+  );
 }
 
 /**
@@ -81,12 +83,12 @@ function partsOutOfView(area, { viewport, foreignFrames }) {
 /**
  * Scrolls each such part into view to have it pictured, and then scrolls back.
  * @template T
- * @param {Call} call
+ * @param {Action} action
  * @param {Box} area
  * @param {View} view
  * @param {(part: Box, viewport: Box) => Promise<T>} picture
  */
-export async function patchesFor(call, area, view, picture) {
+export async function patchesFor(action, area, view, picture) {
   const parts = platform.paintsOnlyInView ? partsOutOfView(area, view) : [];
   /** @type {T[]} */
   const patches = [];
@@ -95,17 +97,17 @@ export async function patchesFor(call, area, view, picture) {
   try {
     for (const part of parts.slice(0, MOST_PATCHES)) {
       const corner = { x: part.x + (part.width - width) / 2, y: part.y + (part.height - height) / 2 };
-      await ask(call, 0, "scrollViewportTo", corner);
-      const there = await ask(call, 0, "measurePage", {});
-      await untilFramesPainted(call, there);
+      await ask(action, 0, "scrollViewportTo", corner);
+      const there = await ask(action, 0, "measurePage", {});
+      await untilFramesPainted(action, there);
       const inView = overlap(part, there.viewport);
       if (inView) patches.push(await picture(inView, there.viewport));
     }
   } finally {
-    await ask(call, 0, "scrollViewportTo", view.viewport);
+    await ask(action, 0, "scrollViewportTo", view.viewport);
   }
   if (patches.length < parts.length)
-    call.notes.add(
+    action.notes.add(
       "Frames from other sites further down may be blank. Scroll to them and picture the viewport.",
     );
   return patches;

@@ -5,7 +5,7 @@ import { ignore, PageGone } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { documentIn, requireReadable } from "./documents.js";
 
-/** @import { Call } from "./call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { LoadFailure } from "./load-failure.js" */
 
 // The build joins content/ into this one file.
@@ -30,16 +30,16 @@ export class NotInjectable extends Failure {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  */
-export async function inject(call, frameId) {
-  const { tabId } = call;
+export async function inject(action, frameId) {
+  const { tabId } = action;
   const frame =
     (await chrome.webNavigation.getFrame({ tabId, frameId }).catch(ignore)) ??
-    (await documentIn(call, frameId));
+    (await documentIn(action, frameId));
   if (!frame && frameId !== 0) throw new PageGone();
-  await requireReadable(call, frameId, { href: frame?.url ?? "" });
+  await requireReadable(action, frameId, { href: frame?.url ?? "" });
   await injectUnchecked(tabId, frameId);
 }
 

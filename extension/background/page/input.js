@@ -7,7 +7,7 @@ import { ask, unlessFrameLost, whileAnswering } from "./ask.js";
 import { frameReceiving, framesOf } from "./frames.js";
 import { aimAt } from "./target.js";
 
-/** @import { Call } from "./call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { Target } from "./target.js" */
 
 const SYNTHETIC = /** @type {const} */ ({
@@ -19,78 +19,82 @@ const SYNTHETIC = /** @type {const} */ ({
 });
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  * @param {{ref?: number, pointer?: boolean}} [args]
  */
-export function arm(call, frameId, args = {}) {
-  call.armed.add(frameId);
-  return ask(call, frameId, "beginGesture", args);
+export function arm(action, frameId, args = {}) {
+  action.armed.add(frameId);
+  return ask(action, frameId, "beginGesture", args);
 }
 
 /**
  * Whether the tab may have a frame that is closed to this call.
- * @param {Call} call
+ * @param {Action} action
  */
-export async function mayHaveClosedFrames(call) {
-  return restrictsUrls(call.grant) && (await framesOf(call)).length > 1;
+export async function mayHaveClosedFrames(action) {
+  return restrictsUrls(action.grant) && (await framesOf(action)).length > 1;
 }
 
 /**
  * The browser gives input to whichever frame is under the pointer or has the focus, whatever a tool aimed at.
- * @param {Call} call
+ * @param {Action} action
  * @param {{point?: Point, path?: Point[]}} args
  */
-export async function requireOpenFrames(call, { point, path }) {
-  if (!(await mayHaveClosedFrames(call))) return;
-  for (const each of path ?? [point]) await frameReceiving(call, each, { isOwnPoint: true });
+export async function requireOpenFrames(action, { point, path }) {
+  if (!(await mayHaveClosedFrames(action))) return;
+  for (const each of path ?? [point]) await frameReceiving(action, each, { isOwnPoint: true });
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  * @param {keyof typeof SYNTHETIC} kind
  * @param {any} args With points in the tab's viewport.
  * @param {object} [local] The same points in the frame's.
  */
-export async function giveInput(call, frameId, kind, args, local) {
-  await requireOpenFrames(call, args);
-  call.signal.throwIfAborted();
-  const trusted = platform.input(call.tabId, call.signal);
-  call.acted = true;
+export async function giveInput(action, frameId, kind, args, local) {
+  await requireOpenFrames(action, args);
+  await action.give(frameId, () => deliverInput(action, frameId, kind, args, local));
+}
+
+/** @type {typeof giveInput} */
+async function deliverInput(action, frameId, kind, args, local) {
+  const trusted = platform.input(action.tabId, action.signal);
   if (trusted) {
     try {
-      await whileAnswering(call, trusted[kind](args), null);
+      await whileAnswering(action, trusted[kind](args), null);
       return;
     } catch (error) {
       if (error instanceof Failure) throw error;
     }
     // The debugger was thrown out, as another extension's frame makes it. Only what did not arrive is given again.
-    const arrived = await ask(call, frameId, "inputArrived").catch(unlessFrameLost);
+    const arrived = await ask(action, frameId, "inputArrived").catch(unlessFrameLost);
     if (!arrived || (kind === "keys" ? arrived.keys : kind === "insert" ? arrived.text : arrived.pointer))
       return;
   }
-  call.synthetic = true;
-  await ask(call, frameId, SYNTHETIC[kind], { ...args, ...local }).catch(unlessFrameLost);
+  action.synthetic = true;
+  await ask(action, frameId, SYNTHETIC[kind], { ...args, ...local }).catch(unlessFrameLost);
 }
 
 /**
  * Clicks an element. Fails, as worth another try, if the page moved something else under the pointer;
  * that click is swallowed before the page hears of it.
- * @param {Call} call
+ * @param {Action} action
  * @param {Target} target
  * @param {{button?: number, count?: number, modifiers?: string[], holdMs?: number}} [how]
  */
-export async function clickOn(call, target, { button = 0, count = 1, modifiers = [], holdMs = 0 } = {}) {
-  const { frameId, ref, point, local, ancestors } = await aimAt(call, target, { enabled: true });
+export async function clickOn(action, target, { button = 0, count = 1, modifiers = [], holdMs = 0 } = {}) {
+  const { frameId, ref, point, local, ancestors } = await aimAt(action, target, { enabled: true });
   await Promise.all([
-    arm(call, frameId, { ref, pointer: ref !== undefined }),
-    ...ancestors.map((each) => arm(call, each, { pointer: true })),
+    arm(action, frameId, { ref, pointer: ref !== undefined }),
+    ...ancestors.map((each) => arm(action, each, { pointer: true })),
   ]);
-  const commits = call.state.frames.commitsOf(frameId);
-  await giveInput(call, frameId, "click", { point, button, count, modifiers, holdMs }, { point: local });
-  const verdictIn = (/** @type {number} */ each) => ask(call, each, "pointerVerdict").catch(unlessFrameLost);
-  const verdict = call.state.frames.commitsOf(frameId) === commits ? await verdictIn(frameId) : null;
+  const commits = action.state.frames.commitsOf(frameId);
+  await giveInput(action, frameId, "click", { point, button, count, modifiers, holdMs }, { point: local });
+  const verdictIn = (/** @type {number} */ each) =>
+    ask(action, each, "pointerVerdict").catch(unlessFrameLost);
+  const verdict = action.state.frames.commitsOf(frameId) === commits ? await verdictIn(frameId) : null;
   if (verdict === null || verdict === "hit") return;
   const wasSwallowed =
     verdict === "missed" || (await Promise.all(ancestors.map(verdictIn))).includes("missed");
@@ -101,7 +105,7 @@ export async function clickOn(call, target, { button = 0, count = 1, modifiers =
       "Look at the page before you repeat it.",
     );
   }
-  call.acted = false;
+  action.retract();
   throw new Failure(
     "page_action_failed",
     "Nothing was clicked: something else came under the pointer.",
@@ -112,10 +116,10 @@ export async function clickOn(call, target, { button = 0, count = 1, modifiers =
 
 /**
  * The result's `selection`, from the frame that was given input first.
- * @param {Call} call
+ * @param {Action} action
  * @param {boolean} [always] Also if the agent has had the same one.
  */
-export function newSelection(call, always) {
-  const [frameId = 0] = call.armed;
-  return ask(call, frameId, "newSelection", { always }).catch(unlessFrameLost);
+export function newSelection(action, always) {
+  const [frameId = 0] = action.armed;
+  return ask(action, frameId, "newSelection", { always }).catch(unlessFrameLost);
 }

@@ -26,9 +26,8 @@ const MOST_POPUPS_PER_ACTION = 3;
  * @param {string} url
  */
 async function openFor(opener, url) {
-  const { popups, actions, tabId } = opener;
-  if (actions.recentActor === null || popups.since(actions).length + popups.pending >= MOST_POPUPS_PER_ACTION)
-    return;
+  const { popups, action, tabId } = opener;
+  if (!action?.isRecent || popups.since(action).length + popups.pending >= MOST_POPUPS_PER_ACTION) return;
   if (!isAllowedIn(tabId, url)) return recordBlocked(tabId, url, { isForNewTab: true });
   await popups.whileOpening(async () => {
     const { id = -1 } = await chrome.tabs.create({ url: "about:blank", active: false });

@@ -24,11 +24,11 @@ import { ask, TabGone, unlessFrameLost } from "./ask.js";
 
 /** @import { TabState } from "../tab/state.js" */
 /** @import { Mark } from "../tab/timeline.js" */
-/** @import { Call } from "./call.js" */
+/** @import { Action } from "../action/action.js" */
 
 /**
  * Like `TabState.until`, but gives way to a dialog and to the call's end.
- * @param {Call} call
+ * @param {Action} action
  * @param {() => unknown} condition
  * @param {number} end
  */
@@ -55,20 +55,20 @@ export function isLoading(state, mark) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Mark} mark
  */
-async function finishLoading(call, mark) {
-  const { state } = call;
+async function finishLoading(action, mark) {
+  const { state } = action;
   const parsed = await waitFor(
-    call,
+    action,
     () => !isLoading(state, mark) || (state.navigation.phase === "parsed" && !state.turnBacks.isRunning),
     now() + LONGEST_LOADING_MS,
   );
   return (
     parsed &&
     waitFor(
-      call,
+      action,
       () => !isLoading(state, mark) || state.navigation.phase === "requested",
       now() + AFTER_PARSING_MS,
     )
@@ -76,12 +76,12 @@ async function finishLoading(call, mark) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Mark} mark
  * @returns {Promise<boolean>} Whether the page was still busy when the time was up.
  */
-export async function settle(call, mark) {
-  const { state } = call;
+export async function settle(action, mark) {
+  const { state } = action;
   const hasArrived = () => state.navigation.commits > mark.commits;
   const requests = () =>
     state.requests.awaitedSince(hasArrived() ? (state.requests.lastPage()?.serial ?? 0) : mark.serial);
@@ -96,7 +96,7 @@ export async function settle(call, mark) {
   let isBusy;
   for (let loads = 0; ;) {
     if (isLoading(state, mark)) {
-      if (++loads > 10 || !(await finishLoading(call, mark))) return true;
+      if (++loads > 10 || !(await finishLoading(action, mark))) return true;
       end = now() + LONGEST_SETTLING_MS;
       continue;
     }
@@ -104,30 +104,32 @@ export async function settle(call, mark) {
     if ((error || asksSignIn) && state.navigation.starts > mark.starts) return false;
     const { starts, commits } = state.navigation;
     const answeredBefore = answered();
-    const frames = hasArrived() ? [0] : [...new Set([...(call.armed.size ? call.armed : [0]), ...involved])];
+    const frames = hasArrived()
+      ? [0]
+      : [...new Set([...(action.armed.size ? action.armed : [0]), ...involved])];
     const reports = await Promise.all(
-      frames.map((frameId) => settleFrame(call, frameId, hasArrived(), codeAmong(requests(), frameId))),
+      frames.map((frameId) => settleFrame(action, frameId, hasArrived(), codeAmong(requests(), frameId))),
     );
     if (
       reports.some((report, at) => frames[at] === 0 && (report?.leaving ?? !hasArrived())) &&
       starts === mark.starts
     ) {
       await waitFor(
-        call,
+        action,
         () => state.navigation.starts > starts || state.downloads.since(mark).length,
         now() + NAVIGATION_HEARD_WITHIN_MS,
       );
     }
     for (const [at, frameId] of frames.entries())
-      if (frameId !== 0 && reports[at]?.leaving) await untilFrameLeaves(call, mark, frameId);
-    const others = hasArrived() ? [] : await checkIns(call);
+      if (frameId !== 0 && reports[at]?.leaving) await untilFrameLeaves(action, mark, frameId);
+    const others = hasArrived() ? [] : await checkIns(action);
     if (reports.some((report) => report?.loadsFrame) || others.some((other) => other.leaving)) {
-      call.loadsFrame = true;
-      await untilAnyFrameLeaves(call, mark);
+      action.loadsFrame = true;
+      await untilAnyFrameLeaves(action, mark);
     }
-    if (reports.some((report) => report?.needsPopup)) await requireNewTab(call, mark);
+    if (reports.some((report) => report?.needsPopup)) await requireNewTab(action, mark);
     if (isLoading(state, mark) || state.navigation.commits !== commits) continue;
-    call.hadEffect ||=
+    action.hadEffect ||=
       requests().length > 0 || [...reports, ...others].some((each) => each?.hasEffect ?? true);
     if (reports.some((report) => report?.isOverdue)) return true;
     isBusy = [...reports, ...others].some((each) => each?.busy);
@@ -139,7 +141,7 @@ export async function settle(call, mark) {
     if (!isFetching() && answered() === answeredBefore) break;
     const hasOnlyData = requests().every(({ type, ms }) => ms !== undefined || type === "xmlhttprequest");
     const patience = hasArrived() && hasOnlyData ? Math.min(end, now() + AFTER_LOADING_MS) : end;
-    if (!(await waitFor(call, () => !isFetching() || isLoading(state, mark), patience)) || now() > end)
+    if (!(await waitFor(action, () => !isFetching() || isLoading(state, mark), patience)) || now() > end)
       return true;
   }
   await Promise.all(state.popups.since(mark).map(untilUnderWay));
@@ -147,29 +149,29 @@ export async function settle(call, mark) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  * @param {boolean} loaded
  * @param {ReturnType<typeof codeAmong>} files
  */
-async function settleFrame(call, frameId, loaded, files) {
+async function settleFrame(action, frameId, loaded, files) {
   const code = { files, compilesLate: platform.compilesLate };
-  const filled = call.filled?.frameId === frameId ? call.filled : undefined;
-  const report = await ask(call, frameId, "settle", { loaded, filled, code }).catch(unlessFrameLost);
+  const filled = action.filled?.frameId === frameId ? action.filled : undefined;
+  const report = await ask(action, frameId, "settle", { loaded, filled, code }).catch(unlessFrameLost);
   if (filled) filled.holds = Boolean(report?.holds);
   return report;
 }
 
 /**
  * How each frame that the agent has seen stands now. One frame's work can set another going.
- * @param {Call} call
+ * @param {Action} action
  */
-async function checkIns(call) {
-  const frames = framesInGeneration(call.tabId);
+async function checkIns(action) {
+  const frames = framesInGeneration(action.tabId);
   if (frames.length < 2) return [];
   const answers = frames.map(async (frameId) => {
     const answer = await within(
-      ask(call, frameId, "checkIn").catch(ignore),
+      ask(action, frameId, "checkIn").catch(ignore),
       BYSTANDER_ANSWERS_WITHIN_MS,
       null,
     );
@@ -179,36 +181,37 @@ async function checkIns(call) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Mark} mark
  */
-function untilAnyFrameLeaves(call, mark) {
-  const { frames, navigation, popups, downloads } = call.state;
+function untilAnyFrameLeaves(action, mark) {
+  const { frames, navigation, popups, downloads } = action.state;
   const hasLeft = () =>
     frames.isAnyLoadingSince(mark) ||
     navigation.starts > mark.starts ||
     frames.committedSince(mark).length + popups.since(mark).length + downloads.since(mark).length > 0;
-  return waitFor(call, hasLeft, now() + NAVIGATION_HEARD_WITHIN_MS);
+  return waitFor(action, hasLeft, now() + NAVIGATION_HEARD_WITHIN_MS);
 }
 
 /**
  * The browser's word of a navigation can come after the page's own.
- * @param {Call} call
+ * @param {Action} action
  * @param {Mark} mark
  * @param {number} frameId
  */
-function untilFrameLeaves(call, mark, frameId) {
-  const { frames } = call.state;
+function untilFrameLeaves(action, mark, frameId) {
+  const { frames } = action.state;
   const hasLeft = () => frames.loadingSince(frameId) > mark.serial || frames.hasCommittedSince(frameId, mark);
-  return waitFor(call, hasLeft, now() + NAVIGATION_HEARD_WITHIN_MS);
+  return waitFor(action, hasLeft, now() + NAVIGATION_HEARD_WITHIN_MS);
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Mark} mark
  */
-async function requireNewTab(call, mark) {
-  if (await waitFor(call, () => call.state.popups.since(mark).length, now() + POPUP_OPENS_WITHIN_MS)) return;
+async function requireNewTab(action, mark) {
+  if (await waitFor(action, () => action.state.popups.since(mark).length, now() + POPUP_OPENS_WITHIN_MS))
+    return;
   throw new Failure(
     "unsupported",
     "Nothing was opened or sent: the page needs a new tab that the pop-up blocker allows only after real input.",

@@ -66,7 +66,7 @@ function committed(step, state) {
  */
 function movedWithin(step, state) {
   if (step.frameId !== 0) return;
-  state?.navigation.moveWithin(step.url, state.actions.recentDriver !== null);
+  state?.navigation.moveWithin(step.url, state.recentDriver !== null);
   reviewShare(step);
   reviewArrival(step);
 }

@@ -6,10 +6,10 @@ import { LONGEST_RETRY_STEP_MS, READY_WITHIN_MS, RETRY_STEP_MS } from "../../sha
 import { now, sleep } from "../base/waiting.js";
 import { frameInSlot, parseRef, slotOf } from "../tab/generations.js";
 import { ask, unlessFrameLost } from "./ask.js";
-import { frameReceiving, framesOf, requireAsked, requireUsable, toTopFrame } from "./frames.js";
+import { frameReceiving, framesOf, requireAsked, toTopFrame } from "./frames.js";
 import { fromFrame } from "./text.js";
 
-/** @import { Call } from "./call.js" */
+/** @import { Action } from "../action/action.js" */
 
 /**
  * @typedef {{frameId: number, ref: number, words?: string}} Target `words` of a text locator are what to aim at.
@@ -18,10 +18,10 @@ import { fromFrame } from "./text.js";
 /**
  * Repeats an attempt while it fails for a reason that may pass.
  * @template T
- * @param {Call} call
+ * @param {Action} action
  * @param {(tries: number) => Promise<T>} attempt
  */
-export async function retrying(call, attempt) {
+export async function retrying(action, attempt) {
   const end = now() + READY_WITHIN_MS;
   for (let tries = 0; ; tries++) {
     // An attempt that was held up tells of how things stood when it began.
@@ -32,56 +32,56 @@ export async function retrying(call, attempt) {
       if (!(error instanceof Failure && error.transient) || isLast) throw error;
     }
     await sleep(Math.min(RETRY_STEP_MS * (tries + 1), LONGEST_RETRY_STEP_MS));
-    call.signal.throwIfAborted();
+    action.signal.throwIfAborted();
   }
 }
 
 /**
  * Everything that a locator matches, in all frames.
- * @param {Call} call
+ * @param {Action} action
  * @param {string} text
  * @param {boolean} afresh
  */
-export async function matchesOf(call, text, afresh) {
+export async function matchesOf(action, text, afresh) {
   const locator = { ...parseLocator(text), afresh };
   const inFrames = async () => {
-    const frames = (await framesOf(call)).filter((frame) => frame.readable && frame.frameId !== 0);
+    const frames = (await framesOf(action)).filter((frame) => frame.readable && frame.frameId !== 0);
     return Promise.all(
       frames.map(async ({ frameId }) => {
-        const located = await fromFrame(ask(call, frameId, "locate", locator));
+        const located = await fromFrame(ask(action, frameId, "locate", locator));
         return located ? [{ frameId, ...located }] : [];
       }),
     );
   };
-  const [top, others] = await Promise.all([ask(call, 0, "locate", locator), inFrames()]);
+  const [top, others] = await Promise.all([ask(action, 0, "locate", locator), inFrames()]);
   const found = [{ frameId: 0, ...top }, ...others.flat()].filter((each) => each.count);
   return found.some((each) => each.exact) ? found.filter((each) => each.exact) : found;
 }
 
 /**
  * One attempt.
- * @param {Call} call
+ * @param {Action} action
  * @param {string} text
  * @param {number} [tries]
  * @returns {Promise<Target>}
  */
-export async function targetOf(call, text, tries = 0) {
-  const target = await onlyMatchOf(call, text, tries);
-  await requireAsked(call, target.frameId, target.ref);
-  await requireUsable(call, target.frameId);
+export async function targetOf(action, text, tries = 0) {
+  const target = await onlyMatchOf(action, text, tries);
+  await requireAsked(action, target.frameId, target.ref);
+  await action.permit(target.frameId);
   return target;
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {string} text
  * @param {number} tries
  * @returns {Promise<Target>}
  */
-async function onlyMatchOf(call, text, tries) {
+async function onlyMatchOf(action, text, tries) {
   const ref = parseRef(text);
-  if (ref) return { frameId: frameInSlot(call.tabId, ref.gen, slotOf(ref.number)), ref: ref.number };
-  const found = (await matchesOf(call, text, tries > 0).catch(unlessPageChanging)) ?? [];
+  if (ref) return { frameId: frameInSlot(action.tabId, ref.gen, slotOf(ref.number)), ref: ref.number };
+  const found = (await matchesOf(action, text, tries > 0).catch(unlessPageChanging)) ?? [];
   const count = found.reduce((sum, each) => sum + each.count, 0);
   const { role, name } = parseLocator(text);
   const words = role === "text" ? name : undefined;
@@ -98,7 +98,7 @@ async function onlyMatchOf(call, text, tries) {
       { pageText },
     );
   }
-  const others = (await ask(call, 0, "othersWithRole", parseLocator(text)).catch(unlessFrameLost)) ?? [];
+  const others = (await ask(action, 0, "othersWithRole", parseLocator(text)).catch(unlessFrameLost)) ?? [];
   const message = `No visible element matches the locator.${others.length ? " Some with that role:" : ""}`;
   throw new Failure(
     "page_action_failed",
@@ -120,18 +120,18 @@ function unlessPageChanging(error) {
 /**
  * Finds the target and does something with it, again and again until both work.
  * @template T
- * @param {Call} call
+ * @param {Action} action
  * @param {string} text
  * @param {(target: Target) => Promise<T>} use
  */
-export function withTarget(call, text, use) {
-  return retrying(call, async (tries) => {
-    const target = await targetOf(call, text, tries);
+export function withTarget(action, text, use) {
+  return retrying(action, async (tries) => {
+    const target = await targetOf(action, text, tries);
     try {
       return await use(target);
     } catch (error) {
       // A locator can be found again after the page has redrawn its element.
-      if (error instanceof Failure && error.code === "stale_ref" && !parseRef(text) && !call.acted)
+      if (error instanceof Failure && error.code === "stale_ref" && !parseRef(text) && !action.acted)
         error.transient = true;
       throw error;
     }
@@ -141,18 +141,23 @@ export function withTarget(call, text, use) {
 /**
  * A point at which the pointer hits the target, in the tab and in the frame that hears it. That is another frame,
  * with no `ref`, if the target is a frame or is filled by one.
- * @param {Call} call
+ * @param {Action} action
  * @param {Target} target
  * @param {{enabled?: boolean}} needs
  * @returns {Promise<{frameId: number, ref?: number, point: Point, local: Point, ancestors: number[]}>}
  */
-export async function aimAt(call, { frameId, ref, words }, needs) {
-  const { width, name, isOverFrame, ...aimed } = await ask(call, frameId, "aim", { ref, words, ...needs });
+export async function aimAt(action, { frameId, ref, words }, needs) {
+  const { width, name, isOverFrame, ...aimed } = await ask(action, frameId, "aim", { ref, words, ...needs });
   const local = /** @type {Point} */ (aimed.point);
-  call.target ||= name;
-  const { points, ancestors } = await toTopFrame(call, frameId, { points: [local], width }, { reach: true });
+  action.target ||= name;
+  const { points, ancestors } = await toTopFrame(
+    action,
+    frameId,
+    { points: [local], width },
+    { reach: true },
+  );
   const [point] = points;
-  const below = isOverFrame ? await frameReceiving(call, point) : null;
+  const below = isOverFrame ? await frameReceiving(action, point) : null;
   return below?.point && below.frameId !== frameId
     ? { frameId: below.frameId, point, local: below.point, ancestors: [] }
     : { frameId, ref, point, local, ancestors };

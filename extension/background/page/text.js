@@ -12,7 +12,7 @@ import { askAll } from "./ask.js";
 import { frameBehind } from "./frames.js";
 
 /** @import { Question } from "./ask.js" */
-/** @import { Call } from "./call.js" */
+/** @import { Action } from "../action/action.js" */
 
 /**
  * @typedef {"snapshot" | "interactive" | "markdown"} Style How the frames met on the way are told.
@@ -58,38 +58,38 @@ export function fromFrame(asking) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  * @param {Opener} opener
  */
-async function openStream(call, frameId, opener) {
-  return (await askAll(call, frameId, opener))[0];
+async function openStream(action, frameId, opener) {
+  return (await askAll(action, frameId, opener))[0];
 }
 
 /**
  * One message opens the stream, if need be, and reads it.
- * @param {Call} call
+ * @param {Action} action
  * @param {Place} place
  * @param {number} bytes
  * @param {boolean} first
  */
-async function readAt(call, { frameId, open, ...position }, bytes, first) {
+async function readAt(action, { frameId, open, ...position }, bytes, first) {
   const reading = { ...position, bytes, first };
   if (open) {
-    const [, frameFacts, read] = await askAll(call, frameId, open, ["pageFacts"], ["readStream", reading]);
+    const [, frameFacts, read] = await askAll(action, frameId, open, ["pageFacts"], ["readStream", reading]);
     return { frameFacts, read };
   }
-  const [frameFacts, read] = await askAll(call, frameId, ["pageFacts"], ["readStream", reading]);
+  const [frameFacts, read] = await askAll(action, frameId, ["pageFacts"], ["readStream", reading]);
   return { frameFacts, read };
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Place[]} start
  * @param {{maxBytes: number, style?: Style}} options
  * @returns {Promise<{text: string, cursor?: string, partial?: true, facts?: {url: string, title: string, httpStatus?: number}}>}
  */
-export async function readText(call, start, { maxBytes, style = "snapshot" }) {
+export async function readText(action, start, { maxBytes, style = "snapshot" }) {
   const places = [...start];
   /** @type {string[]} */
   const lines = [];
@@ -98,7 +98,7 @@ export async function readText(call, start, { maxBytes, style = "snapshot" }) {
   let facts;
   let partial = false;
   for (let place; (place = places.shift());) {
-    const { frameFacts, read } = await readAt(call, place, left, !lines.length);
+    const { frameFacts, read } = await readAt(action, place, left, !lines.length);
     if (place.frameId === 0) facts = frameFacts;
     for (const line of read.lines) lines.push(line);
     left = read.left;
@@ -107,8 +107,8 @@ export async function readText(call, start, { maxBytes, style = "snapshot" }) {
     if (read.full) break;
     if (!read.frame) continue;
     const indent = place.indent + read.frame.depth;
-    const frameId = await frameBehind(call, place.frameId, read.frame.frameRef).catch(() => null);
-    const stream = frameId === null ? null : await fromFrame(openStream(call, frameId, OPENERS[style]));
+    const frameId = await frameBehind(action, place.frameId, read.frame.frameRef).catch(() => null);
+    const stream = frameId === null ? null : await fromFrame(openStream(action, frameId, OPENERS[style]));
     if (frameId !== null && stream !== null) {
       // It is told here, where it stands, and so not again by itself.
       const again = places.findIndex((each) => each.frameId === frameId);
@@ -117,7 +117,7 @@ export async function readText(call, start, { maxBytes, style = "snapshot" }) {
       continue;
     }
     partial = true;
-    const note = " ".repeat(Math.min(indent, 4)) + unreadFrameNote(call);
+    const note = " ".repeat(Math.min(indent, 4)) + unreadFrameNote(action);
     if (byteLength(note) >= left) {
       places[0].index--;
       break;
@@ -127,39 +127,39 @@ export async function readText(call, start, { maxBytes, style = "snapshot" }) {
   }
   return {
     text: lines.join("\n"),
-    cursor: places.length ? await cursorFor(call, places, style) : undefined,
+    cursor: places.length ? await cursorFor(action, places, style) : undefined,
     partial: partial || undefined,
     facts,
   };
 }
 
-/** @param {Call} call */
-export function unreadFrameNote(call) {
-  return `~ frame ${restrictsUrls(call.grant) ? "not allowed or " : ""}not loaded`;
+/** @param {Action} action */
+export function unreadFrameNote(action) {
+  return `~ frame ${restrictsUrls(action.grant) ? "not allowed or " : ""}not loaded`;
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Place[]} places
  * @param {Style} style
  */
-async function cursorFor(call, places, style) {
+async function cursorFor(action, places, style) {
   const parts = [];
   for (const { frameId, stream, open, index, offset, indent } of places) {
-    const { slot } = await placeOf(call.tabId, frameId);
+    const { slot } = await placeOf(action.tabId, frameId);
     parts.push(
-      [slot, open ? await openStream(call, frameId, open) : stream, index, offset, indent].join("."),
+      [slot, open ? await openStream(action, frameId, open) : stream, index, offset, indent].join("."),
     );
   }
-  return `s${(await placeOf(call.tabId, 0)).gen}:c${STYLES.indexOf(style)}-${parts.join("-")}`;
+  return `s${(await placeOf(action.tabId, 0)).gen}:c${STYLES.indexOf(style)}-${parts.join("-")}`;
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {string} cursor
  * @param {number} maxBytes
  */
-export function readOn(call, cursor, maxBytes) {
+export function readOn(action, cursor, maxBytes) {
   const match = /^s(\d+):c([0-2])((?:-\d+(?:\.\d+){4})+)$/.exec(cursor.trim());
   if (!match) throw badParams("That is not a cursor.", "Pass the `cursor` of an earlier reply as it stands.");
   const places = match[3]
@@ -168,12 +168,12 @@ export function readOn(call, cursor, maxBytes) {
     .map((part) => {
       const [slot, stream, index, offset, indent] = part.split(".").map(Number);
       return {
-        frameId: frameInSlot(call.tabId, Number(match[1]), slot),
+        frameId: frameInSlot(action.tabId, Number(match[1]), slot),
         stream,
         index,
         offset,
         indent: Math.min(indent, 200),
       };
     });
-  return readText(call, places, { maxBytes, style: STYLES[Number(match[2])] });
+  return readText(action, places, { maxBytes, style: STYLES[Number(match[2])] });
 }

@@ -9,7 +9,7 @@
  */
 export function awaitingDownload(state) {
   const opener = state.navigation.commits === 0 ? state.opener : null;
-  return (opener ? [state, opener] : [state]).filter(({ actions }) => actions.recentActor !== null);
+  return (opener ? [state, opener] : [state]).filter(({ recentActor }) => recentActor !== null);
 }
 
 /**
@@ -17,8 +17,8 @@ export function awaitingDownload(state) {
  * @param {Download} download
  */
 export function noteDownload(state, download) {
-  for (const { downloads, actions } of awaitingDownload(state)) {
-    const last = downloads.since(actions).at(-1);
+  for (const { downloads, action } of awaitingDownload(state)) {
+    const last = downloads.since(action ?? { serial: 0 }).at(-1);
     // The same response is seen by more than one listener; the one that has its bytes counts.
     if (last?.url === download.url) Object.assign(last, download);
     else downloads.add(download);

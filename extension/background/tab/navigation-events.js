@@ -23,8 +23,8 @@ import { endGeneration } from "./generations.js";
  * @param {TabState} state
  * @param {Step} step
  */
-export function noteStart({ navigation, frames, actions }, { frameId, url }) {
-  if (frameId === 0) navigation.start(url, actions.recentDriver !== null);
+export function noteStart({ navigation, frames, recentDriver }, { frameId, url }) {
+  if (frameId === 0) navigation.start(url, recentDriver !== null);
   else frames.start(frameId);
 }
 

@@ -14,7 +14,7 @@ export function followRequests(state) {
   /** @param {chrome.webRequest.OnBeforeRequestDetails} details */
   const begin = (details) => {
     if (details.type === "main_frame") navigation.request(details.url);
-    requests.begin(details, state.actions.isRunning);
+    requests.begin(details, state.action?.isRunning ?? false);
   };
   /** @param {chrome.webRequest.OnHeadersReceivedDetails} details */
   const respond = (details) => {

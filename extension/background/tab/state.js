@@ -1,6 +1,5 @@
 /** What is going on in one tab that an agent uses. Lost with the background, and made again on demand. */
 
-import { Actions } from "./actions.js";
 import { ConsoleLog } from "./console.js";
 import { Dialogs } from "./dialogs.js";
 import { FrameLoads } from "./frame-loads.js";
@@ -10,6 +9,7 @@ import { RequestLog } from "./requests.js";
 import { EventList, Timeline } from "./timeline.js";
 import { TurnBacks } from "./turn-backs.js";
 
+/** @import { Action } from "../action/action.js" */
 /** @import { Download } from "./attachments.js" */
 /** @import { Mark } from "./timeline.js" */
 
@@ -23,7 +23,6 @@ export class TabState {
   /** @readonly */ navigation = new Navigation();
   /** @readonly */ frames = new FrameLoads(this.timeline);
   /** @readonly */ requests = new RequestLog(this.timeline);
-  /** @readonly */ actions = new Actions(this.timeline);
   /** @readonly */ dialogs = new Dialogs(this.timeline);
   /** @readonly */ console = new ConsoleLog(this.timeline);
   /** @readonly */ popups = new Popups(this.timeline);
@@ -34,6 +33,8 @@ export class TabState {
   blocked = new EventList(this.timeline, MOST_BLOCKED);
   /** @readonly @type {string[]} What the page has announced, until a reply can carry it. */
   meanwhile = [];
+  /** @type {Action | null} The latest one that was armed here. */
+  action = null;
   /** @type {TabState | null} */
   #opener = null;
 
@@ -41,6 +42,16 @@ export class TabState {
   constructor(tabId) {
     /** @readonly */
     this.tabId = tabId;
+  }
+
+  /** The agent whose action is going on, or has only just ended. */
+  get recentActor() {
+    return this.action?.isRecent ? this.action.agent : null;
+  }
+
+  /** The same, unless it has only scrolled: that can neither open a tab nor lead to another site. */
+  get recentDriver() {
+    return this.action?.drives ? this.recentActor : null;
   }
 
   /** @returns {TabState | null} The tab whose page opened this one, while agents still use it. */

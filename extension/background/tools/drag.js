@@ -1,14 +1,14 @@
 import { Failure } from "../../shared/failure.js";
 import { badParams } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import { act } from "../page/action.js";
+import { act } from "../page/act.js";
 import { ask, unlessFrameLost } from "../page/ask.js";
 import { frameReceiving, toTopFrame } from "../page/frames.js";
 import { arm, giveInput, newSelection, requireOpenFrames } from "../page/input.js";
 import { aimAt, retrying, targetOf, withTarget } from "../page/target.js";
 
 /** @import { Leg, Side } from "../../content/act/drop-place.js" */
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { Target } from "../page/target.js" */
 
 /**
@@ -52,73 +52,73 @@ export function vetDrag({ to, side, toX, toY, dx, dy, path = [] }) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Place} from
  * @param {Target} goal
  * @param {Side | undefined} side
  */
-async function wayToGoal(call, from, goal, side) {
+async function wayToGoal(action, from, goal, side) {
   const { frameId, ref } = goal;
-  const { point, width } = await ask(call, frameId, "dropPoint", { ...goal, side, scroll: false });
+  const { point, width } = await ask(action, frameId, "dropPoint", { ...goal, side, scroll: false });
   const onTop = async (/** @type {Point} */ local) =>
-    (await toTopFrame(call, frameId, { points: [local], width })).points[0];
+    (await toTopFrame(action, frameId, { points: [local], width })).points[0];
   // A goal that is out of view is scrolled to with the button held, as a person would.
   const nudged = { x: from.point.x, y: from.point.y + (from.local.y > 40 ? -12 : 12) };
   const whys = /** @type {Leg["why"][]} */ ([...(point ? [] : ["scroll"]), ...(side ? ["correct"] : [])]);
   const legs = whys.map((why) => ({ ref, side, why }));
   const onward = legs.map((leg) => async () => {
-    const next = await ask(call, frameId, "nextDragPoint", leg);
+    const next = await ask(action, frameId, "nextDragPoint", leg);
     if (!next) return next;
     const corner = await onTop(next);
-    await requireOpenFrames(call, { point: corner });
+    await requireOpenFrames(action, { point: corner });
     return corner;
   });
   return { frameId, end: point ? await onTop(point) : nudged, legs, onward };
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Place} from
  * @param {Args} args
  */
-async function wayToPoint(call, from, { toX, toY, dx, dy, path = [] }) {
+async function wayToPoint(action, from, { toX, toY, dx, dy, path = [] }) {
   const shifted =
     dx || dy ? { x: from.point.x + (dx ?? 0), y: from.point.y + (dy ?? 0) } : path[path.length - 1];
   const end = toX === undefined || toY === undefined ? shifted : { x: toX, y: toY };
-  return { frameId: (await frameReceiving(call, end)).frameId, end, legs: [], onward: [] };
+  return { frameId: (await frameReceiving(action, end)).frameId, end, legs: [], onward: [] };
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Args} args
  */
-export function drag(call, args) {
+export function drag(action, args) {
   const { x = 0, y = 0, side, path = [] } = args;
   /** @type {{frameId: number, ref?: number} | null} The frame that sees both ends of the drag, and what is dragged. */
   let witness = null;
   /** @param {Target | null} source */
   const dragFrom = async (source) => {
-    const goal = args.to === undefined ? null : await targetOf(call, args.to);
+    const goal = args.to === undefined ? null : await targetOf(action, args.to);
     // Points of the viewport would mean something else after a scroll.
-    if (source && goal) await aimAt(call, source, { enabled: true }).then(() => aimAt(call, goal, {}));
+    if (source && goal) await aimAt(action, source, { enabled: true }).then(() => aimAt(action, goal, {}));
     /** @type {Place} */
     const from = source
-      ? await aimAt(call, source, { enabled: true })
-      : await frameReceiving(call, { x, y }).then(({ frameId, point = { x, y } }) => ({
+      ? await aimAt(action, source, { enabled: true })
+      : await frameReceiving(action, { x, y }).then(({ frameId, point = { x, y } }) => ({
           frameId,
           point: { x, y },
           local: point,
         }));
-    const way = await (goal ? wayToGoal(call, from, goal, side) : wayToPoint(call, from, args));
-    for (const point of path) await ask(call, 0, "viewportHolds", { point });
-    if (way.frameId !== from.frameId && !platform.input(call.tabId, call.signal)) {
+    const way = await (goal ? wayToGoal(action, from, goal, side) : wayToPoint(action, from, args));
+    for (const point of path) await ask(action, 0, "viewportHolds", { point });
+    if (way.frameId !== from.frameId && !platform.input(action.tabId, action.signal)) {
       const hint = "Ask the person to do it, with browser_ask_user.";
       throw new Failure("unsupported", "Synthetic input cannot drag from one frame to another.", hint);
     }
     witness = way.frameId === from.frameId ? { frameId: from.frameId, ref: from.ref } : null;
     await Promise.all([
-      ask(call, from.frameId, "clearSelection"),
-      arm(call, from.frameId, { ref: from.ref }),
+      ask(action, from.frameId, "clearSelection"),
+      arm(action, from.frameId, { ref: from.ref }),
     ]);
     const points = pathThrough([from.point, ...path.filter((point) => point !== way.end), way.end]);
     const local = points.map((point) => ({
@@ -126,7 +126,7 @@ export function drag(call, args) {
       y: point.y - from.point.y + from.local.y,
     }));
     await giveInput(
-      call,
+      action,
       from.frameId,
       "drag",
       { path: points, onward: way.onward },
@@ -136,12 +136,12 @@ export function drag(call, args) {
   const check = async () => {
     if (!witness) return {};
     const { frameId, ref } = witness;
-    await ask(call, frameId, "verifyDrop").catch(unlessFrameLost);
-    if (side && ref && (await ask(call, frameId, "isOnOtherSide", { ref, side }).catch(unlessFrameLost)))
-      call.notes.add(`It does not stand ${side} the goal. Look at the list's order.`);
-    return newSelection(call);
+    await ask(action, frameId, "verifyDrop").catch(unlessFrameLost);
+    if (side && ref && (await ask(action, frameId, "isOnOtherSide", { ref, side }).catch(unlessFrameLost)))
+      action.notes.add(`It does not stand ${side} the goal. Look at the list's order.`);
+    return newSelection(action);
   };
   const give = () =>
-    args.ref === undefined ? retrying(call, () => dragFrom(null)) : withTarget(call, args.ref, dragFrom);
-  return act(call, args, { give, check });
+    args.ref === undefined ? retrying(action, () => dragFrom(null)) : withTarget(action, args.ref, dragFrom);
+  return act(action, args, { give, check });
 }

@@ -11,28 +11,24 @@ import { scriptSource } from "../page/script-source.js";
 import { isLoading } from "../page/settle.js";
 import { checkForCrash } from "../tab/navigation-events.js";
 
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 
 const LARGEST_VALUE = 1_000_000;
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{fn: string, args?: unknown[], world?: string}} args
  */
-export async function evaluate(call, { fn, args = [], world = "MAIN" }) {
+export async function evaluate(action, { fn, args = [], world = "MAIN" }) {
   if (world !== "MAIN") throw badParams("Scripts run only in the MAIN world.", "Leave world out.");
   const expression = scriptSource(fn, args, LARGEST_VALUE);
-  const { state } = call;
-  state.actions.begin(call.agent, call.tab);
+  const { state } = action;
   const mark = state.mark();
   let reply;
   try {
-    const running = platform.evaluate(
-      call.tabId,
-      expression,
-      Math.min(LONGEST_SCRIPT_MS, call.deadline - now()),
-    );
-    reply = JSON.parse(await whileAnswering(call, running, 0));
+    const run = () =>
+      platform.evaluate(action.tabId, expression, Math.min(LONGEST_SCRIPT_MS, action.deadline - now()));
+    reply = JSON.parse(await action.give(0, () => whileAnswering(action, run(), 0)));
   } catch (error) {
     if (error instanceof DialogOpen) return { dialog: state.dialogs.open };
     if (error instanceof NotInjectable) await checkForCrash(state);
@@ -42,7 +38,7 @@ export async function evaluate(call, { fn, args = [], world = "MAIN" }) {
       await state.until(() => !isLoading(state, mark), NEXT_PAGE_WITHIN_MS);
     throw error instanceof PageGone ? scriptInterrupted() : error;
   } finally {
-    state.actions.end();
+    action.settle();
   }
   if ("value" in reply) return { value: reply.value };
   if (reply.size)

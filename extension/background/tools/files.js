@@ -7,7 +7,7 @@ import { hostOf } from "../access/sites.js";
 import { chooseTab } from "../access/tabs.js";
 import { badParams } from "../base/errors.js";
 import { now } from "../base/waiting.js";
-import { act } from "../page/action.js";
+import { act } from "../page/act.js";
 import { ask } from "../page/ask.js";
 import { clickOn } from "../page/input.js";
 import { settle, waitFor } from "../page/settle.js";
@@ -16,33 +16,27 @@ import { tabStates } from "../tab/registry.js";
 
 /** @import { WireFile } from "../../shared/probe-events.js" */
 /** @import { Grant } from "../access/grant.js" */
-/** @import { Call, Caller } from "../page/call.js" */
+/** @import { Action, Caller } from "../action/action.js" */
 /** @import { Download } from "../tab/attachments.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{ref: string, files: WireFile[], observe?: boolean}} args
  */
-export function upload(call, args) {
+export function upload(action, args) {
   const { files } = args;
   /** @param {Mark} mark */
   const give = (mark) =>
-    withTarget(call, args.ref, async (target) => {
+    withTarget(action, args.ref, async (target) => {
       const { frameId, ref } = target;
-      call.armed.add(frameId);
-      call.synthetic = true;
-      for (const way of await ask(call, frameId, "uploadWays", { ref })) {
-        if (way === "chooser") await clickOn(call, target).then(() => settle(call, mark));
-        call.acted = true;
-        if (
-          await ask(call, frameId, way === "drop" ? "dropFiles" : "setFiles", {
-            ref,
-            files,
-            chooser: way === "chooser",
-          })
-        )
-          return;
+      action.armed.add(frameId);
+      action.synthetic = true;
+      for (const way of await ask(action, frameId, "uploadWays", { ref })) {
+        if (way === "chooser") await clickOn(action, target).then(() => settle(action, mark));
+        const operation = way === "drop" ? "dropFiles" : "setFiles";
+        const deliver = () => ask(action, frameId, operation, { ref, files, chooser: way === "chooser" });
+        if (await action.give(frameId, deliver)) return;
       }
       throw new Failure(
         "page_action_failed",
@@ -50,7 +44,7 @@ export function upload(call, args) {
         "Give the ref of the file input, its button or the drop zone.",
       );
     });
-  return act(call, args, { give });
+  return act(action, args, { give });
 }
 
 /**
@@ -63,7 +57,7 @@ function vetType(grant, mimeType) {
 }
 
 /**
- * @param {Caller | Call} caller
+ * @param {Caller | Action} caller
  * @param {string} url
  * @param {string} [suggestedName]
  */
@@ -85,7 +79,7 @@ function takeCaught(grant, url) {
 }
 
 /**
- * @param {Caller | Call} caller
+ * @param {Caller | Action} caller
  * @param {Download} caught
  */
 async function contentOf(caller, { url, name, mimeType, method, data }) {
@@ -124,26 +118,26 @@ export const download = {
   },
 
   /**
-   * @param {Call} call
+   * @param {Action} action
    * @param {{ref: string}} args
    */
-  async byRef(call, args) {
-    const { state } = call;
+  async byRef(action, args) {
+    const { state } = action;
     const mark = state.mark();
     let link = "";
     const give = async () => {
-      await withTarget(call, args.ref, async (target) => {
-        link = await ask(call, target.frameId, "fileLinkOf", { ref: target.ref });
-        if (!link) await clickOn(call, target);
+      await withTarget(action, args.ref, async (target) => {
+        link = await ask(action, target.frameId, "fileLinkOf", { ref: target.ref });
+        if (!link) await clickOn(action, target);
       });
       if (link) return;
-      await settle(call, mark);
-      await waitFor(call, () => state.downloads.since(mark).length, now() + DOWNLOAD_STARTS_WITHIN_MS);
+      await settle(action, mark);
+      await waitFor(action, () => state.downloads.since(mark).length, now() + DOWNLOAD_STARTS_WITHIN_MS);
     };
-    const result = await act(call, { observe: false }, { give, settled: true });
-    if (link) return fetchVetted(call, link);
+    const result = await act(action, { observe: false }, { give, settled: true });
+    if (link) return fetchVetted(action, link);
     const caught = state.downloads.since(mark).at(-1);
-    if (caught) return contentOf(call, caught);
+    if (caught) return contentOf(action, caught);
     if (result.navBlocked)
       throw new Failure(
         "url_not_allowed",

@@ -1,6 +1,6 @@
 import { Failure } from "../../shared/failure.js";
 import { COMMAND_KEY } from "../base/keys.js";
-import { act } from "../page/action.js";
+import { act } from "../page/act.js";
 import { ask, askAll, unlessFrameLost } from "../page/ask.js";
 import { clickOn, giveInput } from "../page/input.js";
 import { settle } from "../page/settle.js";
@@ -8,7 +8,7 @@ import { retrying, withTarget } from "../page/target.js";
 import { pressChord, typeText } from "./keyboard.js";
 import { pick, pickSuggestion } from "./pick.js";
 
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { Target } from "../page/target.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 /** @import { Picked } from "./pick.js" */
@@ -26,13 +26,13 @@ const ENDS_A_TAG = /^[^\n\t]{1,200}[,;]$/;
 
 /**
  * A slider or spin button that is no `input` moves by its arrow keys.
- * @param {Call} call
+ * @param {Action} action
  * @param {Field} field
  */
-async function step(call, { frameId, ref, value }) {
-  const distance = async () => Number(value) - (await ask(call, frameId, "stepperValue", { ref }));
+async function step(action, { frameId, ref, value }) {
+  const distance = async () => Number(value) - (await ask(action, frameId, "stepperValue", { ref }));
   for (let left = await distance(), steps = 0; left && steps < MOST_STEPS; steps++) {
-    await pressChord(call, frameId, left > 0 ? "ArrowUp" : "ArrowDown");
+    await pressChord(action, frameId, left > 0 ? "ArrowUp" : "ArrowDown");
     const after = await distance();
     if (Math.abs(after) >= Math.abs(left)) return;
     left = after;
@@ -40,89 +40,93 @@ async function step(call, { frameId, ref, value }) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Field} field
  */
-async function replaceInEditor(call, field) {
+async function replaceInEditor(action, field) {
   const { frameId, value: text } = field;
   // An editor draws only part of a long text, so only its own select-all covers everything.
-  const selectAll = () => pressChord(call, frameId, `${COMMAND_KEY}+a`);
-  await askAll(call, frameId, ["noteTextBefore"], ["untilSelectionHeard"]);
+  const selectAll = () => pressChord(action, frameId, `${COMMAND_KEY}+a`);
+  await askAll(action, frameId, ["noteTextBefore"], ["untilSelectionHeard"]);
   await selectAll();
   if (!text)
-    return ask(call, frameId, "untilSelectionHeard").then(() => pressChord(call, frameId, "Backspace"));
-  if (!(await ask(call, frameId, "pasteIntoEditor", { text })))
-    return giveInput(call, frameId, "insert", { text });
-  call.synthetic = true;
-  if (!(await ask(call, frameId, "lostSpacing", field))) return;
+    return ask(action, frameId, "untilSelectionHeard").then(() => pressChord(action, frameId, "Backspace"));
+  if (!(await ask(action, frameId, "pasteIntoEditor", { text })))
+    return giveInput(action, frameId, "insert", { text });
+  action.synthetic = true;
+  if (!(await ask(action, frameId, "lostSpacing", field))) return;
   await selectAll();
-  await ask(call, frameId, "pasteIntoEditor", { text, asHtml: true });
+  await ask(action, frameId, "pasteIntoEditor", { text, asHtml: true });
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Target} target
  * @param {string} value
  * @returns {Promise<Field>}
  */
-async function prepare(call, { frameId, ref }, value) {
-  call.armed.add(frameId);
-  const plan = await ask(call, frameId, "prepareFill", { ref, value }).catch((error) => {
-    // Choosing an option can itself raise a dialog or leave the page.
-    call.acted ||= error instanceof Failure && error.code === "dialog_open";
-    throw error;
-  });
-  call.target ||= plan.name;
+async function prepare(action, { frameId, ref }, value) {
+  action.armed.add(frameId);
+  const plan = await action
+    .give(frameId, () => ask(action, frameId, "prepareFill", { ref, value }))
+    .catch((error) => {
+      // Choosing an option can itself raise a dialog or leave the page.
+      if (error instanceof Failure && ["page_action_failed", "bad_params", "stale_ref"].includes(error.code))
+        action.retract();
+      throw error;
+    });
+  if (plan.kind !== "select" && plan.kind !== "direct") action.retract();
+  action.target ||= plan.name;
   if (plan.dropsFormatting)
-    call.notes.add(
+    action.notes.add(
       "The old text had formatting or links, which the fill dropped. To keep them, undo with ControlOrMeta+z, then use browser_select_text and browser_type.",
     );
-  if (plan.kind === "toggle" && plan.needsClick) await clickOn(call, { frameId, ref: plan.ref });
+  if (plan.kind === "toggle" && plan.needsClick) await clickOn(action, { frameId, ref: plan.ref });
   return { frameId, ...plan };
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Field} field
  */
-async function replaceText(call, { frameId, ref, value }) {
+async function replaceText(action, { frameId, ref, value }) {
   if (value.split("\n", MOST_LINES).length === MOST_LINES) {
-    call.synthetic = true;
-    await ask(call, frameId, "replaceAtOnce", { ref, text: value });
+    action.synthetic = true;
+    await ask(action, frameId, "replaceAtOnce", { ref, text: value });
   } else if (ENDS_A_TAG.test(value)) {
-    await ask(call, frameId, "commitLater");
-    await typeText(call, frameId, value);
+    await ask(action, frameId, "commitLater");
+    await typeText(action, frameId, value);
   } else if (value) {
-    await giveInput(call, frameId, "insert", { text: value });
+    await giveInput(action, frameId, "insert", { text: value });
   } else {
-    await pressChord(call, frameId, "Backspace");
+    await pressChord(action, frameId, "Backspace");
   }
 }
 
 /**
  * Gives a picker or a tag input one value after another.
- * @param {Call} call
+ * @param {Action} action
  * @param {Field} field
  * @param {Mark} mark
  * @returns {Promise<Check>}
  */
-async function enterSeveral(call, field, mark) {
+async function enterSeveral(action, field, mark) {
   const { frameId, ref, several } = field;
-  const isShown = (/** @type {string} */ value) => ask(call, frameId, "showsTag", { ref, value });
+  const isShown = (/** @type {string} */ value) => ask(action, frameId, "showsTag", { ref, value });
   for (const value of several) {
     if (await isShown(value)) continue;
-    const one = await retrying(call, () => prepare(call, field, value));
-    const check = await enter(call, one, mark);
-    await settle(call, mark);
-    delete call.filled;
+    const one = await retrying(action, () => prepare(action, field, value));
+    const check = await enter(action, one, mark);
+    await settle(action, mark);
+    delete action.filled;
     if (one.kind === "text" && !(await isShown(value)))
-      await pressChord(call, frameId, "Enter").then(() => settle(call, mark));
+      await pressChord(action, frameId, "Enter").then(() => settle(action, mark));
     if (await isShown(value)) continue;
     await check();
     if (one.kind === "text")
       throw notTaken("An entry of the list did not become a choice, so the rest were left out.");
   }
-  call.notes.add("Any choices that the field had before are still there.");
+  action.notes.add("Any choices that the field had before are still there.");
   return async () => {
     const stays = await Promise.all(several.map(isShown));
     if (stays.includes(true) && stays.includes(false))
@@ -138,68 +142,68 @@ function notTaken(message) {
 
 /**
  * Opens a cell's editor, fills it and confirms it.
- * @param {Call} call
+ * @param {Action} action
  * @param {Field} cell
  * @param {Mark} mark
  * @returns {Promise<Check>}
  */
-async function enterInCell(call, cell, mark) {
+async function enterInCell(action, cell, mark) {
   const { frameId, value } = cell;
-  const editor = () => settle(call, mark).then(() => ask(call, frameId, "cellEditor"));
-  await ask(call, frameId, "aim", cell);
-  await ask(call, frameId, "beginCellEdit", cell);
-  await retrying(call, () => clickOn(call, cell, { count: 2 }));
-  const ref = (await editor()) ?? (await pressChord(call, frameId, "F2").then(editor));
+  const editor = () => settle(action, mark).then(() => ask(action, frameId, "cellEditor"));
+  await ask(action, frameId, "aim", cell);
+  await ask(action, frameId, "beginCellEdit", cell);
+  await retrying(action, () => clickOn(action, cell, { count: 2 }));
+  const ref = (await editor()) ?? (await pressChord(action, frameId, "F2").then(editor));
   if (ref === null) throw notTaken("The cell opened no editor on a double click or F2. It may be read-only.");
-  await enter(call, await retrying(call, () => prepare(call, { frameId, ref }, value)), mark);
-  delete call.filled;
-  if ((await editor()) !== null) await pressChord(call, frameId, "Enter");
-  return () => ask(call, frameId, "verifyCell", { value }).catch(unlessFrameLost);
+  await enter(action, await retrying(action, () => prepare(action, { frameId, ref }, value)), mark);
+  delete action.filled;
+  if ((await editor()) !== null) await pressChord(action, frameId, "Enter");
+  return () => ask(action, frameId, "verifyCell", { value }).catch(unlessFrameLost);
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Field} field
  * @param {Mark} mark
  * @returns {Promise<Check>}
  */
-async function enter(call, field, mark) {
+async function enter(action, field, mark) {
   const { frameId, ref, kind, value } = field;
-  call.acted = true;
-  if (kind === "several") return enterSeveral(call, field, mark);
-  if (kind === "cell") return enterInCell(call, field, mark);
-  if (kind === "select" || kind === "direct") call.synthetic = true;
-  if (kind === "stepper") await step(call, field);
-  if (kind === "editor") await replaceInEditor(call, field);
-  if (kind === "text") await replaceText(call, field);
-  if (kind === "text" && !field.searches) call.filled = { frameId, ref, value, holds: false };
+  await action.give(frameId, async () => {});
+  if (kind === "several") return enterSeveral(action, field, mark);
+  if (kind === "cell") return enterInCell(action, field, mark);
+  if (kind === "select" || kind === "direct") action.synthetic = true;
+  if (kind === "stepper") await step(action, field);
+  if (kind === "editor") await replaceInEditor(action, field);
+  if (kind === "text") await replaceText(action, field);
+  if (kind === "text" && !field.searches) action.filled = { frameId, ref, value, holds: false };
   /** @type {Picked} */
   const { option, note } =
     kind === "picker"
-      ? await pick(call, field)
+      ? await pick(action, field)
       : field.searches
-        ? await pickSuggestion(call, field, mark)
+        ? await pickSuggestion(action, field, mark)
         : {};
   return async () => {
-    if (call.filled?.holds) return {};
+    if (action.filled?.holds) return {};
     const verified = option
-      ? ask(call, frameId, "verifyPick", { ...field, option })
-      : ask(call, frameId, "verifyFill", field);
+      ? ask(action, frameId, "verifyPick", { ...field, option })
+      : ask(action, frameId, "verifyFill", field);
     return { ...(await verified.catch(unlessFrameLost)), note };
   };
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{ref: string, value: string, observe?: boolean}} args
  */
-export function fill(call, args) {
+export function fill(action, args) {
   /** @type {Check} */
   let check;
   /** @param {Mark} mark */
   const give = async (mark) => {
-    const field = await withTarget(call, args.ref, (target) => prepare(call, target, args.value));
-    check = await enter(call, field, mark);
+    const field = await withTarget(action, args.ref, (target) => prepare(action, target, args.value));
+    check = await enter(action, field, mark);
   };
-  return act(call, args, { give, check: () => check(), entersText: true });
+  return act(action, args, { give, check: () => check(), entersText: true });
 }

@@ -22,7 +22,7 @@ import { wait } from "./wait.js";
 
 /** @import { Tier, ToolName } from "../../shared/protocol.js" */
 /** @import { Grant } from "../access/grant.js" */
-/** @import { Call, Caller } from "../page/call.js" */
+/** @import { Action, Caller } from "../action/action.js" */
 
 /**
  * @typedef {object} Tool
@@ -31,7 +31,7 @@ import { wait } from "./wait.js";
  * @property {"page" | "dialog" | "tab"} [needs] "dialog": works while one is open. "tab": never touches the page.
  * @property {"new tab" | "this tab"} [navigates] Its tab becomes the current one.
  * @property {boolean} [closes]
- * @property {(call: Call, args: any) => Promise<object>} [run]
+ * @property {(action: Action, args: any) => Promise<object>} [run]
  * @property {(caller: Caller, args: any) => Promise<object | null>} [runAlone] With
  *   no tab. Null hands the call on to `run`.
  */

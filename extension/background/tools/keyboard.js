@@ -2,7 +2,7 @@ import { Failure } from "../../shared/failure.js";
 import { requireTier } from "../access/grant.js";
 import { chordsTyping, COMMAND_KEY, parseChord, usesClipboard } from "../base/keys.js";
 import { platform } from "../base/platform.js";
-import { act } from "../page/action.js";
+import { act } from "../page/act.js";
 import { ask, unlessFrameLost } from "../page/ask.js";
 import { frameReceiving } from "../page/frames.js";
 import { arm, giveInput, mayHaveClosedFrames, newSelection } from "../page/input.js";
@@ -10,7 +10,7 @@ import { settle } from "../page/settle.js";
 import { withTarget } from "../page/target.js";
 
 /** @import { Grant } from "../access/grant.js" */
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 
 // Few enough that a cancel or a pause stops the rest.
@@ -26,53 +26,53 @@ export function vetKey({ key }, grant) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  * @param {string} chord
  */
-export function pressChord(call, frameId, chord) {
-  return giveInput(call, frameId, "keys", { keystrokes: [parseChord(chord)] });
+export function pressChord(action, frameId, chord) {
+  return giveInput(action, frameId, "keys", { keystrokes: [parseChord(chord)] });
 }
 
 /**
  * Gives the focus to a target, or finds where it is.
- * @param {Call} call
+ * @param {Action} action
  * @param {string | undefined} text
  * @param {boolean} toEnd
  */
-async function focusOn(call, text, toEnd) {
+async function focusOn(action, text, toEnd) {
   const followFocus = async () => {
-    const { frameId } = await frameReceiving(call);
-    await arm(call, frameId);
+    const { frameId } = await frameReceiving(action);
+    await arm(action, frameId);
     return frameId;
   };
   if (text === undefined) return followFocus();
-  return withTarget(call, text, async ({ frameId, ref }) => {
-    call.armed.add(frameId);
-    const { name, needsEndKey, isInFrame } = await ask(call, frameId, "focusForKeys", { ref, toEnd });
-    call.target = name;
+  return withTarget(action, text, async ({ frameId, ref }) => {
+    action.armed.add(frameId);
+    const { name, needsEndKey, isInFrame } = await ask(action, frameId, "focusForKeys", { ref, toEnd });
+    action.target = name;
     if (isInFrame) return followFocus();
     if (needsEndKey)
-      await pressChord(call, frameId, `${COMMAND_KEY}+${COMMAND_KEY === "Meta" ? "ArrowDown" : "End"}`);
+      await pressChord(action, frameId, `${COMMAND_KEY}+${COMMAND_KEY === "Meta" ? "ArrowDown" : "End"}`);
     return frameId;
   });
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{key: string, ref?: string, observe?: boolean}} args
  */
-export function press(call, args) {
-  if (usesClipboard(parseChord(args.key).stroke) && !platform.input(call.tabId, call.signal)) {
+export function press(action, args) {
+  if (usesClipboard(parseChord(args.key).stroke) && !platform.input(action.tabId, action.signal)) {
     throw new Failure(
       "unsupported",
       "Synthetic keys cannot reach the clipboard.",
       "Use browser_fill to enter text, and browser_read to get it.",
     );
   }
-  return act(call, args, {
-    give: async () => pressChord(call, await focusOn(call, args.ref, false), args.key),
-    check: () => newSelection(call),
+  return act(action, args, {
+    give: async () => pressChord(action, await focusOn(action, args.ref, false), args.key),
+    check: () => newSelection(action),
   });
 }
 
@@ -83,19 +83,19 @@ function endsValue({ stroke }) {
 
 /**
  * Follows the focus from frame to frame, and stops when the page is left.
- * @param {Call} call
+ * @param {Action} action
  * @param {number} firstFrame
  * @param {string} text
  * @param {() => Promise<unknown>} [catchUp] Awaited after each key that may open or close an editor.
  */
-export async function typeText(call, firstFrame, text, catchUp) {
+export async function typeText(action, firstFrame, text, catchUp) {
   const chords = chordsTyping(text);
-  const { starts } = call.state.navigation;
+  const { starts } = action.state.navigation;
   // A page can hand the focus to a frame after any key.
-  const atOnce = (await mayHaveClosedFrames(call)) ? 1 : KEYS_AT_ONCE;
+  const atOnce = (await mayHaveClosedFrames(action)) ? 1 : KEYS_AT_ONCE;
   let frameId = firstFrame;
   for (let startsValue = true; chords.length;) {
-    if (call.state.navigation.starts > starts) {
+    if (action.state.navigation.starts > starts) {
       throw new Failure(
         "page_action_failed",
         `The page was left with ${chords.length} characters still to type.`,
@@ -106,22 +106,22 @@ export async function typeText(call, firstFrame, text, catchUp) {
     const next = chords.slice(0, mayOpenEditor ? 1 : atOnce);
     const moves = next.findIndex(endsValue);
     // A page may hold the old value until it has drawn the new one.
-    if (moves === 0 && !startsValue) await ask(call, frameId, "nextFrame").catch(unlessFrameLost);
-    await giveInput(call, frameId, "keys", {
+    if (moves === 0 && !startsValue) await ask(action, frameId, "nextFrame").catch(unlessFrameLost);
+    await giveInput(action, frameId, "keys", {
       keystrokes: chords.splice(0, moves < 0 ? next.length : moves || 1),
     });
     startsValue = moves === 0;
     if (!chords.length || !(startsValue || mayOpenEditor)) continue;
     await catchUp?.();
-    ({ frameId } = await frameReceiving(call));
+    ({ frameId } = await frameReceiving(action));
   }
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{text: string, ref?: string, observe?: boolean}} args
  */
-export function type(call, args) {
+export function type(action, args) {
   const { text } = args;
   if (text.length > MOST_KEYS)
     throw new Failure(
@@ -132,8 +132,8 @@ export function type(call, args) {
   let frameId = 0;
   /** @param {Mark} mark */
   const give = async (mark) => {
-    frameId = await focusOn(call, args.ref, true);
-    const takes = await ask(call, frameId, "noteTextBefore");
+    frameId = await focusOn(action, args.ref, true);
+    const takes = await ask(action, frameId, "noteTextBefore");
     if (takes === "nothing" && args.ref === undefined) {
       throw new Failure(
         "page_action_failed",
@@ -142,11 +142,11 @@ export function type(call, args) {
       );
     }
     // A grid opens a cell's editor on the first key, and loses the keys that come before it is there.
-    await typeText(call, frameId, text, takes === "keys" ? () => settle(call, mark) : undefined);
+    await typeText(action, frameId, text, takes === "keys" ? () => settle(action, mark) : undefined);
   };
-  return act(call, args, {
+  return act(action, args, {
     give,
     entersText: true,
-    check: () => ask(call, frameId, "verifyTyping", { text }).catch(unlessFrameLost),
+    check: () => ask(action, frameId, "verifyTyping", { text }).catch(unlessFrameLost),
   });
 }

@@ -14,7 +14,7 @@ import { makerTest } from "../page/documents.js";
 import { retrying } from "../page/target.js";
 
 /** @import { Grant } from "../access/grant.js" */
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { LoggedRequest } from "../tab/requests.js" */
 
 /** @typedef {{level: string, text: string, source: string, at: string, page?: string, count?: number}} ShownMessage */
@@ -76,20 +76,20 @@ function pageOf(entries, { cursor, maxBytes = LIMITS.DEFAULT_TEXT_BYTES, longFie
 
 /**
  * A turn through the page lets its last messages arrive, and its secrets be known.
- * @param {Call} call
+ * @param {Action} action
  */
-function catchUp(call) {
-  return ask(call, 0, "learnSecrets").catch(unlessFrameLost);
+function catchUp(action) {
+  return ask(action, 0, "learnSecrets").catch(unlessFrameLost);
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{level?: string, cursor?: string}} args
  */
-export async function readConsole(call, { level = "debug", cursor }) {
-  await catchUp(call);
-  const mayKnow = await makerTest(call);
-  const wanted = call.state.console.entries.filter(
+export async function readConsole(action, { level = "debug", cursor }) {
+  await catchUp(action);
+  const mayKnow = await makerTest(action);
+  const wanted = action.state.console.entries.filter(
     ({ value }) => mayKnow(value.maker) && LEVELS.indexOf(value.level) >= LEVELS.indexOf(level),
   );
   /**
@@ -99,8 +99,9 @@ export async function readConsole(call, { level = "debug", cursor }) {
    * @returns {ShownMessage | null}
    */
   const present = ({ value }, before) => {
-    const left = call.state.console.earlierPageOf(value);
-    const page = left && (isAllowed(call.grant, left) ? pageString(maskedUrl(left), 200) : "an earlier page");
+    const left = action.state.console.earlierPageOf(value);
+    const page =
+      left && (isAllowed(action.grant, left) ? pageString(maskedUrl(left), 200) : "an earlier page");
     const message = { level: value.level, text: pageText(value.text), source: maskedUrl(value.source), page };
     const same = (page ? before : before.slice(-1)).find((each) =>
       Object.entries(message).every(
@@ -110,7 +111,11 @@ export async function readConsole(call, { level = "debug", cursor }) {
     if (same) same.count = (same.count ?? 1) + 1;
     return same ? null : { ...message, at: new Date(value.at || 0).toISOString() };
   };
-  const { shown, ...more } = pageOf(wanted, { cursor, maxBytes: call.maxBytes, longField: "text" }, present);
+  const { shown, ...more } = pageOf(
+    wanted,
+    { cursor, maxBytes: action.maxBytes, longField: "text" },
+    present,
+  );
   return { messages: shown, ...more };
 }
 
@@ -129,19 +134,19 @@ function describeRequest({ serial, method, url, type, status, ms, error }) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{filter?: string, cursor?: string, id?: string}} args
  */
-export async function readNetwork(call, { filter = "", cursor, id }) {
-  await catchUp(call);
-  const mayKnow = await makerTest(call);
+export async function readNetwork(action, { filter = "", cursor, id }) {
+  await catchUp(action);
+  const mayKnow = await makerTest(action);
   // A forbidden page's address is part of it, and so is all that it asks for.
-  const visible = call.state.requests.entries.filter(({ type, url, from }) =>
-    type.endsWith("_frame") ? isAllowed(call.grant, url) && (!isWeb(from) || mayKnow(from)) : mayKnow(from),
+  const visible = action.state.requests.entries.filter(({ type, url, from }) =>
+    type.endsWith("_frame") ? isAllowed(action.grant, url) && (!isWeb(from) || mayKnow(from)) : mayKnow(from),
   );
   if (id !== undefined)
     return readBody(
-      call,
+      action,
       visible.find(({ serial }) => String(serial) === id),
       cursor,
     );
@@ -151,28 +156,28 @@ export async function readNetwork(call, { filter = "", cursor, id }) {
   });
   const { shown, ...more } = pageOf(
     wanted,
-    { cursor, maxBytes: call.maxBytes, longField: "url" },
+    { cursor, maxBytes: action.maxBytes, longField: "url" },
     describeRequest,
   );
   return { requests: shown, ...more };
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {LoggedRequest | undefined} request
  * @param {string} [cursor]
  */
-async function readBody(call, request, cursor) {
+async function readBody(action, request, cursor) {
   if (!request)
     throw badParams("This tab has no request with that id.", "List them with browser_network and no id.");
-  if (!isAllowed(call.grant, request.url))
+  if (!isAllowed(action.grant, request.url))
     throw new Failure(
       "url_not_allowed",
       "That request's URL is not allowed.",
       "browser_status shows what is allowed.",
     );
-  const bytes = await retrying(call, async () => {
-    const body = await platform.responseBody(call.tabId, request);
+  const bytes = await retrying(action, async () => {
+    const body = await platform.responseBody(action.tabId, request);
     if (body !== null) return body;
     const hint = "Make the page ask again, or use browser_download with its URL.";
     // The body of a response that the page has not read yet comes in a moment later.
@@ -189,10 +194,10 @@ async function readBody(call, request, cursor) {
     throw new Failure("unsupported", message, "Use browser_download with its URL.");
   }
   const requests = [describeRequest(request)];
-  if (call.maxBytes === undefined) return { requests, body: text };
+  if (action.maxBytes === undefined) return { requests, body: text };
   const from = numberIn(cursor);
   const rest = maskAcross([text])[0].slice(from);
-  const room = call.maxBytes - ENVELOPE_BYTES - byteLength(JSON.stringify(requests));
+  const room = action.maxBytes - ENVELOPE_BYTES - byteLength(JSON.stringify(requests));
   const body = startWithin(rest, Math.max(room, SHORTEST_CUT_BYTES));
   return {
     requests,

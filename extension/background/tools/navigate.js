@@ -5,14 +5,14 @@ import { describeTab } from "../access/tabs.js";
 import { badParams, ignore } from "../base/errors.js";
 import { bringForward, existingTab } from "../base/tabs.js";
 import { now, within } from "../base/waiting.js";
-import { act } from "../page/action.js";
+import { act } from "../page/act.js";
 import { ask } from "../page/ask.js";
 import { isLoading, settle, waitFor } from "../page/settle.js";
 import { endGeneration } from "../tab/generations.js";
 import { checkForCrash, noteLoss } from "../tab/navigation-events.js";
 import { startNavigation } from "./start-navigation.js";
 
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 
 /**
@@ -21,14 +21,14 @@ import { startNavigation } from "./start-navigation.js";
 
 /**
  * The HTTP status of a navigation that has ended. One that was stopped has failed.
- * @param {Call} call
+ * @param {Action} action
  * @param {Mark} mark
  */
-async function statusOf(call, mark) {
-  const { navigation, requests, downloads, blocked } = call.state;
+async function statusOf(action, mark) {
+  const { navigation, requests, downloads, blocked } = action.state;
   if (navigation.error) return undefined;
   if (navigation.commits > mark.commits)
-    return navigation.pageStatus ?? (await ask(call, 0, "pageFacts").catch(ignore))?.httpStatus;
+    return navigation.pageStatus ?? (await ask(action, 0, "pageFacts").catch(ignore))?.httpStatus;
   const isGivenUp = navigation.starts > mark.starts && navigation.isAbandoned;
   const isToldOtherwise =
     navigation.asksSignIn || downloads.since(mark).length + blocked.since(mark).length > 0;
@@ -40,7 +40,7 @@ async function statusOf(call, mark) {
       "Loading was stopped before the page came, so the tab stays where it was.",
       "The person or the page may have stopped it. Try again.",
     );
-  call.notes.add(
+  action.notes.add(
     "The site answered with no page, so the tab stays where it was. If it sent a file, the browser may have saved it.",
   );
   return request.status;
@@ -48,7 +48,7 @@ async function statusOf(call, mark) {
 
 /**
  * Where the tab is, or, if its page is not waited for, where it is going.
- * @param {Call} call
+ * @param {Action} action
  * @param {Args} args
  */
 async function placeAfter({ grant, tabId, state }, { url, waitFor: wanted }) {
@@ -60,14 +60,14 @@ async function placeAfter({ grant, tabId, state }, { url, waitFor: wanted }) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Args} args
  */
-export async function navigate(call, args) {
+export async function navigate(action, args) {
   const { url, history, waitFor: wanted = "load", timeoutMs = LONGEST_LOADING_MS } = args;
   if ((url === undefined) === (history === undefined))
     throw badParams("Give either url or history.", "For example, url: https://example.com or history: back.");
-  const { state } = call;
+  const { state } = action;
   const { navigation } = state;
   // Firefox would reload a crashed tab as a blank page.
   if (history === "reload") await within(checkForCrash(state), IDLE_PAGE_ANSWERS_WITHIN_MS, null);
@@ -80,12 +80,11 @@ export async function navigate(call, args) {
   /** @type {number | undefined} */
   let httpStatus;
   const give = async () => {
-    call.acted = true;
     try {
-      const begun = await startNavigation(call, { url, history, wasCrashed }, mark, end);
+      const begun = await startNavigation(action, { url, history, wasCrashed }, mark, end);
       const isFarEnough = () =>
         !isLoading(state, mark) || (wanted === "domcontentloaded" && navigation.phase === "parsed");
-      if (wanted !== "none") isComplete = begun && (await waitFor(call, isFarEnough, end));
+      if (wanted !== "none") isComplete = begun && (await waitFor(action, isFarEnough, end));
     } finally {
       // A crashed tab that has been given no new page still has none.
       const hasNoPage = navigation.commits === mark.commits && navigation.phase === "loaded";
@@ -93,22 +92,22 @@ export async function navigate(call, args) {
     }
     const [blocked] = state.blocked.since(mark);
     // A tab that was turned back has committed again, but to the page that it started from.
-    const isTurnedBack = state.turnBacks.hasBegunSince(end - timeoutMs) && blocked?.from === call.tab.url;
+    const isTurnedBack = state.turnBacks.hasBegunSince(end - timeoutMs) && blocked?.from === action.tab.url;
     if (blocked && (navigation.commits === mark.commits || isTurnedBack))
       throw urlRefused("That led to a URL that is not allowed, so the tab stays where it was.");
-    if (isComplete && wanted === "load") busy = await settle(call, mark);
+    if (isComplete && wanted === "load") busy = await settle(action, mark);
     if (navigation.arrivals > mark.arrivals && navigation.commits === mark.commits) {
-      endGeneration(call.tabId);
+      endGeneration(action.tabId);
       navigation.setSeen(false);
     }
-    httpStatus = await statusOf(call, mark);
+    httpStatus = await statusOf(action, mark);
   };
   const result = await act(
-    call,
+    action,
     { observe: args.observe ?? wanted !== "none" },
     { give, mark, settled: true },
   );
-  const place = result.url === undefined && !result.closed ? await placeAfter(call, args) : {};
+  const place = result.url === undefined && !result.closed ? await placeAfter(action, args) : {};
   return {
     httpStatus: httpStatus || undefined,
     status: isComplete ? "complete" : "timeout",
@@ -119,19 +118,19 @@ export async function navigate(call, args) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Args & {active?: boolean}} args
  */
-export async function openTab(call, args) {
-  if (args.active) await bringForward(call.tabId);
-  const isBlank = args.url === undefined || allowedUrl(call.grant, args.url) === "about:blank";
+export async function openTab(action, args) {
+  if (args.active) await bringForward(action.tabId);
+  const isBlank = args.url === undefined || allowedUrl(action.grant, args.url) === "about:blank";
   const result = isBlank
     ? { url: "about:blank", title: "", status: "complete" }
-    : await navigate(call, args).catch(async (error) => {
+    : await navigate(action, args).catch(async (error) => {
         // The agent is told no id, so the tab would only be litter.
-        await chrome.tabs.remove(call.tabId).catch(ignore);
+        await chrome.tabs.remove(action.tabId).catch(ignore);
         throw error;
       });
-  const tab = await chrome.tabs.get(call.tabId).catch(ignore);
-  return { tab: tab && describeTab(call.grant, tab), ...result };
+  const tab = await chrome.tabs.get(action.tabId).catch(ignore);
+  return { tab: tab && describeTab(action.grant, tab), ...result };
 }

@@ -13,16 +13,16 @@ import { badParams } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { bringForward } from "../base/tabs.js";
 import { now } from "../base/waiting.js";
-import { act } from "../page/action.js";
+import { act } from "../page/act.js";
 
-/** @import { Call, Caller } from "../page/call.js" */
+/** @import { Action, Caller } from "../action/action.js" */
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{accept: boolean, text?: string, observe?: boolean}} args
  */
-export async function answerDialog(call, args) {
-  const { state, tabId } = call;
+export async function answerDialog(action, args) {
+  const { state, tabId } = action;
   const dialog = state.dialogs.open;
   if (!dialog) {
     await platform.answerDialog(tabId, { accept: args.accept, text: args.text });
@@ -33,16 +33,17 @@ export async function answerDialog(call, args) {
     );
   }
   const give = async () => {
-    call.acted = true;
-    call.armed.add(0);
-    await platform.answerDialog(tabId, { accept: args.accept, text: args.text ?? dialog.defaultText });
+    action.armed.add(0);
+    await action.give(null, () =>
+      platform.answerDialog(tabId, { accept: args.accept, text: args.text ?? dialog.defaultText }),
+    );
     await state.until(() => state.dialogs.open !== dialog, DIALOG_CLOSES_WITHIN_MS);
     // Leaving goes on only now.
     if (dialog.type === "beforeunload" && args.accept)
       await state.until(() => state.navigation.starts > mark.starts, LEAVING_RESUMES_WITHIN_MS);
   };
   const mark = { ...(state.dialogs.takeInterrupted() ?? state.mark()), serial: state.timeline.serial };
-  return act(call, args, { give, mark });
+  return act(action, args, { give, mark });
 }
 
 /**

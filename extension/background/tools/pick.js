@@ -5,7 +5,7 @@ import { clickOn, giveInput } from "../page/input.js";
 import { settle } from "../page/settle.js";
 import { retrying } from "../page/target.js";
 
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 /** @import { Field } from "./fill.js" */
 
@@ -17,64 +17,65 @@ import { retrying } from "../page/target.js";
 const ONLY_TEXT = { note: "The text is in the field, but no option is chosen. Click one to choose it." };
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Field} field
  */
-async function open(call, field) {
-  const mark = call.state.mark();
-  if (await ask(call, field.frameId, "isCollapsed", field)) await retrying(call, () => clickOn(call, field));
-  await settle(call, mark);
+async function open(action, field) {
+  const mark = action.state.mark();
+  if (await ask(action, field.frameId, "isCollapsed", field))
+    await retrying(action, () => clickOn(action, field));
+  await settle(action, mark);
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Field} field
  * @param {Option} option
  */
-async function choose(call, { frameId }, option) {
-  if (!option.isChosen) await retrying(call, () => clickOn(call, { frameId, ref: option.ref }));
+async function choose(action, { frameId }, option) {
+  if (!option.isChosen) await retrying(action, () => clickOn(action, { frameId, ref: option.ref }));
   return { option };
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Field} field
  * @returns {Promise<Picked>}
  */
-export async function pick(call, field) {
+export async function pick(action, field) {
   const { frameId, value } = field;
-  const search = async () => (await ask(call, frameId, "optionMeant", field)).option;
-  await open(call, field);
+  const search = async () => (await ask(action, frameId, "optionMeant", field)).option;
+  await open(action, field);
   let option = await search();
-  if (!option?.exact && (await ask(call, frameId, "focusTakesText"))) {
-    const mark = call.state.mark();
-    await giveInput(call, frameId, "insert", { text: value });
-    await settle(call, mark);
+  if (!option?.exact && (await ask(action, frameId, "focusTakesText"))) {
+    const mark = action.state.mark();
+    await giveInput(action, frameId, "insert", { text: value });
+    await settle(action, mark);
   } else if (!option?.exact) {
-    option = await ask(call, frameId, "scrollToOption", field);
+    option = await ask(action, frameId, "scrollToOption", field);
   }
-  const found = async () => (await search()) ?? ask(call, frameId, "refuseOption", field);
-  return choose(call, field, option?.exact ? option : await retrying(call, found));
+  const found = async () => (await search()) ?? ask(action, frameId, "refuseOption", field);
+  return choose(action, field, option?.exact ? option : await retrying(action, found));
 }
 
 /**
  * After text has gone into a combobox: most of them have no value until an option is chosen.
- * @param {Call} call
+ * @param {Action} action
  * @param {Field} field
  * @param {Mark} mark
  * @returns {Promise<Picked>}
  */
-export async function pickSuggestion(call, field, mark) {
+export async function pickSuggestion(action, field, mark) {
   const { frameId } = field;
-  await settle(call, mark);
-  if (call.state.navigation.starts > mark.starts) return {};
-  const { option, count } = await ask(call, frameId, "optionMeant", field);
-  if (option?.exact && !option.isLink) return choose(call, field, option);
+  await settle(action, mark);
+  if (action.state.navigation.starts > mark.starts) return {};
+  const { option, count } = await ask(action, frameId, "optionMeant", field);
+  if (option?.exact && !option.isLink) return choose(action, field, option);
   if (count) return ONLY_TEXT;
-  if (await ask(call, frameId, "keepsText", field)) return {};
-  await open(call, field);
-  const unsearched = await ask(call, frameId, "optionMeant", field);
+  if (await ask(action, frameId, "keepsText", field)) return {};
+  await open(action, field);
+  const unsearched = await ask(action, frameId, "optionMeant", field);
   return unsearched.option?.exact
-    ? choose(call, field, unsearched.option)
-    : ask(call, frameId, "refuseOption", field);
+    ? choose(action, field, unsearched.option)
+    : ask(action, frameId, "refuseOption", field);
 }

@@ -1,13 +1,13 @@
 import { requireTier } from "../access/grant.js";
 import { badParams } from "../base/errors.js";
 import { modifiersNamed } from "../base/keys.js";
-import { act } from "../page/action.js";
+import { act } from "../page/act.js";
 import { ask } from "../page/ask.js";
 import { frameReceiving } from "../page/frames.js";
 import { arm, clickOn, giveInput, newSelection } from "../page/input.js";
 import { aimAt, withTarget } from "../page/target.js";
 
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { Target } from "../page/target.js" */
 
 /**
@@ -23,10 +23,10 @@ export function vetClick({ modifiers = [] }) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {ClickArgs} args
  */
-export function click(call, args) {
+export function click(action, args) {
   const { ref, x, y, count = 1, holdMs = 0 } = args;
   const how = {
     button: Math.max(0, BUTTONS.indexOf(args.button ?? "left")),
@@ -34,49 +34,49 @@ export function click(call, args) {
     holdMs,
     modifiers: modifiersNamed(args.modifiers ?? []),
   };
-  const check = count > 1 || how.modifiers.includes("Shift") ? () => newSelection(call, true) : undefined;
+  const check = count > 1 || how.modifiers.includes("Shift") ? () => newSelection(action, true) : undefined;
   /** @param {Target} target */
   const vetPaste = async ({ frameId, ref: number }) => {
     // On Linux, a middle click in a field pastes the person's last selection.
-    if (how.button === 1 && !(await ask(call, frameId, "linkOf", { ref: number })))
-      requireTier(call.grant, "full", "A middle click on anything but a link");
+    if (how.button === 1 && !(await ask(action, frameId, "linkOf", { ref: number })))
+      requireTier(action.grant, "full", "A middle click on anything but a link");
   };
   if (ref !== undefined) {
     const give = () =>
-      withTarget(call, ref, async (target) => {
+      withTarget(action, ref, async (target) => {
         await vetPaste(target);
-        await clickOn(call, target, how);
+        await clickOn(action, target, how);
       });
-    return act(call, args, { give, check });
+    return act(action, args, { give, check });
   }
   if (x === undefined || y === undefined)
     throw badParams("Give ref, or both x and y.", 'For example, ref: button "Save".');
-  if (how.button === 1) requireTier(call.grant, "full", "A middle click by position");
+  if (how.button === 1) requireTier(action.grant, "full", "A middle click by position");
   const give = async () => {
-    const { frameId, point } = await frameReceiving(call, { x, y });
-    await arm(call, frameId);
-    await giveInput(call, frameId, "click", { point: { x, y }, ...how }, { point });
+    const { frameId, point } = await frameReceiving(action, { x, y });
+    await arm(action, frameId);
+    await giveInput(action, frameId, "click", { point: { x, y }, ...how }, { point });
   };
-  return act(call, args, { give, check });
+  return act(action, args, { give, check });
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{ref?: string, x?: number, y?: number, observe?: boolean}} args
  */
-export function hover(call, args) {
+export function hover(action, args) {
   const { ref, x = 0, y = 0 } = args;
   const give = async () => {
     if (ref === undefined) {
-      const { frameId, point } = await frameReceiving(call, { x, y });
-      await arm(call, frameId);
-      return giveInput(call, frameId, "hover", { point: { x, y } }, { point });
+      const { frameId, point } = await frameReceiving(action, { x, y });
+      await arm(action, frameId);
+      return giveInput(action, frameId, "hover", { point: { x, y } }, { point });
     }
-    return withTarget(call, ref, async (target) => {
-      const { frameId, point, local, ...aimed } = await aimAt(call, target, {});
-      await arm(call, frameId, { ref: aimed.ref });
-      await giveInput(call, frameId, "hover", { point }, { point: local });
+    return withTarget(action, ref, async (target) => {
+      const { frameId, point, local, ...aimed } = await aimAt(action, target, {});
+      await arm(action, frameId, { ref: aimed.ref });
+      await giveInput(action, frameId, "hover", { point }, { point: local });
     });
   };
-  return act(call, args, { give });
+  return act(action, args, { give });
 }

@@ -3,7 +3,7 @@ import { LIMITS } from "../../shared/protocol.js";
 import { NEXT_PAGE_WITHIN_MS } from "../../shared/timings.js";
 import { badParams, PageGone } from "../base/errors.js";
 import { now } from "../base/waiting.js";
-import { tabFacts } from "../page/action.js";
+import { tabFacts } from "../page/act.js";
 import { ask } from "../page/ask.js";
 import { boxesOfRefs } from "../page/boxes.js";
 import { frameBehind } from "../page/frames.js";
@@ -16,7 +16,7 @@ import { keepView, readDocument } from "../page/text-documents/reading.js";
 import { patternMatcher, searchSections, wordsMatcher } from "../page/text-documents/search.js";
 import { placeOf, startGeneration } from "../tab/generations.js";
 
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { Place, Style } from "../page/text.js" */
 
 /**
@@ -25,73 +25,77 @@ import { placeOf, startGeneration } from "../tab/generations.js";
 
 /**
  * Reading is safe to repeat, so a page that is replaced meanwhile is simply read again.
- * @param {Call} call
+ * @param {Action} action
  * @param {Paging} args
  * @param {(maxBytes: number) => ReturnType<typeof readText>} begin
  * @param {typeof readDocument} [fromDocument] In place of `begin`, if the tab shows no web page.
  */
 async function readPage(
-  call,
+  action,
   { cursor, ref, maxBytes = LIMITS.DEFAULT_TEXT_BYTES },
   begin,
   fromDocument = readDocument,
 ) {
   for (let tries = 0; ; tries++) {
     try {
-      const loaded = ref === undefined && (await textDocumentIn(call));
-      if (loaded) return await fromDocument(call, loaded, { cursor, maxBytes });
-      const page = await (cursor === undefined ? begin(maxBytes) : readOn(call, cursor, maxBytes));
-      const { url, title } = page.facts ?? (await ask(call, 0, "pageFacts"));
+      const loaded = ref === undefined && (await textDocumentIn(action));
+      if (loaded) return await fromDocument(action, loaded, { cursor, maxBytes });
+      const page = await (cursor === undefined ? begin(maxBytes) : readOn(action, cursor, maxBytes));
+      const { url, title } = page.facts ?? (await ask(action, 0, "pageFacts"));
       const { text, partial } = page;
       return { url, title, text, truncated: page.cursor !== undefined, cursor: page.cursor, partial };
     } catch (error) {
-      if (error instanceof NotInjectable && call.tab.url === "about:blank" && !call.state.navigation.error)
+      if (
+        error instanceof NotInjectable &&
+        action.tab.url === "about:blank" &&
+        !action.state.navigation.error
+      )
         return {
-          ...(await tabFacts(call)),
+          ...(await tabFacts(action)),
           text: "",
           truncated: false,
           cursor: undefined,
           partial: undefined,
         };
       if (!(error instanceof PageGone) || cursor !== undefined || ref !== undefined || tries > 2) throw error;
-      await waitFor(call, () => call.state.navigation.isParsed, now() + NEXT_PAGE_WITHIN_MS);
+      await waitFor(action, () => action.state.navigation.isParsed, now() + NEXT_PAGE_WITHIN_MS);
     }
   }
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Paging & {interactive?: boolean}} args
  */
-export async function snapshot(call, args) {
+export async function snapshot(action, args) {
   const { interactive } = args;
-  const page = await readPage(call, args, async (maxBytes) => {
+  const page = await readPage(action, args, async (maxBytes) => {
     const options = {
       maxBytes,
       style: /** @type {Style} */ (interactive ? "interactive" : "snapshot"),
     };
     if (args.ref !== undefined) {
-      return withTarget(call, args.ref, ({ frameId, ref }) =>
-        readText(call, [startOf(frameId, ["openSnapshot", { ref, interactive }])], options),
+      return withTarget(action, args.ref, ({ frameId, ref }) =>
+        readText(action, [startOf(frameId, ["openSnapshot", { ref, interactive }])], options),
       );
     }
-    await startGeneration(call.tabId);
-    call.state.navigation.setSeen(true);
-    return readText(call, [startOf(0, ["openSnapshot", { interactive, fresh: true }])], options);
+    await startGeneration(action.tabId);
+    action.state.navigation.setSeen(true);
+    return readText(action, [startOf(0, ["openSnapshot", { interactive, fresh: true }])], options);
   });
-  return { gen: (await placeOf(call.tabId, 0)).gen, ...page };
+  return { gen: (await placeOf(action.tabId, 0)).gen, ...page };
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Paging} args
  */
-export function read(call, args) {
-  return readPage(call, args, (maxBytes) => {
+export function read(action, args) {
+  return readPage(action, args, (maxBytes) => {
     /** @param {{frameId: number, ref?: number}} target */
     const from = ({ frameId, ref }) =>
-      readText(call, [startOf(frameId, ["openMarkdown", { ref }])], { maxBytes, style: "markdown" });
-    return args.ref === undefined ? from({ frameId: 0 }) : withTarget(call, args.ref, from);
+      readText(action, [startOf(frameId, ["openMarkdown", { ref }])], { maxBytes, style: "markdown" });
+    return args.ref === undefined ? from({ frameId: 0 }) : withTarget(action, args.ref, from);
   });
 }
 
@@ -108,10 +112,10 @@ export function compiled(source) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Paging & {text?: string, regex?: string, role?: string, boxes?: boolean}} args
  */
-export async function find(call, args) {
+export async function find(action, args) {
   const { text, role, cursor } = args;
   if (!text && args.regex === undefined && !role && cursor === undefined)
     throw badParams("Give text, regex or role.", 'For example, text: "invoice".');
@@ -126,7 +130,7 @@ export async function find(call, args) {
    * @returns {Promise<Place[]>}
    */
   const search = async (frameId) => {
-    const asking = ask(call, frameId, "openFind", query);
+    const asking = ask(action, frameId, "openFind", query);
     const found = await (frameId === 0 ? asking : fromFrame(asking));
     missesFrame ||= !found;
     if (!found) return [];
@@ -134,7 +138,7 @@ export async function find(call, args) {
     total = (frameId === 0 ? 0 : (total ?? 0)) + found.total;
     const places = found.total || found.partial ? [startOf(frameId, found.stream)] : [];
     for (const ref of found.frameRefs) {
-      const child = await frameBehind(call, frameId, ref);
+      const child = await frameBehind(action, frameId, ref);
       if (child === null) missesFrame = true;
       else places.push(...(await search(child)));
     }
@@ -142,27 +146,27 @@ export async function find(call, args) {
   };
   /** @type {typeof readDocument} */
   const searchDocument = async (_, loaded, paging) => {
-    if (cursor !== undefined) return readDocument(call, loaded, paging);
+    if (cursor !== undefined) return readDocument(action, loaded, paging);
     const sections = role && query.role !== "text" ? [] : loaded.views[0];
     const matches = await searchSections(
       sections,
-      pattern ? patternMatcher(pattern, call.signal) : wordsMatcher(text ?? ""),
+      pattern ? patternMatcher(pattern, action.signal) : wordsMatcher(text ?? ""),
     );
     total = matches.total;
-    return readDocument(call, loaded, { ...paging, view: keepView(loaded, matches.found) });
+    return readDocument(action, loaded, { ...paging, view: keepView(loaded, matches.found) });
   };
   /** @param {number} maxBytes */
   const searchPage = async (maxBytes) => {
     const places = await search(0);
-    const note = missesFrame ? `${unreadFrameNote(call)}\n` : "";
-    const matches = await readText(call, places, { maxBytes: maxBytes - note.length });
+    const note = missesFrame ? `${unreadFrameNote(action)}\n` : "";
+    const matches = await readText(action, places, { maxBytes: maxBytes - note.length });
     return { ...matches, text: (note + matches.text).trimEnd() };
   };
-  const page = await readPage(call, args, searchPage, searchDocument);
+  const page = await readPage(action, args, searchPage, searchDocument);
   return {
     total,
     text: page.text,
-    boxes: args.boxes ? await boxesOfRefs(call, page.text, text) : undefined,
+    boxes: args.boxes ? await boxesOfRefs(action, page.text, text) : undefined,
     partial: missesFrame || missesMore || page.partial,
     ...(page.truncated ? { truncated: true, cursor: page.cursor } : {}),
   };

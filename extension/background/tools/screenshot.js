@@ -15,18 +15,18 @@ import { fromFrame } from "../page/text.js";
 import { placeOf } from "../tab/generations.js";
 
 /** @import { Shot } from "../base/platform.js" */
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { View } from "../page/frame-pictures.js" */
 
 const LONGEST_SIDE = 2000;
 
 /**
  * The top page's frames that are forbidden or hold a forbidden one.
- * @param {Call} call
+ * @param {Action} action
  * @returns {Promise<Box[]>}
  */
-async function forbiddenBoxes(call) {
-  const frames = restrictsUrls(call.grant) ? await framesOf(call, true) : [];
+async function forbiddenBoxes(action) {
+  const frames = restrictsUrls(action.grant) ? await framesOf(action, true) : [];
   if (!frames.some((frame) => frame.forbidden)) return [];
   /** @type {(frameId: number) => boolean} */
   const isClean = (frameId) =>
@@ -35,62 +35,62 @@ async function forbiddenBoxes(call) {
         ? !frame.forbidden
         : frame.parentFrameId !== frameId || isClean(frame.frameId),
     );
-  await introduceChildren(call, 0);
-  return ask(call, 0, "frameBoxes", { except: frames.map(({ frameId }) => frameId).filter(isClean) });
+  await introduceChildren(action, 0);
+  return ask(action, 0, "frameBoxes", { except: frames.map(({ frameId }) => frameId).filter(isClean) });
 }
 
 /**
  * Where the frames that may be read draw a secret.
- * @param {Call} call
+ * @param {Action} action
  * @returns {Promise<Box[]>}
  */
-async function secretBoxes(call) {
-  const frames = (await framesOf(call)).filter(({ readable }) => readable);
+async function secretBoxes(action) {
+  const frames = (await framesOf(action)).filter(({ readable }) => readable);
   const inFrames = frames.map(async ({ frameId }) => {
-    const asking = ask(call, frameId, "secretBoxes");
+    const asking = ask(action, frameId, "secretBoxes");
     const found = await (frameId === 0 ? asking.catch(unlessFrameLost) : fromFrame(asking));
-    return found?.boxes.length ? boxesOnTop(call, frameId, found.boxes, found.width) : [];
+    return found?.boxes.length ? boxesOnTop(action, frameId, found.boxes, found.width) : [];
   });
   return (await Promise.all(inFrames)).flat();
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {number} frameId
  * @param {boolean} everywhere
  * @returns {Promise<{label: string, line: string, box: Box}[]>}
  */
-async function labelsIn(call, frameId, everywhere) {
-  const asking = ask(call, frameId, "labelPlaces", { everywhere: everywhere && frameId === 0 });
+async function labelsIn(action, frameId, everywhere) {
+  const asking = ask(action, frameId, "labelPlaces", { everywhere: everywhere && frameId === 0 });
   const found = await (frameId === 0 ? asking : fromFrame(asking));
   if (!found) return [];
   /** @type {{label: string, line: string, box: Box}[]} */
   const own = found.labels;
   const boxes = await boxesOnTop(
-    call,
+    action,
     frameId,
     own.map(({ box }) => box),
     found.width,
   );
   const labels = own.map((label, at) => ({ ...label, box: boxes[at] }));
   for (const ref of found.frameRefs) {
-    const child = await frameBehind(call, frameId, ref);
-    if (child !== null) labels.push(...(await labelsIn(call, child, everywhere)));
+    const child = await frameBehind(action, frameId, ref);
+    if (child !== null) labels.push(...(await labelsIn(action, child, everywhere)));
   }
   return labels;
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{ref?: string, fullPage?: boolean}} args
  * @returns {Promise<View & {pixelRatio: number, area: Box | null}>}
  */
-async function measure(call, { ref, fullPage }) {
+async function measure(action, { ref, fullPage }) {
   if (ref === undefined) {
-    const { page, ...view } = await ask(call, 0, "measurePage", {}).catch((error) => {
+    const { page, ...view } = await ask(action, 0, "measurePage", {}).catch((error) => {
       if (!(error instanceof NotInjectable)) throw error;
       return {
-        viewport: { x: 0, y: 0, width: call.tab.width ?? 0, height: call.tab.height ?? 0 },
+        viewport: { x: 0, y: 0, width: action.tab.width ?? 0, height: action.tab.height ?? 0 },
         page: null,
         pixelRatio: 1,
         foreignFrames: [],
@@ -98,15 +98,20 @@ async function measure(call, { ref, fullPage }) {
     });
     return { ...view, area: fullPage ? page : null };
   }
-  return withTarget(call, ref, async (target) => {
-    const own = await ask(call, target.frameId, "measurePage", { ref: target.ref });
+  return withTarget(action, ref, async (target) => {
+    const own = await ask(action, target.frameId, "measurePage", { ref: target.ref });
     if (target.frameId !== 0) {
-      await ask(call, 0, "nextFrame");
-      await ask(call, target.frameId, "untilPainted", { ref: target.ref });
+      await ask(action, 0, "nextFrame");
+      await ask(action, target.frameId, "untilPainted", { ref: target.ref });
     }
-    const [box] = await boxesOnTop(call, target.frameId, [/** @type {Box} */ (own.box)], own.viewport.width);
+    const [box] = await boxesOnTop(
+      action,
+      target.frameId,
+      [/** @type {Box} */ (own.box)],
+      own.viewport.width,
+    );
     const { viewport, pixelRatio, foreignFrames } =
-      target.frameId === 0 ? own : await ask(call, 0, "measurePage", {});
+      target.frameId === 0 ? own : await ask(action, 0, "measurePage", {});
     const area = {
       x: Math.max(0, Math.round(box.x + viewport.x)),
       y: Math.max(0, Math.round(box.y + viewport.y)),
@@ -119,14 +124,14 @@ async function measure(call, { ref, fullPage }) {
 
 /**
  * A picture, with the parts of the page that must be painted over in it.
- * @param {Call} call
+ * @param {Action} action
  * @param {Shot} shot
  */
-async function capture(call, shot) {
-  const boxesToHide = async () => (await Promise.all([forbiddenBoxes(call), secretBoxes(call)])).flat();
+async function capture(action, shot) {
+  const boxesToHide = async () => (await Promise.all([forbiddenBoxes(action), secretBoxes(action)])).flat();
   const masks = await boxesToHide();
-  const capturing = platform.capture(call.tabId, shot).catch((error) => {
-    const failure = loadFailure(call.state);
+  const capturing = platform.capture(action.tabId, shot).catch((error) => {
+    const failure = loadFailure(action.state);
     if (failure) throw new NotInjectable(error.message, failure);
     if (error instanceof Failure) throw error;
     throw new Failure(
@@ -136,7 +141,7 @@ async function capture(call, shot) {
       { pageText: String(error.message).slice(0, 200) },
     );
   });
-  const data = await whileAnswering(call, within(capturing, CAPTURED_WITHIN_MS, null), 0);
+  const data = await whileAnswering(action, within(capturing, CAPTURED_WITHIN_MS, null), 0);
   if (!data)
     throw new Failure(
       "screenshot_failed",
@@ -149,17 +154,17 @@ async function capture(call, shot) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{ref?: string, fullPage?: boolean, labels?: boolean, jpegQuality?: number}} args
  */
-export async function screenshot(call, args) {
-  const view = await measure(call, args);
+export async function screenshot(action, args) {
+  const view = await measure(action, args);
   const { viewport, pixelRatio, area } = view;
   const shown = area ?? viewport;
   const scale = Math.min(pixelRatio, LONGEST_SIDE / Math.max(shown.width, shown.height));
-  const labels = args.labels ? await labelsIn(call, 0, area !== null) : [];
-  await untilFramesPainted(call, view);
-  const { data, masks } = await capture(call, {
+  const labels = args.labels ? await labelsIn(action, 0, area !== null) : [];
+  await untilFramesPainted(action, view);
+  const { data, masks } = await capture(action, {
     area,
     viewport,
     scale,
@@ -167,12 +172,12 @@ export async function screenshot(call, args) {
     jpegQuality: args.jpegQuality,
   });
   const patches = await patchesFor(
-    call,
+    action,
     shown,
     area ? view : { ...view, foreignFrames: [] },
     async (box, there) => ({
       box,
-      ...(await capture(call, { area: box, viewport: there, scale, pixelRatio })),
+      ...(await capture(action, { area: box, viewport: there, scale, pixelRatio })),
     }),
   );
   /** @param {Box} box On the page. */
@@ -190,5 +195,5 @@ export async function screenshot(call, args) {
     .map(({ line }) => line.slice(0, 100))
     .slice(0, 100)
     .join("\n");
-  return { ...picture, gen: (await placeOf(call.tabId, 0)).gen, text: legend };
+  return { ...picture, gen: (await placeOf(action.tabId, 0)).gen, text: legend };
 }

@@ -1,16 +1,16 @@
 import { badParams } from "../base/errors.js";
-import { act } from "../page/action.js";
+import { act } from "../page/act.js";
 import { ask, askAll, unlessFrameLost } from "../page/ask.js";
-import { frameBehind, requireUsable } from "../page/frames.js";
+import { frameBehind } from "../page/frames.js";
 import { withTarget } from "../page/target.js";
 
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{ref?: string, x?: number, y?: number, direction?: string, amount?: number, observe?: boolean}} args
  */
-export function scroll(call, args) {
+export function scroll(action, args) {
   const { x, y, direction, amount = 600 } = args;
   if ((x === undefined) !== (y === undefined) || (x !== undefined && args.ref !== undefined))
     throw badParams("Give ref, or both x and y, or neither.", "With neither, the page scrolls.");
@@ -21,25 +21,25 @@ export function scroll(call, args) {
    * @returns {Promise<boolean>} Whether anything there scrolls.
    */
   const turn = async ({ frameId, ref, point }) => {
-    await requireUsable(call, frameId);
-    call.armed.add(frameId);
+    await action.permit(frameId);
+    action.armed.add(frameId);
     const wheel = { ref, point, direction, amount };
     const [, , first] = await askAll(
-      call,
+      action,
       frameId,
       ["viewportHolds", frameId ? {} : { point }],
       ["beginGesture", {}],
       ["scrollPage", wheel],
     );
     const { frame } = first;
-    const below = frame && (await frameBehind(call, frameId, frame.frameRef));
+    const below = frame && (await frameBehind(action, frameId, frame.frameRef));
     if (frame && below && (await turn({ frameId: below, point: point && frame.point }))) return true;
     scrolled = frameId;
-    return (frame ? await ask(call, frameId, "scrollPage", { ...wheel, pastFrame: true }) : first).scrolls;
+    return (frame ? await ask(action, frameId, "scrollPage", { ...wheel, pastFrame: true }) : first).scrolls;
   };
   const point = x === undefined || y === undefined ? undefined : { x, y };
-  return act(call, args, {
-    give: () => (args.ref === undefined ? turn({ frameId: 0, point }) : withTarget(call, args.ref, turn)),
-    check: () => ask(call, scrolled, "scrollPosition").catch(unlessFrameLost),
+  return act(action, args, {
+    give: () => (args.ref === undefined ? turn({ frameId: 0, point }) : withTarget(action, args.ref, turn)),
+    check: () => ask(action, scrolled, "scrollPosition").catch(unlessFrameLost),
   });
 }

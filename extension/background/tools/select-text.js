@@ -1,13 +1,13 @@
 import { Failure } from "../../shared/failure.js";
 import { badParams } from "../base/errors.js";
-import { act } from "../page/action.js";
+import { act } from "../page/act.js";
 import { ask } from "../page/ask.js";
-import { framesOf, requireUsable } from "../page/frames.js";
+import { framesOf } from "../page/frames.js";
 import { newSelection } from "../page/input.js";
 import { retrying, withTarget } from "../page/target.js";
 import { fromFrame } from "../page/text.js";
 
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 
 /** @param {string} text */
 function letters(text) {
@@ -15,17 +15,17 @@ function letters(text) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{text: string, ref?: string, occurrence?: number, observe?: boolean}} args
  */
-export function selectText(call, args) {
+export function selectText(action, args) {
   const { text, occurrence } = args;
   if (!text.trim()) throw badParams("text is empty.", "Give the words to select.");
   /** @param {{frameId: number, ref?: number}[]} places */
   const selectAmong = async (places) => {
     const counts = await Promise.all(
       places.map(async ({ frameId, ref }, at) => {
-        const counting = ask(call, frameId, "countWords", { text, ref });
+        const counting = ask(action, frameId, "countWords", { text, ref });
         return (await (at ? fromFrame(counting) : counting)) ?? 0;
       }),
     );
@@ -45,21 +45,20 @@ export function selectText(call, args) {
       );
     let at = (occurrence ?? 1) - 1;
     const { frameId, ref } = places[counts.findIndex((count) => at < count || ((at -= count), false))];
-    await requireUsable(call, frameId);
-    call.armed.add(frameId);
-    call.acted = call.synthetic = true;
-    await ask(call, frameId, "selectWords", { text, ref, at });
+    action.armed.add(frameId);
+    action.synthetic = true;
+    await action.give(frameId, () => ask(action, frameId, "selectWords", { text, ref, at }));
   };
   const inAllFrames = async () => {
-    const frames = (await framesOf(call)).filter(({ frameId, readable }) => frameId && readable);
+    const frames = (await framesOf(action)).filter(({ frameId, readable }) => frameId && readable);
     return selectAmong([{ frameId: 0 }, ...frames]);
   };
   const give = () =>
     args.ref === undefined
-      ? retrying(call, inAllFrames)
-      : withTarget(call, args.ref, (target) => selectAmong([target]));
+      ? retrying(action, inAllFrames)
+      : withTarget(action, args.ref, (target) => selectAmong([target]));
   const check = async () => {
-    const { selection = "" } = (await newSelection(call, true)) ?? {};
+    const { selection = "" } = (await newSelection(action, true)) ?? {};
     const isCut = selection.endsWith("…") && letters(text).startsWith(letters(selection.slice(0, -1)));
     if (letters(selection) === letters(text) || isCut) return { selection };
     throw new Failure(
@@ -69,5 +68,5 @@ export function selectText(call, args) {
       { pageText: selection || undefined },
     );
   };
-  return act(call, args, { give, check });
+  return act(action, args, { give, check });
 }

@@ -11,7 +11,7 @@ import { now } from "../base/waiting.js";
 import { whileAnswering } from "../page/ask.js";
 import { waitFor } from "../page/settle.js";
 
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 
 /** @typedef {{url?: string, history?: string, wasCrashed: boolean}} Way */
@@ -25,7 +25,7 @@ function noHistory(direction) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {string} url
  */
 async function goTo({ tabId, state: { navigation } }, url) {
@@ -41,13 +41,13 @@ async function goTo({ tabId, state: { navigation } }, url) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Way} way
  */
-async function send(call, { url, history, wasCrashed }) {
-  const { tabId, tab, state, grant } = call;
+async function send(action, { url, history, wasCrashed }) {
+  const { tabId, tab, state, grant } = action;
   if (url === undefined || allowedUrl(grant, url) === "about:blank") state.navigation.setNewTab(false);
-  if (url !== undefined) return goTo(call, allowedUrl(grant, url));
+  if (url !== undefined) return goTo(action, allowedUrl(grant, url));
   if (history === "reload" && wasCrashed)
     return platform.wake(tabId, holdings.get(tabId)?.lastAllowed ?? tab.url ?? "");
   if (history === "reload") return chrome.tabs.reload(tabId);
@@ -64,26 +64,26 @@ async function send(call, { url, history, wasCrashed }) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Way} way
  * @param {Mark} mark
  * @param {number} end
  * @returns {Promise<boolean>} Whether it had begun by then.
  */
-export async function startNavigation(call, way, mark, end) {
-  const { navigation, frames } = call.state;
+export async function startNavigation(action, way, mark, end) {
+  const { navigation, frames } = action.state;
   const { url, history, wasCrashed } = way;
   // Firefox says nothing of going to the fragment that it is at.
-  const isThere = !wasCrashed && url?.includes("#") && allowedUrl(call.grant, url) === call.tab.url;
+  const isThere = !wasCrashed && url?.includes("#") && allowedUrl(action.grant, url) === action.tab.url;
   navigation.respond(undefined);
-  await whileAnswering(call, send(call, way), null);
+  await action.give(null, () => whileAnswering(action, send(action, way), null));
   const hasBegun = () => navigation.starts > mark.starts || navigation.arrivals > mark.arrivals;
   const soon = now() + TRAVERSAL_WITHIN_MS;
   const isTraversal = history !== undefined && history !== "reload";
   const limit = isTraversal || isThere ? soon : end;
-  if ((await waitFor(call, hasBegun, limit)) || isThere) return true;
+  if ((await waitFor(action, hasBegun, limit)) || isThere) return true;
   if (!isTraversal) {
-    call.notes.add(NOT_BEGUN);
+    action.notes.add(NOT_BEGUN);
     return false;
   }
   if (platform.marksFrameTraversal || !frames.committedSince(mark).length)

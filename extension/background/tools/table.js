@@ -10,21 +10,21 @@ import { withTarget } from "../page/target.js";
 import { fromFrame } from "../page/text.js";
 import { frameInSlot, placeOf } from "../tab/generations.js";
 
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 
 // The reply's other fields.
 const ENVELOPE_BYTES = 130;
 
 /**
  * The frame with the page's main table.
- * @param {Call} call
+ * @param {Action} action
  */
-async function mainFrame(call) {
-  const frames = (await framesOf(call)).filter((frame) => frame.readable);
+async function mainFrame(action) {
+  const frames = (await framesOf(action)).filter((frame) => frame.readable);
   if (frames.length < 2) return 0;
   const weights = await Promise.all(
     frames.map(async ({ frameId }) => {
-      const asking = ask(call, frameId, "weighTable");
+      const asking = ask(action, frameId, "weighTable");
       return (await (frameId === 0 ? asking : fromFrame(asking))) ?? 0;
     }),
   );
@@ -33,38 +33,38 @@ async function mainFrame(call) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{ref?: string, cursor?: string}} args
  */
-async function startOfReading(call, { ref, cursor }) {
+async function startOfReading(action, { ref, cursor }) {
   if (cursor !== undefined) {
     const match = /^s(\d+):t(\d+)\.(\d+)\.(\d+)$/.exec(cursor.trim());
     if (!match)
       throw badParams("That is not a table's cursor.", "Pass the `cursor` of browser_table as it stands.");
     const [gen, slot, id, from] = match.slice(1).map(Number);
-    return { frameId: frameInSlot(call.tabId, gen, slot), id, from };
+    return { frameId: frameInSlot(action.tabId, gen, slot), id, from };
   }
   /** @param {{frameId: number, ref?: number}} target */
   const open = async ({ frameId, ref }) => ({
     frameId,
-    id: await ask(call, frameId, "openTable", { ref }),
+    id: await ask(action, frameId, "openTable", { ref }),
     from: 0,
   });
-  return ref === undefined ? open({ frameId: await mainFrame(call) }) : withTarget(call, ref, open);
+  return ref === undefined ? open({ frameId: await mainFrame(action) }) : withTarget(action, ref, open);
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{ref?: string, cursor?: string, maxBytes?: number}} args
  */
-export async function table(call, { maxBytes = LIMITS.DEFAULT_TEXT_BYTES, ...args }) {
-  const { frameId, id, from } = await startOfReading(call, args);
-  const ms = Math.min(LONGEST_TABLE_READING_MS, call.deadline - now() - 2 * REPLY_MARGIN_MS);
-  const reading = ask(call, frameId, "readTable", { id, from, bytes: maxBytes - ENVELOPE_BYTES, ms });
+export async function table(action, { maxBytes = LIMITS.DEFAULT_TEXT_BYTES, ...args }) {
+  const { frameId, id, from } = await startOfReading(action, args);
+  const ms = Math.min(LONGEST_TABLE_READING_MS, action.deadline - now() - 2 * REPLY_MARGIN_MS);
+  const reading = ask(action, frameId, "readTable", { id, from, bytes: maxBytes - ENVELOPE_BYTES, ms });
   const { next, ...read } = await reading.catch((error) => {
-    tell(call.tabId, "stopTable", frameId);
+    tell(action.tabId, "stopTable", frameId);
     throw error;
   });
-  const { gen, slot } = await placeOf(call.tabId, frameId);
+  const { gen, slot } = await placeOf(action.tabId, frameId);
   return { ...read, cursor: next === undefined ? undefined : `s${gen}:t${slot}.${id}.${next}` };
 }

@@ -9,7 +9,7 @@ import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { bringForward, existingTab } from "../base/tabs.js";
 
-/** @import { Call, Caller } from "../page/call.js" */
+/** @import { Action, Caller } from "../action/action.js" */
 
 /** @param {Caller} caller */
 export async function listTabs({ grant }) {
@@ -21,7 +21,7 @@ export async function listTabs({ grant }) {
   return { tabs, hiddenNonOwned: all.length - tabs.length };
 }
 
-/** @param {Call} call */
+/** @param {Action} action */
 export async function closeTab({ tabId, state }) {
   const dialog = state.dialogs.open;
   if (dialog) await platform.answerDialog(tabId, { accept: dialog.type === "beforeunload" }).catch(ignore);
@@ -45,7 +45,7 @@ export async function closeTab({ tabId, state }) {
   );
 }
 
-/** @param {Call} call */
+/** @param {Action} action */
 export async function selectTab({ grant, tabId }) {
   await bringForward(tabId);
   makeCurrent(grant, tabId);

@@ -1,18 +1,18 @@
 import { holdings, updateHolding } from "../access/ownership.js";
 import { platform } from "../base/platform.js";
-import { act } from "../page/action.js";
+import { act } from "../page/act.js";
 import { ask, unlessFrameLost } from "../page/ask.js";
 import { arm } from "../page/input.js";
 
 /** @import { Viewport } from "../base/platform.js" */
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Viewport} args
  */
-export function viewport(call, { width, height, mobile, colorScheme, media }) {
-  const { tabId } = call;
+export function viewport(action, { width, height, mobile, colorScheme, media }) {
+  const { tabId } = action;
   const given = Object.entries({ width, height, mobile, colorScheme, media }).filter(
     ([, value]) => value !== undefined,
   );
@@ -22,18 +22,19 @@ export function viewport(call, { width, height, mobile, colorScheme, media }) {
     : undefined;
   if (wanted) platform.requireEmulation(tabId);
   const give = async () => {
-    await arm(call, 0).catch(unlessFrameLost);
-    call.acted = true;
-    updateHolding(tabId, { viewport: wanted });
-    await platform.engage(tabId, call.tab);
+    await arm(action, 0).catch(unlessFrameLost);
+    await action.give(null, () => {
+      updateHolding(tabId, { viewport: wanted });
+      return platform.engage(tabId, action.tab);
+    });
   };
   const check = async () => {
-    const measured = (await ask(call, 0, "measurePage", {}).catch(unlessFrameLost))?.viewport;
+    const measured = (await ask(action, 0, "measurePage", {}).catch(unlessFrameLost))?.viewport;
     if (wanted?.width && measured && measured.width !== wanted.width)
-      call.notes.add(
+      action.notes.add(
         "The page has another width than was asked for: its viewport tag or the tab's zoom scales it.",
       );
     return { viewport: { ...wanted, ...(measured && { width: measured.width, height: measured.height }) } };
   };
-  return act(call, { observe: false }, { give, check });
+  return act(action, { observe: false }, { give, check });
 }

@@ -4,7 +4,7 @@ import { describeTab } from "../access/tabs.js";
 import { badParams } from "../base/errors.js";
 import { existingTab } from "../base/tabs.js";
 import { now } from "../base/waiting.js";
-import { act } from "../page/action.js";
+import { act } from "../page/act.js";
 import { ask, unlessFrameLost } from "../page/ask.js";
 import { framesOf } from "../page/frames.js";
 import { waitFor } from "../page/settle.js";
@@ -15,41 +15,41 @@ import { fromFrame } from "../page/text.js";
 import { parseRef } from "../tab/generations.js";
 import { compiled } from "./read.js";
 
-/** @import { Call } from "../page/call.js" */
+/** @import { Action } from "../action/action.js" */
 
 // Some milliseconds, during which the whole extension stands still.
 const STEPS_FOR_ONE_CHECK = 500_000;
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {string} text
  * @returns {Promise<boolean | null>} Null while the page cannot say.
  */
-async function showsText(call, text) {
-  const loaded = await textDocumentIn(call).catch(unlessFrameLost);
+async function showsText(action, text) {
+  const loaded = await textDocumentIn(action).catch(unlessFrameLost);
   if (loaded) return (await searchSections(loaded.views[0], wordsMatcher(text))).total > 0;
-  const onTop = await ask(call, 0, "showsText", { text }).catch(unlessFrameLost);
+  const onTop = await ask(action, 0, "showsText", { text }).catch(unlessFrameLost);
   if (onTop) return true;
-  const frames = (await framesOf(call)).filter((frame) => frame.readable && frame.frameId !== 0);
-  const inFrames = frames.map(({ frameId }) => fromFrame(ask(call, frameId, "showsText", { text })));
+  const frames = (await framesOf(action)).filter((frame) => frame.readable && frame.frameId !== 0);
+  const inFrames = frames.map(({ frameId }) => fromFrame(ask(action, frameId, "showsText", { text })));
   return (await Promise.all(inFrames)).includes(true) || onTop;
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {string} text
  */
-async function isThere(call, text) {
-  if (!parseRef(text)) return Boolean((await matchesOf(call, text, true).catch(unlessFrameLost))?.length);
-  const { frameId, ref } = await targetOf(call, text);
-  return ask(call, frameId, "isRefShown", { ref });
+async function isThere(action, text) {
+  if (!parseRef(text)) return Boolean((await matchesOf(action, text, true).catch(unlessFrameLost))?.length);
+  const { frameId, ref } = await targetOf(action, text);
+  return ask(action, frameId, "isRefShown", { ref });
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{text?: string, textGone?: string, ref?: string, url?: string, timeoutMs?: number, observe?: boolean}} args
  */
-export async function wait(call, args) {
+export async function wait(action, args) {
   const { text, textGone, ref, timeoutMs = DEFAULT_WAIT_MS } = args;
   const url = args.url === undefined ? undefined : compiled(args.url);
   /** @type {[unknown, string, () => Promise<unknown>][]} */
@@ -60,19 +60,20 @@ export async function wait(call, args) {
       async () =>
         url
           ?.limitedTo({ steps: STEPS_FOR_ONE_CHECK })
-          .test(describeTab(call.grant, await existingTab(call.tabId)).url) && call.state.navigation.isParsed,
+          .test(describeTab(action.grant, await existingTab(action.tabId)).url) &&
+        action.state.navigation.isParsed,
     ],
-    [text, "The text did not appear", () => showsText(call, text ?? "")],
-    [textGone, "The text did not go", async () => (await showsText(call, textGone ?? "")) === false],
-    [ref, "The element did not appear", () => isThere(call, ref ?? "")],
+    [text, "The text did not appear", () => showsText(action, text ?? "")],
+    [textGone, "The text did not go", async () => (await showsText(action, textGone ?? "")) === false],
+    [ref, "The element did not appear", () => isThere(action, ref ?? "")],
   ];
   const conditions = all.filter(([given]) => given);
   if (!conditions.length)
     throw badParams("Give text, textGone, ref or url to wait for.", 'For example, text: "Saved".');
-  const end = Math.min(now() + timeoutMs, call.deadline);
-  const mark = call.state.mark();
+  const end = Math.min(now() + timeoutMs, action.deadline);
+  const mark = action.state.mark();
   // A page that arrived since the last reply is news too.
-  if (call.state.navigation.isUnseen) mark.arrivals--;
+  if (action.state.navigation.isUnseen) mark.arrivals--;
   const give = async () => {
     for (const [, failure, holds] of conditions) {
       while (!(await holds())) {
@@ -82,9 +83,9 @@ export async function wait(call, args) {
             `${failure} within ${timeoutMs} ms.`,
             "Take a browser_snapshot to see the page, or wait again.",
           );
-        await waitFor(call, () => false, Math.min(end, now() + CONDITION_CHECK_EVERY_MS));
+        await waitFor(action, () => false, Math.min(end, now() + CONDITION_CHECK_EVERY_MS));
       }
     }
   };
-  return act(call, args, { give, mark, passive: true, settled: true });
+  return act(action, args, { give, mark, passive: true, settled: true });
 }

@@ -13,7 +13,7 @@ import { pdfSections } from "./sections.js";
 
 /** @import { LoggedRequest } from "../../tab/requests.js" */
 /** @import { TabState } from "../../tab/state.js" */
-/** @import { Call } from "../call.js" */
+/** @import { Action } from "../../action/action.js" */
 /** @import { Section } from "./sections.js" */
 
 /**
@@ -33,7 +33,7 @@ const known = new WeakMap();
 export class UnreadableDocument extends Failure {}
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @returns {(error: unknown) => never}
  */
 function unreadable({ signal }) {
@@ -50,11 +50,11 @@ function plainDocument(text) {
 
 /**
  * No extension is let into the browsers' viewers, so their file is asked for again.
- * @param {Call} call
+ * @param {Action} action
  * @param {string} url
  * @param {LoggedRequest | undefined} request
  */
-async function fetchAgain(call, url, request) {
+async function fetchAgain(action, url, request) {
   if (request && request.method !== "GET") {
     throw new Failure(
       "unsupported",
@@ -62,11 +62,11 @@ async function fetchAgain(call, url, request) {
       "Use browser_screenshot, or ask the person to save it.",
     );
   }
-  return fetchResponse(call, url);
+  return fetchResponse(action, url);
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {() => Promise<Response>} respond
  * @returns {Promise<TextDocument>}
  */
@@ -93,54 +93,55 @@ async function readPdf({ tasks, signal }, respond) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {string} url
  * @param {LoggedRequest | undefined} request Unknown if the tab was the person's when it loaded.
  * @returns {Promise<TextDocument | null>}
  */
-async function load(call, url, request) {
-  const respond = () => fetchAgain(call, url, request);
+async function load(action, url, request) {
+  const respond = () => fetchAgain(action, url, request);
   const type = request?.contentType;
-  if (PDF.test(type ?? "")) return readPdf(call, respond).catch(unreadable(call));
+  if (PDF.test(type ?? "")) return readPdf(action, respond).catch(unreadable(action));
   try {
-    const source = await ask(call, 0, "documentSource");
-    if (source?.text === null) return await readPdf(call, respond).catch(unreadable(call));
+    const source = await ask(action, 0, "documentSource");
+    if (source?.text === null) return await readPdf(action, respond).catch(unreadable(action));
     return source && { ...plainDocument(withoutWrongGuess(source.text, type ?? "")), unread: source.unread };
   } catch (error) {
     if (!(error instanceof NotInjectable)) throw error;
-    if (call.state.navigation.error || !url.startsWith("http") || (type && /html/i.test(type))) return null;
+    if (action.state.navigation.error || !url.startsWith("http") || (type && /html/i.test(type))) return null;
     // The page may have failed before we followed the tab.
-    if ((await chrome.webNavigation.getFrame({ tabId: call.tabId, frameId: 0 }))?.errorOccurred) return null;
+    if ((await chrome.webNavigation.getFrame({ tabId: action.tabId, frameId: 0 }))?.errorOccurred)
+      return null;
   }
-  const response = await respond().catch(unreadable(call));
+  const response = await respond().catch(unreadable(action));
   const given = response.headers.get("content-type") ?? "";
   if (JSON_TYPE.test(given))
     return plainDocument(
-      decodeText(fromBase64(await readBody(response).catch(unreadable(call))), given) ?? "",
+      decodeText(fromBase64(await readBody(response).catch(unreadable(action))), given) ?? "",
     );
   // Browsers also tell a PDF by its first bytes.
   if (PDF.test(given) || /octet-stream|^$/.test(given))
-    return readPdf(call, async () => response).catch(unreadable(call));
+    return readPdf(action, async () => response).catch(unreadable(action));
   await response.body?.cancel();
   return null;
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @returns {Promise<TextDocument | null>} Null for a web page.
  */
-export async function textDocumentIn(call) {
-  const { state } = call;
+export async function textDocumentIn(action) {
+  const { state } = action;
   const { commits } = state.navigation;
   const last = known.get(state);
   if (last?.commits === commits && !last.loaded) return null;
-  const url = withoutFragment((await chrome.tabs.get(call.tabId)).url ?? "");
+  const url = withoutFragment((await chrome.tabs.get(action.tabId)).url ?? "");
   const latest = state.requests.lastPage();
   const request = latest && withoutFragment(latest.url) === url.slice(0, 2000) ? latest : undefined;
   const isPage = /^text\/html/i.test(request?.contentType ?? "") || url.startsWith("about:");
-  if (!isPage) allowedUrl(call.grant, url);
+  if (!isPage) allowedUrl(action.grant, url);
   if (last?.commits === commits) return last.loaded;
-  const loaded = isPage ? null : await load(call, url, request);
+  const loaded = isPage ? null : await load(action, url, request);
   // Text that is still arriving is read anew next time.
   const isArriving = loaded?.unread && !loaded.views[0][0]?.heading;
   if (!isArriving && state.navigation.commits === commits) known.set(state, { commits, loaded });

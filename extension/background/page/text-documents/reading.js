@@ -8,37 +8,41 @@ import { pageString } from "../../base/text.js";
 import { frameInSlot, placeOf } from "../../tab/generations.js";
 import { readSections } from "./sections.js";
 
-/** @import { Call } from "../call.js" */
+/** @import { Action } from "../../action/action.js" */
 /** @import { TextDocument } from "./load.js" */
 
 const MOST_SEARCHES = 20;
 const LONGEST_TITLE = 300;
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {string} cursor
  */
-function placeIn(call, cursor) {
+function placeIn(action, cursor) {
   const match = /^s(\d+):d(\d+)\.(\d+)\.(\d+)$/.exec(cursor.trim());
   if (!match) throw badParams("That is not a cursor.", "Pass the `cursor` of an earlier reply as it stands.");
   const [gen, view, section, offset] = match.slice(1).map(Number);
-  frameInSlot(call.tabId, gen, 0);
+  frameInSlot(action.tabId, gen, 0);
   return { view, section, offset };
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {TextDocument} loaded
  * @param {{cursor?: string, maxBytes?: number, view?: number}} args
  */
-export async function readDocument(call, loaded, { cursor, maxBytes = LIMITS.DEFAULT_TEXT_BYTES, view = 0 }) {
-  const from = cursor === undefined ? { view, section: 0, offset: 0 } : placeIn(call, cursor);
+export async function readDocument(
+  action,
+  loaded,
+  { cursor, maxBytes = LIMITS.DEFAULT_TEXT_BYTES, view = 0 },
+) {
+  const from = cursor === undefined ? { view, section: 0, offset: 0 } : placeIn(action, cursor);
   const sections = loaded.views[from.view];
   if (!sections) throw new Failure("stale_ref", "That cursor has expired.", "Start again without a cursor.");
   const note = loaded.unread ? [{ heading: `~ ${loaded.unread}`, text: "" }] : [];
   const { text, next } = readSections([...note, ...sections], from, maxBytes - LIMITS.BOUNDARY_BYTES);
-  const { gen } = await placeOf(call.tabId, 0);
-  const { url, title } = describeTab(call.grant, await chrome.tabs.get(call.tabId));
+  const { gen } = await placeOf(action.tabId, 0);
+  const { url, title } = describeTab(action.grant, await chrome.tabs.get(action.tabId));
   return {
     url,
     title: pageString(loaded.title, LONGEST_TITLE) || title,

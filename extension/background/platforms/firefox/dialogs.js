@@ -25,7 +25,7 @@ async function answerTo({ tabId, requestBody, documentUrl = "" }) {
   if (holdings.has(tabId) && !tabStates.has(tabId)) holdDialogs(track(tabId).tabId);
   const state = tabStates.get(tabId);
   // What the person sets off in the tab that they are looking at is theirs to answer.
-  const isTheirs = state?.actions.recentActor === null && (await browser.tabs.get(tabId)).active;
+  const isTheirs = state?.recentActor === null && (await browser.tabs.get(tabId)).active;
   // When the background stops, the page asks again, and that wakes it.
   const isAskedAgain = Boolean(state?.dialogs.open);
   if (!state || held.has(tabId) || !(isAskedAgain || (engaged.has(tabId) && !isTheirs))) return {};

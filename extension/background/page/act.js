@@ -15,7 +15,7 @@ import { readDocument } from "./text-documents/reading.js";
 import { fromFrame, readText, startOf } from "./text.js";
 
 /** @import { Mark } from "../tab/timeline.js" */
-/** @import { Call } from "./call.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { LoadFailure } from "./load-failure.js" */
 
 /**
@@ -33,49 +33,49 @@ const CLOSED = { closed: true, note: "The tab closed during the action, so its o
 const CUT_SHORT = "A dialog opened part way, so the value may not be in. Check the field after answering it.";
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {{observe?: boolean}} args
  * @param {Plan} plan
  */
 export async function act(
-  call,
+  action,
   { observe = true },
-  { give, check, mark = call.state.mark(), settled, passive, entersText },
+  { give, check, mark = action.state.mark(), settled, passive, entersText },
 ) {
-  const { state } = call;
-  if (!passive) state.actions.begin(call.agent, call.tab, call.drives);
-  if (!passive && !state.dialogs.open) tell(call.tabId, "standBy");
+  const { state } = action;
+  if (!passive) action.arm();
+  if (!passive && !state.dialogs.open) tell(action.tabId, "standBy");
   /** @type {Record<string, unknown>} */
   const result = {};
   let isGiven = false;
   try {
     await give(mark);
     isGiven = true;
-    if (!settled && (await settle(call, mark))) result.busy = true;
-    if (result.busy) delete call.filled;
-    Object.assign(result, ...(await Promise.all([check?.(), outcome(call, mark, observe)])));
-    if (observe && call.acted && call.hadEffect === false && saysNothing(call, result))
+    if (!settled && (await settle(action, mark))) result.busy = true;
+    if (result.busy) delete action.filled;
+    Object.assign(result, ...(await Promise.all([check?.(), outcome(action, mark, observe)])));
+    if (observe && action.acted && action.hadEffect === false && saysNothing(action, result))
       result.changed = false;
   } catch (error) {
-    if (!call.acted || !(error instanceof DialogOpen || error instanceof TabGone)) throw error;
-    if (error instanceof TabGone && (await chrome.tabs.get(call.tabId).catch(ignore))) throw error;
+    if (!action.acted || !(error instanceof DialogOpen || error instanceof TabGone)) throw error;
+    if (error instanceof TabGone && (await chrome.tabs.get(action.tabId).catch(ignore))) throw error;
     state.dialogs.interrupt(mark);
     Object.assign(
       result,
       error instanceof TabGone
         ? CLOSED
         : { dialog: state.dialogs.open, note: entersText && !isGiven ? CUT_SHORT : undefined },
-      await sideEffects(call, mark),
+      await sideEffects(action, mark),
     );
   } finally {
-    if (!passive) state.actions.end();
-    if (!passive && !state.dialogs.open && !state.timeline.isClosed) tell(call.tabId, "endAction");
+    action.settle();
+    if (!passive && !state.dialogs.open && !state.timeline.isClosed) tell(action.tabId, "endAction");
   }
-  return call.synthetic ? { ...result, trusted: false } : result;
+  return action.synthetic ? { ...result, trusted: false } : result;
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Record<string, unknown>} result
  */
 function saysNothing({ notes, loadsFrame }, result) {
@@ -86,7 +86,7 @@ function saysNothing({ notes, loadsFrame }, result) {
 
 /**
  * What a reply says of a dialog that the browser closed by itself, during the call or before it.
- * @param {Call} call
+ * @param {Action} action
  */
 export function dismissedDialog({ state, notes }) {
   const dismissed = !state.dialogs.open && state.dialogs.takeDismissed();
@@ -101,11 +101,11 @@ export function dismissedDialog({ state, notes }) {
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Mark} mark
  */
-async function sideEffects(call, mark) {
-  const { state, grant } = call;
+async function sideEffects(action, mark) {
+  const { state, grant } = action;
   const opened = await Promise.all(
     state.popups.since(mark).map((tabId) => chrome.tabs.get(tabId).catch(ignore)),
   );
@@ -113,7 +113,7 @@ async function sideEffects(call, mark) {
   const download = state.downloads.since(mark).at(-1);
   const navBlocked = state.blocked.since(mark);
   return {
-    ...dismissedDialog(call),
+    ...dismissedDialog(action),
     ...(openedTabs.length ? { openedTabs } : {}),
     ...(download
       ? { download: { name: download.name, url: download.url, mimeType: download.mimeType || undefined } }
@@ -124,112 +124,112 @@ async function sideEffects(call, mark) {
 
 /**
  * What the tab shows now, against the mark: the start of a new page, or what changed in the old one.
- * @param {Call} call
+ * @param {Action} action
  * @param {Mark} mark
  * @param {boolean} observe
  * @returns {Promise<Record<string, unknown>>}
  */
-export async function outcome(call, mark, observe) {
-  const { navigation } = call.state;
-  const effects = await sideEffects(call, mark);
+export async function outcome(action, mark, observe) {
+  const { navigation } = action.state;
+  const effects = await sideEffects(action, mark);
   if (navigation.error && navigation.starts > mark.starts && !effects.download && !effects.navBlocked) {
     const kind = platform.kindOfError(navigation.error);
     if (kind === "http status" || navigation.asksSignIn)
-      return { ...effects, ...(await tabFacts(call)), httpStatus: navigation.httpStatus };
-    const { cause, hint } = /** @type {LoadFailure} */ (loadFailure(call.state));
-    const what = call.target ? "The action was done, but the page that it led to" : "The page";
+      return { ...effects, ...(await tabFacts(action)), httpStatus: navigation.httpStatus };
+    const { cause, hint } = /** @type {LoadFailure} */ (loadFailure(action.state));
+    const what = action.target ? "The action was done, but the page that it led to" : "The page";
     throw new Failure("navigation_failed", `${what} could not be loaded (${cause}).`, hint);
   }
   for (let tries = 0; ; tries++) {
     try {
-      return { ...(await look(call, mark, observe)), ...effects };
+      return { ...(await look(action, mark, observe)), ...effects };
     } catch (error) {
       if (!(error instanceof NotInjectable || error instanceof PageGone)) throw error;
       if (error instanceof NotInjectable || tries > 2)
-        return { ...(await tabFacts(call)), ...(observe ? { text: "" } : {}), ...effects };
-      await settle(call, mark);
+        return { ...(await tabFacts(action)), ...(observe ? { text: "" } : {}), ...effects };
+      await settle(action, mark);
     }
   }
 }
 
-/** @param {Call} call */
-export async function tabFacts(call) {
-  const { url, title } = describeTab(call.grant, await chrome.tabs.get(call.tabId));
+/** @param {Action} action */
+export async function tabFacts(action) {
+  const { url, title } = describeTab(action.grant, await chrome.tabs.get(action.tabId));
   return { url, title };
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Mark} mark
  * @param {boolean} observe
  */
-async function look(call, mark, observe) {
-  const { navigation } = call.state;
+async function look(action, mark, observe) {
+  const { navigation } = action.state;
   const hasMoved = navigation.arrivals > mark.arrivals;
-  const maxBytes = Math.min(call.maxBytes ?? Infinity, LIMITS.ACTION_TEXT_BYTES);
+  const maxBytes = Math.min(action.maxBytes ?? Infinity, LIMITS.ACTION_TEXT_BYTES);
   if (!observe) {
-    const facts = hasMoved ? await ask(call, 0, "pageFacts") : null;
-    if (facts?.endedEarly) call.notes.add(`On this page, ${facts.endedEarly}.`);
+    const facts = hasMoved ? await ask(action, 0, "pageFacts") : null;
+    if (facts?.endedEarly) action.notes.add(`On this page, ${facts.endedEarly}.`);
     return { url: facts?.url, title: facts?.title };
   }
   const isNewPage = hasMoved && navigation.isUnseen;
-  const start = isNewPage && (await startOfDocument(call, maxBytes));
+  const start = isNewPage && (await startOfDocument(action, maxBytes));
   if (start) return start;
   const places = isNewPage
     ? [startOf(0, ["openSnapshot", { fresh: true, mainFirst: true }])]
-    : await changedPlaces(call, mark);
-  const { text, cursor, partial, facts } = await readText(call, places, { maxBytes });
+    : await changedPlaces(action, mark);
+  const { text, cursor, partial, facts } = await readText(action, places, { maxBytes });
   if (isNewPage) navigation.setSeen(true);
   const { url, title } = hasMoved
-    ? (facts ?? (await ask(call, 0, "pageFacts")))
+    ? (facts ?? (await ask(action, 0, "pageFacts")))
     : { url: undefined, title: undefined };
   return { url, title, text, partial, ...(cursor ? { truncated: true, cursor } : {}) };
 }
 
 /**
  * A PDF that cannot be read has still been opened.
- * @param {Call} call
+ * @param {Action} action
  * @param {number} maxBytes
  */
-async function startOfDocument(call, maxBytes) {
+async function startOfDocument(action, maxBytes) {
   try {
-    const loaded = await textDocumentIn(call);
+    const loaded = await textDocumentIn(action);
     if (!loaded) return null;
-    call.state.navigation.setSeen(true);
-    const { truncated, ...start } = await readDocument(call, loaded, { maxBytes });
+    action.state.navigation.setSeen(true);
+    const { truncated, ...start } = await readDocument(action, loaded, { maxBytes });
     return { ...start, truncated: truncated || undefined };
   } catch (error) {
     if (!(error instanceof UnreadableDocument)) throw error;
-    return { ...(await tabFacts(call)), text: "", partial: true, note: `${error.message} ${error.hint}` };
+    return { ...(await tabFacts(action)), text: "", partial: true, note: `${error.message} ${error.hint}` };
   }
 }
 
 /**
- * @param {Call} call
+ * @param {Action} action
  * @param {Mark} mark
  */
-async function changedPlaces(call, mark) {
+async function changedPlaces(action, mark) {
   // A frame that has just been added is told by its parent, but one that got another page is not.
-  const replaced = call.state.frames
+  const replaced = action.state.frames
     .committedSince(mark)
-    .filter((id) => call.loadsFrame || mark.frameCommits.has(id));
-  const frames = [...new Set([...call.armed, ...framesInGeneration(call.tabId), ...replaced])].filter(
+    .filter((id) => action.loadsFrame || mark.frameCommits.has(id));
+  const frames = [...new Set([...action.armed, ...framesInGeneration(action.tabId), ...replaced])].filter(
     (frameId) => frameId !== 0,
   );
   /** @param {number} frameId */
-  const isNew = (frameId) => call.state.frames.hasCommittedSince(frameId, mark);
+  const isNew = (frameId) => action.state.frames.hasCommittedSince(frameId, mark);
   const inFrames = await Promise.all(
     frames.map(async (frameId) => {
       const stream = await fromFrame(
         isNew(frameId)
-          ? ask(call, frameId, "openSnapshot", { fresh: true })
-          : ask(call, frameId, "openChanges"),
+          ? ask(action, frameId, "openSnapshot", { fresh: true })
+          : ask(action, frameId, "openChanges"),
       );
       return stream === null ? [] : [startOf(frameId, stream)];
     }),
   );
   // Where the input went comes first. A new frame follows the one that holds it, which may tell it.
   /** @param {{frameId: number}} place */
-  const rank = ({ frameId }) => (call.armed.has(frameId) ? -1 : isNew(frameId) ? frameId : 0);
+  const rank = ({ frameId }) => (action.armed.has(frameId) ? -1 : isNew(frameId) ? frameId : 0);
   return [...inFrames.flat(), startOf(0, ["openChanges"])].sort((a, b) => rank(a) - rank(b));
 }
