@@ -17,7 +17,7 @@ from bbridge.core.limits import CALL_SECONDS
 from bbridge.core.policy import Tier
 from bbridge.core.tokens import is_key
 
-_USUAL_DURATION = "30d"
+_USUAL_DURATION = "8h"
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 _PART = re.compile(
     r"\s*([0-9]{1,10}(?:\.[0-9]+)?)\s*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:rs?|ours?)?|d(?:ays?)?|w(?:eeks?)?)"

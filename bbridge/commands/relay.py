@@ -3,7 +3,7 @@
 from bbridge import tap
 from bbridge.commands.arguments import Parser
 from bbridge.core.addresses import DEFAULT_PORT
-from bbridge.service.listening import parse_port
+from bbridge.service.listening import ANY_HOST, parse_port
 
 
 def run(arguments: list[str]) -> None:
@@ -16,7 +16,7 @@ def run(arguments: list[str]) -> None:
     add = parser.add_argument
     add("--token", action="append", default=[], metavar="ID=T", help="one browser and its token; repeatable")
     add("--tokens", metavar="FILE", help="a file of ID=T lines, read again on SIGHUP")
-    add("--host", metavar="H", help="the address to listen on (default: 0.0.0.0)")
+    add("--host", metavar="H", help="the address to listen on (default: all, but /mcp is local)")
     add("--port", metavar="N", help=f"the port to listen on (default: {DEFAULT_PORT})")
     add("--listen", action="append", metavar="ENDPOINT", help="a Twisted endpoint in place of host and port")
     options, shared = parser.parse_known_args(arguments)
@@ -27,5 +27,6 @@ def run(arguments: list[str]) -> None:
     own = [f"--relay={place}" for place in options.listen or [port]]
     own += [f"--relay-token={pair}" for pair in options.token]
     own += [f"--relay-tokens={options.tokens}"] if options.tokens is not None else []
-    own += [f"--host={options.host}"] if options.host is not None else []
+    host = ANY_HOST if options.listen else options.host
+    own += [f"--host={host}"] if host is not None else []
     tap.run([*own, *shared])

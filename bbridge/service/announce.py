@@ -54,7 +54,8 @@ class Announcer(Service):
             *self._pairing_lines(gateway, remote, local, show_secrets),
         ]
         if not self._settings.stdio:
-            lines += _agent_lines(gateway, local, show_secrets)
+            lines += _agent_lines(gateway, self._agent_url(bridge, local), show_secrets)
+            lines += _local_only_note(bridge)
         return "\n".join(lines)
 
     def _pairing_lines(self, gateway: GatewaySettings, remote: str, local: str, show: bool) -> list[str]:
@@ -71,13 +72,19 @@ class Announcer(Service):
 
     def _relay_text(self, bridge: Bridge) -> str:
         remote, _ = self._urls(bridge)
+        agents = self._agent_url(bridge, remote)
         tier = self._settings.policy.permission
         return (
             f"The bbridge {__version__} relay is running, with the {tier} tier.{_how_to_act(tier)}\n"
             f"1. Each person opens {remote}/, installs the extension, and enters the address "
             f"{_socket_url(remote)} with their browser id and token.\n"
-            f"2. For their agent's settings: bbridge settings --url {remote}/mcp/BROWSER_ID --bearer TOKEN"
-        )
+            f"2. For their agent's settings: bbridge settings --url {agents}/mcp/BROWSER_ID --bearer TOKEN"
+        ) + "".join(f"\n{line}" for line in _local_only_note(bridge))
+
+    def _agent_url(self, bridge: Bridge, usual: str) -> str:
+        if not bridge.gate.local_agents_only:
+            return usual
+        return f"http://127.0.0.1:{urlsplit(bridge.listeners.url() or '').port}"
 
     def _urls(self, bridge: Bridge) -> tuple[str, str]:
         """The address for another machine, and the one for this machine."""
@@ -94,6 +101,11 @@ def _how_to_act(tier: Tier) -> str:
     if tier != Tier.READ:
         return ""
     return " To let agents open pages, click and type, add --permission navigate-allowlist."
+
+
+def _local_only_note(bridge: Bridge) -> list[str]:
+    note = "   Only agents on this machine are served. For others, add --host 0.0.0.0."
+    return [note] if bridge.gate.local_agents_only else []
 
 
 def _agent_lines(gateway: GatewaySettings, url: str, show_secrets: bool) -> list[str]:

@@ -40,7 +40,12 @@ class Bridge(Service):
         self.setName(name)
         self.board = Switchboard(name, registry, settings.policy, reactor, Signer(settings.secret))
         self.gate = Gatekeeper(
-            self.board, settings.public_url, settings.proxies, open_owners, settings.has_oauth
+            self.board,
+            settings.public_url,
+            settings.proxies,
+            open_owners,
+            settings.has_oauth,
+            local_agents_only=all(address.is_default_host for address in addresses),
         )
         self.pipeline = Pipeline(self.board, FilesDir(files_dir) if files_dir else None)
         self.drain_seconds: float = limits.DRAIN_SECONDS
@@ -53,8 +58,8 @@ class Bridge(Service):
             for key, path in (("filesDir", files_dir), ("auditLog", settings.audit_log)):
                 self.shared_policy[key] = str(path) if path else None
         self.mcp = McpResource(self.pipeline)
-        self._site = BridgeSite(self.gate, self.mcp, self.shared_policy)
-        self.listeners = Listeners(name, addresses, self._site, reactor)
+        self.site = BridgeSite(self.gate, self.mcp, self.shared_policy)
+        self.listeners = Listeners(name, addresses, self.site, reactor)
 
     def privilegedStartService(self) -> None:
         if self.listen_at_start:
@@ -74,7 +79,7 @@ class Bridge(Service):
         for link in links:
             link.close(Close.GOING_AWAY, "the gateway is stopping")
         await self._until(
-            lambda: not self.mcp.exchanges and not self._site.sockets.open_count, _GOODBYE_SECONDS
+            lambda: not self.mcp.exchanges and not self.site.sockets.open_count, _GOODBYE_SECONDS
         )
         await Deferred.fromFuture(asyncio.ensure_future(self.mcp.close()))
 

@@ -17,6 +17,7 @@ from bbridge.core import log
 from bbridge.core.addresses import is_ip_literal
 from bbridge.core.errors import ConfigError
 
+ANY_HOST = "0.0.0.0"
 _BACKLOG = 4096  # Twisted's 50 would overflow when every browser reconnects at once.
 _WINDOWS_SOCKETS = 480  # Past 512, Python's select() fails there and takes the process with it.
 _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -35,6 +36,8 @@ class Address:
     endpoint: str
     host: str = ""
     port: int | None = None
+    is_default_host: bool = False
+    """No host was given. It listens on every interface, but serves agents on this machine only."""
 
 
 def parse_port(option: str, typed: str) -> int:
@@ -44,8 +47,8 @@ def parse_port(option: str, typed: str) -> int:
     return int(text)
 
 
-def tcp_address(option: str, typed_host: str, port: int) -> Address:
-    host = typed_host.strip().strip("[]")
+def tcp_address(option: str, typed_host: str | None, port: int) -> Address:
+    host = (typed_host or ANY_HOST).strip().strip("[]")
     if not is_ip_literal(host):
         try:
             host = socket.gethostbyname(host)
@@ -53,10 +56,11 @@ def tcp_address(option: str, typed_host: str, port: int) -> Address:
             raise ConfigError(
                 f"--host {typed_host!r}: expected an address of this machine, with no port"
             ) from None
-    return Address(option, f"tcp:{port}:interface={endpoints.quoteStringArgument(host)}", host, port)
+    endpoint = f"tcp:{port}:interface={endpoints.quoteStringArgument(host)}"
+    return Address(option, endpoint, host, port, is_default_host=not typed_host)
 
 
-def parse_address(option: str, typed: str, default_host: str) -> Address:
+def parse_address(option: str, typed: str, default_host: str | None) -> Address:
     """A port, IP:PORT, or a Twisted endpoint string."""
     host, colon, port = typed.strip().rpartition(":")
     if not colon or host in ("", "localhost") or is_ip_literal(host):

@@ -33,7 +33,7 @@ class Options(usage.Options):
         ["stdio", None, "Also serve MCP on stdin and stdout."],
     ]
     optParameters: ClassVar[list[list[Any]]] = [
-        ["host", None, None, "The address to listen on. [default: 0.0.0.0]"],
+        ["host", None, None, "The address to listen on. [default: all, but agents on this machine only]"],
         ["port", None, None, f"The port to listen on; 0 picks a free one. [default: {DEFAULT_PORT}]"],
         ["permission", None, "read-only", "read-only, navigate-allowlist or full."],
         ["mcp-auth", None, "bearer", "bearer, or none on a trusted network."],

@@ -16,12 +16,11 @@ from bbridge.core.registry import parse_entry
 from bbridge.core.reply_options import ReplyOptions
 from bbridge.core.url_patterns import check_pattern, pattern_warning
 from bbridge.service.kept_token import ensure_kept_token, kept_token_path
-from bbridge.service.listening import Address, parse_address, parse_port, tcp_address
+from bbridge.service.listening import ANY_HOST, Address, parse_address, parse_port, tcp_address
 from bbridge.service.relay_registry import RelayRegistry
 from bbridge.service.secret import SecretFile
 from bbridge.transports.http.clients import Proxies
 
-_ANY_HOST = "0.0.0.0"
 _NOT_WITH_A_KEY = (
     "listen",
     "relay",
@@ -199,8 +198,8 @@ def _relay(options: Mapping[str, Any], warnings: list[str]) -> RelaySettings | N
         entries = [parse_entry(pair, tokens.TOKEN_VARIABLE)]
     registry = RelayRegistry(entries, None if file is None else _path(file))
     warnings += registry.warnings
-    host = options["host"] or _ANY_HOST
-    return RelaySettings([parse_address("--relay", place, host) for place in options["relay"]], registry)
+    addresses = [parse_address("--relay", place, options["host"]) for place in options["relay"]]
+    return RelaySettings(addresses, registry)
 
 
 def _gateway(options: Mapping[str, Any], warnings: list[str]) -> GatewaySettings | None:
@@ -215,7 +214,7 @@ def _gateway(options: Mapping[str, Any], warnings: list[str]) -> GatewaySettings
             warnings.append("--mcp-auth none never applies to the relay, which always needs a Bearer")
         return None
     if not needs_bearer:
-        warnings.append("--mcp-auth none: anyone who can reach this port can use the browser")
+        warnings.append("--mcp-auth none: anyone who can reach /mcp can use the browser")
     addresses = _gateway_addresses(options)
     files_dir = None if options["files-dir"] is None else _path(options["files-dir"])
     if files_dir and not (options["files-dir"] and os.path.isdir(files_dir)):
@@ -228,12 +227,12 @@ def _gateway(options: Mapping[str, Any], warnings: list[str]) -> GatewaySettings
 
 
 def _gateway_addresses(options: Mapping[str, Any]) -> list[Address]:
-    host, port = options["host"] or _ANY_HOST, options["port"]
+    host, port = options["host"], options["port"]
     if not options["listen"]:
         return [tcp_address("--port", host, DEFAULT_PORT if port is None else parse_port("--port", port))]
     if port is not None:
         raise ConfigError("--listen takes the place of --port; give one of them")
-    return [parse_address("--listen", place, host) for place in options["listen"]]
+    return [parse_address("--listen", place, host or ANY_HOST) for place in options["listen"]]
 
 
 def _token(given: str | None) -> tuple[str, str]:

@@ -30,6 +30,12 @@ def test_a_key_is_made_used_and_revoked(shell, gateway, answered, cleanup):
     assert "is not connected" in shell.fails(*command, "--list").stderr
 
 
+def test_a_key_lasts_eight_hours_by_default(gateway, answered, cleanup):
+    keeper = cleanup.enter_context(Keeper(gateway, browser_id="brief"))
+    request, done = answered(keeper, "key", "--browser-id", "brief", "--name", "ci", result={"id": "0" * 16})
+    assert request["params"]["seconds"] == 8 * 3600 and "for 8h" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("typed", "says"),
     [

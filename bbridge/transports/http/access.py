@@ -24,10 +24,11 @@ from bbridge.core.tokens import (
     is_key,
 )
 from bbridge.tools.pipeline import Caller
-from bbridge.transports.http.clients import AnonymousConnections, Proxies, Quota
+from bbridge.transports.http.clients import AnonymousConnections, Proxies, Quota, is_loopback
 from bbridge.transports.http.refusal import Refusal, busy
 
 _OAUTH_PATH = re.compile(r"/\.well-known/oauth-|/mcp/[^/]+/oauth/")
+_AGENT_PATH = re.compile(r"/(?:mcp|policy|proof)(?:/|$)|/\.well-known/oauth-")
 _EXTENSION_ORIGINS = ("chrome-extension://", "moz-extension://")
 _UNAUTHORIZED = Refusal(
     401,
@@ -52,6 +53,12 @@ _FOREIGN_HOST = Refusal(
     "With --mcp-auth none, Host must be an IP address, localhost or the public URL's host.",
     "Use the gateway's IP address, or start it with --public-url.",
 )
+_NOT_LOCAL = Refusal(
+    403,
+    "forbidden",
+    "This address answers only its own machine, at 127.0.0.1.",
+    "To serve other machines, start bbridge with --host 0.0.0.0, or with --host 127.0.0.1 behind a proxy.",
+)
 _BAD_ID = Refusal(400, "bad_params", f"A browser id is {BROWSER_ID_RULE}.", "Use /mcp or /mcp/<browserId>.")
 _BAD_NAME = Refusal(400, "bad_params", f"An agent's name is {AGENT_NAME_RULE}.", "Correct ?agent=NAME.")
 
@@ -74,7 +81,10 @@ class Admission:
 
 
 class Gatekeeper:
-    """`open_owners` is for --mcp-auth none: the tokens whose browsers need no Bearer."""
+    """`open_owners` is for --mcp-auth none: the tokens whose browsers need no Bearer.
+
+    With `local_agents_only`, other machines get only the extension's socket and the public pages.
+    """
 
     def __init__(
         self,
@@ -83,10 +93,12 @@ class Gatekeeper:
         proxies: Proxies,
         open_owners: tuple[str, ...] = (),
         has_oauth: bool = False,
+        local_agents_only: bool = False,
     ) -> None:
         self.board = board
         self.public_url = public_url
         self.has_oauth = has_oauth
+        self.local_agents_only = local_agents_only
         self.proxies = proxies
         self.anonymous = AnonymousConnections()
         self.connections = Quota(limits.TOKEN_CONNECTIONS)
@@ -102,6 +114,8 @@ class Gatekeeper:
             origin = header(headers, b"Origin")
             foreign = origin and not origin.startswith(_EXTENSION_ORIGINS)
             return _FOREIGN_ORIGIN if foreign else Admission(Route.SOCKET, path)
+        if self.local_agents_only and _AGENT_PATH.match(path) and not is_loopback(address):
+            return _NOT_LOCAL
         if path == "/policy":
             return self._admit_agent(Route.POLICY, path, DEFAULT_NAME, query, headers, address)
         if self.has_oauth and _OAUTH_PATH.match(path):

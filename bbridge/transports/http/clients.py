@@ -30,7 +30,7 @@ class Proxies:
         while hops and self.trusts(peer) and _parsed(hop := hops.pop().strip()):
             peer = hop
         address = _parsed(peer)
-        if isinstance(address, IPv6Address):  # One subscriber has a whole /64.
+        if isinstance(address, IPv6Address) and not address.is_loopback:  # One subscriber has a whole /64.
             return str(IPv6Network((int(address), 64), strict=False))
         return str(address or peer)
 
@@ -78,6 +78,11 @@ class Quota:
 
     def give_back(self, owner: str, amount: int) -> None:
         _give_back(self._held, owner, amount)
+
+
+def is_loopback(address: str) -> bool:
+    parsed = _parsed(address)
+    return bool(parsed and parsed.is_loopback)
 
 
 def _give_back(counts: Counter[str | None], key: str | None, amount: int) -> None:
