@@ -32,7 +32,7 @@ import { stopWatching } from "./dom/mutations.js";
 import { nextFrame } from "./dom/timing.js";
 import { isShown } from "./dom/visibility.js";
 import { syntheticInsert } from "./input/editing.js";
-import { beginGesture, endGesture, gesture, gestureNotes } from "./input/gesture.js";
+import { armInput, endGesture, gesture, gestureNotes } from "./input/gesture.js";
 import { syntheticKeys } from "./input/keyboard.js";
 import { syntheticClick, syntheticHover } from "./input/pointer.js";
 import { stopWatchingSecrets } from "./input/secrets.js";
@@ -53,7 +53,7 @@ import { readStream } from "./see/streams.js";
 export const OPERATIONS = {
   aim,
   beginCellEdit,
-  beginGesture,
+  armInput,
   boxesOf,
   cellEditor,
   checkIn,

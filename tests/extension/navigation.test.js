@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { Navigation } from "../../extension/background/tab/navigation.js";
+import { BEGINNING, Timeline } from "../../extension/background/tab/timeline.js";
 
 const [A, B] = ["https://a.test/", "https://b.test/"];
 
 function headingFor(url, duringAction = false) {
-  const navigation = new Navigation();
+  const navigation = new Navigation(new Timeline());
   navigation.start(url, duringAction);
   return navigation;
 }
@@ -23,7 +24,10 @@ test("a page is requested, committed, parsed and loaded", () => {
     phases.push(navigation.phase);
   }
   assert.deepEqual(phases, ["requested", "committed", "parsed", "loaded"]);
-  assert.deepEqual([navigation.starts, navigation.commits, navigation.isUnseen], [1, 1, true]);
+  assert.deepEqual(
+    [navigation.startedSince(BEGINNING), navigation.hasCommitted, navigation.isUnseen],
+    [true, true, true],
+  );
 });
 
 test("the old page's load does not end the wait for the next", () => {
@@ -37,7 +41,10 @@ test("a move within the document ends only the navigation that asked for it", ()
   navigation.moveWithin(`${A}#other`, false);
   assert.equal(navigation.phase, "requested");
   navigation.moveWithin(`${A}#top`, false);
-  assert.deepEqual([navigation.phase, navigation.commits, navigation.arrivals], ["loaded", 0, 2]);
+  assert.deepEqual(
+    [navigation.phase, navigation.hasCommitted, navigation.arrivedSince(BEGINNING)],
+    ["loaded", false, true],
+  );
 });
 
 test("a redirect belongs to the navigation, and an earlier address does not", () => {

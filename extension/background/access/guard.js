@@ -96,7 +96,7 @@ export async function turnBack(tabId) {
   const state = track(tabId);
   const { navigation, turnBacks } = state;
   const url = holdings.get(tabId)?.lastAllowed ?? "about:blank";
-  const { arrivals } = navigation;
+  const mark = state.mark();
   const streak = turnBacks.begin();
   const target = streak > MOST_TURN_BACKS || !isAllowedIn(tabId, url) ? "about:blank" : url;
   // From here on, the blank page of a new tab is an arrival like any other.
@@ -105,11 +105,11 @@ export async function turnBack(tabId) {
     // Going back keeps what was typed, but the entry before may be any page, or gone.
     const isSafe = streak === 1 && target !== "about:blank" && holdings.get(tabId)?.kind === "opened";
     const wentBack = isSafe && (await platform.traverse(tabId, -1).then(() => true, ignore));
-    if (wentBack) await state.until(() => navigation.arrivals > arrivals, TRAVERSAL_WITHIN_MS);
+    if (wentBack) await state.until(() => navigation.arrivedSince(mark), TRAVERSAL_WITHIN_MS);
     if (!wentBack || (await chrome.tabs.get(tabId)).url !== target) {
-      const before = navigation.arrivals;
+      const before = state.mark();
       await chrome.tabs.update(tabId, { url: target });
-      await state.until(() => navigation.arrivals > before, TURN_BACK_WITHIN_MS);
+      await state.until(() => navigation.arrivedSince(before), TURN_BACK_WITHIN_MS);
     }
   } catch {
     // The tab has closed.

@@ -8,6 +8,7 @@ import { unlessAborted } from "../base/waiting.js";
 import { outcome } from "../page/act.js";
 import { isLoading } from "../page/settle.js";
 import { tabStates } from "../tab/registry.js";
+import { BEGINNING } from "../tab/timeline.js";
 import { toolNamed } from "../tools/index.js";
 import { authorise, runTool } from "./dispatch.js";
 import { inTab } from "./turns.js";
@@ -18,7 +19,6 @@ import { inTab } from "./turns.js";
 /** Runs several tools for one request. */
 
 const SAID_AT_THE_END = ["tabId", "title"];
-const NEW_TAB = { serial: 0, starts: 0, commits: 0, arrivals: 0, frameCommits: new Map() };
 
 /**
  * An action that follows a navigation is meant for the next page, so it must not land on the one being left.
@@ -33,12 +33,12 @@ async function requireNextPage({ grant, signal }, tool, args, marks) {
   const state = tabStates.get((await chooseTab(grant, args, { orActive: false }).catch(ignore)) ?? -1);
   if (!state) return;
   const { navigation, dialogs, tabId } = state;
-  const isPending = () => navigation.phase === "requested" && isLoading(state, marks.get(tabId) ?? NEW_TAB);
+  const isPending = () => navigation.phase === "requested" && isLoading(state, marks.get(tabId) ?? BEGINNING);
   if (!isPending()) return;
-  const { commits } = navigation;
+  const mark = state.mark();
   const isOver = () => dialogs.open || !isPending();
   await unlessAborted(state.until(isOver, LONGEST_LOADING_MS), signal);
-  if (navigation.commits === commits && !dialogs.open)
+  if (!navigation.committedSince(mark) && !dialogs.open)
     throw new Failure(
       "navigation_failed",
       "The page that an earlier step asked for has not come, so this step was not carried out.",
@@ -97,7 +97,7 @@ export async function runBatch(caller, { steps = [], tabId: givenTab, observe = 
     lastTab === undefined || dialog
       ? {}
       : await inTab(caller, lastTab, { tier: "read-only" }, (action) =>
-          outcome(action, marks.get(action.tabId) ?? NEW_TAB, observe),
+          outcome(action, marks.get(action.tabId) ?? BEGINNING, observe),
         ).catch(ignore);
   return { tabId: lastTab, steps: done, error, dialog, ...report, ...flags };
 }

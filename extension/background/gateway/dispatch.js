@@ -10,7 +10,7 @@ import { chooseTab, openBlankTab } from "../access/tabs.js";
 import { ignore } from "../base/errors.js";
 import { unlessAborted } from "../base/waiting.js";
 import { dismissedDialog } from "../page/act.js";
-import { TabGone } from "../page/ask.js";
+import { TabGone } from "../page/call-frame.js";
 import { SIGN_IN_NOTE } from "../page/load-failure.js";
 import { toolNamed } from "../tools/index.js";
 import { withApprovals } from "./asking.js";

@@ -3,7 +3,7 @@
 import { TOOL_TIERS } from "../../shared/protocol.js";
 import { ignore } from "../base/errors.js";
 import { pageString } from "../base/text.js";
-import { ask } from "../page/ask.js";
+import { callFrame } from "../page/call-frame.js";
 import { frameReceiving } from "../page/frames.js";
 import { targetOf, withTarget } from "../page/target.js";
 import { parseRef } from "../tab/generations.js";
@@ -24,7 +24,7 @@ const AT_THE_FOCUS = ["browser_type", "browser_press"];
  */
 async function describeTarget(action, { tool, args: { ref, x, y } }, isNext) {
   /** @param {{frameId: number, ref?: number, point?: Point}} place */
-  const describe = ({ frameId, ...place }) => ask(action, frameId, "describeTarget", place);
+  const describe = ({ frameId, ...place }) => callFrame(action, frameId, "describeTarget", place);
   if (ref !== undefined)
     return isNext ? withTarget(action, ref, describe) : targetOf(action, ref).then(describe).catch(ignore);
   const point = x === undefined ? undefined : { x, y };

@@ -101,8 +101,8 @@ async function prepare(caller, tabId, tool) {
  */
 async function wake(state, url) {
   const { navigation } = state;
-  const { commits, starts } = navigation;
-  const isOver = () => navigation.commits > commits || (navigation.starts > starts && navigation.error);
+  const mark = state.mark();
+  const isOver = () => navigation.committedSince(mark) || (navigation.startedSince(mark) && navigation.error);
   navigation.setWaking(url !== "about:blank");
   try {
     await platform.wake(state.tabId, url);

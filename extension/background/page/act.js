@@ -6,7 +6,7 @@ import { describeTab } from "../access/tabs.js";
 import { DialogOpen, ignore, PageGone } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { framesInGeneration } from "../tab/generations.js";
-import { ask, TabGone, tell } from "./ask.js";
+import { callFrame, TabGone, broadcast } from "./call-frame.js";
 import { NotInjectable } from "./inject.js";
 import { loadFailure } from "./load-failure.js";
 import { settle } from "./settle.js";
@@ -44,7 +44,7 @@ export async function act(
 ) {
   const { state } = action;
   if (!passive) action.arm();
-  if (!passive && !state.dialogs.open) tell(action.tabId, "standBy");
+  if (!passive && !state.dialogs.open) broadcast(action.tabId, "standBy");
   /** @type {Record<string, unknown>} */
   const result = {};
   let isGiven = false;
@@ -69,7 +69,7 @@ export async function act(
     );
   } finally {
     action.settle();
-    if (!passive && !state.dialogs.open && !state.timeline.isClosed) tell(action.tabId, "endAction");
+    if (!passive && !state.dialogs.open && !state.timeline.isClosed) broadcast(action.tabId, "endAction");
   }
   return action.synthetic ? { ...result, trusted: false } : result;
 }
@@ -132,7 +132,7 @@ async function sideEffects(action, mark) {
 export async function outcome(action, mark, observe) {
   const { navigation } = action.state;
   const effects = await sideEffects(action, mark);
-  if (navigation.error && navigation.starts > mark.starts && !effects.download && !effects.navBlocked) {
+  if (navigation.error && navigation.startedSince(mark) && !effects.download && !effects.navBlocked) {
     const kind = platform.kindOfError(navigation.error);
     if (kind === "http status" || navigation.asksSignIn)
       return { ...effects, ...(await tabFacts(action)), httpStatus: navigation.httpStatus };
@@ -165,10 +165,10 @@ export async function tabFacts(action) {
  */
 async function look(action, mark, observe) {
   const { navigation } = action.state;
-  const hasMoved = navigation.arrivals > mark.arrivals;
+  const hasMoved = navigation.arrivedSince(mark);
   const maxBytes = Math.min(action.maxBytes ?? Infinity, LIMITS.ACTION_TEXT_BYTES);
   if (!observe) {
-    const facts = hasMoved ? await ask(action, 0, "pageFacts") : null;
+    const facts = hasMoved ? await callFrame(action, 0, "pageFacts") : null;
     if (facts?.endedEarly) action.notes.add(`On this page, ${facts.endedEarly}.`);
     return { url: facts?.url, title: facts?.title };
   }
@@ -181,7 +181,7 @@ async function look(action, mark, observe) {
   const { text, cursor, partial, facts } = await readText(action, places, { maxBytes });
   if (isNewPage) navigation.setSeen(true);
   const { url, title } = hasMoved
-    ? (facts ?? (await ask(action, 0, "pageFacts")))
+    ? (facts ?? (await callFrame(action, 0, "pageFacts")))
     : { url: undefined, title: undefined };
   return { url, title, text, partial, ...(cursor ? { truncated: true, cursor } : {}) };
 }
@@ -210,20 +210,20 @@ async function startOfDocument(action, maxBytes) {
  */
 async function changedPlaces(action, mark) {
   // A frame that has just been added is told by its parent, but one that got another page is not.
-  const replaced = action.state.frames
-    .committedSince(mark)
-    .filter((id) => action.loadsFrame || mark.frameCommits.has(id));
+  const replaced = action.state.documents
+    .newSince(mark)
+    .filter((id) => action.loadsFrame || action.state.documents.in(id).frameSerial <= mark.page);
   const frames = [...new Set([...action.armed, ...framesInGeneration(action.tabId), ...replaced])].filter(
     (frameId) => frameId !== 0,
   );
   /** @param {number} frameId */
-  const isNew = (frameId) => action.state.frames.hasCommittedSince(frameId, mark);
+  const isNew = (frameId) => action.state.documents.isNewSince(frameId, mark);
   const inFrames = await Promise.all(
     frames.map(async (frameId) => {
       const stream = await fromFrame(
         isNew(frameId)
-          ? ask(action, frameId, "openSnapshot", { fresh: true })
-          : ask(action, frameId, "openChanges"),
+          ? callFrame(action, frameId, "openSnapshot", { fresh: true })
+          : callFrame(action, frameId, "openChanges"),
       );
       return stream === null ? [] : [startOf(frameId, stream)];
     }),

@@ -1,7 +1,7 @@
 /** Where elements are in the tab's viewport. */
 
 import { frameInSlot, slotOf } from "../tab/generations.js";
-import { ask } from "./ask.js";
+import { callFrame } from "./call-frame.js";
 import { toTopFrame } from "./frames.js";
 
 /** @import { Action } from "../action/action.js" */
@@ -55,7 +55,7 @@ export async function boxesOfRefs(action, text, words) {
   const found = [];
   for (const frameId of new Set(refs.map((each) => each.frameId))) {
     const own = refs.filter((each) => each.frameId === frameId);
-    const { boxes, width } = await ask(action, frameId, "boxesOf", {
+    const { boxes, width } = await callFrame(action, frameId, "boxesOf", {
       refs: own.map(({ number }) => number),
       words,
     });

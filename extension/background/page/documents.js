@@ -83,8 +83,9 @@ export async function documentIn(action, frameId, fits = () => true) {
   const { mark, byId } = latest.get(action) ?? {};
   const known = byId?.get(frameId);
   const isCurrent =
-    mark?.commits === action.state.navigation.commits &&
-    !action.state.frames.hasCommittedSince(frameId, mark);
+    mark &&
+    !action.state.navigation.committedSince(mark) &&
+    !action.state.documents.isNewSince(frameId, mark);
   if (!known || !isCurrent || !fits(known)) await documentsOf(action);
   return latest.get(action)?.byId.get(frameId);
 }

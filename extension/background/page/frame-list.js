@@ -7,13 +7,13 @@ import { platform } from "../base/platform.js";
 import { within } from "../base/waiting.js";
 import { forgetFrame } from "../tab/generations.js";
 
+/** @import { FrameDocument } from "../tab/document.js" */
 /** @import { TabState } from "../tab/state.js" */
 
 /**
  * @typedef {{frameId: number, parentFrameId: number, url: string, errorOccurred?: boolean}} Listed
  *
  * @typedef {object} Search What is known of one page's frames.
- * @property {number} page The tab's count of commits.
  * @property {Map<number, number>} children How many each frame last said it had.
  * @property {string} sign The mismatch that was last searched for.
  * @property {Map<number, {parentFrameId: number, began?: number}>} found
@@ -22,15 +22,14 @@ import { forgetFrame } from "../tab/generations.js";
 // Stands for frames that a search which ran out of time may have missed.
 const MISSED = { frameId: -2, parentFrameId: 0, url: UNKNOWN };
 
-/** @type {WeakMap<TabState, Search>} */
+/** @type {WeakMap<FrameDocument, Search>} */
 const searches = new WeakMap();
 
 /** @param {TabState} state */
-function searchOf(state) {
-  const page = state.navigation.commits;
-  if (searches.get(state)?.page !== page)
-    searches.set(state, { page, children: new Map(), sign: "", found: new Map() });
-  return /** @type {Search} */ (searches.get(state));
+function searchOf({ documents: { top } }) {
+  const search = searches.get(top) ?? { children: new Map(), sign: "", found: new Map() };
+  searches.set(top, search);
+  return search;
 }
 
 /**

@@ -1,7 +1,7 @@
 /** Gets frames from other sites into a picture, where the browser paints them only while they are in view. */
 
 import { platform } from "../base/platform.js";
-import { ask } from "./ask.js";
+import { callFrame } from "./call-frame.js";
 import { frameBehind } from "./frames.js";
 import { fromFrame } from "./text.js";
 
@@ -46,7 +46,7 @@ export async function untilFramesPainted(action, { viewport, foreignFrames }) {
   for (const { ref, box } of foreignFrames)
     if (overlap(onPage(box, viewport), viewport)) frameIds.push(await frameBehind(action, 0, ref));
   await Promise.all(
-    frameIds.map((frameId) => frameId && fromFrame(ask(action, frameId, "untilPainted", {}))),
+    frameIds.map((frameId) => frameId && fromFrame(callFrame(action, frameId, "untilPainted", {}))),
   );
 }
 
@@ -97,14 +97,14 @@ export async function patchesFor(action, area, view, picture) {
   try {
     for (const part of parts.slice(0, MOST_PATCHES)) {
       const corner = { x: part.x + (part.width - width) / 2, y: part.y + (part.height - height) / 2 };
-      await ask(action, 0, "scrollViewportTo", corner);
-      const there = await ask(action, 0, "measurePage", {});
+      await callFrame(action, 0, "scrollViewportTo", corner);
+      const there = await callFrame(action, 0, "measurePage", {});
       await untilFramesPainted(action, there);
       const inView = overlap(part, there.viewport);
       if (inView) patches.push(await picture(inView, there.viewport));
     }
   } finally {
-    await ask(action, 0, "scrollViewportTo", view.viewport);
+    await callFrame(action, 0, "scrollViewportTo", view.viewport);
   }
   if (patches.length < parts.length)
     action.notes.add(

@@ -6,7 +6,7 @@ import { restrictsUrls } from "../access/grant.js";
 import { hostOf, isUnasked, urlRefused } from "../access/sites.js";
 import { ignore, PageGone } from "../base/errors.js";
 import { within } from "../base/waiting.js";
-import { ask, askAll } from "./ask.js";
+import { callFrame, callFrameAll } from "./call-frame.js";
 import { documentIn, documentsOf } from "./documents.js";
 
 /** @import { Action } from "../action/action.js" */
@@ -17,7 +17,7 @@ import { documentIn, documentsOf } from "./documents.js";
  * @param {Judged} frame
  */
 function isReadable({ state }, { frameId, url, forbidden, errorOccurred }) {
-  const isEmpty = frameId !== 0 && /^(about:blank|)$/.test(url) && state.frames.loadingSince(frameId) > 0;
+  const isEmpty = frameId !== 0 && /^(about:blank|)$/.test(url) && state.documents.loadingSince(frameId) > 0;
   return !forbidden && !errorOccurred && !isEmpty;
 }
 
@@ -44,19 +44,19 @@ export async function introduceChildren(action, parentId, isThorough = false) {
   );
   /** @type {<T>(asking: Promise<T>) => Promise<T | undefined>} */
   const unlessStuck = (asking) => within(asking.catch(ignore), FRAME_ANSWERS_WITHIN_MS, undefined);
-  for (let tries = 0; tries < 3 && (await ask(action, parentId, "listFrames")); tries++) {
+  for (let tries = 0; tries < 3 && (await callFrame(action, parentId, "listFrames")); tries++) {
     const places = await Promise.all(
       children.map(async ({ frameId }) => ({
         frameId,
-        index: (await unlessStuck(ask(action, frameId, "placeInParent", { frameId }))) ?? NaN,
+        index: (await unlessStuck(callFrame(action, frameId, "placeInParent", { frameId }))) ?? NaN,
       })),
     );
     const unlisted = places.filter(({ index }) => index < 0);
     const found = { children: places.filter(({ index }) => index >= 0), expectsKnocks: unlisted.length > 0 };
-    if (!(await ask(action, parentId, "learnFrames", found))) continue;
+    if (!(await callFrame(action, parentId, "learnFrames", found))) continue;
     for (const [at, { frameId }] of unlisted.entries()) {
-      const from = (await unlessStuck(ask(action, frameId, "knock"))) ?? null;
-      await ask(action, parentId, "learnKnock", { frameId, from, isLast: at === unlisted.length - 1 });
+      const from = (await unlessStuck(callFrame(action, frameId, "knock"))) ?? null;
+      await callFrame(action, parentId, "learnKnock", { frameId, from, isLast: at === unlisted.length - 1 });
     }
     return;
   }
@@ -78,7 +78,7 @@ export async function frameBehind(action, parentId, ref) {
   const done = introduced.get(action) ?? new Set();
   introduced.set(action, done);
   const held = async () => {
-    const frameId = await ask(action, parentId, "frameIdOfRef", { ref });
+    const frameId = await callFrame(action, parentId, "frameIdOfRef", { ref });
     return frameId === null ? undefined : documentIn(action, frameId);
   };
   let frame = await held();
@@ -109,8 +109,8 @@ export async function toTopFrame(action, frameId, start, { reach } = {}) {
     if (parent === undefined) throw new PageGone();
     const args = { frameId: child, ...place, reach };
     const outer =
-      (await ask(action, parent, "throughFrame", args)) ??
-      (await introduceChildren(action, parent).then(() => ask(action, parent, "throughFrame", args)));
+      (await callFrame(action, parent, "throughFrame", args)) ??
+      (await introduceChildren(action, parent).then(() => callFrame(action, parent, "throughFrame", args)));
     if (!outer)
       throw new Failure(
         "page_action_failed",
@@ -144,7 +144,7 @@ async function unaskedIn(action, parentId) {
  */
 export async function requireAsked(action, parentId, ref) {
   const unasked = await unaskedIn(action, parentId);
-  const source = unasked.length ? await ask(action, parentId, "frameSourceOf", { ref }) : null;
+  const source = unasked.length ? await callFrame(action, parentId, "frameSourceOf", { ref }) : null;
   if (source === null || (await frameBehind(action, parentId, ref)) !== null) return;
   // A frame that may not be entered cannot be tied to its element, except by the address that it was given.
   const address = unasked.find((each) => hostOf(each) === hostOf(source)) ?? unasked[0];
@@ -160,7 +160,7 @@ export async function requireAsked(action, parentId, ref) {
  */
 export async function frameReceiving(action, point, { isOwnPoint } = {}) {
   for (let place = { frameId: 0, point }; ;) {
-    const [, below] = await askAll(
+    const [, below] = await callFrameAll(
       action,
       place.frameId,
       ["viewportHolds", place.frameId || isOwnPoint ? {} : place],

@@ -3,7 +3,7 @@
 import { Failure } from "../../shared/failure.js";
 import { restrictsUrls } from "../access/grant.js";
 import { platform } from "../base/platform.js";
-import { ask, unlessFrameLost, whileAnswering } from "./ask.js";
+import { callFrame, unlessFrameLost, whileAnswering } from "./call-frame.js";
 import { frameReceiving, framesOf } from "./frames.js";
 import { aimAt } from "./target.js";
 
@@ -25,7 +25,7 @@ const SYNTHETIC = /** @type {const} */ ({
  */
 export function arm(action, frameId, args = {}) {
   action.armed.add(frameId);
-  return ask(action, frameId, "beginGesture", args);
+  return callFrame(action, frameId, "armInput", args);
 }
 
 /**
@@ -69,12 +69,12 @@ async function deliverInput(action, frameId, kind, args, local) {
       if (error instanceof Failure) throw error;
     }
     // The debugger was thrown out, as another extension's frame makes it. Only what did not arrive is given again.
-    const arrived = await ask(action, frameId, "inputArrived").catch(unlessFrameLost);
+    const arrived = await callFrame(action, frameId, "inputArrived").catch(unlessFrameLost);
     if (!arrived || (kind === "keys" ? arrived.keys : kind === "insert" ? arrived.text : arrived.pointer))
       return;
   }
   action.synthetic = true;
-  await ask(action, frameId, SYNTHETIC[kind], { ...args, ...local }).catch(unlessFrameLost);
+  await callFrame(action, frameId, SYNTHETIC[kind], { ...args, ...local }).catch(unlessFrameLost);
 }
 
 /**
@@ -90,11 +90,11 @@ export async function clickOn(action, target, { button = 0, count = 1, modifiers
     arm(action, frameId, { ref, pointer: ref !== undefined }),
     ...ancestors.map((each) => arm(action, each, { pointer: true })),
   ]);
-  const commits = action.state.frames.commitsOf(frameId);
+  const { signal } = action.state.documents.in(frameId);
   await giveInput(action, frameId, "click", { point, button, count, modifiers, holdMs }, { point: local });
   const verdictIn = (/** @type {number} */ each) =>
-    ask(action, each, "pointerVerdict").catch(unlessFrameLost);
-  const verdict = action.state.frames.commitsOf(frameId) === commits ? await verdictIn(frameId) : null;
+    callFrame(action, each, "pointerVerdict").catch(unlessFrameLost);
+  const verdict = signal.aborted ? null : await verdictIn(frameId);
   if (verdict === null || verdict === "hit") return;
   const wasSwallowed =
     verdict === "missed" || (await Promise.all(ancestors.map(verdictIn))).includes("missed");
@@ -121,5 +121,5 @@ export async function clickOn(action, target, { button = 0, count = 1, modifiers
  */
 export function newSelection(action, always) {
   const [frameId = 0] = action.armed;
-  return ask(action, frameId, "newSelection", { always }).catch(unlessFrameLost);
+  return callFrame(action, frameId, "newSelection", { always }).catch(unlessFrameLost);
 }

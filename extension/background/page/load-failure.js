@@ -38,7 +38,7 @@ const waitedFor = new WeakSet();
 export async function wasCutOff(state, frameId) {
   const request = state.requests.shownIn(frameId);
   if (!request) return undefined;
-  const isOver = frameId === 0 ? state.navigation.phase === "loaded" : !state.frames.loadingSince(frameId);
+  const isOver = frameId === 0 ? state.navigation.phase === "loaded" : !state.documents.loadingSince(frameId);
   // Firefox can say that loading is over before it says how the request ended.
   if (isOver && request.ms === undefined && !waitedFor.has(request)) {
     await state.until(() => request.ms !== undefined, NAVIGATION_HEARD_WITHIN_MS);

@@ -20,7 +20,8 @@ import { now, within } from "../base/waiting.js";
 import { framesInGeneration } from "../tab/generations.js";
 import { tabStates } from "../tab/registry.js";
 import { codeAmong } from "../tab/requests.js";
-import { ask, TabGone, unlessFrameLost } from "./ask.js";
+import { BEGINNING } from "../tab/timeline.js";
+import { callFrame, TabGone, unlessFrameLost } from "./call-frame.js";
 
 /** @import { TabState } from "../tab/state.js" */
 /** @import { Mark } from "../tab/timeline.js" */
@@ -47,11 +48,12 @@ export async function waitFor({ state, signal, deadline }, condition, end) {
  * @param {Mark} mark
  */
 export function isLoading(state, mark) {
-  const { starts, commits, phase } = state.navigation;
+  const { navigation } = state;
+  const { phase } = navigation;
   if (state.turnBacks.isRunning) return true;
   if (phase === "requested" && state.navigation.asksSignIn) return false;
   if (phase === "requested" && state.downloads.since(mark).length) return false;
-  return (starts > mark.starts || commits > mark.commits) && phase !== "loaded";
+  return (navigation.startedSince(mark) || navigation.committedSince(mark)) && phase !== "loaded";
 }
 
 /**
@@ -82,14 +84,14 @@ async function finishLoading(action, mark) {
  */
 export async function settle(action, mark) {
   const { state } = action;
-  const hasArrived = () => state.navigation.commits > mark.commits;
+  const hasArrived = () => state.navigation.committedSince(mark);
   const requests = () =>
     state.requests.awaitedSince(hasArrived() ? (state.requests.lastPage()?.serial ?? 0) : mark.serial);
   const answered = () => requests().filter(({ ms }) => ms !== undefined).length;
   const isFetching = () =>
     state.popups.pending > 0 ||
     answered() < requests().length ||
-    (!hasArrived() && state.frames.isAnyLoadingSince(mark));
+    (!hasArrived() && state.documents.isAnyLoadingSince(mark));
   let end = now() + LONGEST_SETTLING_MS;
   /** @type {Set<number>} Frames that took no input, and were set going by it. */
   const involved = new Set();
@@ -101,8 +103,9 @@ export async function settle(action, mark) {
       continue;
     }
     const { error, asksSignIn } = state.navigation;
-    if ((error || asksSignIn) && state.navigation.starts > mark.starts) return false;
-    const { starts, commits } = state.navigation;
+    if ((error || asksSignIn) && state.navigation.startedSince(mark)) return false;
+    const round = state.mark();
+    const hadStarted = state.navigation.startedSince(mark);
     const answeredBefore = answered();
     const frames = hasArrived()
       ? [0]
@@ -110,13 +113,10 @@ export async function settle(action, mark) {
     const reports = await Promise.all(
       frames.map((frameId) => settleFrame(action, frameId, hasArrived(), codeAmong(requests(), frameId))),
     );
-    if (
-      reports.some((report, at) => frames[at] === 0 && (report?.leaving ?? !hasArrived())) &&
-      starts === mark.starts
-    ) {
+    if (reports.some((report, at) => frames[at] === 0 && (report?.leaving ?? !hasArrived())) && !hadStarted) {
       await waitFor(
         action,
-        () => state.navigation.starts > starts || state.downloads.since(mark).length,
+        () => state.navigation.startedSince(round) || state.downloads.since(mark).length,
         now() + NAVIGATION_HEARD_WITHIN_MS,
       );
     }
@@ -128,7 +128,7 @@ export async function settle(action, mark) {
       await untilAnyFrameLeaves(action, mark);
     }
     if (reports.some((report) => report?.needsPopup)) await requireNewTab(action, mark);
-    if (isLoading(state, mark) || state.navigation.commits !== commits) continue;
+    if (isLoading(state, mark) || state.navigation.committedSince(round)) continue;
     action.hadEffect ||=
       requests().length > 0 || [...reports, ...others].some((each) => each?.hasEffect ?? true);
     if (reports.some((report) => report?.isOverdue)) return true;
@@ -157,7 +157,7 @@ export async function settle(action, mark) {
 async function settleFrame(action, frameId, loaded, files) {
   const code = { files, compilesLate: platform.compilesLate };
   const filled = action.filled?.frameId === frameId ? action.filled : undefined;
-  const report = await ask(action, frameId, "settle", { loaded, filled, code }).catch(unlessFrameLost);
+  const report = await callFrame(action, frameId, "settle", { loaded, filled, code }).catch(unlessFrameLost);
   if (filled) filled.holds = Boolean(report?.holds);
   return report;
 }
@@ -171,7 +171,7 @@ async function checkIns(action) {
   if (frames.length < 2) return [];
   const answers = frames.map(async (frameId) => {
     const answer = await within(
-      ask(action, frameId, "checkIn").catch(ignore),
+      callFrame(action, frameId, "checkIn").catch(ignore),
       BYSTANDER_ANSWERS_WITHIN_MS,
       null,
     );
@@ -185,11 +185,11 @@ async function checkIns(action) {
  * @param {Mark} mark
  */
 function untilAnyFrameLeaves(action, mark) {
-  const { frames, navigation, popups, downloads } = action.state;
+  const { documents, navigation, popups, downloads } = action.state;
   const hasLeft = () =>
-    frames.isAnyLoadingSince(mark) ||
-    navigation.starts > mark.starts ||
-    frames.committedSince(mark).length + popups.since(mark).length + downloads.since(mark).length > 0;
+    documents.isAnyLoadingSince(mark) ||
+    navigation.startedSince(mark) ||
+    documents.newSince(mark).length + popups.since(mark).length + downloads.since(mark).length > 0;
   return waitFor(action, hasLeft, now() + NAVIGATION_HEARD_WITHIN_MS);
 }
 
@@ -200,8 +200,8 @@ function untilAnyFrameLeaves(action, mark) {
  * @param {number} frameId
  */
 function untilFrameLeaves(action, mark, frameId) {
-  const { frames } = action.state;
-  const hasLeft = () => frames.loadingSince(frameId) > mark.serial || frames.hasCommittedSince(frameId, mark);
+  const { documents } = action.state;
+  const hasLeft = () => documents.loadingSince(frameId) > mark.serial || documents.isNewSince(frameId, mark);
   return waitFor(action, hasLeft, now() + NAVIGATION_HEARD_WITHIN_MS);
 }
 
@@ -222,8 +222,8 @@ async function requireNewTab(action, mark) {
 /** @param {number} tabId A tab that the action opened: its address and title are worth a short wait. */
 function untilUnderWay(tabId) {
   const state = tabStates.get(tabId);
-  const isThere = () => state?.navigation.phase === "loaded" && state.navigation.starts > 0;
+  const isThere = () => state?.navigation.phase === "loaded" && state.navigation.startedSince(BEGINNING);
   return state
-    ?.until(() => state.navigation.starts, NAVIGATION_HEARD_WITHIN_MS)
+    ?.until(() => state.navigation.startedSince(BEGINNING), NAVIGATION_HEARD_WITHIN_MS)
     .then((goes) => goes && state.until(() => state.dialogs.open || isThere(), POPUP_LOADS_WITHIN_MS));
 }

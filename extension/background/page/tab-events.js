@@ -22,7 +22,7 @@ import { onStateChange, stateChanged } from "../base/state-changes.js";
 import { endGeneration, forgetFrame } from "../tab/generations.js";
 import { noteCommit, noteError, noteLoss, noteProgress, noteStart } from "../tab/navigation-events.js";
 import { tabStates, untrack } from "../tab/registry.js";
-import { tell } from "./ask.js";
+import { broadcast } from "./call-frame.js";
 import { injectEarly } from "./inject.js";
 
 /** @import { Step } from "../tab/navigation-events.js" */
@@ -79,7 +79,7 @@ function noteDiscard(tabId) {
 
 /** @param {number} tabId */
 function letGo(tabId) {
-  if (tabStates.has(tabId)) tell(tabId, "stopWatching");
+  if (tabStates.has(tabId)) broadcast(tabId, "stopWatching");
   untrack(tabId);
   forgetReader(tabId);
   withdrawQuestions(tabId);

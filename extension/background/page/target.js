@@ -5,7 +5,7 @@ import { parseLocator } from "../../shared/locator.js";
 import { LONGEST_RETRY_STEP_MS, READY_WITHIN_MS, RETRY_STEP_MS } from "../../shared/timings.js";
 import { now, sleep } from "../base/waiting.js";
 import { frameInSlot, parseRef, slotOf } from "../tab/generations.js";
-import { ask, unlessFrameLost } from "./ask.js";
+import { callFrame, unlessFrameLost } from "./call-frame.js";
 import { frameReceiving, framesOf, requireAsked, toTopFrame } from "./frames.js";
 import { fromFrame } from "./text.js";
 
@@ -48,12 +48,12 @@ export async function matchesOf(action, text, afresh) {
     const frames = (await framesOf(action)).filter((frame) => frame.readable && frame.frameId !== 0);
     return Promise.all(
       frames.map(async ({ frameId }) => {
-        const located = await fromFrame(ask(action, frameId, "locate", locator));
+        const located = await fromFrame(callFrame(action, frameId, "locate", locator));
         return located ? [{ frameId, ...located }] : [];
       }),
     );
   };
-  const [top, others] = await Promise.all([ask(action, 0, "locate", locator), inFrames()]);
+  const [top, others] = await Promise.all([callFrame(action, 0, "locate", locator), inFrames()]);
   const found = [{ frameId: 0, ...top }, ...others.flat()].filter((each) => each.count);
   return found.some((each) => each.exact) ? found.filter((each) => each.exact) : found;
 }
@@ -98,7 +98,8 @@ async function onlyMatchOf(action, text, tries) {
       { pageText },
     );
   }
-  const others = (await ask(action, 0, "othersWithRole", parseLocator(text)).catch(unlessFrameLost)) ?? [];
+  const others =
+    (await callFrame(action, 0, "othersWithRole", parseLocator(text)).catch(unlessFrameLost)) ?? [];
   const message = `No visible element matches the locator.${others.length ? " Some with that role:" : ""}`;
   throw new Failure(
     "page_action_failed",
@@ -147,7 +148,11 @@ export function withTarget(action, text, use) {
  * @returns {Promise<{frameId: number, ref?: number, point: Point, local: Point, ancestors: number[]}>}
  */
 export async function aimAt(action, { frameId, ref, words }, needs) {
-  const { width, name, isOverFrame, ...aimed } = await ask(action, frameId, "aim", { ref, words, ...needs });
+  const { width, name, isOverFrame, ...aimed } = await callFrame(action, frameId, "aim", {
+    ref,
+    words,
+    ...needs,
+  });
   const local = /** @type {Point} */ (aimed.point);
   action.target ||= name;
   const { points, ancestors } = await toTopFrame(

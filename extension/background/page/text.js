@@ -8,15 +8,15 @@ import { byteLength } from "../base/bytes.js";
 import { badParams, DialogOpen, PageLost } from "../base/errors.js";
 import { within } from "../base/waiting.js";
 import { frameInSlot, placeOf } from "../tab/generations.js";
-import { askAll } from "./ask.js";
+import { callFrameAll } from "./call-frame.js";
 import { frameBehind } from "./frames.js";
 
-/** @import { Question } from "./ask.js" */
+/** @import { Step } from "./call-frame.js" */
 /** @import { Action } from "../action/action.js" */
 
 /**
  * @typedef {"snapshot" | "interactive" | "markdown"} Style How the frames met on the way are told.
- * @typedef {Extract<Question, ["openSnapshot" | "openMarkdown" | "openChanges", ...any[]]>} Opener An operation that opens a stream.
+ * @typedef {Extract<Step, ["openSnapshot" | "openMarkdown" | "openChanges", ...any[]]>} Opener An operation that opens a stream.
  * @typedef {{frameId: number, stream?: number, index: number, offset: number, indent: number, open?: Opener}} Place
  */
 
@@ -63,7 +63,7 @@ export function fromFrame(asking) {
  * @param {Opener} opener
  */
 async function openStream(action, frameId, opener) {
-  return (await askAll(action, frameId, opener))[0];
+  return (await callFrameAll(action, frameId, opener))[0];
 }
 
 /**
@@ -76,10 +76,16 @@ async function openStream(action, frameId, opener) {
 async function readAt(action, { frameId, open, ...position }, bytes, first) {
   const reading = { ...position, bytes, first };
   if (open) {
-    const [, frameFacts, read] = await askAll(action, frameId, open, ["pageFacts"], ["readStream", reading]);
+    const [, frameFacts, read] = await callFrameAll(
+      action,
+      frameId,
+      open,
+      ["pageFacts"],
+      ["readStream", reading],
+    );
     return { frameFacts, read };
   }
-  const [frameFacts, read] = await askAll(action, frameId, ["pageFacts"], ["readStream", reading]);
+  const [frameFacts, read] = await callFrameAll(action, frameId, ["pageFacts"], ["readStream", reading]);
   return { frameFacts, read };
 }
 

@@ -8,7 +8,7 @@
  * @param {TabState} state
  */
 export function awaitingDownload(state) {
-  const opener = state.navigation.commits === 0 ? state.opener : null;
+  const opener = state.navigation.hasCommitted ? null : state.opener;
   return (opener ? [state, opener] : [state]).filter(({ recentActor }) => recentActor !== null);
 }
 

@@ -23,18 +23,18 @@ import { endGeneration } from "./generations.js";
  * @param {TabState} state
  * @param {Step} step
  */
-export function noteStart({ navigation, frames, recentDriver }, { frameId, url }) {
+export function noteStart({ navigation, documents, recentDriver }, { frameId, url }) {
   if (frameId === 0) navigation.start(url, recentDriver !== null);
-  else frames.start(frameId);
+  else documents.start(frameId);
 }
 
 /**
  * @param {TabState} state
  * @param {Step} step
  */
-export function noteCommit({ navigation, frames, requests, console }, step) {
+export function noteCommit({ navigation, documents, requests, console }, step) {
   const { frameId, url, timeStamp, transitionQualifiers } = step;
-  frames.commit(frameId);
+  documents.commit(frameId);
   requests.noteCommit(frameId, url);
   if (frameId !== 0) {
     if (transitionQualifiers?.includes("forward_back")) navigation.traverseFrame();
@@ -52,7 +52,7 @@ export function noteCommit({ navigation, frames, requests, console }, step) {
  * @param {"parsed" | "loaded"} phase
  */
 export function noteProgress(state, step, phase) {
-  if (step.frameId !== 0) return state.frames.finish(step.frameId);
+  if (step.frameId !== 0) return state.documents.finish(step.frameId);
   // In Firefox a crash, or a file that it saves, shows only as a page that has loaded without ever arriving.
   if (phase === "loaded" && state.navigation.phase === "requested") {
     checkForCrash(state);
@@ -69,11 +69,11 @@ export function noteProgress(state, step, phase) {
  * @param {Step & {error: string}} step
  */
 export function noteError(state, { frameId, url, error }) {
-  const { navigation, frames } = state;
+  const { navigation, documents } = state;
   const kind = platform.kindOfError(error);
   if (frameId !== 0) {
     if (kind === "maybe moved") abandonFrameUnlessResumed(state, frameId);
-    else frames.finish(frameId);
+    else documents.finish(frameId);
   } else if (kind !== "abandoned" && kind !== "maybe moved") {
     navigation.fail(error);
     endGeneration(state.tabId);
@@ -107,10 +107,10 @@ export function noteLoss({ tabId, navigation, dialogs }, loss) {
  */
 export async function checkForCrash(state) {
   const { navigation } = state;
-  const { commits, departures } = navigation;
+  const mark = state.mark();
   const hasCrashed = await platform.hasCrashed(state.tabId).catch(ignore);
   // An answer that comes after a reload has begun is about the old page.
-  const isCurrent = navigation.commits === commits && navigation.departures === departures;
+  const isCurrent = !navigation.committedSince(mark) && !navigation.departedSince(mark);
   if (hasCrashed && isCurrent && !navigation.loss) noteLoss(state, "crashed");
 }
 
@@ -121,10 +121,10 @@ export async function checkForCrash(state) {
  */
 async function abandonUnlessResumed(state) {
   const { tabId, navigation, requests, timeline } = state;
-  const { starts, commits } = navigation;
+  const mark = state.mark();
   const hasGoneOn = () =>
-    navigation.starts !== starts ||
-    navigation.commits !== commits ||
+    navigation.startedSince(mark) ||
+    navigation.committedSince(mark) ||
     navigation.phase === "loaded" ||
     timeline.isClosed;
   const isDead = () => {
@@ -146,15 +146,15 @@ async function abandonUnlessResumed(state) {
  * @param {number} frameId
  */
 async function abandonFrameUnlessResumed(state, frameId) {
-  const { frames, requests, timeline } = state;
-  const [since, commits] = [frames.loadingSince(frameId), frames.commitsOf(frameId)];
-  const isResumed = () => frames.loadingSince(frameId) !== since || frames.commitsOf(frameId) !== commits;
+  const { documents, requests, timeline } = state;
+  const [since, { signal }] = [documents.loadingSince(frameId), documents.in(frameId)];
+  const isResumed = () => documents.loadingSince(frameId) !== since || signal.aborted;
   const isDead = () => {
     const request = requests.lastPage(frameId);
     return request && request.serial > since && cameToNothing(request);
   };
   await state.until(() => isResumed() || isDead(), NAVIGATION_RESUMES_WITHIN_MS);
-  if (!isResumed()) frames.finish(frameId);
+  if (!isResumed()) documents.finish(frameId);
   timeline.changed();
 }
 

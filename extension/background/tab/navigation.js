@@ -5,16 +5,20 @@
  *                      └─ fail, abandon, or a move within the document → loaded
  */
 
+/** @import { Mark, Timeline } from "./timeline.js" */
+
 /** @typedef {"requested" | "committed" | "parsed" | "loaded"} Phase */
 /** @typedef {"crashed" | "discarded"} Loss */
 
 export class Navigation {
   /** @type {Phase} */
   #phase = "loaded";
-  #starts = 0;
-  #commits = 0;
-  #arrivals = 0;
-  #departures = 0;
+  #timeline;
+  // The serial of the latest event of each kind.
+  #started = 0;
+  #committed = 0;
+  #arrived = 0;
+  #departed = 0;
   /** @type {Set<string>} The pending navigation's URL and redirects. */
   #urls = new Set();
   /** @type {string | null} */
@@ -32,6 +36,11 @@ export class Navigation {
   #isUncommitted = false;
   #isAbandoned = false;
 
+  /** @param {Timeline} timeline */
+  constructor(timeline) {
+    this.#timeline = timeline;
+  }
+
   get phase() {
     return this.#phase;
   }
@@ -40,22 +49,40 @@ export class Navigation {
     return this.#phase === "parsed" || this.#phase === "loaded";
   }
 
-  get starts() {
-    return this.#starts;
+  /** Whether any page has come since the tab was first tracked. */
+  get hasCommitted() {
+    return this.#committed > 0;
   }
 
-  get commits() {
-    return this.#commits;
+  /** @param {Mark} mark */
+  startedSince(mark) {
+    return this.#started > mark.page;
   }
 
-  /** Commits, changes of URL within a document, and frames' steps through history. */
-  get arrivals() {
-    return this.#arrivals;
+  /** @param {Mark} mark */
+  committedSince(mark) {
+    return this.#committed > mark.page;
   }
 
-  /** How often we have sent the tab somewhere. */
-  get departures() {
-    return this.#departures;
+  /**
+   * A commit, a change of URL within the document, or a frame's step through history.
+   * @param {Mark} mark
+   */
+  arrivedSince(mark) {
+    return this.#arrived > mark.page;
+  }
+
+  /**
+   * Whether we have sent the tab somewhere.
+   * @param {Mark} mark
+   */
+  departedSince(mark) {
+    return this.#departed > mark.page;
+  }
+
+  /** The serial just before the latest arrival. */
+  get beforeArrival() {
+    return this.#arrived - 1;
   }
 
   /** Where the pending navigation leads, as far as is known. */
@@ -150,7 +177,7 @@ export class Navigation {
     this.#isUncommitted = true;
     this.#isAbandoned = false;
     this.#urls = new Set([url]);
-    this.#starts++;
+    this.#started = this.#timeline.next();
   }
 
   /** @param {string} url The first request, or a redirect. */
@@ -174,8 +201,7 @@ export class Navigation {
     this.#isUnseen = true;
     this.#isNewTab = false;
     this.#loss = null;
-    this.#commits++;
-    this.#arrivals++;
+    this.#committed = this.#arrived = this.#timeline.next();
   }
 
   /**
@@ -183,14 +209,14 @@ export class Navigation {
    * @param {boolean} duringAction
    */
   moveWithin(url, duringAction) {
-    this.#arrivals++;
+    this.#arrived = this.#timeline.next();
     this.#byAgent ||= duringAction;
     if (this.#phase === "requested" && this.#urls.has(url)) this.#phase = "loaded";
   }
 
   /** Back or Forward has moved a frame. That is the whole step if the top page stays. */
   traverseFrame() {
-    if (this.#phase === "loaded") this.#arrivals++;
+    if (this.#phase === "loaded") this.#arrived = this.#timeline.next();
   }
 
   /** @param {"parsed" | "loaded"} phase */
@@ -223,15 +249,15 @@ export class Navigation {
    */
   leaveLoss() {
     const loss = this.#loss;
-    this.#departures++;
+    this.#departed = this.#timeline.next();
     this.#loss = null;
     return loss;
   }
 
   /** @returns {boolean} Whether this navigation had been reported as blocked already. */
   block() {
-    const wasBlocked = this.#blockedStart === this.#starts;
-    this.#blockedStart = this.#starts;
+    const wasBlocked = this.#blockedStart === this.#started;
+    this.#blockedStart = this.#started;
     return wasBlocked;
   }
 

@@ -2,7 +2,7 @@
 
 import { ConsoleLog } from "./console.js";
 import { Dialogs } from "./dialogs.js";
-import { FrameLoads } from "./frame-loads.js";
+import { Documents } from "./document.js";
 import { Navigation } from "./navigation.js";
 import { Popups } from "./popups.js";
 import { RequestLog } from "./requests.js";
@@ -20,8 +20,8 @@ const MOST_BLOCKED = 20;
 
 export class TabState {
   /** @readonly */ timeline = new Timeline();
-  /** @readonly */ navigation = new Navigation();
-  /** @readonly */ frames = new FrameLoads(this.timeline);
+  /** @readonly */ navigation = new Navigation(this.timeline);
+  /** @readonly */ documents = new Documents(this.timeline);
   /** @readonly */ requests = new RequestLog(this.timeline);
   /** @readonly */ dialogs = new Dialogs(this.timeline);
   /** @readonly */ console = new ConsoleLog(this.timeline);
@@ -68,14 +68,7 @@ export class TabState {
 
   /** @returns {Mark} */
   mark() {
-    const { starts, commits, arrivals } = this.navigation;
-    return {
-      serial: this.timeline.serial,
-      starts,
-      commits,
-      arrivals,
-      frameCommits: this.frames.allCommits(),
-    };
+    return { serial: this.timeline.serial, page: this.timeline.serial };
   }
 
   /**

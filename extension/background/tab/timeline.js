@@ -4,12 +4,12 @@ import { Waiters } from "../base/waiting.js";
 
 /**
  * @typedef {object} Mark The moment before an action, to tell what it set off from what was already going on.
- * @property {number} serial
- * @property {number} starts
- * @property {number} commits
- * @property {number} arrivals
- * @property {Map<number, number>} frameCommits
+ * @property {number} serial Events with a higher serial came after it.
+ * @property {number} page The same for navigations. It is lower where an action carries on an earlier one.
  */
+
+/** @type {Mark} Before all that is known of a tab. */
+export const BEGINNING = { serial: 0, page: 0 };
 
 export class Timeline extends Waiters {
   #serial = 0;

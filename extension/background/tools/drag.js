@@ -2,7 +2,7 @@ import { Failure } from "../../shared/failure.js";
 import { badParams } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { act } from "../page/act.js";
-import { ask, unlessFrameLost } from "../page/ask.js";
+import { callFrame, unlessFrameLost } from "../page/call-frame.js";
 import { frameReceiving, toTopFrame } from "../page/frames.js";
 import { arm, giveInput, newSelection, requireOpenFrames } from "../page/input.js";
 import { aimAt, retrying, targetOf, withTarget } from "../page/target.js";
@@ -59,7 +59,7 @@ export function vetDrag({ to, side, toX, toY, dx, dy, path = [] }) {
  */
 async function wayToGoal(action, from, goal, side) {
   const { frameId, ref } = goal;
-  const { point, width } = await ask(action, frameId, "dropPoint", { ...goal, side, scroll: false });
+  const { point, width } = await callFrame(action, frameId, "dropPoint", { ...goal, side, scroll: false });
   const onTop = async (/** @type {Point} */ local) =>
     (await toTopFrame(action, frameId, { points: [local], width })).points[0];
   // A goal that is out of view is scrolled to with the button held, as a person would.
@@ -67,7 +67,7 @@ async function wayToGoal(action, from, goal, side) {
   const whys = /** @type {Leg["why"][]} */ ([...(point ? [] : ["scroll"]), ...(side ? ["correct"] : [])]);
   const legs = whys.map((why) => ({ ref, side, why }));
   const onward = legs.map((leg) => async () => {
-    const next = await ask(action, frameId, "nextDragPoint", leg);
+    const next = await callFrame(action, frameId, "nextDragPoint", leg);
     if (!next) return next;
     const corner = await onTop(next);
     await requireOpenFrames(action, { point: corner });
@@ -110,14 +110,14 @@ export function drag(action, args) {
           local: point,
         }));
     const way = await (goal ? wayToGoal(action, from, goal, side) : wayToPoint(action, from, args));
-    for (const point of path) await ask(action, 0, "viewportHolds", { point });
+    for (const point of path) await callFrame(action, 0, "viewportHolds", { point });
     if (way.frameId !== from.frameId && !platform.input(action.tabId, action.signal)) {
       const hint = "Ask the person to do it, with browser_ask_user.";
       throw new Failure("unsupported", "Synthetic input cannot drag from one frame to another.", hint);
     }
     witness = way.frameId === from.frameId ? { frameId: from.frameId, ref: from.ref } : null;
     await Promise.all([
-      ask(action, from.frameId, "clearSelection"),
+      callFrame(action, from.frameId, "clearSelection"),
       arm(action, from.frameId, { ref: from.ref }),
     ]);
     const points = pathThrough([from.point, ...path.filter((point) => point !== way.end), way.end]);
@@ -136,8 +136,12 @@ export function drag(action, args) {
   const check = async () => {
     if (!witness) return {};
     const { frameId, ref } = witness;
-    await ask(action, frameId, "verifyDrop").catch(unlessFrameLost);
-    if (side && ref && (await ask(action, frameId, "isOnOtherSide", { ref, side }).catch(unlessFrameLost)))
+    await callFrame(action, frameId, "verifyDrop").catch(unlessFrameLost);
+    if (
+      side &&
+      ref &&
+      (await callFrame(action, frameId, "isOnOtherSide", { ref, side }).catch(unlessFrameLost))
+    )
       action.notes.add(`It does not stand ${side} the goal. Look at the list's order.`);
     return newSelection(action);
   };

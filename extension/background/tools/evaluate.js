@@ -4,7 +4,7 @@ import { badParams, DialogOpen, PageGone, PageLost } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { pageString } from "../base/text.js";
 import { now } from "../base/waiting.js";
-import { whileAnswering } from "../page/ask.js";
+import { whileAnswering } from "../page/call-frame.js";
 import { scriptInterrupted } from "../page/evaluation.js";
 import { NotInjectable } from "../page/inject.js";
 import { scriptSource } from "../page/script-source.js";
@@ -34,7 +34,7 @@ export async function evaluate(action, { fn, args = [], world = "MAIN" }) {
     if (error instanceof NotInjectable) await checkForCrash(state);
     if (state.navigation.loss) throw new PageLost(state.navigation.loss);
     // So that the agent's next look is at the page that the script went to.
-    if (state.navigation.starts > mark.starts)
+    if (state.navigation.startedSince(mark))
       await state.until(() => !isLoading(state, mark), NEXT_PAGE_WITHIN_MS);
     throw error instanceof PageGone ? scriptInterrupted() : error;
   } finally {

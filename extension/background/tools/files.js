@@ -8,7 +8,7 @@ import { chooseTab } from "../access/tabs.js";
 import { badParams } from "../base/errors.js";
 import { now } from "../base/waiting.js";
 import { act } from "../page/act.js";
-import { ask } from "../page/ask.js";
+import { callFrame } from "../page/call-frame.js";
 import { clickOn } from "../page/input.js";
 import { settle, waitFor } from "../page/settle.js";
 import { withTarget } from "../page/target.js";
@@ -32,10 +32,11 @@ export function upload(action, args) {
       const { frameId, ref } = target;
       action.armed.add(frameId);
       action.synthetic = true;
-      for (const way of await ask(action, frameId, "uploadWays", { ref })) {
+      for (const way of await callFrame(action, frameId, "uploadWays", { ref })) {
         if (way === "chooser") await clickOn(action, target).then(() => settle(action, mark));
         const operation = way === "drop" ? "dropFiles" : "setFiles";
-        const deliver = () => ask(action, frameId, operation, { ref, files, chooser: way === "chooser" });
+        const deliver = () =>
+          callFrame(action, frameId, operation, { ref, files, chooser: way === "chooser" });
         if (await action.give(frameId, deliver)) return;
       }
       throw new Failure(
@@ -127,7 +128,7 @@ export const download = {
     let link = "";
     const give = async () => {
       await withTarget(action, args.ref, async (target) => {
-        link = await ask(action, target.frameId, "fileLinkOf", { ref: target.ref });
+        link = await callFrame(action, target.frameId, "fileLinkOf", { ref: target.ref });
         if (!link) await clickOn(action, target);
       });
       if (link) return;

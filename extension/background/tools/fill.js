@@ -1,7 +1,7 @@
 import { Failure } from "../../shared/failure.js";
 import { COMMAND_KEY } from "../base/keys.js";
 import { act } from "../page/act.js";
-import { ask, askAll, unlessFrameLost } from "../page/ask.js";
+import { callFrame, callFrameAll, unlessFrameLost } from "../page/call-frame.js";
 import { clickOn, giveInput } from "../page/input.js";
 import { settle } from "../page/settle.js";
 import { retrying, withTarget } from "../page/target.js";
@@ -30,7 +30,7 @@ const ENDS_A_TAG = /^[^\n\t]{1,200}[,;]$/;
  * @param {Field} field
  */
 async function step(action, { frameId, ref, value }) {
-  const distance = async () => Number(value) - (await ask(action, frameId, "stepperValue", { ref }));
+  const distance = async () => Number(value) - (await callFrame(action, frameId, "stepperValue", { ref }));
   for (let left = await distance(), steps = 0; left && steps < MOST_STEPS; steps++) {
     await pressChord(action, frameId, left > 0 ? "ArrowUp" : "ArrowDown");
     const after = await distance();
@@ -47,16 +47,18 @@ async function replaceInEditor(action, field) {
   const { frameId, value: text } = field;
   // An editor draws only part of a long text, so only its own select-all covers everything.
   const selectAll = () => pressChord(action, frameId, `${COMMAND_KEY}+a`);
-  await askAll(action, frameId, ["noteTextBefore"], ["untilSelectionHeard"]);
+  await callFrameAll(action, frameId, ["noteTextBefore"], ["untilSelectionHeard"]);
   await selectAll();
   if (!text)
-    return ask(action, frameId, "untilSelectionHeard").then(() => pressChord(action, frameId, "Backspace"));
-  if (!(await ask(action, frameId, "pasteIntoEditor", { text })))
+    return callFrame(action, frameId, "untilSelectionHeard").then(() =>
+      pressChord(action, frameId, "Backspace"),
+    );
+  if (!(await callFrame(action, frameId, "pasteIntoEditor", { text })))
     return giveInput(action, frameId, "insert", { text });
   action.synthetic = true;
-  if (!(await ask(action, frameId, "lostSpacing", field))) return;
+  if (!(await callFrame(action, frameId, "lostSpacing", field))) return;
   await selectAll();
-  await ask(action, frameId, "pasteIntoEditor", { text, asHtml: true });
+  await callFrame(action, frameId, "pasteIntoEditor", { text, asHtml: true });
 }
 
 /**
@@ -68,7 +70,7 @@ async function replaceInEditor(action, field) {
 async function prepare(action, { frameId, ref }, value) {
   action.armed.add(frameId);
   const plan = await action
-    .give(frameId, () => ask(action, frameId, "prepareFill", { ref, value }))
+    .give(frameId, () => callFrame(action, frameId, "prepareFill", { ref, value }))
     .catch((error) => {
       // Choosing an option can itself raise a dialog or leave the page.
       if (error instanceof Failure && ["page_action_failed", "bad_params", "stale_ref"].includes(error.code))
@@ -92,9 +94,9 @@ async function prepare(action, { frameId, ref }, value) {
 async function replaceText(action, { frameId, ref, value }) {
   if (value.split("\n", MOST_LINES).length === MOST_LINES) {
     action.synthetic = true;
-    await ask(action, frameId, "replaceAtOnce", { ref, text: value });
+    await callFrame(action, frameId, "replaceAtOnce", { ref, text: value });
   } else if (ENDS_A_TAG.test(value)) {
-    await ask(action, frameId, "commitLater");
+    await callFrame(action, frameId, "commitLater");
     await typeText(action, frameId, value);
   } else if (value) {
     await giveInput(action, frameId, "insert", { text: value });
@@ -112,7 +114,7 @@ async function replaceText(action, { frameId, ref, value }) {
  */
 async function enterSeveral(action, field, mark) {
   const { frameId, ref, several } = field;
-  const isShown = (/** @type {string} */ value) => ask(action, frameId, "showsTag", { ref, value });
+  const isShown = (/** @type {string} */ value) => callFrame(action, frameId, "showsTag", { ref, value });
   for (const value of several) {
     if (await isShown(value)) continue;
     const one = await retrying(action, () => prepare(action, field, value));
@@ -149,16 +151,16 @@ function notTaken(message) {
  */
 async function enterInCell(action, cell, mark) {
   const { frameId, value } = cell;
-  const editor = () => settle(action, mark).then(() => ask(action, frameId, "cellEditor"));
-  await ask(action, frameId, "aim", cell);
-  await ask(action, frameId, "beginCellEdit", cell);
+  const editor = () => settle(action, mark).then(() => callFrame(action, frameId, "cellEditor"));
+  await callFrame(action, frameId, "aim", cell);
+  await callFrame(action, frameId, "beginCellEdit", cell);
   await retrying(action, () => clickOn(action, cell, { count: 2 }));
   const ref = (await editor()) ?? (await pressChord(action, frameId, "F2").then(editor));
   if (ref === null) throw notTaken("The cell opened no editor on a double click or F2. It may be read-only.");
   await enter(action, await retrying(action, () => prepare(action, { frameId, ref }, value)), mark);
   delete action.filled;
   if ((await editor()) !== null) await pressChord(action, frameId, "Enter");
-  return () => ask(action, frameId, "verifyCell", { value }).catch(unlessFrameLost);
+  return () => callFrame(action, frameId, "verifyCell", { value }).catch(unlessFrameLost);
 }
 
 /**
@@ -187,8 +189,8 @@ async function enter(action, field, mark) {
   return async () => {
     if (action.filled?.holds) return {};
     const verified = option
-      ? ask(action, frameId, "verifyPick", { ...field, option })
-      : ask(action, frameId, "verifyFill", field);
+      ? callFrame(action, frameId, "verifyPick", { ...field, option })
+      : callFrame(action, frameId, "verifyFill", field);
     return { ...(await verified.catch(unlessFrameLost)), note };
   };
 }

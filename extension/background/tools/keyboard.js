@@ -3,7 +3,7 @@ import { requireTier } from "../access/grant.js";
 import { chordsTyping, COMMAND_KEY, parseChord, usesClipboard } from "../base/keys.js";
 import { platform } from "../base/platform.js";
 import { act } from "../page/act.js";
-import { ask, unlessFrameLost } from "../page/ask.js";
+import { callFrame, unlessFrameLost } from "../page/call-frame.js";
 import { frameReceiving } from "../page/frames.js";
 import { arm, giveInput, mayHaveClosedFrames, newSelection } from "../page/input.js";
 import { settle } from "../page/settle.js";
@@ -49,7 +49,7 @@ async function focusOn(action, text, toEnd) {
   if (text === undefined) return followFocus();
   return withTarget(action, text, async ({ frameId, ref }) => {
     action.armed.add(frameId);
-    const { name, needsEndKey, isInFrame } = await ask(action, frameId, "focusForKeys", { ref, toEnd });
+    const { name, needsEndKey, isInFrame } = await callFrame(action, frameId, "focusForKeys", { ref, toEnd });
     action.target = name;
     if (isInFrame) return followFocus();
     if (needsEndKey)
@@ -90,12 +90,12 @@ function endsValue({ stroke }) {
  */
 export async function typeText(action, firstFrame, text, catchUp) {
   const chords = chordsTyping(text);
-  const { starts } = action.state.navigation;
+  const mark = action.state.mark();
   // A page can hand the focus to a frame after any key.
   const atOnce = (await mayHaveClosedFrames(action)) ? 1 : KEYS_AT_ONCE;
   let frameId = firstFrame;
   for (let startsValue = true; chords.length;) {
-    if (action.state.navigation.starts > starts) {
+    if (action.state.navigation.startedSince(mark)) {
       throw new Failure(
         "page_action_failed",
         `The page was left with ${chords.length} characters still to type.`,
@@ -106,7 +106,7 @@ export async function typeText(action, firstFrame, text, catchUp) {
     const next = chords.slice(0, mayOpenEditor ? 1 : atOnce);
     const moves = next.findIndex(endsValue);
     // A page may hold the old value until it has drawn the new one.
-    if (moves === 0 && !startsValue) await ask(action, frameId, "nextFrame").catch(unlessFrameLost);
+    if (moves === 0 && !startsValue) await callFrame(action, frameId, "nextFrame").catch(unlessFrameLost);
     await giveInput(action, frameId, "keys", {
       keystrokes: chords.splice(0, moves < 0 ? next.length : moves || 1),
     });
@@ -133,7 +133,7 @@ export function type(action, args) {
   /** @param {Mark} mark */
   const give = async (mark) => {
     frameId = await focusOn(action, args.ref, true);
-    const takes = await ask(action, frameId, "noteTextBefore");
+    const takes = await callFrame(action, frameId, "noteTextBefore");
     if (takes === "nothing" && args.ref === undefined) {
       throw new Failure(
         "page_action_failed",
@@ -147,6 +147,6 @@ export function type(action, args) {
   return act(action, args, {
     give,
     entersText: true,
-    check: () => ask(action, frameId, "verifyTyping", { text }).catch(unlessFrameLost),
+    check: () => callFrame(action, frameId, "verifyTyping", { text }).catch(unlessFrameLost),
   });
 }

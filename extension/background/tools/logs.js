@@ -9,7 +9,7 @@ import { decodeText, withoutWrongGuess } from "../base/charsets.js";
 import { badParams } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { pageString } from "../base/text.js";
-import { ask, unlessFrameLost } from "../page/ask.js";
+import { callFrame, unlessFrameLost } from "../page/call-frame.js";
 import { makerTest } from "../page/documents.js";
 import { retrying } from "../page/target.js";
 
@@ -79,7 +79,7 @@ function pageOf(entries, { cursor, maxBytes = LIMITS.DEFAULT_TEXT_BYTES, longFie
  * @param {Action} action
  */
 function catchUp(action) {
-  return ask(action, 0, "learnSecrets").catch(unlessFrameLost);
+  return callFrame(action, 0, "learnSecrets").catch(unlessFrameLost);
 }
 
 /**

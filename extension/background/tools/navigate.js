@@ -6,7 +6,7 @@ import { badParams, ignore } from "../base/errors.js";
 import { bringForward, existingTab } from "../base/tabs.js";
 import { now, within } from "../base/waiting.js";
 import { act } from "../page/act.js";
-import { ask } from "../page/ask.js";
+import { callFrame } from "../page/call-frame.js";
 import { isLoading, settle, waitFor } from "../page/settle.js";
 import { endGeneration } from "../tab/generations.js";
 import { checkForCrash, noteLoss } from "../tab/navigation-events.js";
@@ -27,9 +27,9 @@ import { startNavigation } from "./start-navigation.js";
 async function statusOf(action, mark) {
   const { navigation, requests, downloads, blocked } = action.state;
   if (navigation.error) return undefined;
-  if (navigation.commits > mark.commits)
-    return navigation.pageStatus ?? (await ask(action, 0, "pageFacts").catch(ignore))?.httpStatus;
-  const isGivenUp = navigation.starts > mark.starts && navigation.isAbandoned;
+  if (navigation.committedSince(mark))
+    return navigation.pageStatus ?? (await callFrame(action, 0, "pageFacts").catch(ignore))?.httpStatus;
+  const isGivenUp = navigation.startedSince(mark) && navigation.isAbandoned;
   const isToldOtherwise =
     navigation.asksSignIn || downloads.since(mark).length + blocked.since(mark).length > 0;
   if (!isGivenUp || isToldOtherwise) return undefined;
@@ -87,16 +87,16 @@ export async function navigate(action, args) {
       if (wanted !== "none") isComplete = begun && (await waitFor(action, isFarEnough, end));
     } finally {
       // A crashed tab that has been given no new page still has none.
-      const hasNoPage = navigation.commits === mark.commits && navigation.phase === "loaded";
+      const hasNoPage = !navigation.committedSince(mark) && navigation.phase === "loaded";
       if (wasCrashed && hasNoPage && !navigation.error) noteLoss(state, "crashed");
     }
     const [blocked] = state.blocked.since(mark);
     // A tab that was turned back has committed again, but to the page that it started from.
     const isTurnedBack = state.turnBacks.hasBegunSince(end - timeoutMs) && blocked?.from === action.tab.url;
-    if (blocked && (navigation.commits === mark.commits || isTurnedBack))
+    if (blocked && (!navigation.committedSince(mark) || isTurnedBack))
       throw urlRefused("That led to a URL that is not allowed, so the tab stays where it was.");
     if (isComplete && wanted === "load") busy = await settle(action, mark);
-    if (navigation.arrivals > mark.arrivals && navigation.commits === mark.commits) {
+    if (navigation.arrivedSince(mark) && !navigation.committedSince(mark)) {
       endGeneration(action.tabId);
       navigation.setSeen(false);
     }

@@ -40,7 +40,7 @@ export async function answerDialog(action, args) {
     await state.until(() => state.dialogs.open !== dialog, DIALOG_CLOSES_WITHIN_MS);
     // Leaving goes on only now.
     if (dialog.type === "beforeunload" && args.accept)
-      await state.until(() => state.navigation.starts > mark.starts, LEAVING_RESUMES_WITHIN_MS);
+      await state.until(() => state.navigation.startedSince(mark), LEAVING_RESUMES_WITHIN_MS);
   };
   const mark = { ...(state.dialogs.takeInterrupted() ?? state.mark()), serial: state.timeline.serial };
   return act(action, args, { give, mark });

@@ -1,6 +1,6 @@
 /** Fills a list that is no `select`: opens it, searches it if it can be searched, and clicks the option. */
 
-import { ask } from "../page/ask.js";
+import { callFrame } from "../page/call-frame.js";
 import { clickOn, giveInput } from "../page/input.js";
 import { settle } from "../page/settle.js";
 import { retrying } from "../page/target.js";
@@ -22,7 +22,7 @@ const ONLY_TEXT = { note: "The text is in the field, but no option is chosen. Cl
  */
 async function open(action, field) {
   const mark = action.state.mark();
-  if (await ask(action, field.frameId, "isCollapsed", field))
+  if (await callFrame(action, field.frameId, "isCollapsed", field))
     await retrying(action, () => clickOn(action, field));
   await settle(action, mark);
 }
@@ -44,17 +44,17 @@ async function choose(action, { frameId }, option) {
  */
 export async function pick(action, field) {
   const { frameId, value } = field;
-  const search = async () => (await ask(action, frameId, "optionMeant", field)).option;
+  const search = async () => (await callFrame(action, frameId, "optionMeant", field)).option;
   await open(action, field);
   let option = await search();
-  if (!option?.exact && (await ask(action, frameId, "focusTakesText"))) {
+  if (!option?.exact && (await callFrame(action, frameId, "focusTakesText"))) {
     const mark = action.state.mark();
     await giveInput(action, frameId, "insert", { text: value });
     await settle(action, mark);
   } else if (!option?.exact) {
-    option = await ask(action, frameId, "scrollToOption", field);
+    option = await callFrame(action, frameId, "scrollToOption", field);
   }
-  const found = async () => (await search()) ?? ask(action, frameId, "refuseOption", field);
+  const found = async () => (await search()) ?? callFrame(action, frameId, "refuseOption", field);
   return choose(action, field, option?.exact ? option : await retrying(action, found));
 }
 
@@ -68,14 +68,14 @@ export async function pick(action, field) {
 export async function pickSuggestion(action, field, mark) {
   const { frameId } = field;
   await settle(action, mark);
-  if (action.state.navigation.starts > mark.starts) return {};
-  const { option, count } = await ask(action, frameId, "optionMeant", field);
+  if (action.state.navigation.startedSince(mark)) return {};
+  const { option, count } = await callFrame(action, frameId, "optionMeant", field);
   if (option?.exact && !option.isLink) return choose(action, field, option);
   if (count) return ONLY_TEXT;
-  if (await ask(action, frameId, "keepsText", field)) return {};
+  if (await callFrame(action, frameId, "keepsText", field)) return {};
   await open(action, field);
-  const unsearched = await ask(action, frameId, "optionMeant", field);
+  const unsearched = await callFrame(action, frameId, "optionMeant", field);
   return unsearched.option?.exact
     ? choose(action, field, unsearched.option)
-    : ask(action, frameId, "refuseOption", field);
+    : callFrame(action, frameId, "refuseOption", field);
 }

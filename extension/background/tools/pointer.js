@@ -2,7 +2,7 @@ import { requireTier } from "../access/grant.js";
 import { badParams } from "../base/errors.js";
 import { modifiersNamed } from "../base/keys.js";
 import { act } from "../page/act.js";
-import { ask } from "../page/ask.js";
+import { callFrame } from "../page/call-frame.js";
 import { frameReceiving } from "../page/frames.js";
 import { arm, clickOn, giveInput, newSelection } from "../page/input.js";
 import { aimAt, withTarget } from "../page/target.js";
@@ -38,7 +38,7 @@ export function click(action, args) {
   /** @param {Target} target */
   const vetPaste = async ({ frameId, ref: number }) => {
     // On Linux, a middle click in a field pastes the person's last selection.
-    if (how.button === 1 && !(await ask(action, frameId, "linkOf", { ref: number })))
+    if (how.button === 1 && !(await callFrame(action, frameId, "linkOf", { ref: number })))
       requireTier(action.grant, "full", "A middle click on anything but a link");
   };
   if (ref !== undefined) {

@@ -4,7 +4,7 @@ import { NEXT_PAGE_WITHIN_MS } from "../../shared/timings.js";
 import { badParams, PageGone } from "../base/errors.js";
 import { now } from "../base/waiting.js";
 import { tabFacts } from "../page/act.js";
-import { ask } from "../page/ask.js";
+import { callFrame } from "../page/call-frame.js";
 import { boxesOfRefs } from "../page/boxes.js";
 import { frameBehind } from "../page/frames.js";
 import { NotInjectable } from "../page/inject.js";
@@ -41,7 +41,7 @@ async function readPage(
       const loaded = ref === undefined && (await textDocumentIn(action));
       if (loaded) return await fromDocument(action, loaded, { cursor, maxBytes });
       const page = await (cursor === undefined ? begin(maxBytes) : readOn(action, cursor, maxBytes));
-      const { url, title } = page.facts ?? (await ask(action, 0, "pageFacts"));
+      const { url, title } = page.facts ?? (await callFrame(action, 0, "pageFacts"));
       const { text, partial } = page;
       return { url, title, text, truncated: page.cursor !== undefined, cursor: page.cursor, partial };
     } catch (error) {
@@ -130,7 +130,7 @@ export async function find(action, args) {
    * @returns {Promise<Place[]>}
    */
   const search = async (frameId) => {
-    const asking = ask(action, frameId, "openFind", query);
+    const asking = callFrame(action, frameId, "openFind", query);
     const found = await (frameId === 0 ? asking : fromFrame(asking));
     missesFrame ||= !found;
     if (!found) return [];

@@ -3,7 +3,7 @@ import { CAPTURED_WITHIN_MS } from "../../shared/timings.js";
 import { restrictsUrls } from "../access/grant.js";
 import { platform } from "../base/platform.js";
 import { within } from "../base/waiting.js";
-import { ask, unlessFrameLost, whileAnswering } from "../page/ask.js";
+import { callFrame, unlessFrameLost, whileAnswering } from "../page/call-frame.js";
 import { boxesOnTop } from "../page/boxes.js";
 import { onPage, patchesFor, untilFramesPainted } from "../page/frame-pictures.js";
 import { frameBehind, framesOf, introduceChildren } from "../page/frames.js";
@@ -36,7 +36,7 @@ async function forbiddenBoxes(action) {
         : frame.parentFrameId !== frameId || isClean(frame.frameId),
     );
   await introduceChildren(action, 0);
-  return ask(action, 0, "frameBoxes", { except: frames.map(({ frameId }) => frameId).filter(isClean) });
+  return callFrame(action, 0, "frameBoxes", { except: frames.map(({ frameId }) => frameId).filter(isClean) });
 }
 
 /**
@@ -47,7 +47,7 @@ async function forbiddenBoxes(action) {
 async function secretBoxes(action) {
   const frames = (await framesOf(action)).filter(({ readable }) => readable);
   const inFrames = frames.map(async ({ frameId }) => {
-    const asking = ask(action, frameId, "secretBoxes");
+    const asking = callFrame(action, frameId, "secretBoxes");
     const found = await (frameId === 0 ? asking.catch(unlessFrameLost) : fromFrame(asking));
     return found?.boxes.length ? boxesOnTop(action, frameId, found.boxes, found.width) : [];
   });
@@ -61,7 +61,7 @@ async function secretBoxes(action) {
  * @returns {Promise<{label: string, line: string, box: Box}[]>}
  */
 async function labelsIn(action, frameId, everywhere) {
-  const asking = ask(action, frameId, "labelPlaces", { everywhere: everywhere && frameId === 0 });
+  const asking = callFrame(action, frameId, "labelPlaces", { everywhere: everywhere && frameId === 0 });
   const found = await (frameId === 0 ? asking : fromFrame(asking));
   if (!found) return [];
   /** @type {{label: string, line: string, box: Box}[]} */
@@ -87,7 +87,7 @@ async function labelsIn(action, frameId, everywhere) {
  */
 async function measure(action, { ref, fullPage }) {
   if (ref === undefined) {
-    const { page, ...view } = await ask(action, 0, "measurePage", {}).catch((error) => {
+    const { page, ...view } = await callFrame(action, 0, "measurePage", {}).catch((error) => {
       if (!(error instanceof NotInjectable)) throw error;
       return {
         viewport: { x: 0, y: 0, width: action.tab.width ?? 0, height: action.tab.height ?? 0 },
@@ -99,10 +99,10 @@ async function measure(action, { ref, fullPage }) {
     return { ...view, area: fullPage ? page : null };
   }
   return withTarget(action, ref, async (target) => {
-    const own = await ask(action, target.frameId, "measurePage", { ref: target.ref });
+    const own = await callFrame(action, target.frameId, "measurePage", { ref: target.ref });
     if (target.frameId !== 0) {
-      await ask(action, 0, "nextFrame");
-      await ask(action, target.frameId, "untilPainted", { ref: target.ref });
+      await callFrame(action, 0, "nextFrame");
+      await callFrame(action, target.frameId, "untilPainted", { ref: target.ref });
     }
     const [box] = await boxesOnTop(
       action,
@@ -111,7 +111,7 @@ async function measure(action, { ref, fullPage }) {
       own.viewport.width,
     );
     const { viewport, pixelRatio, foreignFrames } =
-      target.frameId === 0 ? own : await ask(action, 0, "measurePage", {});
+      target.frameId === 0 ? own : await callFrame(action, 0, "measurePage", {});
     const area = {
       x: Math.max(0, Math.round(box.x + viewport.x)),
       y: Math.max(0, Math.round(box.y + viewport.y)),

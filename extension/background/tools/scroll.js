@@ -1,6 +1,6 @@
 import { badParams } from "../base/errors.js";
 import { act } from "../page/act.js";
-import { ask, askAll, unlessFrameLost } from "../page/ask.js";
+import { callFrame, callFrameAll, unlessFrameLost } from "../page/call-frame.js";
 import { frameBehind } from "../page/frames.js";
 import { withTarget } from "../page/target.js";
 
@@ -24,22 +24,23 @@ export function scroll(action, args) {
     await action.permit(frameId);
     action.armed.add(frameId);
     const wheel = { ref, point, direction, amount };
-    const [, , first] = await askAll(
+    const [, , first] = await callFrameAll(
       action,
       frameId,
       ["viewportHolds", frameId ? {} : { point }],
-      ["beginGesture", {}],
+      ["armInput", {}],
       ["scrollPage", wheel],
     );
     const { frame } = first;
     const below = frame && (await frameBehind(action, frameId, frame.frameRef));
     if (frame && below && (await turn({ frameId: below, point: point && frame.point }))) return true;
     scrolled = frameId;
-    return (frame ? await ask(action, frameId, "scrollPage", { ...wheel, pastFrame: true }) : first).scrolls;
+    return (frame ? await callFrame(action, frameId, "scrollPage", { ...wheel, pastFrame: true }) : first)
+      .scrolls;
   };
   const point = x === undefined || y === undefined ? undefined : { x, y };
   return act(action, args, {
     give: () => (args.ref === undefined ? turn({ frameId: 0, point }) : withTarget(action, args.ref, turn)),
-    check: () => ask(action, scrolled, "scrollPosition").catch(unlessFrameLost),
+    check: () => callFrame(action, scrolled, "scrollPosition").catch(unlessFrameLost),
   });
 }

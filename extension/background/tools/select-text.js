@@ -1,7 +1,7 @@
 import { Failure } from "../../shared/failure.js";
 import { badParams } from "../base/errors.js";
 import { act } from "../page/act.js";
-import { ask } from "../page/ask.js";
+import { callFrame } from "../page/call-frame.js";
 import { framesOf } from "../page/frames.js";
 import { newSelection } from "../page/input.js";
 import { retrying, withTarget } from "../page/target.js";
@@ -25,7 +25,7 @@ export function selectText(action, args) {
   const selectAmong = async (places) => {
     const counts = await Promise.all(
       places.map(async ({ frameId, ref }, at) => {
-        const counting = ask(action, frameId, "countWords", { text, ref });
+        const counting = callFrame(action, frameId, "countWords", { text, ref });
         return (await (at ? fromFrame(counting) : counting)) ?? 0;
       }),
     );
@@ -47,7 +47,7 @@ export function selectText(action, args) {
     const { frameId, ref } = places[counts.findIndex((count) => at < count || ((at -= count), false))];
     action.armed.add(frameId);
     action.synthetic = true;
-    await action.give(frameId, () => ask(action, frameId, "selectWords", { text, ref, at }));
+    await action.give(frameId, () => callFrame(action, frameId, "selectWords", { text, ref, at }));
   };
   const inAllFrames = async () => {
     const frames = (await framesOf(action)).filter(({ frameId, readable }) => frameId && readable);

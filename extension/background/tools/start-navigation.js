@@ -8,7 +8,7 @@ import { allowedUrl } from "../access/sites.js";
 import { PageLost } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { now } from "../base/waiting.js";
-import { whileAnswering } from "../page/ask.js";
+import { whileAnswering } from "../page/call-frame.js";
 import { waitFor } from "../page/settle.js";
 
 /** @import { Action } from "../action/action.js" */
@@ -28,15 +28,16 @@ function noHistory(direction) {
  * @param {Action} action
  * @param {string} url
  */
-async function goTo({ tabId, state: { navigation } }, url) {
-  const { commits } = navigation;
+async function goTo({ tabId, state }, url) {
+  const { navigation } = state;
+  const mark = state.mark();
   try {
     await chrome.tabs.update(tabId, { url });
   } catch (error) {
     // Chromium refuses to repeat a navigation that has only just begun, so that one becomes ours.
     if (!navigation.isHeadingFor(url)) throw error;
     if (navigation.phase === "requested") navigation.start(url, true);
-    else if (navigation.commits === commits) throw error;
+    else if (!navigation.committedSince(mark)) throw error;
   }
 }
 
@@ -71,13 +72,13 @@ async function send(action, { url, history, wasCrashed }) {
  * @returns {Promise<boolean>} Whether it had begun by then.
  */
 export async function startNavigation(action, way, mark, end) {
-  const { navigation, frames } = action.state;
+  const { navigation, documents } = action.state;
   const { url, history, wasCrashed } = way;
   // Firefox says nothing of going to the fragment that it is at.
   const isThere = !wasCrashed && url?.includes("#") && allowedUrl(action.grant, url) === action.tab.url;
   navigation.respond(undefined);
   await action.give(null, () => whileAnswering(action, send(action, way), null));
-  const hasBegun = () => navigation.starts > mark.starts || navigation.arrivals > mark.arrivals;
+  const hasBegun = () => navigation.startedSince(mark) || navigation.arrivedSince(mark);
   const soon = now() + TRAVERSAL_WITHIN_MS;
   const isTraversal = history !== undefined && history !== "reload";
   const limit = isTraversal || isThere ? soon : end;
@@ -86,7 +87,7 @@ export async function startNavigation(action, way, mark, end) {
     action.notes.add(NOT_BEGUN);
     return false;
   }
-  if (platform.marksFrameTraversal || !frames.committedSince(mark).length)
+  if (platform.marksFrameTraversal || !documents.newSince(mark).length)
     throw wasCrashed ? new PageLost("crashed") : noHistory(history);
   navigation.traverseFrame();
   return true;

@@ -4,7 +4,7 @@ import { LIMITS } from "../../shared/protocol.js";
 import { LONGEST_TABLE_READING_MS, REPLY_MARGIN_MS } from "../../shared/timings.js";
 import { badParams } from "../base/errors.js";
 import { now } from "../base/waiting.js";
-import { ask, tell } from "../page/ask.js";
+import { callFrame, broadcast } from "../page/call-frame.js";
 import { framesOf } from "../page/frames.js";
 import { withTarget } from "../page/target.js";
 import { fromFrame } from "../page/text.js";
@@ -24,7 +24,7 @@ async function mainFrame(action) {
   if (frames.length < 2) return 0;
   const weights = await Promise.all(
     frames.map(async ({ frameId }) => {
-      const asking = ask(action, frameId, "weighTable");
+      const asking = callFrame(action, frameId, "weighTable");
       return (await (frameId === 0 ? asking : fromFrame(asking))) ?? 0;
     }),
   );
@@ -47,7 +47,7 @@ async function startOfReading(action, { ref, cursor }) {
   /** @param {{frameId: number, ref?: number}} target */
   const open = async ({ frameId, ref }) => ({
     frameId,
-    id: await ask(action, frameId, "openTable", { ref }),
+    id: await callFrame(action, frameId, "openTable", { ref }),
     from: 0,
   });
   return ref === undefined ? open({ frameId: await mainFrame(action) }) : withTarget(action, ref, open);
@@ -60,9 +60,9 @@ async function startOfReading(action, { ref, cursor }) {
 export async function table(action, { maxBytes = LIMITS.DEFAULT_TEXT_BYTES, ...args }) {
   const { frameId, id, from } = await startOfReading(action, args);
   const ms = Math.min(LONGEST_TABLE_READING_MS, action.deadline - now() - 2 * REPLY_MARGIN_MS);
-  const reading = ask(action, frameId, "readTable", { id, from, bytes: maxBytes - ENVELOPE_BYTES, ms });
+  const reading = callFrame(action, frameId, "readTable", { id, from, bytes: maxBytes - ENVELOPE_BYTES, ms });
   const { next, ...read } = await reading.catch((error) => {
-    tell(action.tabId, "stopTable", frameId);
+    broadcast(action.tabId, "stopTable", frameId);
     throw error;
   });
   const { gen, slot } = await placeOf(action.tabId, frameId);

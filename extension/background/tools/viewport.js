@@ -1,7 +1,7 @@
 import { holdings, updateHolding } from "../access/ownership.js";
 import { platform } from "../base/platform.js";
 import { act } from "../page/act.js";
-import { ask, unlessFrameLost } from "../page/ask.js";
+import { callFrame, unlessFrameLost } from "../page/call-frame.js";
 import { arm } from "../page/input.js";
 
 /** @import { Viewport } from "../base/platform.js" */
@@ -29,7 +29,7 @@ export function viewport(action, { width, height, mobile, colorScheme, media }) 
     });
   };
   const check = async () => {
-    const measured = (await ask(action, 0, "measurePage", {}).catch(unlessFrameLost))?.viewport;
+    const measured = (await callFrame(action, 0, "measurePage", {}).catch(unlessFrameLost))?.viewport;
     if (wanted?.width && measured && measured.width !== wanted.width)
       action.notes.add(
         "The page has another width than was asked for: its viewport tag or the tab's zoom scales it.",

@@ -5,7 +5,7 @@ import { badParams } from "../base/errors.js";
 import { existingTab } from "../base/tabs.js";
 import { now } from "../base/waiting.js";
 import { act } from "../page/act.js";
-import { ask, unlessFrameLost } from "../page/ask.js";
+import { callFrame, unlessFrameLost } from "../page/call-frame.js";
 import { framesOf } from "../page/frames.js";
 import { waitFor } from "../page/settle.js";
 import { matchesOf, targetOf } from "../page/target.js";
@@ -28,10 +28,10 @@ const STEPS_FOR_ONE_CHECK = 500_000;
 async function showsText(action, text) {
   const loaded = await textDocumentIn(action).catch(unlessFrameLost);
   if (loaded) return (await searchSections(loaded.views[0], wordsMatcher(text))).total > 0;
-  const onTop = await ask(action, 0, "showsText", { text }).catch(unlessFrameLost);
+  const onTop = await callFrame(action, 0, "showsText", { text }).catch(unlessFrameLost);
   if (onTop) return true;
   const frames = (await framesOf(action)).filter((frame) => frame.readable && frame.frameId !== 0);
-  const inFrames = frames.map(({ frameId }) => fromFrame(ask(action, frameId, "showsText", { text })));
+  const inFrames = frames.map(({ frameId }) => fromFrame(callFrame(action, frameId, "showsText", { text })));
   return (await Promise.all(inFrames)).includes(true) || onTop;
 }
 
@@ -42,7 +42,7 @@ async function showsText(action, text) {
 async function isThere(action, text) {
   if (!parseRef(text)) return Boolean((await matchesOf(action, text, true).catch(unlessFrameLost))?.length);
   const { frameId, ref } = await targetOf(action, text);
-  return ask(action, frameId, "isRefShown", { ref });
+  return callFrame(action, frameId, "isRefShown", { ref });
 }
 
 /**
@@ -73,7 +73,7 @@ export async function wait(action, args) {
   const end = Math.min(now() + timeoutMs, action.deadline);
   const mark = action.state.mark();
   // A page that arrived since the last reply is news too.
-  if (action.state.navigation.isUnseen) mark.arrivals--;
+  if (action.state.navigation.isUnseen) mark.page = action.state.navigation.beforeArrival;
   const give = async () => {
     for (const [, failure, holds] of conditions) {
       while (!(await holds())) {

@@ -9,7 +9,7 @@ import { probeEventType, sendProbeEvent } from "../dom/probe.js";
 import { nextFrame } from "../dom/timing.js";
 import { fireDrag } from "../input/data-events.js";
 import { asInput, fireChange } from "../input/events.js";
-import { beginGesture, gesture } from "../input/gesture.js";
+import { armInput, gesture } from "../input/gesture.js";
 import { elementOf, unchangedElementOf } from "../see/refs.js";
 import { openPointOn } from "../see/surfaces.js";
 import { requireUncovered } from "./aim.js";
@@ -68,7 +68,7 @@ export async function setFiles({ ref, files, chooser }) {
     throw actionFailed("The file input is disabled.", "Do what the page needs to enable it, then try again.");
   if (files.length > 1 && !input.multiple && !input.webkitdirectory)
     throw actionFailed("This input takes one file.", "Upload one file at a time.");
-  beginGesture({});
+  armInput({});
   const named = input.webkitdirectory
     ? files.map((file) => ({ ...file, name: file.path ?? file.name }))
     : files;
@@ -89,7 +89,7 @@ export async function dropFiles({ ref, files }) {
   const zone = elementOf(ref);
   await requireUncovered(zone);
   const point = openPointOn(zone) ?? { x: 0, y: 0 };
-  beginGesture({});
+  armInput({});
   sendProbeEvent("data-event", { type: "load-files", files });
   const under = () => (elementAt(point) === null ? zone : /** @type {HTMLElement} */ (elementAt(point)));
   fireDrag(under(), "dragenter", point);

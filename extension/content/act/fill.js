@@ -19,7 +19,7 @@ import { isShown } from "../dom/visibility.js";
 import { caretToEnd, selectAllIn } from "../input/caret.js";
 import { asInput, chooseOptions } from "../input/events.js";
 import { isFocusable, moveFocus } from "../input/focus.js";
-import { beginGesture } from "../input/gesture.js";
+import { armInput } from "../input/gesture.js";
 import { pressAndSet } from "../input/release.js";
 import { itemsMatching } from "../see/locate.js";
 import { elementOf, itemFor, refEntryFor, showElement, targetName, unchangedElementOf } from "../see/refs.js";
@@ -197,7 +197,7 @@ export async function prepareFill({ ref, value: given }) {
     }
   }
   const options = field instanceof HTMLSelectElement ? optionsMeant(field, value) : [];
-  beginGesture({ ref: plan.ref });
+  armInput({ ref: plan.ref });
   await asInput(() => takeFocus(field));
   if (field instanceof HTMLSelectElement) await asInput(() => chooseOptions(field, options));
   else if (kind === "direct") {
@@ -234,7 +234,7 @@ export async function focusForKeys({ ref, toEnd }) {
   await requireUncovered(element);
   if (toEnd && isReadOnly(element))
     throw notReady("The field is read-only.", "The page does not let it be edited.", showElement(element));
-  beginGesture({ ref });
+  armInput({ ref });
   const wasFocused = focusedElement() === element;
   await asInput(() => takeFocus(element));
   if ((toEnd || !wasFocused) && (isTextField(element) || element.isContentEditable) && !isProxyInput(element))

@@ -8,7 +8,7 @@ import { nextFrame } from "../dom/timing.js";
 import { findWords, selectedText } from "../dom/words.js";
 import { asInput } from "../input/events.js";
 import { moveFocus } from "../input/focus.js";
-import { beginGesture } from "../input/gesture.js";
+import { armInput } from "../input/gesture.js";
 import { movePointer, pressPointer, releasePointer } from "../input/pointer.js";
 import { unchangedElementOf } from "../see/refs.js";
 import { isProxyInput, surfacesOf } from "../see/surfaces.js";
@@ -53,7 +53,7 @@ async function dragAcross(range) {
     await requireUncovered(host ?? holder).catch(() => Promise.reject(coveredBy(hit, holder)));
   const { startContainer, startOffset, endContainer, endOffset } = range;
   const held = { button: 0, buttons: 1, detail: 1 };
-  beginGesture({});
+  armInput({});
   await asInput(() => movePointer(from));
   const down = await asInput(() => pressPointer(from, held));
   await asInput(() => movePointer(to, held));
@@ -84,7 +84,7 @@ export async function selectWords(args) {
       "No part of such a field's value can be selected.",
       "Give its whole value with browser_fill.",
     );
-  beginGesture({});
+  armInput({});
   await asInput(() => moveFocus(field));
   // Many fields select all of their text just after they get the focus.
   await untilSelectionHeard();

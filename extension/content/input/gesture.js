@@ -177,7 +177,7 @@ function noteLeaving(event) {
 let endedGesture = null;
 
 /** @param {{ref?: number, pointer?: boolean}} args With `pointer`, a click may land on `ref` alone. */
-export function beginGesture({ ref, pointer }) {
+export function armInput({ ref, pointer }) {
   const earlier = gesture;
   earlier?.listening.abort();
   const element = ref === undefined ? null : elementOf(ref);

@@ -7,12 +7,12 @@ import { fromBase64 } from "../../base/bytes.js";
 import { decodeText, withoutWrongGuess } from "../../base/charsets.js";
 import { withoutFragment } from "../../base/http.js";
 import { unlessAborted } from "../../base/waiting.js";
-import { ask } from "../ask.js";
+import { callFrame } from "../call-frame.js";
 import { NotInjectable } from "../inject.js";
 import { pdfSections } from "./sections.js";
 
 /** @import { LoggedRequest } from "../../tab/requests.js" */
-/** @import { TabState } from "../../tab/state.js" */
+/** @import { FrameDocument } from "../../tab/document.js" */
 /** @import { Action } from "../../action/action.js" */
 /** @import { Section } from "./sections.js" */
 
@@ -26,7 +26,7 @@ import { pdfSections } from "./sections.js";
 const PDF = /^application\/(x-)?pdf\b/i;
 const JSON_TYPE = /^[^;]*[/+]json\b/i;
 
-/** @type {WeakMap<TabState, {commits: number, loaded: TextDocument | null}>} */
+/** @type {WeakMap<FrameDocument, TextDocument | null>} */
 const known = new WeakMap();
 
 /** The tab is in order, but its file cannot be had or parsed. */
@@ -103,7 +103,7 @@ async function load(action, url, request) {
   const type = request?.contentType;
   if (PDF.test(type ?? "")) return readPdf(action, respond).catch(unreadable(action));
   try {
-    const source = await ask(action, 0, "documentSource");
+    const source = await callFrame(action, 0, "documentSource");
     if (source?.text === null) return await readPdf(action, respond).catch(unreadable(action));
     return source && { ...plainDocument(withoutWrongGuess(source.text, type ?? "")), unread: source.unread };
   } catch (error) {
@@ -132,18 +132,18 @@ async function load(action, url, request) {
  */
 export async function textDocumentIn(action) {
   const { state } = action;
-  const { commits } = state.navigation;
-  const last = known.get(state);
-  if (last?.commits === commits && !last.loaded) return null;
+  const { top } = state.documents;
+  const last = known.get(top);
+  if (last === null) return null;
   const url = withoutFragment((await chrome.tabs.get(action.tabId)).url ?? "");
   const latest = state.requests.lastPage();
   const request = latest && withoutFragment(latest.url) === url.slice(0, 2000) ? latest : undefined;
   const isPage = /^text\/html/i.test(request?.contentType ?? "") || url.startsWith("about:");
   if (!isPage) allowedUrl(action.grant, url);
-  if (last?.commits === commits) return last.loaded;
+  if (last) return last;
   const loaded = isPage ? null : await load(action, url, request);
   // Text that is still arriving is read anew next time.
   const isArriving = loaded?.unread && !loaded.views[0][0]?.heading;
-  if (!isArriving && state.navigation.commits === commits) known.set(state, { commits, loaded });
+  if (!isArriving) known.set(top, loaded);
   return loaded;
 }

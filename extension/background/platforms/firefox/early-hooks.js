@@ -50,12 +50,12 @@ export async function hookEarly(state, { url, frameId }) {
   const registration = registrations.get(key) ?? register(address, frameId !== 0);
   registrations.set(key, registration);
   registration.users++;
-  const commits = state.frames.commitsOf(frameId);
+  const { signal } = state.documents.in(frameId);
   await within(registration.done.catch(ignore), HOOKS_REGISTERED_WITHIN_MS, null);
   // The scripts can start a little after the commit, but always before the page is parsed.
   const isParsed = () => frameId === 0 && state.navigation.isParsed;
   state
-    .until(() => state.frames.commitsOf(frameId) > commits, HOOKED_PAGE_COMMITS_WITHIN_MS)
+    .until(() => signal.aborted, HOOKED_PAGE_COMMITS_WITHIN_MS)
     .then(() => state.until(isParsed, HOOKS_RUN_WITHIN_MS))
     .then(() => {
       if (--registration.users) return;

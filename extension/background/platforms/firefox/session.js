@@ -59,7 +59,7 @@ export async function engage(tabId) {
     if (download?.method === "GET") {
       noteDownload(state, download);
       // The browser too closes a tab that was opened only for a download.
-      if (state.opener && !state.navigation.commits) chrome.tabs.remove(tabId).catch(ignore);
+      if (state.opener && !state.navigation.hasCommitted) chrome.tabs.remove(tabId).catch(ignore);
       return { cancel: true };
     }
     const isRedirect = details.statusCode >= 300 && details.statusCode < 400 && details.statusCode !== 304;

@@ -12,13 +12,12 @@ import { noteChildren } from "./frame-list.js";
 import { earlyInjectionInto, inject, NotInjectable } from "./inject.js";
 import { loadFailure, wasCutOff } from "./load-failure.js";
 
-/** @import { TabState } from "../tab/state.js" */
 /** @import { Action } from "../action/action.js" */
 
 /**
  * @typedef {typeof import("../../content/operations.js").OPERATIONS} Operations
  * @typedef {keyof Operations} Operation
- * @typedef {{[K in Operation]: [K, ...Parameters<Operations[K]>]}[Operation]} Question An operation and its argument.
+ * @typedef {{[K in Operation]: [K, ...Parameters<Operations[K]>]}[Operation]} Step An operation and its argument.
  */
 
 /**
@@ -30,17 +29,6 @@ import { loadFailure, wasCutOff } from "./load-failure.js";
 const NO_LISTENER = /Receiving end does not exist/;
 
 /**
- * @param {TabState} state
- * @param {number} frameId
- * @returns {() => boolean} Whether the frame has had another document since.
- */
-function replacementTest(state, frameId) {
-  const commits = state.frames.commitsOf(frameId);
-  const pageCommits = state.navigation.commits;
-  return () => state.navigation.commits !== pageCommits || state.frames.commitsOf(frameId) !== commits;
-}
-
-/**
  * Rejects as soon as the tab can no longer answer: a dialog, another document, the tab gone, the call given up.
  * @template T
  * @param {Action} action
@@ -49,14 +37,14 @@ function replacementTest(state, frameId) {
  * @returns {Promise<T>}
  */
 export function whileAnswering({ state, signal }, promise, frameId) {
-  const isReplaced = frameId === null ? () => false : replacementTest(state, frameId);
+  const document = frameId === null ? null : state.documents.in(frameId);
   return new Promise((resolve, reject) => {
     const check = () => {
       if (signal.aborted) reject(signal.reason);
       else if (state.navigation.loss) reject(new PageLost(state.navigation.loss));
       else if (state.timeline.isClosed) reject(new TabGone());
       else if (state.dialogs.open) reject(new DialogOpen(state.dialogs.open));
-      else if (isReplaced()) reject(new PageGone());
+      else if (document?.signal.aborted) reject(new PageGone());
       else return;
       stop();
     };
@@ -80,18 +68,18 @@ export class TabGone extends Failure {
 /**
  * @param {Action} action
  * @param {number} frameId
- * @param {Question[]} steps
+ * @param {Step[]} steps
  */
 async function deliver(action, frameId, steps) {
   const { tabId } = action;
-  const isReplaced = replacementTest(action.state, frameId);
+  const document = action.state.documents.in(frameId);
   await earlyInjectionInto(tabId);
   const isCutOff = await wasCutOff(action.state, frameId);
   const place = await placeOf(tabId, frameId);
   const message = { steps, ...place, secrets: knownSecrets.all(), isCutOff };
   const send = () => {
     action.signal.throwIfAborted();
-    if (isReplaced()) throw new PageGone();
+    document.signal.throwIfAborted();
     return chrome.tabs.sendMessage(tabId, message, { frameId });
   };
   /** @param {unknown} error */
@@ -126,13 +114,13 @@ async function isBeingTurnedBack({ state, acted }, error) {
 
 /**
  * Runs operations of content/operations.js in one frame, with one message.
- * @template {Question[]} Q
+ * @template {Step[]} Q
  * @param {Action} action
  * @param {number} frameId
  * @param {Q} steps
  * @returns {Promise<{[At in keyof Q]: Answer<Q[At][0]>}>}
  */
-export async function askAll(action, frameId, ...steps) {
+export async function callFrameAll(action, frameId, ...steps) {
   if (action.state.dialogs.open) throw new DialogOpen(action.state.dialogs.open);
   if (action.state.timeline.isClosed) throw new TabGone();
   const answer = deliver(action, frameId, steps)
@@ -159,8 +147,8 @@ export async function askAll(action, frameId, ...steps) {
  * @param {Parameters<Operations[K]>} args
  * @returns {Promise<Answer<K>>}
  */
-export async function ask(action, frameId, operation, ...args) {
-  const [answer] = await askAll(action, frameId, /** @type {any} */ ([operation, ...args]));
+export async function callFrame(action, frameId, operation, ...args) {
+  const [answer] = await callFrameAll(action, frameId, /** @type {any} */ ([operation, ...args]));
   return /** @type {Answer<K>} */ (answer);
 }
 
@@ -179,7 +167,7 @@ export function unlessFrameLost(error) {
  * @param {Operation} operation
  * @param {number} [frameId] Every frame if left out.
  */
-export function tell(tabId, operation, frameId) {
+export function broadcast(tabId, operation, frameId) {
   const message = { steps: [[operation]], gen: 0, slot: 0 };
   chrome.tabs.sendMessage(tabId, message, frameId === undefined ? {} : { frameId }).catch(ignore);
 }
