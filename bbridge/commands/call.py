@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from bbridge.commands import call_files, target
-from bbridge.commands.address import Address
 from bbridge.commands.arguments import Parser, path, seconds
 from bbridge.commands.client import Client, ToolResult, printable, run_to_end
 from bbridge.commands.failure import CommandError
+from bbridge.core.gateway_address import Address
 from bbridge.core.reply_options import ReplyOptions
 from bbridge.tools.text_format import as_text
 

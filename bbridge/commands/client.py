@@ -12,13 +12,13 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import react
 
 from bbridge import __version__
-from bbridge.commands.address import Address
-from bbridge.commands.endpoint import endpoint_for
 from bbridge.commands.failure import CommandError
 from bbridge.commands.fixed_agent import fixed_agent
 from bbridge.commands.network_failures import NETWORK_ERRORS, explain
+from bbridge.core.gateway_address import Address
 from bbridge.core.tokens import is_key
 from bbridge.service.clock import use_monotonic_time
+from bbridge.transports.http.endpoint import endpoint_for
 
 # This revision needs no handshake, so a call is one request.
 REVISION = "2026-07-28"

@@ -7,13 +7,13 @@ from typing import Any
 from twisted.internet.error import ConnectError
 
 from bbridge.commands import target
-from bbridge.commands.address import Address
 from bbridge.commands.arguments import Parser, seconds
 from bbridge.commands.client import Client, printable, run_to_end
-from bbridge.commands.endpoint import endpoint_for
 from bbridge.commands.failure import CommandError
 from bbridge.commands.json_socket import SocketClosedError, open_socket
+from bbridge.core.gateway_address import Address
 from bbridge.core.wire import Close
+from bbridge.transports.http.endpoint import endpoint_for
 
 
 def run(arguments: list[str]) -> None:

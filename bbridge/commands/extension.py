@@ -4,9 +4,9 @@ import argparse
 import json
 from pathlib import Path
 
-from bbridge.commands.address import Address
 from bbridge.commands.arguments import Parser, path
 from bbridge.commands.failure import CommandError
+from bbridge.core.gateway_address import Address
 from bbridge.core.tokens import AGENT_NAME_RULE, clean_token, is_agent_name
 from bbridge.extension_build import BROWSERS, write_extension
 

@@ -6,7 +6,7 @@ from twisted.internet import error as network
 from twisted.internet.defer import CancelledError
 from twisted.web.client import RequestTransmissionFailed, ResponseFailed
 
-from bbridge.commands.address import Address
+from bbridge.core.gateway_address import Address
 
 NETWORK_ERRORS = (
     CancelledError,

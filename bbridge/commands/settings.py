@@ -8,11 +8,11 @@ from typing import Any
 
 from bbridge.client_settings import CLIENTS, STDIO_ONLY, Setting, over_http, over_stdio
 from bbridge.commands import target
-from bbridge.commands.address import Address
 from bbridge.commands.arguments import Parser
 from bbridge.commands.failure import CommandError
 from bbridge.core.addresses import DEFAULT_PORT
 from bbridge.core.errors import ConfigError
+from bbridge.core.gateway_address import Address
 from bbridge.core.policy import Tier
 from bbridge.core.shells import SHELLS, own_module
 from bbridge.core.tokens import DEFAULT_NAME, TOKEN_VARIABLE, agent_key, is_key

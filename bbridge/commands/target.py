@@ -5,9 +5,9 @@ import os
 import re
 from dataclasses import replace
 
-from bbridge.commands.address import Address
 from bbridge.commands.failure import CommandError
 from bbridge.core.addresses import DEFAULT_PORT
+from bbridge.core.gateway_address import Address
 from bbridge.core.keys import browser_of
 from bbridge.core.tokens import (
     AGENT_NAME_RULE,

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from filelock import SoftFileLock
 
-from bbridge.commands.address import checked_browser_id
 from bbridge.commands.arguments import Parser, path
 from bbridge.commands.failure import CommandError
+from bbridge.core.gateway_address import checked_browser_id
 from bbridge.core.registry import bind_entries, hashed_line, parse_registry
 from bbridge.core.tokens import agent_key, clean_token, new_token
 from bbridge.whole_files import write_whole

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bbridge.commands import target
-from bbridge.commands.address import Address
-from bbridge.commands.failure import CommandError
+from bbridge.core.errors import ConfigError
+from bbridge.core.gateway_address import Address
 from bbridge.core.tokens import agent_key
 
 
@@ -34,7 +34,7 @@ def test_an_address_works_as_people_type_it(typed, mcp_url):
     ["", "ftp://host", "host:99999", "host:0", "two words", "http://me:secret@host", "[::1#token=secret"],
 )
 def test_a_bad_address_is_refused_without_showing_a_secret(typed):
-    with pytest.raises(CommandError, match="not a gateway's address") as refusal:
+    with pytest.raises(ConfigError, match="not a gateway's address") as refusal:
         Address.parse(typed)
     assert "secret" not in str(refusal.value)
 
@@ -44,7 +44,7 @@ def test_a_bad_address_is_refused_without_showing_a_secret(typed):
 def test_any_text_is_refused_or_reads_back_the_same(start, rest):
     try:
         address = Address.parse(start + rest)
-    except CommandError:
+    except ConfigError:
         return
     assert Address.parse(address.mcp_url).mcp_url == address.mcp_url
 

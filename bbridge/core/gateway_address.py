@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
-from bbridge.commands.failure import CommandError
 from bbridge.core.addresses import DEFAULT_PORT
+from bbridge.core.errors import ConfigError
 from bbridge.core.reply_options import ReplyOptions
 from bbridge.core.tokens import BROWSER_ID_RULE, is_browser_id
 
@@ -40,7 +40,7 @@ class Address:
                 raise ValueError
         except (KeyError, ValueError):
             shown = text.partition("#")[0].rpartition("@")[2]  # Either part may hold a secret.
-            raise CommandError(
+            raise ConfigError(
                 f"{shown!r} is not a gateway's address. Write it as host:{DEFAULT_PORT}, "
                 f"http://host:{DEFAULT_PORT}/mcp or https://relay.example.com/mcp/ID."
             ) from None
@@ -90,5 +90,5 @@ class Address:
 
 def checked_browser_id(typed: str) -> str:
     if not is_browser_id(typed.strip()):
-        raise CommandError(f"a browser id must be {BROWSER_ID_RULE}.")
+        raise ConfigError(f"a browser id must be {BROWSER_ID_RULE}.")
     return typed.strip()
