@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 from bbridge import __version__
 from bbridge.core.errors import ConfigError
-from bbridge.extension_linker import has_exports, link
+from bbridge.extension_linker import has_exports, link_for_page, link_isolated
 
 BROWSERS = ("chromium", "firefox")
 _EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
@@ -78,19 +78,14 @@ def _choose_variants(files: dict[str, bytes], store: bool) -> None:
 def _link_injected_scripts(files: dict[str, bytes]) -> None:
     """Each module of content/ and probe/ that exports nothing becomes a script, with all that it imports."""
     modules = [name for name in files if name.startswith(("content/", "probe/"))]
-    entries = [name for name in modules if not has_exports(files[name])]
-    scripts = {name: _as_script(name, link(name, files)).encode() for name in entries}
+    scripts: dict[str, str] = {}
+    for entry in (name for name in modules if not has_exports(files[name])):
+        is_probe = entry.startswith("probe/")
+        scripts |= {entry: link_for_page(entry, files)} if is_probe else link_isolated(entry, files)
     scripts["content.js"] = scripts.pop("content/main.js")
     for name in modules:
         del files[name]
-    files.update(scripts)
-
-
-def _as_script(name: str, body: str) -> str:
-    """A content script does nothing when injected again. The page would see such a mark on the probe."""
-    if name.startswith("probe/"):
-        return f"(() => {{\n{body}}})();\n"
-    return f"globalThis[{json.dumps(f'bbridge:has-{name}')}] ??= (() => {{\n{body}return true;\n}})();\n"
+    files.update({name: script.encode() for name, script in scripts.items()})
 
 
 def _source_folder() -> Path:

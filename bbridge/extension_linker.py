@@ -1,28 +1,41 @@
-"""Link ES modules into one classic script, since browsers inject no modules.
+"""Link ES modules into classic scripts, since browsers inject no modules.
 
-Only two forms are understood, each at the start of a line: `import { a, b } from "./file.js";` and `export`
-before a declaration of one name. With no circles, each module can then run in a function of its own, after
-those that it imports.
+Three forms are understood: `import { a, b } from "./file.js";` and `export` before a declaration of one name,
+each at the start of a line, and `import("./file.js")`. With no circles, each module can run in a function of
+its own, after those that it imports.
+
+The target of an `import()` becomes an on-demand script. It holds only the modules that the entry's script
+lacks, and adds them to that script's table of modules, so that each module has one instance in a page.
 """
 
+import hashlib
+import json
 import posixpath
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 
-_IMPORT = re.compile(r'^import \{([\w$,\s]*)\} from "(\.\.?/[^"]+)";', re.M)
-_EXPORT = re.compile(r"^export (?=(const|let|class|(?:async )?function\*?) ([\w$]+))", re.M)
-_COMMENT = re.compile(r"/\*\*.*?\*/|^ *//[^\n]*", re.M | re.S)
-_MODULE_SYNTAX = re.compile(
-    r"^ *(?:import|export)(?:\s+[\w$]|\s*[{*\"'])|(?<![\w$.])import(?:\(|\.meta)", re.M
+from bbridge.extension_compactor import SPARE_BREAK, compact
+
+# This module's `importOnDemand` takes the place of `import()`.
+LOADER = "content/dom/on-demand.js"
+
+# These match compacted source, which has no comments.
+_IMPORT = re.compile(r'^import\{([\w$,\s]*)\}from"(\.\.?/[^"]+)";', re.M)
+_DYNAMIC_IMPORT = re.compile(r'(?<![\w$.])import\("(\.\.?/[^"]+)"\)')
+_EXPORT = re.compile(r"^export (?=(const|let|class|(?:async )?function)(?: |\* ?)([\w$]+))", re.M)
+_MODULE_SYNTAX = re.compile(r"^(?:import|export)(?: [\w$]|[{*\"'])|(?<![\w$.])import(?:\(|\.meta)", re.M)
+_FORMS = (
+    'Only `import { a, b } from "./file.js";`, `import("./file.js")` and `export` before a named declaration '
+    "can be linked."
 )
-_FORMS = 'Only `import { a, b } from "./file.js";` and `export` before a named declaration can be linked.'
 
 
 class LinkError(ValueError):
     """A module cannot be linked. The message starts with its file and line."""
 
-    def __init__(self, path: str, source: str, offset: int, problem: str) -> None:
-        line = source.count("\n", 0, offset) + 1
+    def __init__(self, path: str, match: re.Match[str], problem: str) -> None:
+        line = sum(match.string.count(each, 0, match.start()) for each in ("\n", SPARE_BREAK)) + 1
         super().__init__(f"{path}:{line}: {problem}")
 
 
@@ -30,66 +43,134 @@ def has_exports(source: bytes) -> bool:
     return _EXPORT.search(source.decode()) is not None
 
 
-def link(entry: str, files: Mapping[str, bytes]) -> str:
-    """Statements that run `entry` and all that it imports. They belong in a function body of their own."""
+def link_for_page(entry: str, files: Mapping[str, bytes]) -> str:
+    """A script that leaves nothing in the global scope, which it shares with the page."""
     linker = _Linker(files)
-    linker.add(entry, ())
-    variables = "".join(f"let {name};\n" for name in linker.variables)
-    return f'"use strict";\nconst $modules = {{}};\n{variables}{"".join(linker.parts)}'
+    paths = linker.needs(entry)
+    return f'(()=>{{"use strict";\n{linker.declare("let", paths)}const $m=[];\n{linker.run(paths)}}})();\n'
+
+
+def link_isolated(entry: str, files: Mapping[str, bytes]) -> dict[str, str]:
+    """The entry's script and its on-demand scripts, by module. Each does nothing when injected again."""
+    linker = _Linker(files)
+    core = linker.needs(entry)
+    # The list grows as on-demand modules import others on demand.
+    on_demand = {target: linker.needs(target) for target in linker.on_demand}
+    if on_demand:
+        core = list(dict.fromkeys([*linker.needs(LOADER), *core]))
+    table = f"globalThis[{json.dumps(f'bbridge:{entry}')}]"
+    # The files on disk can be replaced while a page still runs the old entry.
+    build = json.dumps(hashlib.sha256(linker.run(list(linker.modules)).encode()).hexdigest()[:16])
+    scripts = {
+        entry: f'{linker.declare("var", core)}void({table}??=(()=>{{"use strict";\n'
+        f"const $m={{build:{build}}};\n{linker.run(core)}return $m;}})());\n"
+    }
+    for target, paths in on_demand.items():
+        own = [path for path in paths if path not in core]
+        scripts[target] = (
+            f'{linker.declare("var", own)}(($m)=>{{"use strict";\n'
+            f"if($m?.build!=={build})return;\n{linker.run(own)}}})({table});\n"
+        )
+    return scripts
+
+
+@dataclass
+class _Module:
+    imports: list[str]
+    exports: list[str]
+    code: str
 
 
 class _Linker:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._files = files
-        self._exports: dict[str, list[str]] = {}
-        self.parts: list[str] = []
+        self._numbers: dict[str, int] = {}
         # An importer must see later assignments to an `export let`, so those are declared around all modules.
-        self.variables: dict[str, str] = {}
+        self._variables: dict[str, str] = {}
+        self.modules: dict[str, _Module] = {}
+        self.on_demand: list[str] = []
 
-    def add(self, path: str, importers: tuple[str, ...]) -> None:
-        source = self._files[path].decode().replace("\r\n", "\n")
+    def needs(self, entry: str) -> list[str]:
+        """`entry` and all that it imports, in the order in which they run."""
+        self._add(entry, ())
+        order: dict[str, None] = {}
+
+        def visit(path: str) -> None:
+            for target in self.modules[path].imports:
+                if target not in order:
+                    visit(target)
+            order[path] = None
+
+        visit(entry)
+        return list(order)
+
+    def declare(self, keyword: str, paths: list[str]) -> str:
+        return "".join(f"{keyword} {name};\n" for name, path in self._variables.items() if path in paths)
+
+    def run(self, paths: list[str]) -> str:
+        return "".join(self.modules[path].code for path in paths)
+
+    def _add(self, path: str, importers: tuple[str, ...]) -> None:
+        if path in self.modules:
+            return
+        source = compact(self._files[path].decode().replace("\r\n", "\n"))
         _refuse_other_forms(path, source)
-        bindings = [self._bind(match, (*importers, path)) for match in _IMPORT.finditer(source)]
-        self._exports[path] = []
+        imports = [self._bind(match, (*importers, path)) for match in _IMPORT.finditer(source)]
+        exports = []
         for match in _EXPORT.finditer(source):
             kind, name = match.groups()
-            self._exports[path].append(name)
-            if kind == "let" and self.variables.setdefault(name, path) != path:
-                problem = f"{self.variables[name]} also exports a variable called {name}. Rename one."
-                raise LinkError(path, source, match.start(), problem)
-        body = _EXPORT.sub("", re.sub(r"(?m)^export let ", "", _IMPORT.sub("", source)))
-        exported = self._constants(path, self._exports[path])
-        self.parts.append(
-            f'\n$modules["{path}"] = (() => {{\n{"".join(bindings)}{body}\nreturn {{ {exported} }};\n}})();\n'
+            exports.append(name)
+            if kind == "let" and self._variables.setdefault(name, path) != path:
+                problem = f"{self._variables[name]} also exports a variable called {name}. Rename one."
+                raise LinkError(path, match, problem)
+        body = _DYNAMIC_IMPORT.sub(lambda match: self._defer(path, match), source)
+        body = _EXPORT.sub("", re.sub(r"(?m)^export let ", "", _IMPORT.sub("", body)))
+        code = (
+            f"{self._slot(path)}??=(()=>{{{''.join(binding for _, binding in imports)}\n"
+            f"{body.replace(SPARE_BREAK, '').strip()}\nreturn{{{self._constants(path, exports)}}}}})();\n"
         )
+        self.modules[path] = _Module([target for target, _ in imports], exports, code)
 
-    def _bind(self, statement: re.Match[str], chain: tuple[str, ...]) -> str:
-        """Add the module that an import names, and give the statement that takes the import's place."""
+    def _bind(self, statement: re.Match[str], chain: tuple[str, ...]) -> tuple[str, str]:
+        """Add the module that an import names. Gives it and the statement that takes the import's place."""
         path = chain[-1]
-
-        def refusal(problem: str) -> LinkError:
-            return LinkError(path, statement.string, statement.start(), problem)
-
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), statement[2]))
+        target = self._resolve(path, statement, statement[2])
         if target in chain:
-            raise refusal(f"Imports run in a circle: {' -> '.join((*chain[chain.index(target) :], target))}.")
-        if target not in self._files:
-            raise refusal(f"This build has no {target}.")
-        if target not in self._exports:
-            self.add(target, chain)
+            circle = " -> ".join((*chain[chain.index(target) :], target))
+            raise LinkError(path, statement, f"Imports run in a circle: {circle}.")
+        self._add(target, chain)
         names = [name.strip() for name in statement[1].split(",") if name.strip()]
         for name in names:
-            if name not in self._exports[target]:
-                raise refusal(_FORMS if " " in name else f"{target} does not export {name}.")
-        return f'const {{ {self._constants(target, names)} }} = $modules["{target}"];\n'
+            if name not in self.modules[target].exports:
+                problem = _FORMS if " " in name else f"{target} does not export {name}."
+                raise LinkError(path, statement, problem)
+        return target, f"const{{{self._constants(target, names)}}}={self._slot(target)};"
+
+    def _defer(self, path: str, call: re.Match[str]) -> str:
+        """The expression that takes the place of an `import()`."""
+        target = self._resolve(path, call, call[1])
+        if path.startswith("probe/"):
+            raise LinkError(path, call, "The probe runs in the page's world, where nothing loads on demand.")
+        if target not in self.on_demand:
+            self.on_demand.append(target)
+        return f"{self._slot(LOADER)}.importOnDemand({json.dumps(target)},()=>{self._slot(target)})"
+
+    def _resolve(self, path: str, match: re.Match[str], relative: str) -> str:
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
+        if target not in self._files:
+            raise LinkError(path, match, f"This build has no {target}.")
+        return target
+
+    def _slot(self, path: str) -> str:
+        return f"$m[{self._numbers.setdefault(path, len(self._numbers))}]"
 
     def _constants(self, path: str, names: list[str]) -> str:
-        return ", ".join(name for name in names if self.variables.get(name) != path)
+        return ",".join(name for name in names if self._variables.get(name) != path)
 
 
 def _refuse_other_forms(path: str, source: str) -> None:
     rest = source
-    for known in (_COMMENT, _IMPORT, _EXPORT):
-        rest = known.sub(lambda match: "\n" * match[0].count("\n"), rest)
+    for known in (_IMPORT, _DYNAMIC_IMPORT, _EXPORT):
+        rest = known.sub(lambda match: re.sub(r"\S", " ", match[0]), rest)
     if other := _MODULE_SYNTAX.search(rest):
-        raise LinkError(path, rest, other.start(), _FORMS)
+        raise LinkError(path, other, _FORMS)

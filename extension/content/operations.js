@@ -1,143 +1,68 @@
 /** What the background can ask of a frame. */
 
 import { aim, viewportHolds } from "./act/aim.js";
-import { beginCellEdit, cellEditor, verifyCell } from "./act/cell.js";
 import { commitLater } from "./act/commit.js";
-import { syntheticDrag, verifyDrop } from "./act/drag.js";
-import { dropPoint, isOnOtherSide, nextDragPoint } from "./act/drop-place.js";
-import { lostSpacing, pasteIntoEditor, untilSelectionHeard } from "./act/editor.js";
-import { dropFiles, fileLinkOf, setFiles, uploadWays } from "./act/files.js";
-import { focusForKeys, prepareFill, replaceAtOnce } from "./act/fill.js";
 import { frameBelow, throughFrame } from "./act/frames.js";
-import {
-  focusTakesText,
-  isCollapsed,
-  keepsText,
-  optionMeant,
-  refuseOption,
-  scrollToOption,
-  verifyPick,
-} from "./act/pick.js";
-import { noteTextBefore, stepperValue, verifyFill, verifyTyping } from "./act/read-back.js";
-import { scrollPage, scrollPosition } from "./act/scroll.js";
-import { clearSelection, countWords, newSelection, selectWords } from "./act/select-text.js";
 import { settle } from "./act/settle.js";
-import { openTable, readTable, stopTable, weighTable } from "./act/tables/read.js";
-import { showsTag } from "./act/tags.js";
 import { checkIn } from "./act/waiting-for.js";
 import { dropTicksOfIdleAction, standBy, standDown } from "./act/watch.js";
 import { frameIdOf, knock, learnFrames, learnKnock, listFrames, placeInParent } from "./dom/frame-ids.js";
 import { frameBoxes } from "./dom/frames.js";
 import { stopWatching } from "./dom/mutations.js";
+import { onDemand } from "./dom/on-demand.js";
 import { nextFrame } from "./dom/timing.js";
 import { isShown } from "./dom/visibility.js";
 import { syntheticInsert } from "./input/editing.js";
 import { armInput, endGesture, gesture, gestureNotes } from "./input/gesture.js";
-import { syntheticKeys } from "./input/keyboard.js";
-import { syntheticClick, syntheticHover } from "./input/pointer.js";
 import { stopWatchingSecrets } from "./input/secrets.js";
 import { openChanges } from "./see/changes.js";
 import { describeTarget, frameSourceOf } from "./see/describe.js";
-import { openFind, showsText } from "./see/find.js";
-import { boxesOf, labelPlaces, measurePage } from "./see/geometry.js";
 import { locate, othersWithRole } from "./see/locate.js";
-import { openMarkdown } from "./see/markdown.js";
 import { scrollViewportTo, untilPainted } from "./see/painting.js";
 import { elementOf } from "./see/refs.js";
 import { secretBoxes } from "./see/secret-boxes.js";
 import { openSnapshot, pageFacts } from "./see/snapshot.js";
-import { documentSource } from "./see/source.js";
 import { readStream } from "./see/streams.js";
 
 /** Each takes one object of arguments, and gives what can be sent as JSON. */
 export const OPERATIONS = {
   aim,
-  beginCellEdit,
   armInput,
-  boxesOf,
-  cellEditor,
   checkIn,
-  clearSelection,
   commitLater,
-  countWords,
   describeTarget,
-  documentSource,
-  dropFiles,
-  dropPoint,
   endAction: () => {
     endGesture();
     standDown();
   },
-  fileLinkOf,
-  focusForKeys,
-  focusTakesText,
   frameBelow,
   frameBoxes,
   frameSourceOf,
-  isCollapsed,
-  isOnOtherSide,
-  keepsText,
-  labelPlaces,
   learnFrames,
   learnKnock,
   listFrames,
   knock,
   placeInParent,
   locate,
-  lostSpacing,
-  measurePage,
-  newSelection,
-  nextDragPoint,
   nextFrame,
-  noteTextBefore,
-  openFind,
-  openMarkdown,
   openSnapshot,
-  openTable,
-  optionMeant,
   othersWithRole,
   pageFacts,
-  pasteIntoEditor,
-  prepareFill,
   readStream,
-  readTable,
-  refuseOption,
-  replaceAtOnce,
-  scrollPage,
-  scrollPosition,
-  scrollToOption,
   scrollViewportTo,
   secretBoxes,
-  selectWords,
-  setFiles,
   settle,
-  showsTag,
-  showsText,
   standBy,
-  stepperValue,
-  stopTable,
+  syntheticInsert,
   stopWatching: () => {
     stopWatching();
     stopWatchingSecrets();
     endGesture();
     standDown();
   },
-  syntheticClick,
-  syntheticDrag,
-  syntheticHover,
-  syntheticInsert,
-  syntheticKeys,
   throughFrame,
   untilPainted,
-  untilSelectionHeard,
-  uploadWays,
-  verifyCell,
-  verifyDrop,
-  verifyFill,
-  verifyPick,
-  verifyTyping,
   viewportHolds,
-  weighTable,
   openChanges() {
     dropTicksOfIdleAction();
     return openChanges(gestureNotes);
@@ -153,4 +78,44 @@ export const OPERATIONS = {
     text: gesture?.edited,
   }),
   pointerVerdict: () => gesture?.verdict ?? null,
+  // The rest is injected when a page first needs it.
+  ...onDemand(() => import("./act/cell.js"), "beginCellEdit", "cellEditor", "verifyCell"),
+  ...onDemand(() => import("./act/drag.js"), "syntheticDrag", "verifyDrop"),
+  ...onDemand(() => import("./act/drop-place.js"), "dropPoint", "isOnOtherSide", "nextDragPoint"),
+  ...onDemand(() => import("./act/files.js"), "dropFiles", "fileLinkOf", "setFiles", "uploadWays"),
+  ...onDemand(
+    () => import("./act/select-text.js"),
+    "clearSelection",
+    "countWords",
+    "newSelection",
+    "selectWords",
+  ),
+  ...onDemand(() => import("./act/editor.js"), "lostSpacing", "pasteIntoEditor", "untilSelectionHeard"),
+  ...onDemand(() => import("./act/fill.js"), "focusForKeys", "prepareFill", "replaceAtOnce"),
+  ...onDemand(
+    () => import("./act/pick.js"),
+    "focusTakesText",
+    "isCollapsed",
+    "keepsText",
+    "optionMeant",
+    "refuseOption",
+    "scrollToOption",
+    "verifyPick",
+  ),
+  ...onDemand(
+    () => import("./act/read-back.js"),
+    "noteTextBefore",
+    "stepperValue",
+    "verifyFill",
+    "verifyTyping",
+  ),
+  ...onDemand(() => import("./act/scroll.js"), "scrollPage", "scrollPosition"),
+  ...onDemand(() => import("./act/tags.js"), "showsTag"),
+  ...onDemand(() => import("./act/tables/read.js"), "openTable", "readTable", "stopTable", "weighTable"),
+  ...onDemand(() => import("./input/keyboard.js"), "syntheticKeys"),
+  ...onDemand(() => import("./input/pointer.js"), "syntheticClick", "syntheticHover"),
+  ...onDemand(() => import("./see/find.js"), "openFind", "showsText"),
+  ...onDemand(() => import("./see/geometry.js"), "boxesOf", "labelPlaces", "measurePage"),
+  ...onDemand(() => import("./see/markdown.js"), "openMarkdown"),
+  ...onDemand(() => import("./see/source.js"), "documentSource"),
 };

@@ -18,6 +18,7 @@ export type KeptAnswer = PageDialog & { accept: boolean; text?: string };
 
 export type Notice =
   | { notice: "pause"; ms: number }
+  | { notice: "inject"; file: string }
   | { notice: "open"; url: string }
   | { notice: "secret"; secret: import("./secrets.js").Secret }
   | { notice: "console"; messages: ConsoleMessage[] }

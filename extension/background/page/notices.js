@@ -21,6 +21,19 @@ import { keepSecret } from "../tab/secrets.js";
 const MOST_POPUPS_PER_ACTION = 3;
 
 /**
+ * Injects the script that a frame's core script asks for. The frame reports a failure itself.
+ * @param {string} file
+ * @param {chrome.runtime.MessageSender} sender
+ */
+async function injectOnDemand(file, { tab, frameId = 0 }) {
+  if (!tab?.id || !/^content\/[\w/-]+\.js$/.test(file)) return;
+  const target = { tabId: tab.id, frameIds: [frameId] };
+  await chrome.scripting
+    .executeScript({ target, files: [`/${file}`], injectImmediately: true })
+    .catch(ignore);
+}
+
+/**
  * Opens what synthetic input would have opened, had the pop-up blocker believed it.
  * @param {TabState} opener
  * @param {string} url
@@ -76,6 +89,7 @@ export function hearNotices() {
     const state = tabStates.get(sender.tab?.id ?? -1);
     if (message.notice === "pause")
       sleep(Math.min(Number(message.ms), LONGEST_PAGE_SLEEP_MS)).then(() => reply(null));
+    else if (message.notice === "inject") injectOnDemand(message.file, sender).finally(() => reply(null));
     // The background may have stopped since the tab was last used.
     else if (message.notice === "secret") keepSecret(message.secret).finally(() => reply(null));
     else if (state)

@@ -3,6 +3,8 @@
 import { announceMovedFocus } from "../dom/focus-events.js";
 import { sendProbeEvent } from "../dom/probe.js";
 
+/** @typedef {{button?: number, buttons?: number, modifiers?: string[], detail?: number}} PointerState */
+
 /**
  * @param {HTMLInputElement} input
  * @param {string} value
@@ -36,6 +38,38 @@ export function modifierFlags(modifiers) {
     metaKey: modifiers.includes("Meta"),
     shiftKey: modifiers.includes("Shift"),
   };
+}
+
+/**
+ * @param {Element} target
+ * @param {string} type
+ * @param {Point} point
+ * @param {PointerState & {relatedTarget?: Element | null}} state
+ * @returns {boolean} False if the page prevented the default.
+ */
+export function firePointer(target, type, point, { modifiers = [], ...state }) {
+  const travels = !/enter|leave/.test(type);
+  const init = {
+    bubbles: travels,
+    cancelable: travels,
+    composed: travels,
+    view: window,
+    clientX: point.x,
+    clientY: point.y,
+    screenX: screenX + point.x,
+    screenY: screenY + point.y,
+    ...modifierFlags(modifiers),
+    ...state,
+  };
+  if (type.startsWith("mouse") || type === "dblclick")
+    return target.dispatchEvent(new MouseEvent(type, init));
+  const button = /move|over|out|enter|leave/.test(type) ? -1 : init.button;
+  const pressure = init.buttons ? 0.5 : 0;
+  // Firefox gives the mouse pointer id 0 and Chromium 1; capturing any other id throws.
+  const pointerId = chrome.dom ? 1 : 0;
+  return target.dispatchEvent(
+    new PointerEvent(type, { ...init, button, pressure, pointerId, pointerType: "mouse", isPrimary: true }),
+  );
 }
 
 /**

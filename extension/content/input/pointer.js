@@ -6,13 +6,13 @@ import { ancestorsOf, encloses, focusedElement, isElement, isTextField } from ".
 import { probeEventType, sendProbeEvent } from "../dom/probe.js";
 import { nextFrame, pause } from "../dom/timing.js";
 import { reaches } from "../see/surfaces.js";
-import { asInput, modifierFlags } from "./events.js";
+import { asInput, firePointer } from "./events.js";
 import { isFocusable, moveFocus } from "./focus.js";
 import { gesture } from "./gesture.js";
 import { imitateHover } from "./hover-style.js";
 import { selectOnPress } from "./selecting.js";
 
-/** @typedef {{button?: number, buttons?: number, modifiers?: string[], detail?: number}} PointerState */
+/** @import { PointerState } from "./events.js" */
 
 /** @type {HTMLElement | null} */
 let hovered = null;
@@ -28,38 +28,6 @@ function noteCapture(event) {
 /** @param {Point} point */
 function pointerTarget(point) {
   return (captureTarget?.isConnected ? captureTarget : elementAt(point)) ?? document.documentElement;
-}
-
-/**
- * @param {Element} target
- * @param {string} type
- * @param {Point} point
- * @param {PointerState & {relatedTarget?: Element | null}} state
- * @returns {boolean} False if the page prevented the default.
- */
-export function firePointer(target, type, point, { modifiers = [], ...state }) {
-  const travels = !/enter|leave/.test(type);
-  const init = {
-    bubbles: travels,
-    cancelable: travels,
-    composed: travels,
-    view: window,
-    clientX: point.x,
-    clientY: point.y,
-    screenX: screenX + point.x,
-    screenY: screenY + point.y,
-    ...modifierFlags(modifiers),
-    ...state,
-  };
-  if (type.startsWith("mouse") || type === "dblclick")
-    return target.dispatchEvent(new MouseEvent(type, init));
-  const button = /move|over|out|enter|leave/.test(type) ? -1 : init.button;
-  const pressure = init.buttons ? 0.5 : 0;
-  // Firefox gives the mouse pointer id 0 and Chromium 1; capturing any other id throws.
-  const pointerId = chrome.dom ? 1 : 0;
-  return target.dispatchEvent(
-    new PointerEvent(type, { ...init, button, pressure, pointerId, pointerType: "mouse", isPrimary: true }),
-  );
 }
 
 /**

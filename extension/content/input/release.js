@@ -1,8 +1,7 @@
 /** The press and release around a value. Many pages take a value only once the hand has let go. */
 
 import { boxOf } from "../dom/boxes.js";
-import { setValue } from "./events.js";
-import { firePointer } from "./pointer.js";
+import { firePointer, setValue } from "./events.js";
 
 const THUMB_WIDTH = 16;
 

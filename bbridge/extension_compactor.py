@@ -1,0 +1,47 @@
+"""Remove comments and spare spaces from JavaScript, so that a page has less to load.
+
+Names stay, and so does the line break after each statement, which keeps stack traces readable.
+"""
+
+import re
+from functools import cache
+
+import tree_sitter_javascript
+from tree_sitter import Language, Parser, Query, QueryCursor
+
+# Spaces are needed between two words, in `1 .toFixed()`, and where `+ +`, `- -` or `< !--` would join.
+_SPACES = re.compile(rb"((?<=[\w$\x80-\xff]) (?=[\w$\x80-\xff])|(?<=\d) (?=\.)|(?<=[-+<]) (?=[-+!]))| ")
+_SPARE_BREAKS = re.compile(rb"(?<=[{(\[,])\n+|\n+(?=[\n})\].])")
+_LITERAL = b"\0"
+# Stands for a line break that may go. It is white space too, and lets errors name a line of the source.
+SPARE_BREAK = "\v"
+
+
+@cache
+def compact(source: str) -> str:
+    data = source.encode()
+    parser, query = _grammar()
+    nodes = QueryCursor(query).captures(parser.parse(data).root_node).get("token", [])
+    code: list[bytes] = []
+    literals: list[bytes] = []
+    at = 0
+    for node in sorted(nodes, key=lambda node: node.start_byte):
+        code.append(data[at : node.start_byte])
+        at = node.end_byte
+        text = data[node.start_byte : at]
+        if node.type == "comment":
+            code.append(b"\n" * text.count(b"\n") or b" ")
+        else:
+            # A regular expression could join a word after it as its flags, or a division before it.
+            literals.append(b" %s " % text if node.type == "regex" else text)
+            code.append(_LITERAL)
+    rest = _SPACES.sub(rb"\1", re.sub(rb"[ \t]+", b" ", b"".join(code) + data[at:]))
+    rest = _SPARE_BREAKS.sub(lambda match: SPARE_BREAK.encode() * len(match[0]), rest)
+    pieces = zip(rest.split(_LITERAL), [*literals, b""], strict=True)
+    return b"".join(piece + literal for piece, literal in pieces).decode()
+
+
+@cache
+def _grammar() -> tuple[Parser, Query]:
+    language = Language(tree_sitter_javascript.language())
+    return Parser(language), Query(language, "[(comment) (string_fragment) (escape_sequence) (regex)] @token")
