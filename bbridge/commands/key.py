@@ -10,7 +10,7 @@ from bbridge.commands import target
 from bbridge.commands.arguments import Parser
 from bbridge.commands.client import Client, printable, run_to_end
 from bbridge.commands.failure import CommandError
-from bbridge.core.addresses import parse_site
+from bbridge.core.addresses import parse_sites
 from bbridge.core.errors import ConfigError, ToolError
 from bbridge.core.keys import Terms
 from bbridge.core.limits import CALL_SECONDS
@@ -73,20 +73,12 @@ def _parser() -> Parser:
 def _order(options: argparse.Namespace) -> dict[str, Any]:
     if options.name is None:
         return {"do": "list"} if options.list else {"do": "revoke", "name": options.revoke}
-    sites = []
-    for typed in (
-        part for each in options.allow_site or () for part in each.replace(",", " ").split() or [""]
-    ):
-        try:
-            site, warning = parse_site(typed)
-        except ConfigError:
-            raise CommandError(
-                f"--allow-site {typed!r}: expected a host such as example.com or *.example.com. "
-                "For every site that the gateway allows, leave it out."
-            ) from None
-        sites.append(site)
-        if warning:
-            print(f"bbridge key: this key allows {site} on every port.", file=sys.stderr)
+    try:
+        sites = list(parse_sites(options.allow_site or ()))
+    except ConfigError as error:
+        # A key has no --allow-url.
+        problem = str(error).partition("; to allow only")[0]
+        raise CommandError(f"{problem}. For every site that the gateway allows, leave it out.") from None
     seconds = _seconds(_USUAL_DURATION if options.expires is None else options.expires)
     fields = {
         "name": options.name,

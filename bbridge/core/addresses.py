@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -13,15 +14,16 @@ DEFAULT_PORT = 17833
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
 RESOURCE_METADATA = "/.well-known/oauth-protected-resource"
 _SITE = re.compile(
-    r"(?:https?://)?(?P<wildcard>\*\.)?(?P<host>\[[^\]]*\]|[^/:]+)(?P<port>:[0-9]+)?(?:/\*?)?", re.IGNORECASE
+    r"(?:https?://)?(?P<wildcard>\*\.)?(?P<host>\[[^\]]*\]|[^/:]+)(?::(?P<port>[0-9]{1,9}))?(?:/\*?)?",
+    re.IGNORECASE,
 )
 _HOST_NAME = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*")
 _SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
-def parse_site(typed: str) -> tuple[str, str | None]:
-    """An --allow-site value as `host` or `*.host`, and a warning if that is wider than what was typed."""
+def parse_site(typed: str) -> str:
+    """An --allow-site value as `host` or `*.host`, with `:port` if it names one."""
     text = typed.strip()
     match = _SITE.fullmatch(f"[{text}]" if ":" in text and is_ip_literal(text) and "[" not in text else text)
     host = _normal_host(match["host"]) if match else None
@@ -30,10 +32,42 @@ def parse_site(typed: str) -> tuple[str, str | None]:
             f"--allow-site {typed!r}: expected a host such as example.com or *.example.com; "
             "to allow only some paths, use --allow-url"
         )
-    site = (match["wildcard"] or "") + host
-    if match["port"]:
-        return site, f"--allow-site {text} allows {site} on every port; to allow one port, use --allow-url"
-    return site, None
+    if match["port"] and not 0 < int(match["port"]) < 65536:
+        raise ConfigError(f"--allow-site {typed!r}: a port is a number from 1 to 65535")
+    return (match["wildcard"] or "") + host + (f":{int(match['port'])}" if match["port"] else "")
+
+
+def parse_sites(values: Iterable[str]) -> tuple[str, ...]:
+    """The sites in --allow-site values, each of which may list several."""
+    sites: list[str] = []
+    for value in values:
+        parts = value.replace(",", " ").split() or [value]
+        # In `example,com` the comma is a mistyped dot, not a list of two hosts.
+        words = [part for part in parts if re.fullmatch(r"[\w-]+", part) and part.lower() != "localhost"]
+        if words and len(parts) > 1:
+            raise ConfigError(
+                f"--allow-site {value!r}: {words[0]!r} has no dot. Correct the list or, if that is a host, "
+                "give it an --allow-site of its own"
+            )
+        sites += map(parse_site, parts)
+    return tuple(dict.fromkeys(sites))
+
+
+def sites_overlap(one: str, other: str) -> bool:
+    """Whether some address is covered by both of two parsed sites."""
+    (host, port), (other_host, other_port) = _split_port(one), _split_port(other)
+    if port and other_port and port != other_port:
+        return False
+    return _covers(host, other_host) or _covers(other_host, host)
+
+
+def _split_port(site: str) -> tuple[str, str]:
+    host, _, port = site.rpartition(":")
+    return (host, port) if host and port.isdigit() else (site, "")
+
+
+def _covers(wider: str, host: str) -> bool:
+    return wider == host or (wider.startswith("*.") and f".{host}".endswith(wider[1:]))
 
 
 def shown_query(query: str) -> str:

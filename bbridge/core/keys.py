@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from bbridge.core import limits
-from bbridge.core.addresses import parse_site
+from bbridge.core.addresses import parse_site, sites_overlap
 from bbridge.core.errors import ConfigError, ToolError
 from bbridge.core.policy import Policy, Tier
 from bbridge.core.tokens import AGENT_NAME_RULE, KEY_PREFIX, is_agent_name, is_browser_id
@@ -43,7 +43,7 @@ class Terms:
             raise _bad(f"The gateway grants {policy.permission}, so a key cannot have {self.tier}.")
         # A pattern may allow any site in part. The browser applies both lists.
         for site in self.sites if policy.allow_sites and not policy.allow_urls else ():
-            if not any(_covers(allowed, site) or _covers(site, allowed) for allowed in policy.allow_sites):
+            if not any(sites_overlap(allowed, site) for allowed in policy.allow_sites):
                 raise _bad(f"The gateway does not allow {site}, so a key cannot.")
 
     def to_wire(self) -> dict[str, Any]:
@@ -102,7 +102,7 @@ def _sites(typed: object) -> tuple[str, ...]:
     if not (isinstance(typed, list) and all(isinstance(each, str) for each in typed)):
         raise _bad("A key's sites are a list of hosts.")
     try:
-        sites = tuple(dict.fromkeys(parse_site(each)[0] for each in typed[: 2 * limits.KEY_SITES]))
+        sites = tuple(dict.fromkeys(parse_site(each) for each in typed[: 2 * limits.KEY_SITES]))
     except ConfigError:
         raise _bad("A key's site is a host, such as example.com or *.example.com.") from None
     if len(typed) > limits.KEY_SITES or sum(map(len, sites)) > limits.KEY_SITES_CHARACTERS:
@@ -110,10 +110,6 @@ def _sites(typed: object) -> tuple[str, ...]:
             f"A key has at most {limits.KEY_SITES} sites, of {limits.KEY_SITES_CHARACTERS:,} characters."
         )
     return sites
-
-
-def _covers(wider: str, site: str) -> bool:
-    return wider == site or (wider.startswith("*.") and f".{site}".endswith(wider[1:]))
 
 
 def _bad(message: str) -> ToolError:

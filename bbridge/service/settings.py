@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bbridge.core import tokens
-from bbridge.core.addresses import DEFAULT_PORT, LOOPBACK_HOSTS, PublicUrl, parse_site
+from bbridge.core.addresses import DEFAULT_PORT, LOOPBACK_HOSTS, PublicUrl, parse_sites
 from bbridge.core.errors import ConfigError
 from bbridge.core.keys import browser_of
 from bbridge.core.policy import Policy, Tier
@@ -108,14 +108,11 @@ def _policy(options: Mapping[str, Any], warnings: list[str]) -> Policy:
         raise ConfigError(f"--permission {options['permission']!r}: expected {', '.join(Tier)}")
     for pattern in options["allow-url"]:
         check_pattern(pattern)
-    sites = [parse_site(site) for site in _split(options["allow-site"])]
-    warnings += filter(
-        None, [*map(pattern_warning, options["allow-url"]), *(warning for _, warning in sites)]
-    )
+    warnings += filter(None, map(pattern_warning, options["allow-url"]))
     return Policy(
         Tier(options["permission"]),
         tuple(dict.fromkeys(options["allow-url"])),
-        tuple(dict.fromkeys(site for site, _ in sites)),
+        parse_sites(options["allow-site"]),
         bool(options["allow-foreign-tabs"]),
     )
 

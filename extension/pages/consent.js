@@ -1,9 +1,9 @@
 /** The window in which the person allows or refuses an OAuth client, and chooses what its key may do. */
 
-import { CONSENT_PORT, withSubdomains } from "../shared/keys.js";
+import { CONSENT_PORT } from "../shared/keys.js";
 import { TIERS } from "../shared/protocol.js";
 import { CONSENT_SEEN_AFTER_MS } from "../shared/timings.js";
-import { readSites } from "../shared/typed-sites.js";
+import { readGrantedSites } from "../shared/typed-sites.js";
 import { InputError } from "../shared/typed.js";
 import { byId, field, make, setChildren, setText } from "./dom.js";
 import { fitWindow } from "./fit-window.js";
@@ -71,9 +71,9 @@ function show(signIn) {
 /** @param {string} typed */
 function readChosenSites(typed) {
   if (field("any-site").checked) return [];
-  const sites = readSites(typed);
+  const sites = readGrantedSites(typed);
   if (!sites.length) throw new InputError("consentNeedsSite");
-  return sites.map(withSubdomains);
+  return sites;
 }
 
 /** @param {string} typed */

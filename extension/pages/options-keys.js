@@ -1,8 +1,7 @@
 /** The options page's keys, for the chosen pairing: the list, revoking and making one. */
 
-import { withSubdomains } from "../shared/keys.js";
 import { LIMITS, TIERS } from "../shared/protocol.js";
-import { readSites } from "../shared/typed-sites.js";
+import { readGrantedSites } from "../shared/typed-sites.js";
 import { InputError, readName } from "../shared/typed.js";
 import { request, send } from "./background.js";
 import { byId, field, make, setChildren, setText, show } from "./dom.js";
@@ -139,7 +138,7 @@ function readKeyName(typed, keys) {
 
 /** @param {string} typed */
 function readKeySites(typed) {
-  const sites = readSites(typed);
+  const sites = readGrantedSites(typed);
   if (sites.length > LIMITS.KEY_SITES) throw new InputError("errorKeySites", String(LIMITS.KEY_SITES));
-  return sites.map(withSubdomains);
+  return sites;
 }

@@ -16,7 +16,10 @@ let listed = [];
 export async function startLimits(saved) {
   const sites = field("blocked-sites");
   field("own-tabs-only").onchange = () =>
-    save((old) => ({ ...old, ownTabsOnly: field("own-tabs-only").checked }));
+    save((old) => ({
+      ...old,
+      pairings: old.pairings.map((each) => ({ ...each, ownTabsOnly: field("own-tabs-only").checked })),
+    }));
   // A closing tab gets no change event, so the background finishes the draft.
   sites.oninput = () => chrome.storage.local.set({ sitesDraft: sites.value, isDraftBlocked: false });
   sites.onchange = byId("save-sites").onclick = saveSites;
@@ -46,7 +49,7 @@ async function saveSites() {
 }
 
 /** @param {Settings} settings */
-function showLimits({ ownTabsOnly, blockedSites }) {
+function showLimits({ pairings: [{ ownTabsOnly }], blockedSites }) {
   field("own-tabs-only").checked = ownTabsOnly;
   const sites = field("blocked-sites");
   const isEdited = sites.value !== listed.map(writeSite).join("\n");

@@ -51,7 +51,7 @@ function ruleRow(site, rule, closedBy) {
 }
 
 /** @param {Settings} settings */
-function showRules({ siteRules, blockedSites, unlistedSites }) {
+function showRules({ siteRules, blockedSites, pairings: [{ unlistedSites }] }) {
   field(`unlisted-${unlistedSites}`).checked = true;
   /** @type {[string, SiteRule][]} */
   const rules = [
@@ -74,7 +74,11 @@ function showRules({ siteRules, blockedSites, unlistedSites }) {
 export function startSiteRules(saved) {
   byId("rule-choice").append(...ruleOptions("read"));
   for (const choice of /** @type {const} */ (["allow", "ask"]))
-    field(`unlisted-${choice}`).onchange = () => updateSettings((old) => ({ ...old, unlistedSites: choice }));
+    field(`unlisted-${choice}`).onchange = () =>
+      updateSettings((old) => ({
+        ...old,
+        pairings: old.pairings.map((each) => ({ ...each, unlistedSites: choice })),
+      }));
   byId("rule-form").onsubmit = async (event) => {
     event.preventDefault();
     const sites = readField("rule-site", readSites);

@@ -9,7 +9,7 @@ export const CONSENT_PORT = "consent";
  * @typedef {object} KeyTerms
  * @property {string} name
  * @property {Tier} tier
- * @property {string[]} sites `a.test`, or `*.a.test` with its subdomains. None means all that the gateway allows.
+ * @property {string[]} sites A list that grants; see sites.js. None means all that the gateway allows.
  * @property {number} seconds
  */
 
@@ -28,8 +28,3 @@ export const CONSENT_PORT = "consent";
  */
 
 /** @typedef {{terms: KeyTerms | null}} Consent Null refuses. */
-
-/** @param {string} host As a key's site, with its subdomains. */
-export function withSubdomains(host) {
-  return /^[\d.]+$|^\[/.test(host) ? host : `*.${host}`;
-}

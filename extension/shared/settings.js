@@ -1,5 +1,6 @@
 /** What the person has set, kept in this profile only: a token must not sync to other machines. */
 
+import { splitRule } from "./sites.js";
 import { wholeSite } from "./typed-sites.js";
 
 /**
@@ -15,16 +16,16 @@ import { wholeSite } from "./typed-sites.js";
  * @property {string} name "" to go by the gateway's address.
  * @property {boolean} isOn
  * @property {import("./protocol.js").Tier} ceiling The most that agents may do, whatever the gateway allows.
+ * @property {boolean} ownTabsOnly Overrules the gateway's --allow-foreign-tabs.
+ * @property {"allow" | "ask"} unlistedSites Whether the person is asked before an agent first uses a site with no rule.
  * @typedef {Address & PairingChoices} PairingSettings
  */
 
 /**
  * @typedef {object} Settings
  * @property {PairingSettings[]} pairings Never empty: an unpaired browser has one with no address.
- * @property {boolean} ownTabsOnly Overrules a gateway's --allow-foreign-tabs.
- * @property {string[]} blockedSites Hosts; each covers its subdomains. Their rule is "never".
- * @property {Record<string, Exclude<SiteRule, "never">>} siteRules The other rules, by host.
- * @property {"allow" | "ask"} unlistedSites Whether the person is asked before an agent first uses one.
+ * @property {string[]} blockedSites Hosts with their subdomains, and networks. Their rule is "never".
+ * @property {Record<string, Exclude<SiteRule, "never">>} siteRules The other rules, by the names that sites.js describes.
  */
 
 /** @typedef {"allow" | "read" | "ask" | "never"} SiteRule */
@@ -32,18 +33,21 @@ import { wholeSite } from "./typed-sites.js";
 const FORMAT = 2;
 
 /** @type {Omit<Settings, "pairings">} */
-const DEFAULTS = {
-  ownTabsOnly: false,
-  blockedSites: [],
-  siteRules: {},
-  unlistedSites: "allow",
-};
+const DEFAULTS = { blockedSites: [], siteRules: {} };
 
 /** @type {Address} */
 export const NO_ADDRESS = { gateway: "", token: "", browserId: "default" };
 
 /** @type {PairingSettings} */
-export const FIRST_PAIRING = { id: "default", name: "", ...NO_ADDRESS, ceiling: "full", isOn: true };
+export const FIRST_PAIRING = {
+  id: "default",
+  name: "",
+  ...NO_ADDRESS,
+  ceiling: "full",
+  ownTabsOnly: false,
+  unlistedSites: "allow",
+  isOn: true,
+};
 
 export async function loadSettings() {
   return fromStored((await chrome.storage.local.get("settings")).settings);
@@ -79,7 +83,7 @@ export function updatePairing(id, change) {
 export function withSiteRule(settings, site, rule) {
   const blockedSites = settings.blockedSites.filter((each) => each !== site);
   const siteRules = Object.fromEntries(Object.entries(settings.siteRules).filter(([each]) => each !== site));
-  if (rule === "never") blockedSites.push(site);
+  if (rule === "never") blockedSites.push(splitRule(site).host);
   else if (rule) siteRules[site] = rule;
   return { ...settings, blockedSites, siteRules };
 }
@@ -92,12 +96,12 @@ export function onSettingsChanged(listener) {
 }
 
 /**
- * A further pairing. It starts at the first one's ceiling, so that adding one never lifts a limit unseen.
+ * A further pairing. It starts at the first one's limits, so that adding one never lifts a limit unseen.
  * @param {PairingSettings[]} pairings
  * @returns {PairingSettings}
  */
-export function newPairing([{ ceiling }]) {
-  return { ...FIRST_PAIRING, id: crypto.randomUUID().slice(0, 8), ceiling };
+export function newPairing([{ ceiling, ownTabsOnly, unlistedSites }]) {
+  return { ...FIRST_PAIRING, id: crypto.randomUUID().slice(0, 8), ceiling, ownTabsOnly, unlistedSites };
 }
 
 /** @param {Pick<PairingSettings, "name" | "gateway">} pairing */
@@ -108,6 +112,15 @@ export function nameOf({ name, gateway }) {
 /** @param {string} gateway */
 export function shortAddress(gateway) {
   return gateway.replace(/^wss?:\/\/|\/$/g, "");
+}
+
+/**
+ * Whether two addresses name the same browser at the same gateway, so that the later one renews the earlier.
+ * @param {Address} one
+ * @param {Address} other
+ */
+export function isSameSlot(one, other) {
+  return one.gateway === other.gateway && one.browserId === other.browserId;
 }
 
 /**
@@ -133,10 +146,13 @@ function toStored({ pairings: [first, ...morePairings], ...limits }) {
  */
 function fromStored(stored = {}) {
   const limits = complete(DEFAULTS, stored);
+  // Release 1.1 kept these two once, for all pairings.
+  const { ownTabsOnly, unlistedSites } = complete(FIRST_PAIRING, stored);
+  const defaults = { ...FIRST_PAIRING, ownTabsOnly, unlistedSites };
   return {
     ...limits,
     blockedSites: [...new Set(limits.blockedSites.map(wholeSite))],
-    pairings: [stored, ...(stored.morePairings ?? [])].map((each) => complete(FIRST_PAIRING, each)),
+    pairings: [stored, ...(stored.morePairings ?? [])].map((each) => complete(defaults, each)),
   };
 }
 

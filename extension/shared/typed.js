@@ -1,6 +1,7 @@
 /** Reads what people type or paste into settings, and says what is wrong with it otherwise. */
 
 import { DEFAULT_PORT } from "./protocol.js";
+import { unwrapPairing } from "./wrapped.js";
 
 /** `message` is the name of a message in _locales, and `detail` fills its one blank. */
 export class InputError extends Error {
@@ -16,6 +17,8 @@ const SOCKET_SCHEMES = { ws: "ws", wss: "wss", http: "ws", https: "wss" };
 // It ends at a space, a quote, or typographic or Chinese punctuation.
 const PAIRING = /([^\s"'`<>#]+)#((?:\S*&)?token=[^\s"'`<>\u2010-\u2027\u3000-\u303f\uff00-\uffef]*)/;
 const CLOSING_PUNCTUATION = /[.,;:!?)\]}*"'`>”’。，；！？）]+$/;
+// Its text may be the string again, cut short or escaped, so only its target counts.
+const MARKDOWN_LINK = /\[[^\]]*\]\s*\(<?(?=(?:wss?|https?):\/\/)([^)>]*)>?\)/gi;
 const HOST = /^(?:\[[\da-f:.]+\]|[\w-]+(?:\.[\w-]+)*\.?)$/;
 
 /**
@@ -26,7 +29,7 @@ export function readGateway(typed) {
   const text = tidy(typed)
     .replace(/\s*([:/])\s*/g, "$1")
     .replace(/[?#].*$/s, "")
-    .replace(/(?<=:\d+|\/)[.,;。]$/, "")
+    .replace(/(?<=:\d+|\/|\/mcp(?:\/[\w-]+)?)[.,;。]$/, "")
     .replace(/^(wss?|https?)(?::\/(?!\/)|;?\/\/)/i, "$1://");
   if (!text) throw new InputError("errorAddressEmpty");
   const [, written, rest] = /^(?:([a-z][a-z\d+.-]*):\/\/)?(.*)$/is.exec(text) ?? [];
@@ -52,15 +55,28 @@ export function readGateway(typed) {
  * @param {string} typed
  */
 export function splitPairing(typed) {
-  const [, address, fragment] = PAIRING.exec(typed.replace(/\p{Cf}/gu, "").replaceAll("&amp;", "&")) ?? [];
+  const text = typed
+    .replace(/\p{Cf}/gu, "")
+    .replaceAll("&amp;", "&")
+    .replace(/\\(?=[_&#])/g, "")
+    .replace(MARKDOWN_LINK, (_, target) => ` ${target.replace(/\s+"[^"]*"$|\s/g, "")} `);
+  const [, address, fragment] = PAIRING.exec(unwrapPairing(text)) ?? [];
   if (!address) return null;
   // Unlike in a form's query, "+" stands for itself here: base64 tokens contain it.
   const fields = new URLSearchParams(fragment.replaceAll("+", "%2B"));
   return {
     gateway: /(?:wss?|https?):\/\/(?!.*:\/\/).*/i.exec(address)?.[0] ?? address,
     token: fields.get("token") ?? "",
-    browserId: fields.get("id")?.replace(CLOSING_PUNCTUATION, "") || "default",
+    browserId: fields.get("id")?.replace(CLOSING_PUNCTUATION, "") || browserIdIn(address) || "default",
   };
+}
+
+/**
+ * The browser that an MCP URL names, such as `laptop` in `https://host/mcp/laptop`, or "".
+ * @param {string} typed
+ */
+export function browserIdIn(typed) {
+  return /\/mcp\/([\w-]+)\/*(?:[?#].*|[.,;。])?$/s.exec(tidy(typed))?.[1] ?? "";
 }
 
 /**
@@ -80,7 +96,9 @@ export function tokenReadings(typed) {
 
 /** @param {string} typed */
 export function readToken(typed) {
-  const token = typed.trim().replace(/^Bearer\s+/i, "");
+  const trimmed = typed.trim().replace(/^Bearer\s+/i, "");
+  // A text field turns the line break in a wrapped token into a space.
+  const token = /^(?:[\da-f]\s*){48}$/.test(trimmed) ? trimmed.replace(/\s/g, "") : trimmed;
   if (!token) throw new InputError("errorTokenEmpty");
   if (/^bba_[\da-f]{64}$/.test(token)) throw new InputError("errorTokenAgentKey");
   return token;

@@ -31,8 +31,8 @@ def test_a_key_is_made_by_keyboard_listed_with_its_use_and_revoked_with_one_clic
     options.fill("#key-name", " night  job ")
     options.press("Tab", "ArrowDown", "Tab", "Tab", *"My Shop", "Enter")
     says(options, "#key-sites-error", "“My Shop” is not a site")
-    options.press("Control+a", *"https://www.a.test/cart", "Enter")
-    says(options, "#key-list", "Browse and act · *.a.test")
+    options.press("Control+a", *"https://a.test/cart", "Enter")
+    says(options, "#key-list", "Browse and act · a.test")
     says(options, "#new-key-help", f"{gateway.url}/mcp/{browser_id}")
     assert "night job" in options.text("#key-list") and "Never used" in options.text("#key-list")
 

@@ -127,7 +127,7 @@ def test_a_new_site_is_asked_about_however_an_agent_comes_to_it(agent, person, b
     assert "Arrived" in str(following.result(5))
     assert len(site.seen("/hop")) == 1
     assert (person.settings["siteRules"], person.settings["blockedSites"]) == (
-        {"a.test": "allow"},
+        {"=a.test": "allow"},
         ["c.test"],
     )
 

@@ -23,6 +23,7 @@ function matches(condition, { tabId, url, from }) {
     (!initiatorDomains || covers(initiatorDomains, from)) &&
     (!requestDomains || covers(requestDomains, hostOf(url))) &&
     !covers(excludedRequestDomains ?? [], hostOf(url)) &&
+    (!condition.urlFilter?.startsWith("||") || hostOf(url).startsWith(condition.urlFilter.slice(2))) &&
     new RegExp(condition.regexFilter ?? "").test(url)
   );
 }
@@ -35,15 +36,25 @@ function leaves(rules, request) {
 const anyGroup = fc.record({
   hosts: fc.subarray(HOSTS, { minLength: 1 }),
   offer: fc.record({
-    allowSites: fc.subarray([...HOSTS, "*.a.test"]),
+    allowSites: fc.subarray([...HOSTS, "*.a.test", "b.test:3000", "*.a.test:443"]),
     allowUrls: fc.subarray(["^https://c\\.test/", "/page$"]),
   }),
-  key: fc.option(fc.record({ sites: fc.subarray([...HOSTS, "*.a.test", "*.sub.a.test"]) }), {
-    nil: undefined,
-  }),
+  key: fc.option(
+    fc.record({
+      sites: fc.subarray([...HOSTS, "*.a.test", "*.sub.a.test", "10.0.1.7:3000", "10.0.1.7:443"]),
+    }),
+    {
+      nil: undefined,
+    },
+  ),
   limits: fc.record({
-    blockedSites: fc.subarray(HOSTS, { maxLength: 1 }),
-    siteRules: fc.constantFrom({}, { "a.test": "read" }, { "b.test": "allow" }),
+    blockedSites: fc.subarray([...HOSTS, "10.0.0.0/23", "10.0.1.4/30", "10.0.2.0/24"], { maxLength: 1 }),
+    siteRules: fc.constantFrom(
+      {},
+      { "a.test": "read" },
+      { "b.test": "allow" },
+      { "=a.test": "allow", "=b.test:3000": "allow" },
+    ),
     unlistedSites: fc.constantFrom("allow", "allow", "ask"),
   }),
 });
@@ -57,7 +68,8 @@ test("each tab obeys its own grant, the person's none, and a new tab its opener'
       listFits: true,
     }));
     const rules = rulesFor(groups, [...groups.keys(), PERSONS_TAB]);
-    for (const url of [...HOSTS, "deep.sub.a.test"].flatMap((host) => [
+    for (const url of [...HOSTS, "deep.sub.a.test", "www.a.test", "10.0.1.7"].flatMap((host) => [
+      ...[":3000", ":300", ":30001", ""].map((port) => `http://${host}${port}/`),
       `https://${host}/`,
       `https://${host}/page`,
     ])) {

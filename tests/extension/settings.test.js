@@ -27,12 +27,31 @@ beforeEach(() => local.remove(Object.keys(local.stored)));
 test("what release 1.0 stored is the first pairing, and stays where 1.0 reads it", async () => {
   const old = { ...HOME, ...LIMITS };
   await local.set({ settings: { ...old, format: 1 } });
-  const { pairings, ownTabsOnly, blockedSites } = await loadSettings();
-  assert.deepEqual(pairings, [{ id: "default", name: "", ...HOME, ceiling: "read-only", isOn: true }]);
-  assert.deepEqual([ownTabsOnly, blockedSites], [true, ["bank.test"]]);
+  const { pairings, blockedSites } = await loadSettings();
+  assert.deepEqual(pairings, [
+    {
+      id: "default",
+      name: "",
+      ...HOME,
+      ceiling: "read-only",
+      ownTabsOnly: true,
+      unlistedSites: "allow",
+      isOn: true,
+    },
+  ]);
+  assert.deepEqual(blockedSites, ["bank.test"]);
 
   await startWithBuild(WORK);
   for (const [name, value] of Object.entries(old)) assert.deepEqual(local.stored.settings[name], value);
+});
+
+test("the limits that release 1.1 kept for all pairings hold for each", async () => {
+  await local.set({
+    settings: { ...HOME, ownTabsOnly: true, unlistedSites: "ask", morePairings: [{ id: "2", ...WORK }] },
+  });
+  await updatePairing("default", { ownTabsOnly: false, unlistedSites: "allow" });
+  const limits = (await loadSettings()).pairings.map((each) => `${each.ownTabsOnly} ${each.unlistedSites}`);
+  assert.deepEqual(limits, ["false allow", "true ask"]);
 });
 
 test("a stored www. entry closes its whole site", async () => {

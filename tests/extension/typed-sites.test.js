@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { readSites, sortSites, writeSite } from "../../extension/shared/typed-sites.js";
+import { closestRule, grantsUrl, isUnder } from "../../extension/shared/sites.js";
+import { readGrantedSites, readSites, sortSites, writeSite } from "../../extension/shared/typed-sites.js";
 
 test("a site is read however it is typed", () => {
   for (const typed of [
@@ -43,4 +44,64 @@ test("a host with no dot is taken when it is plainly meant, and reads back as it
   const sites = readSites("localhost http://intranet/ nas:5000 *.gov www.com [::1]");
   assert.deepEqual(sites, ["localhost", "intranet", "nas", "gov", "www.com", "[::1]"]);
   assert.deepEqual(readSites(sites.map(writeSite).join("\n")), sites);
+});
+
+test("a network is blocked whole, however it is typed", () => {
+  for (const typed of [
+    "192.168.1.0/24",
+    "192.168.1.*",
+    "192.168.1.77/24",
+    "http://192.168.1.x/",
+    "192.168.1.0/255.255.255.0",
+  ])
+    assert.deepEqual(readSites(typed), ["192.168.1.0/24"], typed);
+  const sites = readSites("10.*,172.16.0.0/12 192.168.*.* 10.0.0.1/32 http://10.0.0.2/24");
+  assert.deepEqual(sites, ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "10.0.0.1", "10.0.0.2"]);
+  assert.deepEqual(readSites(sites.map(writeSite).join("\n")), sites);
+  const hosts = ["172.16.0.0", "172.31.255.255", "[::ffff:ac10:1]", "172.32.0.0", "172.16.0.1.test"];
+  assert.deepEqual(
+    hosts.filter((host) => isUnder(host, sites[1])),
+    hosts.slice(0, 3),
+  );
+  for (const typed of [
+    "10.0.0.0/33",
+    "300.*",
+    "10.*.0.1",
+    "[fd00::]/8",
+    "fd00::/8",
+    "10.0.0.1-10.0.0.9",
+    "10.0.0.0/255.0.255.0",
+  ])
+    assert.throws(() => readSites(typed), { detail: typed });
+});
+
+test("a list that grants is no wider than what was typed", () => {
+  const sites = readGrantedSites(
+    "https://www.big.test/maps, localhost:3000 www.gov.uk *.shop.test a.test:80",
+  );
+  assert.deepEqual(sites, ["www.big.test", "localhost:3000", "www.gov.uk", "*.shop.test", "a.test:80"]);
+  for (const url of [
+    "https://www.big.test/",
+    "http://localhost:3000/",
+    "https://eu.shop.test:8/",
+    "http://a.test/",
+  ])
+    assert.ok(grantsUrl(sites, url), url);
+  for (const url of [
+    "https://mail.big.test/",
+    "https://big.test/",
+    "http://localhost:3001/",
+    "https://tax.gov.uk/",
+    "https://a.test/",
+  ])
+    assert.ok(!grantsUrl(sites, url), url);
+  assert.throws(() => readGrantedSites("10.0.0.0/8"), /errorSiteNetwork/);
+});
+
+test("an exact rule leaves the subdomains to the wider one", () => {
+  const rules = { "big.test": "ask", "=big.test": "allow" };
+  const found = ["big.test", "www.big.test", "mail.big.test"].map((host) =>
+    closestRule(rules, `https://${host}/`),
+  );
+  assert.deepEqual(found, ["=big.test", "=big.test", "big.test"]);
 });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import {
+  browserIdIn,
   isExposed,
   readGateway,
   readToken,
@@ -65,4 +66,43 @@ test("only a plain link to a public host is exposed", () => {
     isExposed,
   );
   assert.deepEqual(exposed, [false, false, false, true]);
+});
+
+test("a pairing string is read wherever a line break or a Markdown link has got into it", () => {
+  const token = "0123456789abcdef".repeat(3);
+  const whole = `ws://box.lan:17833/#token=${token}&id=my_laptop`;
+  const typed = [
+    `[${whole}](${whole})`,
+    `See [the pairing](<${whole}>).`,
+    `[ws://box.lan:17833/#token=0123…](${whole} "pair")`,
+    whole.replace("_", "\\_"),
+    `${whole}\nThanks`,
+    `${whole}\nthen open the popup`,
+    `Open http://box.lan:17833/ and paste\n${whole}`,
+    whole.replace("89ab", "89 ab"),
+    whole.match(/.{1,20}/g).join("\n"),
+  ];
+  for (let at = 5; at < whole.length; at++)
+    for (const gap of ["\n", "\r\n   ", "\n> "])
+      typed.push(`Paste ${whole.slice(0, at)}${gap}${whole.slice(at)}\nin there`);
+  for (const text of typed)
+    assert.deepEqual(
+      splitPairing(text),
+      { gateway: "ws://box.lan:17833/", token, browserId: "my_laptop" },
+      text,
+    );
+  for (const after of ["\nbye", "\nface", " a"])
+    assert.equal(splitPairing(`ws://box/#token=${token}${after}`).token, token);
+  assert.equal(readToken(token.replace("89", "8 9")), token);
+});
+
+test("an MCP URL names its browser", () => {
+  for (const typed of [
+    "https://host/mcp/laptop",
+    "“host:9/bridge/mcp/laptop/”",
+    "https://host/mcp/laptop?agent=a",
+  ])
+    assert.equal(browserIdIn(typed), "laptop", typed);
+  assert.equal(browserIdIn("https://host/mcp"), "");
+  assert.equal(splitPairing("https://host/mcp/laptop#token=abc").browserId, "laptop");
 });

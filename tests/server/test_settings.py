@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from twisted.python.usage import UsageError
 
-from bbridge.core.addresses import PublicUrl, parse_site
+from bbridge.core.addresses import PublicUrl, parse_site, parse_sites, sites_overlap
 from bbridge.core.errors import ConfigError
 from bbridge.core.url_patterns import check_pattern, pattern_warning
 from bbridge.tap import Options
@@ -97,15 +97,30 @@ def test_a_bad_value_is_refused_with_its_fix(args, says):
         ("0:0::1", "[::1]"),
         ("[::1]", "[::1]"),
         ("10.0.0.1", "10.0.0.1"),
+        ("http://localhost:3000/", "localhost:3000"),
+        ("*.a.test:0443", "*.a.test:443"),
+        ("[::1]:8080", "[::1]:8080"),
     ],
 )
 def test_sites_are_normalised(typed, site):
-    assert parse_site(typed) == (site, None)
+    assert parse_site(typed) == site
 
 
-def test_a_sites_port_is_dropped_with_a_warning():
-    site, warning = parse_site("localhost:3000")
-    assert site == "localhost" and "every port" in warning
+@pytest.mark.parametrize(
+    "typed", ["example,com", "www,example.com", "example com", "a.test:0", "a.test:70000"]
+)
+def test_a_slip_in_a_list_of_sites_is_named(typed):
+    with pytest.raises(ConfigError, match=r"no dot|a port is"):
+        parse_sites([typed])
+
+
+def test_a_list_of_sites_may_hold_hosts_with_no_dot():
+    assert parse_sites(["a.test, localhost,nas:5000", "wiki"]) == ("a.test", "localhost", "nas:5000", "wiki")
+
+
+def test_sites_overlap_only_on_a_common_port():
+    others = ["a.test", "*.a.test:81", "a.test:82", "b.test:81", "[::1]"]
+    assert [site for site in others if sites_overlap("a.test:81", site)] == others[:2]
 
 
 @pytest.mark.parametrize("typed", ["", "*", "a*.test", "a.test@b.test", "*.10.0.0.1", "127.1", "a..test"])

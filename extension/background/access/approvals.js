@@ -2,6 +2,7 @@
 
 import { Failure } from "../../shared/failure.js";
 import { onSettingsChanged, updateSettings, withSiteRule } from "../../shared/settings.js";
+import { exactRule } from "../../shared/sites.js";
 import {
   APPROVAL_LASTS_MS,
   REFUSAL_LASTS_MS,
@@ -136,7 +137,11 @@ export async function answerApproval(id, answer) {
   const asked = [...pending.values()].find((each) => each.id === id);
   if (!asked) return;
   if (answer === "always" || answer === "never")
-    await updateSettings((old) => withSiteRule(old, asked.site, answer === "always" ? "allow" : "never"));
+    await updateSettings((old) =>
+      answer === "always"
+        ? withSiteRule(old, exactRule(asked.site), "allow")
+        : withSiteRule(old, asked.site, "never"),
+    );
   await conclude(asked, answer);
 }
 
@@ -170,7 +175,8 @@ export function hearAnswers() {
   onSettingsChanged(({ blockedSites, siteRules }) => {
     for (const asked of [...pending.values()]) {
       if (blockedSites.includes(asked.site)) conclude(asked, "never");
-      else if (siteRules[asked.site] === "allow") conclude(asked, "always");
+      else if ([asked.site, exactRule(asked.site)].some((name) => siteRules[name] === "allow"))
+        conclude(asked, "always");
     }
   });
   chrome.windows.onRemoved.addListener(async (closedId) => {

@@ -13,7 +13,7 @@ import { badParams } from "../base/errors.js";
  *   to bring the code, and opens nothing yet.
  */
 
-const SITE = /^(?:(?:\*\.)?[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\])$/;
+const SITE = /^(?:(?:\*\.)?[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\])(?::[1-9]\d{0,4})?$/;
 const PRINTABLE_NAME = /^(?:[^\p{C}\p{Z}]| ){1,64}$/u;
 const CORRECT_IT = "Correct that, and make the key again.";
 

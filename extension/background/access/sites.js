@@ -1,11 +1,13 @@
 /** Which addresses a grant covers. */
 
 import { Failure } from "../../shared/failure.js";
-import { wholeSite } from "../../shared/typed-sites.js";
+import { closestRule, grantsUrl, isUnder, withWww } from "../../shared/sites.js";
 import { hasAllowlist } from "./grant.js";
 import { matchesUrlPattern } from "./url-patterns.js";
 
 /** @import { Grant } from "./grant.js" */
+
+export { isUnder };
 
 /** Stands for the address of a document whose maker is not known. */
 export const UNKNOWN = "unknown:";
@@ -21,7 +23,7 @@ export function hostOf(url) {
 
 /** @param {string} url What a share or an approval is for. */
 export function siteOf(url) {
-  return wholeSite(hostOf(url));
+  return hostOf(url).replace(/^www\.(?=[^.]+\.)/, "");
 }
 
 /** @param {string} url */
@@ -35,29 +37,12 @@ export function isBlank(url) {
 }
 
 /**
- * @param {string} host
- * @param {string} site
- */
-export function isUnder(host, site) {
-  return host === site || host.endsWith(`.${site}`);
-}
-
-/**
- * @param {string[]} sites Each a host, or `*.host` with its subdomains.
- * @param {string} url
- */
-function isAmong(sites, url) {
-  const host = hostOf(url);
-  return sites.some((site) => (site.startsWith("*.") ? isUnder(host, site.slice(2)) : host === site));
-}
-
-/**
  * Whether the grant's key, if it has one, covers a URL's site.
  * @param {Grant} grant
  * @param {string} url
  */
 export function isForKey({ key }, url) {
-  return !key?.sites.length || isAmong(key.sites, url);
+  return !key?.sites.length || grantsUrl(key.sites, url);
 }
 
 /**
@@ -66,7 +51,8 @@ export function isForKey({ key }, url) {
  * @param {string | undefined} url
  */
 export function isBlocked(grant, url) {
-  return grant.blockedSites.some((site) => isUnder(hostOf(url), site));
+  const host = hostOf(url);
+  return grant.blockedSites.some((site) => isUnder(host, site));
 }
 
 /**
@@ -76,12 +62,9 @@ export function isBlocked(grant, url) {
  */
 export function ruleFor({ siteRules, unlistedSites, approvedSites }, url) {
   if (!isWeb(url)) return "allow";
-  const host = hostOf(url);
-  const [closest] = Object.keys(siteRules)
-    .filter((site) => isUnder(host, site))
-    .sort((one, other) => other.length - one.length);
+  const closest = closestRule(siteRules, url);
   if (closest !== undefined) return siteRules[closest];
-  return unlistedSites === "allow" || approvedSites.some((site) => isUnder(host, site)) ? "allow" : "unasked";
+  return unlistedSites === "allow" || grantsUrl(approvedSites.flatMap(withWww), url) ? "allow" : "unasked";
 }
 
 /**
@@ -116,7 +99,7 @@ function firmRefusalOf(grant, url) {
   if (isBlocked(grant, url)) return "The person has closed that site to agents.";
   if (!isForKey(grant, url)) return "That site is not among the key's.";
   if (!hasAllowlist(grant)) return null;
-  const isListed = isAmong(grant.allowSites, url) || matchesUrlPattern(grant.allowUrls, url);
+  const isListed = grantsUrl(grant.allowSites, url) || matchesUrlPattern(grant.allowUrls, url);
   return isListed ? null : "That URL is outside the allowlist.";
 }
 

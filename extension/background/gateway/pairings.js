@@ -36,9 +36,11 @@ export class Pairings {
     retitleGroups(() => notePairingNames(pairings));
     this.#all = pairings.map((own) => before.find(({ id }) => id === own.id) ?? new Pairing(own));
     await Promise.all(
-      this.#all.map((pairing, at) =>
-        before.includes(pairing) ? pairing.apply(pairings[at], limits) : pairing.resume(limits),
-      ),
+      this.#all.map((pairing, at) => {
+        const { ownTabsOnly, unlistedSites } = pairings[at];
+        const own = { ...limits, ownTabsOnly, unlistedSites };
+        return before.includes(pairing) ? pairing.apply(pairings[at], own) : pairing.resume(own);
+      }),
     );
     stateChanged();
   }

@@ -1,7 +1,7 @@
 /** The pairings that `bbridge extension --gateway` writes into pairing.json. */
 
-import { isSameAddress, NO_ADDRESS, newPairing, updateSettings } from "../../shared/settings.js";
-import { InputError, readGateway } from "../../shared/typed.js";
+import { isSameAddress, isSameSlot, NO_ADDRESS, newPairing, updateSettings } from "../../shared/settings.js";
+import { browserIdIn, InputError, readGateway } from "../../shared/typed.js";
 
 /** @import { Address, PairingSettings } from "../../shared/settings.js" */
 
@@ -51,14 +51,6 @@ function placeFor(address, pairings, outdated) {
   );
 }
 
-/**
- * @param {Address} one
- * @param {Address} other
- */
-function isSameSlot(one, other) {
-  return one.gateway === other.gateway && one.browserId === other.browserId;
-}
-
 /** @returns {Promise<(Address & {name?: string})[]>} */
 async function readFile() {
   try {
@@ -68,7 +60,7 @@ async function readFile() {
       .map(({ gateway, token, browserId, name }) => ({
         gateway: readGateway(gateway),
         token,
-        browserId: browserId || NO_ADDRESS.browserId,
+        browserId: browserId || browserIdIn(gateway) || NO_ADDRESS.browserId,
         ...(name ? { name } : {}),
       }));
   } catch (error) {

@@ -1,7 +1,8 @@
 /** Turns grants into declarativeNetRequest rules. Each rule names its tabs, so one grant's never touch another's. */
 
+import { isUnder, sitesOfRule, withWww } from "../../../shared/sites.js";
 import { hasAllowlist } from "../../access/grant.js";
-import { isUnder } from "../../access/sites.js";
+import { inside, outside, sitePattern } from "./site-conditions.js";
 
 /** @import { Grant } from "../../access/grant.js" */
 /** @import { Platform } from "../../base/platform.js" */
@@ -22,26 +23,26 @@ const TOO_LARGE =
   "A pattern is too large for the browser's rules, so a forbidden page may load before the tab is turned back.";
 // Chromium takes 1,000 patterns in all, and one gateway's must leave room for the others'.
 const MOST_PATTERNS = 100;
-const MOST_LABELS = 6;
 
-/** @param {string} site */
-function sitePattern(site) {
-  return `^https?://${site.replace(/[^\w-]/g, "\\$&")}\\.?(:\\d+)?/`;
+/** @param {string} site Whether the browser's own notion of a domain covers just the same. */
+function isDomain(site) {
+  return site.startsWith("*.") && !site.includes(":");
 }
 
 /** @param {Allowlist} list */
 function patternsIn({ allowUrls, allowSites }) {
-  return [...allowUrls, ...allowSites.filter((site) => !site.startsWith("*.")).map(sitePattern)];
+  return [...allowUrls, ...allowSites.filter((site) => !isDomain(site)).map(sitePattern)];
 }
 
 /** @param {Allowlist} list */
 function domainsIn({ allowSites }) {
-  return allowSites.filter((site) => site.startsWith("*.")).map((site) => site.slice(2));
+  return allowSites.filter(isDomain).map((site) => site.slice(2));
 }
 
 /** @param {Grant} grant Null if no site needs it. */
 export function sitesNeedingNoAsking({ unlistedSites, siteRules, approvedSites }) {
-  return unlistedSites === "ask" ? [...new Set([...Object.keys(siteRules), ...approvedSites])] : null;
+  if (unlistedSites === "allow") return null;
+  return [...new Set([...Object.keys(siteRules).flatMap(sitesOfRule), ...approvedSites.flatMap(withWww)])];
 }
 
 /**
@@ -59,49 +60,20 @@ export async function patternShortfall(list) {
 }
 
 /**
- * A key's sites hold beside the gateway's list, so they are written as what they forbid.
- * @param {string[]} sites
- * @param {boolean} withPatterns
- * @returns {Condition[]}
- */
-function outside(sites, withPatterns) {
-  if (!sites.length) return [];
-  const wide = domainsIn({ allowUrls: [], allowSites: sites });
-  const exact = sites.filter(
-    (site) => !site.startsWith("*.") && !wide.some((domain) => isUnder(site, domain)),
-  );
-  const all = [...wide, ...exact];
-  /** @type {Condition[]} */
-  const conditions = [{ urlFilter: "|http", excludedRequestDomains: all }];
-  // A domain in a rule takes in its subdomains. Those of an exact host are told by having more labels.
-  for (let labels = 1; withPatterns && labels <= MOST_LABELS; labels++) {
-    const requestDomains = exact.filter((host) => host.split(".").length === labels);
-    const listed = all.filter((other) => requestDomains.some((host) => other.endsWith(`.${host}`)));
-    const regexFilter = `^https?://(?:[^./]*\\.){${labels}}[^./:]`;
-    if (requestDomains.length)
-      conditions.push({
-        requestDomains,
-        regexFilter,
-        ...(listed.length && { excludedRequestDomains: listed }),
-      });
-  }
-  return conditions;
-}
-
-/**
  * @param {Group} group
  * @param {Condition} scope
  * @param {Allowlist} list
  * @returns {Rule[]}
  */
 function rulesIn({ grant, listFits }, scope, list) {
-  /** @type {Rule[]} */
-  const rules = [];
-  if (grant.blockedSites.length) rules.push(["block", 3, { ...scope, requestDomains: grant.blockedSites }]);
-  for (const condition of outside(grant.key?.sites ?? [], listFits))
-    rules.push(["block", 3, { ...scope, ...condition }]);
   const settled = sitesNeedingNoAsking(grant);
-  if (settled) rules.push(["block", 3, { ...scope, urlFilter: "|http", excludedRequestDomains: settled }]);
+  const forbidden = [
+    ...inside(grant.blockedSites),
+    ...(grant.key?.sites.length ? outside(grant.key.sites, listFits) : []),
+    ...(settled ? outside(settled, listFits) : []),
+  ];
+  /** @type {Rule[]} */
+  const rules = forbidden.map((condition) => ["block", 3, { ...scope, ...condition }]);
   if (!hasAllowlist(grant) || !listFits) return rules;
   rules.push(
     ["block", 1, { ...scope, urlFilter: "|http" }],
