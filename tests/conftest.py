@@ -41,6 +41,12 @@ def pytest_collection_modifyitems(items):
                 item.add_marker(pytest.mark.skip(reason=f"{running_in}: {limit.kwargs['reason']}"))
 
 
+@pytest.fixture(autouse=True)
+def checked_replies(request, monkeypatch):
+    """A stand-in browser says what a test tells it to, but a real one must keep to the declared results."""
+    monkeypatch.setattr(Agent, "checks_replies", "browser_name" in request.fixturenames)
+
+
 @pytest.fixture(scope="session", params=BROWSERS)
 def browser_name(request):
     return request.param

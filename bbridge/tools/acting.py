@@ -4,20 +4,22 @@ from bbridge.core.limits import BATCH_STEPS
 from bbridge.core.policy import Tier
 from bbridge.tools.arguments import (
     any_json,
-    any_object,
     array,
     base64_text,
     boolean,
     choice,
     integer,
     number,
+    open_object,
     required,
     string,
     text,
 )
 from bbridge.tools.declaration import Tool, record
+from bbridge.tools.fields import Field, ListOf, Shape, one_of
 from bbridge.tools.handlers import Download, Upload
-from bbridge.tools.shared_arguments import ACTION, AS_AN_ACTION, POINT, REF, TAB, timeout
+from bbridge.tools.shared_arguments import ACTION, POINT, REF, TAB, timeout
+from bbridge.tools.shared_results import FILE, SELECTION, TAB_INFO
 
 _LOADING = {
     "waitFor": choice("What to wait for. Default `load`.", "load", "domcontentloaded", "none"),
@@ -26,9 +28,27 @@ _LOADING = {
 _MODIFIER = choice(
     "", "Alt", "Control", "Meta", "Shift", "ControlOrMeta", ctrl="Control", cmd="Meta", command="Meta"
 )
-_CORNER = record("", {"x": required(number("")), "y": required(number(""))})
-_STEP = record("", {"tool": required(string("")), "args": any_object("")})
-_FILE = record("", {"name": string(""), "base64": base64_text(""), "text": text(""), "path": string("")})
+_CORNER = record("PathPoint", {"x": required(number("")), "y": required(number(""))})
+_STEP_ARGUMENTS = open_object(
+    "", {**dict.fromkeys(("ref", "value", "text", "key", "url"), string("")), "accept": boolean("")}
+)
+_STEP = record("BatchStep", {"tool": required(string("")), "args": _STEP_ARGUMENTS})
+_FILE = record(
+    "UploadFile", {"name": string(""), "base64": base64_text(""), "text": text(""), "path": string("")}
+)
+
+_LOADED = {"status": Field(one_of("complete", "timeout"), "A slow page is no error.", always=True)}
+_STEP_RESULT = Shape("Step", {"tool": Field("string", always=True), "ok": Field("boolean", always=True)})
+_VIEWPORT = Shape(
+    "Viewport",
+    {
+        "width": Field("number"),
+        "height": Field("number"),
+        "mobile": Field("boolean"),
+        "colorScheme": Field("string"),
+        "media": Field("string"),
+    },
+)
 
 ACTING = (
     Tool(
@@ -37,12 +57,26 @@ ACTING = (
         f"Run up to {BATCH_STEPS} steps in one call, such as filling a form and submitting it. Locators let "
         "steps cross pages. Stops at the first failure; reports the changes once, at the end.",
         {
-            "steps": required(array("`{tool, args}` for each step; no nested batch.", _STEP, 1, BATCH_STEPS)),
+            "steps": required(
+                array(
+                    "`{tool, args}` for each step; no nested batch. Every step's arguments and tier are "
+                    "checked before any step runs. A client that can send only the listed keys of `args` "
+                    "puts the others in `args.json`, as JSON text.",
+                    _STEP,
+                    1,
+                    BATCH_STEPS,
+                )
+            ),
             **ACTION,
         },
-        "`steps: [{tool, ok, ...its result}]`, and as one action. A failure has `error` beside "
-        "the `steps` that "
-        "ran. Every step's arguments and tier are checked before any step runs.",
+        {
+            "steps": Field(
+                ListOf(_STEP_RESULT),
+                "Each step that ran, with the fields of its own result. A failure has `error` beside them.",
+                always=True,
+            ),
+        },
+        is_action=True,
         runs_steps=True,
     ),
     Tool(
@@ -55,17 +89,18 @@ ACTING = (
             **_LOADING,
             "observe": ACTION["observe"],
         },
-        "`tab`, and as `browser_navigate`.",
+        {"tab": Field(TAB_INFO, from_page=True), **_LOADED},
+        is_action=True,
         destructive=False,
         goes_to_url=True,
     ),
-    Tool("browser_tab_close", Tier.NAVIGATE, "Close a tab.", TAB, "`closed`."),
+    Tool("browser_tab_close", Tier.NAVIGATE, "Close a tab.", TAB, {"closed": Field("boolean", always=True)}),
     Tool(
         "browser_tab_select",
         Tier.NAVIGATE,
         "Show a tab to the person and make it current. Other tools work on background tabs without this.",
         {"tabId": required(integer("The tab."))},
-        "`tab`.",
+        {"tab": Field(TAB_INFO, always=True, from_page=True)},
         destructive=False,
     ),
     Tool(
@@ -79,9 +114,8 @@ ACTING = (
             **_LOADING,
             **ACTION,
         },
-        "The final `url, title, httpStatus`, `status` (`complete` or `timeout`: a slow page is "
-        "no error), and "
-        "as an action.",
+        _LOADED,
+        is_action=True,
         one_of=("url", "history"),
         destructive=False,
         goes_to_url=True,
@@ -100,7 +134,8 @@ ACTING = (
             "holdMs": integer("How long the button stays down, up to 30,000.", 0, 30_000),
             **ACTION,
         },
-        AS_AN_ACTION,
+        SELECTION,
+        is_action=True,
         one_of=("ref", "x y"),
     ),
     Tool(
@@ -109,7 +144,11 @@ ACTING = (
         "Replace a control's value: text, rich editor, select (label or value; a JSON array for several), "
         'checkbox or radio ("true"/"false"), date (2025-01-31), range.',
         {"ref": required(REF), "value": required(text("The new value.")), **ACTION},
-        "As an action, with `value` if the page reformatted it.",
+        {
+            "value": Field("string", "What the field holds, if the page reformatted it.", from_page=True),
+            "verified": Field("boolean", "`false`, with a `note`, if the value could not be read back."),
+        },
+        is_action=True,
     ),
     Tool(
         "browser_type",
@@ -117,21 +156,24 @@ ACTING = (
         "Append text key by key, to ref or the focused element. For autocompletes; otherwise use "
         "browser_fill.",
         {"ref": REF, "text": required(text("The text to type.")), **ACTION},
-        AS_AN_ACTION,
+        {},
+        is_action=True,
     ),
     Tool(
         "browser_press",
         Tier.NAVIGATE,
         "Press a key or chord (Enter, Tab, ControlOrMeta+a) on ref or the focused element.",
         {"key": required(string("A key or a chord. Clipboard chords need `full`.")), "ref": REF, **ACTION},
-        AS_AN_ACTION,
+        SELECTION,
+        is_action=True,
     ),
     Tool(
         "browser_hover",
         Tier.NAVIGATE,
         "Move the pointer onto ref, or to x, y.",
         {"ref": REF, **POINT, **ACTION},
-        AS_AN_ACTION,
+        {},
+        is_action=True,
         one_of=("ref", "x y"),
         destructive=False,
     ),
@@ -151,7 +193,8 @@ ACTING = (
             "dy": number("CSS pixels down."),
             **ACTION,
         },
-        AS_AN_ACTION,
+        SELECTION,
+        is_action=True,
         one_of=("ref", "x y"),
         any_of=("to", "dx", "dy", "toX", "path"),
     ),
@@ -165,7 +208,8 @@ ACTING = (
             "occurrence": integer("Which one, from 1. Needed if there are several.", 1, 1000),
             **ACTION,
         },
-        "`selection`, and as an action.",
+        SELECTION,
+        is_action=True,
         destructive=False,
     ),
     Tool(
@@ -180,8 +224,14 @@ ACTING = (
             "media": choice("`print` applies the print style.", "screen", "print"),
             **TAB,
         },
-        "`viewport`: the settings in force, and the `width` and `height` that the page has. They add up, and "
-        "last until they are reset or the tab is taken back. Chromium only.",
+        {
+            "viewport": Field(
+                _VIEWPORT,
+                "The settings in force, and the size that the page has. Settings add up, and last until "
+                "they are reset or the tab is taken back. Chromium only.",
+            )
+        },
+        is_action=True,
         destructive=False,
     ),
     Tool(
@@ -189,7 +239,8 @@ ACTING = (
         Tier.NAVIGATE,
         "Answer the open alert, confirm or prompt (with text).",
         {"accept": required(boolean("OK or Cancel.")), "text": text("A prompt's answer."), **ACTION},
-        AS_AN_ACTION,
+        {},
+        is_action=True,
     ),
     Tool(
         "browser_upload",
@@ -203,7 +254,8 @@ ACTING = (
             ),
             **ACTION,
         },
-        AS_AN_ACTION,
+        {},
+        is_action=True,
         handler=Upload(),
     ),
     Tool(
@@ -220,7 +272,7 @@ ACTING = (
             "overwrite": boolean("Replace the file at `path`. Default `false`."),
             **TAB,
         },
-        "`name, mimeType, size, sha256`, and `path`, else `text` if it is short, else an embedded resource.",
+        FILE,
         one_of=("ref", "url"),
         goes_to_url=True,
         handler=Download(),
@@ -237,6 +289,6 @@ ACTING = (
             "world": choice("The page's own world is the only one.", "MAIN"),
             **TAB,
         },
-        "`value`.",
+        {"value": Field("json", from_page=True)},
     ),
 )

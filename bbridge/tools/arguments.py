@@ -1,6 +1,7 @@
 """The types that arguments have. Each gives a flat JSON schema and takes the forms that models send."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -8,12 +9,14 @@ from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, PlainV
 
 from bbridge.core.blob import Blob
 from bbridge.core.json_limits import json_excess
+from bbridge.tools.fields import Choice, ListOf, MapOf, Type
 
 
 @dataclass(frozen=True, slots=True)
 class Argument:
-    """`doc` is for the manual."""
+    """`type` is for generated code, `schema` for tools/list, `annotation` for pydantic, `doc` for people."""
 
+    type: Type
     schema: dict[str, Any]
     annotation: Any
     doc: str
@@ -31,12 +34,12 @@ def described(argument: Argument, description: str) -> Argument:
 
 
 def string(doc: str) -> Argument:
-    return Argument({"type": "string"}, Annotated[str, BeforeValidator(_scalar_as_text)], doc)
+    return Argument("string", {"type": "string"}, Annotated[str, BeforeValidator(_scalar_as_text)], doc)
 
 
 def text(doc: str) -> Argument:
     """Text for a page: it may be empty, and any JSON stands for its own spelling."""
-    return Argument({"type": "string"}, Annotated[str, BeforeValidator(_as_text)], doc, may_be_empty=True)
+    return replace(string(doc), annotation=Annotated[str, BeforeValidator(_as_text)], may_be_empty=True)
 
 
 def base64_text(doc: str) -> Argument:
@@ -46,17 +49,17 @@ def base64_text(doc: str) -> Argument:
 
 
 def boolean(doc: str) -> Argument:
-    return Argument({"type": "boolean"}, Annotated[bool, BeforeValidator(_trimmed)], doc)
+    return Argument("boolean", {"type": "boolean"}, Annotated[bool, BeforeValidator(_trimmed)], doc)
 
 
 def number(doc: str) -> Argument:
-    return Argument({"type": "number"}, Annotated[FiniteFloat, BeforeValidator(_not_boolean)], doc)
+    return Argument("number", {"type": "number"}, Annotated[FiniteFloat, BeforeValidator(_not_boolean)], doc)
 
 
 def integer(doc: str, least: int = 0, most: int = 2**53 - 1, *, clamp: bool = False) -> Argument:
     upper = AfterValidator(lambda value: min(value, most)) if clamp else Field(le=most)
     annotation = Annotated[int, Field(ge=least), upper, BeforeValidator(_not_boolean)]
-    return Argument({"type": "integer"}, annotation, doc)
+    return Argument("integer", {"type": "integer"}, annotation, doc)
 
 
 def choice(doc: str, *values: str, **aliases: str) -> Argument:
@@ -67,21 +70,26 @@ def choice(doc: str, *values: str, **aliases: str) -> Argument:
             return found
         raise ValueError(f"must be one of {', '.join(values)}")
 
-    return Argument({"type": "string", "enum": list(values)}, Annotated[str, BeforeValidator(chosen)], doc)
+    schema = {"type": "string", "enum": list(values)}
+    return Argument(Choice(values), schema, Annotated[str, BeforeValidator(chosen)], doc)
 
 
 def array(doc: str, item: Argument, least: int = 0, most: int = 1000) -> Argument:
     items: Any = list[item.annotation]  # type: ignore[name-defined]
     annotation = Annotated[items, Field(min_length=least, max_length=most), BeforeValidator(_as_list)]
-    return Argument({"type": "array", "items": item.schema}, annotation, doc)
+    return Argument(ListOf(item.type), {"type": "array", "items": item.schema}, annotation, doc)
 
 
 def any_json(doc: str) -> Argument:
-    return Argument({}, Annotated[Any, AfterValidator(_finite)], doc, may_be_empty=True)
+    return Argument("json", {}, Annotated[Any, AfterValidator(_finite)], doc, may_be_empty=True)
 
 
-def any_object(doc: str) -> Argument:
-    return Argument({"type": "object"}, Annotated[dict[str, Any], BeforeValidator(from_json_text)], doc)
+def open_object(doc: str, listed: Mapping[str, Argument]) -> Argument:
+    """An object with any keys. Strict clients send only listed keys, so `json` takes the others as text."""
+    others = described(string(""), "Any others, as a JSON object")
+    properties = {name: each.schema for name, each in {**listed, "json": others}.items()}
+    schema = {"type": "object", "properties": properties, "additionalProperties": True}
+    return Argument(MapOf("json"), schema, Annotated[dict[str, Any], BeforeValidator(_with_others)], doc)
 
 
 def from_json_text(value: object) -> object:
@@ -94,6 +102,16 @@ def from_json_text(value: object) -> object:
         return json.loads(value)
     except ValueError as error:
         raise ValueError(f"is not valid JSON ({error})") from None
+
+
+def _with_others(value: object) -> object:
+    value = from_json_text(value)
+    if not isinstance(value, dict):
+        return value
+    others = from_json_text(value.get("json") or {})
+    if not isinstance(others, dict):
+        raise ValueError("json must hold a JSON object")
+    return {key: each for key, each in value.items() if key != "json"} | others
 
 
 def _as_list(value: object) -> object:

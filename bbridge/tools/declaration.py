@@ -1,4 +1,4 @@
-"""A tool's declaration, which feeds tools/list, validation and the manual."""
+"""A tool's declaration, which feeds tools/list, validation, the manual and the generated types."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,20 +11,23 @@ from typing_extensions import TypedDict
 from bbridge.core.errors import ToolError
 from bbridge.core.policy import Tier
 from bbridge.tools.arguments import Argument, from_json_text
+from bbridge.tools.fields import Field, Shape
 from bbridge.tools.handlers import Handler
+from bbridge.tools.shared_results import ACTION_RESULT, RESULT
 
 
-def record(doc: str, fields: Mapping[str, Argument]) -> Argument:
+def record(name: str, fields: Mapping[str, Argument]) -> Argument:
     """An object with known fields."""
-    schema: dict[str, Any] = {"type": "object", "properties": {name: f.schema for name, f in fields.items()}}
-    if needed := [name for name, f in fields.items() if f.required]:
+    schema: dict[str, Any] = {"type": "object", "properties": {key: f.schema for key, f in fields.items()}}
+    if needed := [key for key, f in fields.items() if f.required]:
         schema["required"] = needed
     marked: dict[str, Any] = {}
-    for name, argument in fields.items():
+    for key, argument in fields.items():
         marker: Any = Required if argument.required else NotRequired
-        marked[name] = marker[argument.annotation]
+        marked[key] = marker[argument.annotation]
     shape = TypedDict("Arguments", marked)  # type: ignore[misc]
-    return Argument(schema, Annotated[shape, BeforeValidator(partial(_present_fields, fields))], doc)
+    kind = Shape(name, {key: Field(each.type, each.doc, each.required) for key, each in fields.items()})
+    return Argument(kind, schema, Annotated[shape, BeforeValidator(partial(_present_fields, fields))], "")
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,9 @@ class Tool:
     tier: Tier
     description: str
     arguments: Mapping[str, Argument]
-    result: str
+    result: Mapping[str, Field]
+    """The fields that it has beside those of every result, or of every action."""
+    is_action: bool = field(default=False, kw_only=True)
     one_of: tuple[str, ...] = field(default=(), kw_only=True)
     """Groups of arguments, such as "x y", of which a call needs exactly one."""
     any_of: tuple[str, ...] = field(default=(), kw_only=True)
@@ -51,6 +56,15 @@ class Tool:
     @property
     def schema(self) -> dict[str, Any]:
         return self._record.schema
+
+    @property
+    def arguments_shape(self) -> Shape:
+        assert isinstance(self._record.type, Shape)
+        return self._record.type
+
+    @property
+    def result_shape(self) -> Shape:
+        return Shape(f"{self._type_name}Result", self.result, ACTION_RESULT if self.is_action else RESULT)
 
     @property
     def annotations(self) -> dict[str, bool]:
@@ -75,9 +89,13 @@ class Tool:
             raise self._bad_params(f"give {' or '.join(self.any_of)}")
         return params
 
+    @property
+    def _type_name(self) -> str:
+        return self.name.removeprefix("browser_").title().replace("_", "")
+
     @cached_property
     def _record(self) -> Argument:
-        return record(self.description, self.arguments)
+        return record(f"{self._type_name}Args", self.arguments)
 
     @cached_property
     def _validator(self) -> TypeAdapter[Any]:

@@ -60,7 +60,10 @@ def _step(number: int, step: dict[str, Any], granted: Tier, call: Call) -> Plan:
     try:
         if name in TOOLS and TOOLS[name].runs_steps:
             raise ToolError("bad_params", "A batch cannot hold a batch.", "Put all the steps in one list.")
-        return plan(name, step.get("args", {}), granted, call)
+        # A strict client fills in every listed key, including those that this tool does not take.
+        taken = TOOLS[name].arguments if name in TOOLS else {}
+        given = {key: each for key, each in step.get("args", {}).items() if each != "" or key in taken}
+        return plan(name, given, granted, call)
     except ToolError as error:
         raise ToolError(error.code, f"Step {number}: {error.message} No step ran.", error.hint) from None
 

@@ -11,14 +11,14 @@ from bbridge.core.errors import ToolError
 from bbridge.core.reply_options import ReplyOptions
 from bbridge.core.tokens import DEFAULT_NAME
 from bbridge.tools.boundary import defang, defanged_json, exact_json, plain_json, well_formed, wrap
+from bbridge.tools.catalog import TOOLS
 from bbridge.tools.text_format import as_text
+from bbridge.tools.transfers import Attachment
 
 Block = dict[str, Any]
 
 _FROM_PAGES = frozenset(
-    {"text", "title", "url", "tab", "tabs", "value", "messages", "requests", "body"}
-    | {"dialog", "download", "openedTabs", "name", "navBlocked"}
-    | {"columns", "rows", "meanwhile", "selection", "moved"}
+    name for tool in TOOLS.values() for name, field in tool.result_shape.all_fields.items() if field.from_page
 )
 
 
@@ -51,13 +51,6 @@ class Reply:
         if options.as_text:
             text = as_text(json.loads(text))
         return Reply([{"type": "text", "text": text}, *rest], self.is_error)
-
-
-@dataclass(frozen=True, slots=True)
-class Attachment:
-    """A result field that becomes a content block of its own."""
-
-    block: Block
 
 
 def present(result: dict[str, Any]) -> Reply:
@@ -101,7 +94,7 @@ def _object(result: dict[str, Any], blocks: list[Block]) -> tuple[str, bool]:
             case "error", ToolError():
                 encoded = _error(value)
                 untrusted |= bool(value.page_text)
-            case "steps", list() if all(isinstance(step, dict) for step in value):
+            case "steps" | "picked", list() if all(isinstance(step, dict) for step in value):
                 steps = [_object(step, blocks) for step in value]
                 encoded = f"[{','.join(text for text, _ in steps)}]"
                 untrusted |= any(from_page for _, from_page in steps)

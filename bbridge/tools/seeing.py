@@ -3,10 +3,50 @@
 from bbridge.core.policy import Tier
 from bbridge.tools.arguments import boolean, choice, integer, string
 from bbridge.tools.declaration import Tool
+from bbridge.tools.fields import Field, ListOf, MapOf, Shape, one_of
 from bbridge.tools.handlers import Status
-from bbridge.tools.shared_arguments import ACTION, AS_AN_ACTION, PAGED, POINT, REF, TAB, timeout
+from bbridge.tools.shared_arguments import ACTION, PAGED, POINT, REF, TAB, timeout
+from bbridge.tools.shared_results import CUT, PARTIAL, PLACE, TAB_INFO, TABLE_FIELDS, page_text
+from bbridge.tools.status import STATUS_FIELDS
 
 _NEWER = string("From an earlier result: return only what came after it.")
+
+_BOX = Shape(
+    "MatchBox",
+    {
+        "ref": Field("string", always=True),
+        **dict.fromkeys(("x", "y", "width", "height"), Field("integer", always=True)),
+    },
+)
+_STYLES = Shape(
+    "MatchStyles", {"ref": Field("string", always=True), "values": Field(MapOf("string"), always=True)}
+)
+_MESSAGE = Shape(
+    "LoggedMessage",
+    {
+        **dict.fromkeys(("level", "text", "source", "at"), Field("string", always=True)),
+        "count": Field("integer", "How often it was repeated."),
+        "page": Field("string", "The page that logged it, if the tab has left that."),
+    },
+)
+_REQUEST = Shape(
+    "LoggedRequest",
+    {
+        **dict.fromkeys(("id", "method", "url", "type"), Field("string", always=True)),
+        "status": Field("integer"),
+        "ms": Field("number"),
+        "error": Field("string"),
+    },
+)
+_PICKED = Shape(
+    "PickedElement",
+    {
+        "ref": Field("string", always=True),
+        "comment": Field("string", always=True),
+        "source": Field("string"),
+        "image": Field("image"),
+    },
+)
 
 SEEING = (
     Tool(
@@ -14,11 +54,7 @@ SEEING = (
         Tier.READ,
         "Whether the browser is connected or paused, your tier, the allowed URLs and blocked navigations.",
         {},
-        "`connected, browserId, client, gatewayVersion, permission, allowForeignTabs, allowUrlsEnabled, "
-        "allowUrls, allowSites, navBlocked, browsers`; while connected also `paused, ceiling, hostAccess, "
-        "urlGuard`. `permission` is the lower of the gateway's tier and the person's ceiling. `browsers` has "
-        "the ids that are online with your token. `refused: {code, reason}` says why a browser that dials "
-        "in with this id is offline: its version, its token, or too many failed logins.",
+        STATUS_FIELDS,
         read_only=True,
         handler=Status(),
     ),
@@ -27,7 +63,10 @@ SEEING = (
         Tier.READ,
         "List the tabs you may use: those you opened and those the person shared.",
         {},
-        "`tabs: [{id, windowId, title, url, active}], hiddenNonOwned`.",
+        {
+            "tabs": Field(ListOf(TAB_INFO), always=True, from_page=True),
+            "hiddenNonOwned": Field("integer", "How many other tabs the browser has.", always=True),
+        },
         read_only=True,
     ),
     Tool(
@@ -37,7 +76,7 @@ SEEING = (
         "stale, unless ref (a subtree) or cursor (continue a cut result) is given. interactive: "
         "controls only.",
         {"ref": REF, "interactive": boolean("Show only what can be acted on."), **PAGED, **TAB},
-        "`url, title, gen, text, truncated, cursor, partial`.",
+        {**PLACE, "gen": Field("integer", always=True), **page_text(""), **CUT, **PARTIAL},
         read_only=True,
     ),
     Tool(
@@ -52,7 +91,16 @@ SEEING = (
             "jpegQuality": integer("Ask for a JPEG of this quality, 0 to 100.", 0, 100),
             **TAB,
         },
-        "An image block (PNG, unless JPEG is asked for or needed to fit), and `width, height, scale`.",
+        {
+            "image": Field("image", "An image block: PNG, unless JPEG is asked for or needed to fit."),
+            "width": Field("integer", always=True),
+            "height": Field("integer", always=True),
+            "scale": Field("number", "Image pixels for each CSS pixel.", always=True),
+            "partial": Field("boolean", "`fullPage` could not picture a part, which `note` names."),
+            "gen": Field("integer"),
+            **page_text("With `labels`, the control that each label stands for.", always=False),
+            "path": Field("string", by_gateway=True),
+        },
         read_only=True,
     ),
     Tool(
@@ -66,7 +114,13 @@ SEEING = (
             **POINT,
             **ACTION,
         },
-        "`x, y, atEnd`, what `moved`, and as an action.",
+        {
+            "x": Field("integer"),
+            "y": Field("integer"),
+            "atEnd": Field("boolean"),
+            "moved": Field("string", "What scrolled.", from_page=True),
+        },
+        is_action=True,
         read_only=True,
     ),
     Tool(
@@ -82,8 +136,14 @@ SEEING = (
             **PAGED,
             **TAB,
         },
-        "`text`: the matches, with refs and their row or section; `total, partial`; "
-        "`boxes: [{ref, x, y, width, height}]`, from the top left corner.",
+        {
+            **page_text("The matches, with refs and their row or section."),
+            "total": Field("integer"),
+            "boxes": Field(ListOf(_BOX), "From the viewport's top left corner."),
+            "styles": Field(ListOf(_STYLES), from_page=True),
+            **CUT,
+            **PARTIAL,
+        },
         any_of=("text", "regex", "role", "cursor"),
         read_only=True,
     ),
@@ -92,7 +152,7 @@ SEEING = (
         Tier.READ,
         "The main content, or ref, as Markdown. For articles, documentation and PDFs.",
         {"ref": REF, **PAGED, **TAB},
-        "`text, truncated, cursor, partial`.",
+        {**PLACE, **page_text(""), **CUT, **PARTIAL},
         read_only=True,
     ),
     Tool(
@@ -100,7 +160,7 @@ SEEING = (
         Tier.READ,
         "All rows of a table, grid or list as data, virtual ones too. Default: the page's main one.",
         {"ref": REF, **PAGED, **TAB},
-        "`columns, rows, total, cursor, complete`; `partial` and a `note` if some rows are not there.",
+        TABLE_FIELDS | {"cursor": Field("string")},
         read_only=True,
     ),
     Tool(
@@ -116,7 +176,8 @@ SEEING = (
             **timeout(""),
             **ACTION,
         },
-        AS_AN_ACTION,
+        {},
+        is_action=True,
         read_only=True,
     ),
     Tool(
@@ -128,8 +189,7 @@ SEEING = (
             "cursor": _NEWER,
             **TAB,
         },
-        "`messages: [{level, text, source, at}], cursor`. A repeated message has a `count`, and one "
-        "from a page that the tab has left has that `page`.",
+        {"messages": Field(ListOf(_MESSAGE), always=True, from_page=True), **CUT},
         read_only=True,
     ),
     Tool(
@@ -143,8 +203,11 @@ SEEING = (
             "id": string("Return this request's response body. Needs the `full` tier."),
             **TAB,
         },
-        "`requests: [{id, method, url, type, status, ms}]` with credentials masked, `cursor`; or `body`, "
-        "decoded by its declared character set.",
+        {
+            "requests": Field(ListOf(_REQUEST), "Credentials are masked.", always=True, from_page=True),
+            "body": Field("string", "Decoded by its declared character set.", from_page=True),
+            **CUT,
+        },
         read_only=True,
         argument_tiers={"id": Tier.FULL},
     ),
@@ -159,8 +222,15 @@ SEEING = (
             "id": string("Keep waiting for an earlier question."),
             **TAB,
         },
-        "`status`, `id`. The status is `done` or `declined` once the person has answered, `waiting` until "
-        "then, and `withdrawn`, with the reason in `note`, if the question ended with no answer.",
+        {
+            "status": Field(
+                one_of("done", "declined", "waiting", "withdrawn"),
+                "`withdrawn`, with the reason in `note`, if the question ended with no answer.",
+                always=True,
+            ),
+            "id": Field("string", always=True),
+            "picked": Field(ListOf(_PICKED), "The elements that the person pointed at.", from_page=True),
+        },
         any_of=("message", "id"),
         destructive=False,
     ),

@@ -5,9 +5,8 @@ from bbridge.tools.arguments import Argument, boolean, described, integer, numbe
 
 REF = described(
     string('A ref such as `@s12:e7`, or a locator such as `button "Save"`.'),
-    '@s1:e7, or a locator: button "Save"',
+    '@s1:e7, or button "Save"',
 )
-_TAB_ID = integer("The tab. Default: the ref's tab, else the current tab.")
 _OBSERVE = boolean("`false` leaves `text` out of the result.")
 _MAX_BYTES = integer(
     f"The most `text` to return: 100 to {MAX_TEXT_BYTES:,}. Default {DEFAULT_TEXT_BYTES:,}.",
@@ -15,18 +14,16 @@ _MAX_BYTES = integer(
     MAX_TEXT_BYTES,
 )
 
-TAB = {"tabId": described(_TAB_ID, "Default: current tab")}
-ACTION = {"observe": described(_OBSERVE, "false: omit what changed"), **TAB}
+TAB = {"tabId": integer("The tab. Default: the ref's tab, else the current tab.")}
+ACTION = {"observe": described(_OBSERVE, "false: omit changes"), **TAB}
 POINT = {
     "x": number("CSS pixels from the viewport's left edge, in place of `ref`."),
     "y": number("CSS pixels from the viewport's top edge."),
 }
 PAGED = {
-    "maxBytes": described(_MAX_BYTES, "Default 16000, at most 1000000"),
+    "maxBytes": described(_MAX_BYTES, "Default 16000"),
     "cursor": described(string("Go on from where an earlier result was cut."), "From a result that was cut"),
 }
-
-AS_AN_ACTION = "As an action."
 
 
 def timeout(default: str) -> dict[str, Argument]:

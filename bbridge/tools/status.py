@@ -6,6 +6,58 @@ from bbridge import __version__
 from bbridge.browsers.switchboard import Switchboard
 from bbridge.core.keys import Key
 from bbridge.core.policy import Tier
+from bbridge.tools.fields import Field, ListOf, MapOf, Shape, Type, one_of
+from bbridge.tools.shared_results import BLOCKED_NAVIGATION
+
+_TIER = one_of(*map(str, Tier))
+_KEY = Shape(
+    "KeyLimits",
+    {
+        "name": Field("string", always=True),
+        "permission": Field(_TIER, always=True),
+        "allowSites": Field(ListOf("string"), always=True),
+        "expires": Field("string", always=True),
+    },
+)
+_LOGIN = Shape(
+    "Login",
+    {
+        **dict.fromkeys(("name", "site", "user"), Field("string", always=True)),
+        "hasCode": Field("boolean", always=True),
+    },
+)
+_REFUSAL = Shape("Refusal", {"code": Field("integer", always=True), "reason": Field("string", always=True)})
+
+
+def _field(kind: Type, doc: str = "", always: bool = True, **marks: bool) -> Field:
+    return Field(kind, doc, always, by_gateway=True, **marks)
+
+
+STATUS_FIELDS = {
+    "connected": _field("boolean"),
+    "browserId": _field("string"),
+    "client": _field(MapOf("string"), "The extension's name, version and browser.", nullable=True),
+    "gatewayVersion": _field("string"),
+    "permission": _field(_TIER, "The lower of the gateway's tier and the person's ceiling."),
+    "allowForeignTabs": _field("boolean"),
+    "allowUrlsEnabled": _field("boolean"),
+    "allowUrls": _field(ListOf("string")),
+    "allowSites": _field(ListOf("string")),
+    "navBlocked": _field(ListOf(BLOCKED_NAVIGATION), from_page=True),
+    "browsers": _field(ListOf("string"), "The ids that are online with your token."),
+    "key": _field(_KEY, always=False),
+    "paused": _field("boolean", always=False),
+    "ceiling": _field(_TIER, always=False),
+    "hostAccess": _field("boolean", always=False),
+    "urlGuard": _field("string", always=False),
+    "urlGuardNote": _field("string", always=False),
+    "logins": _field(ListOf(_LOGIN), "The logins that this agent may use.", always=False),
+    "refused": _field(
+        _REFUSAL,
+        "Why a browser that dials in with this id is offline: its version, its token, or failed logins.",
+        always=False,
+    ),
+}
 
 _SHOWN_STATE = ("paused", "ceiling", "hostAccess", "urlGuard", "urlGuardNote")
 

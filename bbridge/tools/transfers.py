@@ -4,6 +4,7 @@ import base64
 import mimetypes
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
@@ -13,12 +14,18 @@ from bbridge.core.limits import DEFAULT_TEXT_BYTES, FILE_BYTES
 from bbridge.core.packed_json import Path
 from bbridge.tools.boundary import CLOSING, OPENING, defang, well_formed
 from bbridge.tools.files_dir import FilesDir, safe_name, too_large
-from bbridge.tools.present import Attachment
 
 _DATA_URL = re.compile(r"data:[^,]{0,200};base64,")
 _URL_SAFE_TO_STANDARD = bytes.maketrans(b"-_", b"+/")
 _MIME_TYPE = re.compile(r"[\w.+-]{1,80}/[\w.+-]{1,100}", re.ASCII)
 _BINARY = "application/octet-stream"
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A result field that becomes a content block of its own."""
+
+    block: dict[str, Any]
 
 
 def is_upload(path: Path) -> bool:

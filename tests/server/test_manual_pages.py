@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
+from bbridge.codegen import generated_files
 from bbridge.core.errors import HINTS
 from bbridge.core.wire import Close
-from bbridge.tools import reference
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def test_the_tools_page_is_current():
-    fix = "Run: python -m bbridge.tools.reference > docs/tools.md"
-    assert (DOCS / "tools.md").read_text() == reference.render(), fix
+def test_the_generated_files_are_current():
+    for path, text in generated_files().items():
+        assert path.read_text() == text, "Run: python -m bbridge.codegen"
 
 
 def test_every_error_code_is_explained():

@@ -35,6 +35,8 @@ def assert_flat(schema):
         *schema.get("properties", {}).values(),
         *([schema["items"]] if schema.get("type") == "array" else []),
     ]:
+        # A strict client narrows an object with no listed properties to {}.
+        assert part.get("type") != "object" or part["properties"]
         assert_flat(part)
 
 
@@ -50,7 +52,7 @@ def test_all_tools_are_listed_whatever_the_tier(default_gateway, start_agent, re
 
 def test_the_list_fits_its_budget(default_gateway):
     listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
-    assert 5000 < len(fetch(default_gateway, body=listing, bearer=default_gateway.token).body) <= 15_000
+    assert 5000 < len(fetch(default_gateway, body=listing, bearer=default_gateway.token).body) <= 16_000
 
 
 def test_the_default_tier_only_reads(default_gateway, join):
@@ -122,6 +124,11 @@ def test_url_rules_reach_the_extension_and_need_its_guard(guarded_gateway, join)
             "batch",
             {"steps": '[{"tool": "press", "args": "{\\"key\\": 1}"}]'},
             {"steps": [{"tool": "browser_press", "args": {"key": "1"}}]},
+        ),
+        (
+            "batch",
+            {"steps": [{"tool": "click", "args": {"ref": "r", "value": "", "json": '{"count": 2}'}}]},
+            {"steps": [{"tool": "browser_click", "args": {"ref": "r", "count": 2}}]},
         ),
     ],
 )

@@ -12,6 +12,8 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
+from .declared import check_reply
+
 MODERN, LEGACY = "2026-07-28", "2025-11-25"
 
 
@@ -24,6 +26,8 @@ class ToolFailed(Exception):
 
 class Agent:
     """`gateway` is a Gateway, a base URL, or the mcp package's StdioServerParameters."""
+
+    checks_replies = False  # Set for each test that has a real browser.
 
     def __init__(
         self,
@@ -93,6 +97,8 @@ class Agent:
         with self._lock:
             self.calls += 1
             self.bytes += sum(len(block.text.encode()) for block in result.content if block.type == "text")
+        if self.checks_replies and result.content[0].text.startswith("{"):
+            check_reply(tool, json.loads(result.content[0].text))
         return result
 
 

@@ -21,22 +21,24 @@ import { viewport } from "./viewport.js";
 import { wait } from "./wait.js";
 
 /** @import { Tier, ToolName } from "../../shared/protocol.js" */
+/** @import { Tools } from "../../shared/tools.js" */
 /** @import { Grant } from "../access/grant.js" */
 /** @import { Action, Caller } from "../action/action.js" */
 
 /**
+ * @template [Args=any]
  * @typedef {object} Tool
  * @property {Tier} tier
- * @property {(args: any, grant: Grant) => void} [vet] Refuses arguments that need a higher tier.
+ * @property {(args: Args, grant: Grant) => void} [vet] Refuses arguments that need a higher tier.
  * @property {"page" | "dialog" | "tab"} [needs] "dialog": works while one is open. "tab": never touches the page.
  * @property {"new tab" | "this tab"} [navigates] Its tab becomes the current one.
  * @property {boolean} [closes]
- * @property {(action: Action, args: any) => Promise<object>} [run]
- * @property {(caller: Caller, args: any) => Promise<object | null>} [runAlone] With
+ * @property {(action: Action, args: Args) => Promise<object>} [run]
+ * @property {(caller: Caller, args: Args) => Promise<object | null>} [runAlone] With
  *   no tab. Null hands the call on to `run`.
  */
 
-/** @type {Record<Exclude<ToolName, "browser_batch">, Omit<Tool, "tier">>} */
+/** @type {{[Name in Exclude<ToolName, "browser_batch">]: Omit<Tool<Tools[Name]["args"]>, "tier">}} */
 const TOOLS = {
   // The gateway answers this one; it comes here only as a batch's step.
   browser_status: { runAlone: async () => ({}) },

@@ -1,0 +1,4 @@
+from bbridge.codegen import generated_files
+
+for path, text in generated_files().items():
+    path.write_text(text, encoding="utf-8", newline="\n")
