@@ -20,6 +20,7 @@ import { closeTab, listTabs, selectTab } from "./tabs.js";
 import { viewport } from "./viewport.js";
 import { wait } from "./wait.js";
 
+/** @import { WireFile } from "../../shared/probe-events.js" */
 /** @import { Tier, ToolName } from "../../shared/protocol.js" */
 /** @import { Tools } from "../../shared/tools.js" */
 /** @import { Grant } from "../access/grant.js" */
@@ -38,7 +39,16 @@ import { wait } from "./wait.js";
  *   no tab. Null hands the call on to `run`.
  */
 
-/** @type {{[Name in Exclude<ToolName, "browser_batch">]: Omit<Tool<Tools[Name]["args"]>, "tier">}} */
+/**
+ * @template {ToolName} Name
+ * @typedef {Tools[Name]["args"] & (Name extends keyof Narrowed ? Narrowed[Name] : {})} ArgsOf
+ */
+/**
+ * The gateway reads an upload's files, and a download by `url` never gets as far as `run`.
+ * @typedef {{browser_upload: {files: WireFile[]}, browser_download: {ref: string}}} Narrowed
+ */
+
+/** @type {{[Name in Exclude<ToolName, "browser_batch">]: Omit<Tool<ArgsOf<Name>>, "tier">}} */
 const TOOLS = {
   // The gateway answers this one; it comes here only as a batch's step.
   browser_status: { runAlone: async () => ({}) },
