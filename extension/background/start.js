@@ -5,6 +5,7 @@ import { KEEP_ALIVE_MS } from "../shared/timings.js";
 import { hearAnswers } from "./access/approvals.js";
 import { loadApprovedSites } from "./access/approved-sites.js";
 import { loadBlocked } from "./access/blocked.js";
+import { loadCurrentTabs } from "./access/current-tabs.js";
 import { loadGroupMarks } from "./access/group-marks.js";
 import { markAgentTabs } from "./access/groups.js";
 import { checkHostAccess } from "./access/host-access.js";
@@ -37,7 +38,7 @@ async function load(pairings) {
     applyBuiltInPairings(),
     blockDraftedSites(),
     loadGroupMarks(),
-    loadHoldings(),
+    loadCurrentTabs().then(loadHoldings),
     loadGenerations(),
     loadDialogs(),
     loadBlocked(),

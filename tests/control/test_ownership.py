@@ -111,7 +111,9 @@ def test_a_share_follows_the_agent_to_another_site(agent, person, browser, site)
     agent.call("browser_click", ref='link "Away"')
 
     assert "There" in inner(agent.call("browser_snapshot", tabId=tab.id))
-    assert "Further" in inner(agent.call("browser_navigate", url=site.page("Further", host="c.test")))
+    assert "Further" in inner(
+        agent.call("browser_navigate", url=site.page("Further", host="c.test"), tabId=tab.id)
+    )
     assert listed(agent) == [tab.id]
 
 
@@ -145,7 +147,7 @@ def test_a_share_does_not_open_the_tab_s_earlier_history(agent, person, browser,
     tab = browser.open_tab(site.page("Earlier secret", host=host))
     tab.navigate(shared := site.page("Shared <button onclick='history.back()'>Back</button>"))
     person.share(tab)
-    agent.call("browser_navigate", url=site.page("Later"))
+    agent.call("browser_navigate", url=site.page("Later"), tabId=tab.id)
     assert agent.call("browser_navigate", history="back")["url"] == shared
 
     agent.fails("browser_navigate", history="back")

@@ -3,11 +3,18 @@ import { openTab, openTabs } from "./browser-stub.js";
 import assert from "node:assert/strict";
 import { afterEach, test } from "node:test";
 
+import {
+  currentTabOf,
+  makeCurrent,
+  noteOwnClose,
+  undoCurrent,
+} from "../../extension/background/access/current-tabs.js";
 import * as ownership from "../../extension/background/access/ownership.js";
 import { adopt, reviewShare, share } from "../../extension/background/access/sharing.js";
+import { chooseTab } from "../../extension/background/access/tabs.js";
 import { grantFor } from "./grants.js";
 
-const { currentTabOf, hold, holdings, loadHoldings, makeCurrent, mayUse, release } = ownership;
+const { hold, holdings, loadHoldings, mayUse, release } = ownership;
 const PAGE = "https://shop.test/cart";
 const [ada, cy] = [grantFor(), grantFor({ agent: "cy" })];
 await loadHoldings();
@@ -27,11 +34,66 @@ async function shared() {
 
 afterEach(() => [...holdings.keys()].forEach(release));
 
-test("each agent has a current tab of its own, and falls back to its last one", () => {
-  const [first, second, others] = [opened(ada), opened(ada), opened(cy)];
-  assert.deepEqual([currentTabOf(ada), currentTabOf(cy)], [second, others]);
-  release(second);
-  assert.equal(currentTabOf(ada), first);
+let sessions = 0;
+const inNewSession = (grant) => ({ ...grant, session: String(++sessions) });
+const forPage = (grant) => chooseTab(grant, {}, { orActive: true });
+const forAddress = (grant) => chooseTab(grant, {}, { orActive: false, leaves: true });
+
+test("each agent, and each of its sessions, has a current tab of its own", () => {
+  const callers = [ada, inNewSession(ada), cy];
+  const tabs = callers.map(opened);
+  assert.deepEqual(callers.map(currentTabOf), tabs);
+  assert.deepEqual([mayUse(callers[1], tabs[0]), currentTabOf(inNewSession(ada))], [true, null]);
+});
+
+for (const [loss, code] of [
+  ["closed", "tab_not_found"],
+  ["taken back", "tab_not_owned"],
+]) {
+  test(`a current tab that was ${loss} is told of once, and no other takes its place`, async () => {
+    const caller = { ...inNewSession(ada), foreignTabs: true };
+    const [, , last] = [await shared(), opened(caller), opened(caller)];
+    if (loss === "closed") openTabs.delete(last);
+    release(last);
+
+    const together = [forAddress(caller), forAddress(caller)];
+    await Promise.all(together.map((call) => assert.rejects(call, { code, message: new RegExp(loss) })));
+    await assert.rejects(forPage(caller), { code: "tab_not_owned" });
+    assert.equal(await forAddress(caller), null);
+    const fresh = await shared();
+    assert.equal(await forPage(caller), fresh);
+  });
+}
+
+test("a tab that is shared again is still the current one", async () => {
+  const [caller, tabId] = [inNewSession(ada), await shared()];
+  await forPage(caller);
+  release(tabId);
+  await share(tabId, ada);
+  assert.equal(await forPage(caller), tabId);
+});
+
+test("an agent that closed its own tab opens the next with no error", async () => {
+  const caller = inNewSession(ada);
+  const [, last] = [opened(caller), opened(caller)];
+  noteOwnClose(caller, last);
+  release(last);
+  assert.equal(await forAddress(caller), null);
+  await assert.rejects(forPage(caller), { code: "tab_not_owned" });
+});
+
+test("a tab that fails to open leaves the current one as it was", async () => {
+  const caller = inNewSession(ada);
+  const [first, failed] = [opened(caller), opened(caller)];
+  undoCurrent(caller, failed);
+  release(failed);
+  assert.equal(await forPage(caller), first);
+});
+
+test("a shared tab is left for another address only if it is named", async () => {
+  const [caller, tabId] = [inNewSession(ada), await shared()];
+  assert.deepEqual([await forPage(caller), await forAddress(caller)], [tabId, null]);
+  assert.equal(await chooseTab(caller, { tabId }, { orActive: false, leaves: true }), tabId);
 });
 
 test("a discarded tab keeps its owner under its new id", () => {

@@ -17,6 +17,7 @@ import { TIERS } from "../../shared/protocol.js";
  * @typedef {object} Grant
  * @property {string} pairing The id of the pairing that it came through.
  * @property {string | null} agent Null for all of that pairing's agents.
+ * @property {string} [session] The MCP session that the call came in, where the revision has sessions.
  * @property {boolean} isConnected
  * @property {Tier} tier The lower of the offer's and the ceiling.
  * @property {Tier} ceiling
@@ -89,6 +90,11 @@ export function withKey(grant, key) {
  */
 export function agentId({ agent, key }) {
   return key ? `\n${key.id}` : agent;
+}
+
+/** @param {Grant} grant One agent's sessions share its tabs, but each has its own current tab and downloads. */
+export function conversationOf(grant) {
+  return JSON.stringify([grant.pairing, agentId(grant), grant.session]);
 }
 
 /** @param {Grant} grant Whom the person's answers hold for. */

@@ -3,7 +3,7 @@
 import { stateChanged } from "../base/state-changes.js";
 import { sitesApprovedFor } from "./approved-sites.js";
 import { decide } from "./decide.js";
-import { agentId, renewed } from "./grant.js";
+import { renewed } from "./grant.js";
 import { isAllowed, siteOf } from "./sites.js";
 
 /** @import { Viewport } from "../base/platform.js" */
@@ -15,7 +15,6 @@ import { isAllowed, siteOf } from "./sites.js";
  * @property {Grant} grant The rules for the tab. It names an agent only if one opened the tab.
  * @property {string | null} [actor] The agent that last acted in a tab that it did not open.
  * @property {number} since
- * @property {[agent: string | null, at: number][]} chosen When each agent last made it its current tab.
  * @property {string} lastAllowed The last page that it was allowed to be on.
  * @property {string[]} trail For a shared tab, the pages since it was shared.
  * @property {string} site For a shared tab, the site that the share is for.
@@ -38,8 +37,8 @@ const releaseListeners = new Set();
 let earlyRenumbering = [];
 let lastMoment = 0;
 
-/** The time, but never the same twice, so that shares and choices keep their order. */
-function nextMoment() {
+/** The time, but never the same twice, so that shares and losses keep their order. */
+export function nextMoment() {
   return (lastMoment = Math.max(Date.now(), lastMoment + 1));
 }
 
@@ -66,9 +65,9 @@ export async function loadHoldings() {
  * @param {string} url
  */
 export function hold(tabId, kind, grant, url) {
-  const rules = kind === "opened" ? grant : { ...grant, agent: null };
+  const rules = { ...grant, agent: kind === "opened" ? grant.agent : null, session: undefined };
   const place = { lastAllowed: url, trail: [url], site: siteOf(url) };
-  held.set(tabId, { kind, grant: rules, actor: grant.agent, since: nextMoment(), chosen: [], ...place });
+  held.set(tabId, { kind, grant: rules, actor: grant.agent, since: nextMoment(), ...place });
   save();
 }
 
@@ -80,7 +79,7 @@ export function hold(tabId, kind, grant, url) {
  */
 export function actUnder(tabId, grant) {
   const holding = held.get(tabId);
-  const rules = { ...grant, agent: null };
+  const rules = { ...grant, agent: null, session: undefined };
   if (
     !holding ||
     holding.kind === "opened" ||
@@ -219,36 +218,4 @@ export function onRelease(listener) {
  */
 export function mayUse(grant, tabId) {
   return decide(grant, held.get(tabId), "", "list") === null;
-}
-
-/**
- * @param {Grant} grant
- * @param {number} tabId
- */
-export function makeCurrent(grant, tabId) {
-  const agent = agentId(grant);
-  const chosen = held.get(tabId)?.chosen;
-  if (!chosen || (currentTabOf(grant) === tabId && chosen.some(([name]) => name === agent))) return;
-  updateHolding(tabId, {
-    chosen: [...chosen.filter(([name]) => name !== agent).slice(-50), [agent, nextMoment()]],
-  });
-}
-
-/**
- * The tab that the agent last opened, selected, navigated or took up. With none, the one shared last.
- * @param {Grant} grant
- */
-export function currentTabOf(grant) {
-  const usable = [...held].filter(([tabId]) => mayUse(grant, tabId));
-  /** @param {(holding: Holding) => number | undefined} momentOf */
-  const latestBy = (momentOf) =>
-    usable
-      .map(([tabId, holding]) => ({ tabId, at: momentOf(holding) ?? 0 }))
-      .sort((one, other) => other.at - one.at)
-      .find(({ at }) => at > 0)?.tabId;
-  return (
-    latestBy(({ chosen }) => chosen.find(([name]) => name === agentId(grant))?.[1]) ??
-    latestBy(({ kind, since }) => (kind === "shared" ? since : 0)) ??
-    null
-  );
 }

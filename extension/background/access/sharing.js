@@ -3,10 +3,11 @@
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { tabStates, track, untrack } from "../tab/registry.js";
+import { currentTabOf } from "./current-tabs.js";
 import { agentId } from "./grant.js";
 import { groupTab } from "./groups.js";
 import { updateGuard } from "./guard.js";
-import { currentTabOf, hold, holdings, mayUse, release, updateHolding } from "./ownership.js";
+import { hold, holdings, mayUse, release, updateHolding } from "./ownership.js";
 import { isAsking } from "./questions.js";
 import { isWeb, siteOf } from "./sites.js";
 

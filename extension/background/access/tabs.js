@@ -4,30 +4,41 @@ import { existingTab } from "../base/tabs.js";
 import { pageString } from "../base/text.js";
 import { tabOfRef } from "../tab/generations.js";
 import { track } from "../tab/registry.js";
+import { currentTabOf, makeCurrent, requireCurrentTabKept } from "./current-tabs.js";
 import { decide } from "./decide.js";
 import { groupTab } from "./groups.js";
 import { updateGuard } from "./guard.js";
 import { addressOf, knownAddressOf } from "./origins.js";
-import { currentTabOf, grantIn, hold, holdings, makeCurrent, presentId } from "./ownership.js";
+import { grantIn, hold, holdings, presentId } from "./ownership.js";
 import { isAllowed, isBlank, UNKNOWN } from "./sites.js";
 
 /** @import { Use } from "./decide.js" */
 /** @import { Grant } from "./grant.js" */
 
+/** The tab in front of the person's last window. */
+async function activeTabId() {
+  const [active] = await chrome.tabs.query({ active: true, lastFocusedWindow: true, windowType: "normal" });
+  return (active ?? (await chrome.tabs.query({ active: true, windowType: "normal" }))[0])?.id ?? null;
+}
+
 /**
  * The id of the tab that the arguments mean, if the agent may use it; null if they name none and it has none.
+ * The loss of the current tab is thrown only once, so no caller may pass over an error.
  * @param {Grant} grant
  * @param {{tabId?: number, ref?: string, cursor?: string}} args
- * @param {{orActive: boolean}} options
+ * @param {{orActive: boolean, leaves?: boolean}} options `leaves`: the call would take the tab to another address,
+ *   so a tab of the person's is used only if it is named.
  */
-export async function chooseTab(grant, args, { orActive }) {
+export async function chooseTab(grant, args, { orActive, leaves = false }) {
   const named = args.tabId ?? tabOfRef(args.ref) ?? tabOfRef(args.cursor);
+  if (named === null) await requireCurrentTabKept(grant, orActive);
   const tabId = named === null ? currentTabOf(grant) : presentId(named);
   if (tabId === null) {
-    if (!orActive || !grant.foreignTabs) return null;
-    const [active] = await chrome.tabs.query({ active: true, lastFocusedWindow: true, windowType: "normal" });
-    return (active ?? (await chrome.tabs.query({ active: true, windowType: "normal" }))[0])?.id ?? null;
+    const active = orActive && grant.foreignTabs ? await activeTabId() : null;
+    if (active !== null) makeCurrent(grant, active, true);
+    return active;
   }
+  if (named === null && leaves && holdings.get(tabId)?.kind !== "opened") return null;
   const refusal = decide(grant, holdings.get(tabId), "", "list");
   // A shared tab that it has taken up stays its current one when the person shares another.
   if (named === null) makeCurrent(grant, tabId);

@@ -8,7 +8,7 @@ import { APPROVAL_LASTS_MS, APPROVED_WORK_MS } from "../../shared/timings.js";
 import { seekApproval, takeApproval } from "../access/approvals.js";
 import { requestBehind } from "../access/blocked.js";
 import { askerOf } from "../access/grant.js";
-import { makeCurrent } from "../access/ownership.js";
+import { makeCurrent } from "../access/current-tabs.js";
 import { ActionUnapproved } from "../access/site-rules.js";
 import { isUnasked, siteOf } from "../access/sites.js";
 import { now } from "../base/waiting.js";

@@ -17,7 +17,7 @@ import { withNewsOfShares } from "./result-check.js";
 /** @import { Caller } from "../action/action.js" */
 /** @import { Tasks } from "./tasks.js" */
 
-/** @typedef {{id: unknown, method: string, params?: Record<string, any>, agent?: string, key?: unknown, timeoutMs?: number}} Request */
+/** @typedef {{id: unknown, method: string, params?: Record<string, any>, agent?: string, session?: string, key?: unknown, timeoutMs?: number}} Request */
 
 const LOOK_FIRST = "Look at the page before you repeat it.";
 
@@ -64,7 +64,15 @@ export class Calls {
    * @param {Request} request
    * @returns {Promise<object>} The message that answers it.
    */
-  async serve({ id, method, params = {}, agent = "default", key: keyId, timeoutMs = LIMITS.CALL_MS }) {
+  async serve({
+    id,
+    method,
+    params = {},
+    agent = "default",
+    session,
+    key: keyId,
+    timeoutMs = LIMITS.CALL_MS,
+  }) {
     const controller = new AbortController();
     this.#inFlight.set(id, controller);
     const late = "The page did not answer in time. If this was an action, its outcome is unknown.";
@@ -76,7 +84,7 @@ export class Calls {
     const caller = {
       agent: key?.name ?? String(agent),
       get grant() {
-        return grantIn(withKey({ ...grant(), agent: this.agent }, key));
+        return grantIn(withKey({ ...grant(), agent: this.agent, session }, key));
       },
       signal: controller.signal,
       deadline: now() + timeoutMs - REPLY_MARGIN_MS,

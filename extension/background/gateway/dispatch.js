@@ -3,7 +3,7 @@
 import { notOwned } from "../access/decide.js";
 import { requireTier } from "../access/grant.js";
 import { journaled } from "../access/journal.js";
-import { makeCurrent } from "../access/ownership.js";
+import { makeCurrent } from "../access/current-tabs.js";
 import { isPaused, pausedFailure } from "../access/pause.js";
 import { allowedUrl, hostOf } from "../access/sites.js";
 import { chooseTab, openBlankTab } from "../access/tabs.js";
@@ -94,7 +94,10 @@ async function tabFor(caller, { navigates }, args) {
   const url = navigates && args.url;
   if (url !== undefined) caller.site = hostOf(allowedUrl(caller.grant, url));
   if (navigates === "new tab") return openBlankTab(caller.grant);
-  const chosen = await chooseTab(caller.grant, args, { orActive: url === undefined });
+  const chosen = await chooseTab(caller.grant, args, {
+    orActive: url === undefined,
+    leaves: url !== undefined,
+  });
   if (chosen === null && url === undefined) throw notOwned("You have no tab.");
   return chosen ?? openBlankTab(caller.grant);
 }

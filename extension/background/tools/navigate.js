@@ -1,5 +1,6 @@
 import { Failure } from "../../shared/failure.js";
 import { IDLE_PAGE_ANSWERS_WITHIN_MS, LONGEST_LOADING_MS } from "../../shared/timings.js";
+import { undoCurrent } from "../access/current-tabs.js";
 import { allowedUrl, urlRefused } from "../access/sites.js";
 import { describeTab } from "../access/tabs.js";
 import { badParams, ignore } from "../base/errors.js";
@@ -128,6 +129,7 @@ export async function openTab(action, args) {
     ? { url: "about:blank", title: "", status: "complete" }
     : await navigate(action, args).catch(async (error) => {
         // The agent is told no id, so the tab would only be litter.
+        undoCurrent(action.grant, action.tabId);
         await chrome.tabs.remove(action.tabId).catch(ignore);
         throw error;
       });

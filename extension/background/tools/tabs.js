@@ -1,9 +1,10 @@
 import { Failure } from "../../shared/failure.js";
 import { LEAVE_PROMPT_WITHIN_MS, TAB_CLOSES_WITHIN_MS } from "../../shared/timings.js";
+import { makeCurrent, noteOwnClose } from "../access/current-tabs.js";
 import { decide } from "../access/decide.js";
 import { addressOf } from "../access/origins.js";
 import { groupTab, ungroupTab } from "../access/groups.js";
-import { holdings, makeCurrent, mayUse } from "../access/ownership.js";
+import { holdings, mayUse } from "../access/ownership.js";
 import { describeTab } from "../access/tabs.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
@@ -22,7 +23,7 @@ export async function listTabs({ grant }) {
 }
 
 /** @param {Action} action */
-export async function closeTab({ tabId, state }) {
+export async function closeTab({ grant, tabId, state }) {
   const dialog = state.dialogs.open;
   if (dialog) await platform.answerDialog(tabId, { accept: dialog.type === "beforeunload" }).catch(ignore);
   if (holdings.get(tabId)?.kind === "opened") await ungroupTab(tabId);
@@ -36,7 +37,10 @@ export async function closeTab({ tabId, state }) {
     removing.then(() => true),
     state.until(() => false, TAB_CLOSES_WITHIN_MS),
   ]);
-  if (isClosed) return { closed: true };
+  if (isClosed) {
+    noteOwnClose(grant, tabId);
+    return { closed: true };
+  }
   groupTab(tabId);
   throw new Failure(
     "page_action_failed",
