@@ -2,13 +2,18 @@
 
 import errno
 import os
+import re
 import secrets
 import stat
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
 BINARY = getattr(os, "O_BINARY", 0)
+_OWN_FILES = "/proc/self/fd"
+_DRAFT = re.compile(r"\.bbridge-[0-9a-f]{16}\.part")
+_DRAFT_SECONDS = 60
 
 
 def write_whole(path: Path, content: bytes, *, replace: bool = True, mode: int = 0o666) -> None:
@@ -34,7 +39,12 @@ def place(
 ) -> None:
     """Give `content` the name `path`. A link of that name is replaced or refused, never followed."""
     draft = path.with_name(f".bbridge-{secrets.token_hex(8)}.part")
-    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, mode, dir_fd=dir_fd)
+    nameless = _open_nameless(path.parent, mode, dir_fd)
+    if nameless is None:
+        _remove_old_drafts(path.parent, dir_fd)
+    descriptor = nameless or os.open(
+        draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, mode, dir_fd=dir_fd
+    )
     try:
         with open(descriptor, "wb") as file:
             if like and sys.platform != "win32":
@@ -44,6 +54,9 @@ def place(
             file.write(content)
             file.flush()
             os.fsync(descriptor)
+            if nameless:
+                # Python follows the link only when given a dir_fd, which an absolute path ignores.
+                os.link(f"{_OWN_FILES}/{nameless}", draft, src_dir_fd=nameless, dst_dir_fd=dir_fd)
         if replace:
             os.replace(draft, path, src_dir_fd=dir_fd, dst_dir_fd=dir_fd)
         else:
@@ -59,6 +72,22 @@ def is_taken(path: Path, dir_fd: int | None = None) -> bool:
     except FileNotFoundError:
         return False
     return True
+
+
+def _open_nameless(folder: Path, mode: int, dir_fd: int | None) -> int | None:
+    """A file that vanishes if the process is killed. Only Linux has them, and not on every file system."""
+    if sys.platform == "linux" and os.path.isdir(_OWN_FILES):
+        with suppress(OSError):
+            return os.open(folder, os.O_WRONLY | os.O_TMPFILE, mode, dir_fd=dir_fd)
+    return None
+
+
+def _remove_old_drafts(folder: Path, dir_fd: int | None) -> None:
+    """Those that a killed process has left."""
+    with suppress(OSError):
+        for name in filter(_DRAFT.fullmatch, os.listdir(folder if dir_fd is None else dir_fd)):
+            if time.time() - os.lstat(folder / name, dir_fd=dir_fd).st_mtime > _DRAFT_SECONDS:
+                os.unlink(folder / name, dir_fd=dir_fd)
 
 
 def _name_if_free(draft: Path, path: Path, dir_fd: int | None) -> None:

@@ -1,5 +1,10 @@
 """The two kinds of failure: a call's, which an agent reads, and a setting's, which an operator reads."""
 
+from typing import Literal
+
+Done = Literal[True, "unknown"] | None
+"""Whether a failed call's input reached the page. With None it did not."""
+
 # Every error code, with the hint that is used when whoever raised the error gave none.
 HINTS = {
     "browser_disconnected": "Ask the person to open the browser and check the bbridge popup, then try again.",
@@ -29,13 +34,16 @@ HINTS = {
 class ToolError(Exception):
     """A failed call. `page_text` came from a page, so it is only ever shown inside the boundary."""
 
-    def __init__(self, code: str, message: str, hint: str = "", page_text: str = "", site: str = "") -> None:
+    def __init__(
+        self, code: str, message: str, hint: str = "", page_text: str = "", site: str = "", done: Done = None
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
         self.hint = hint or HINTS.get(code, HINTS["internal"])
         self.page_text = page_text
         self.site = site
+        self.done = done
 
 
 class ConfigError(Exception):

@@ -29,6 +29,10 @@ class Handler:
         """What the browser is sent. It runs before any step of a batch does."""
         return params
 
+    def gives_input(self, params: Fields) -> bool:
+        """Whether this use of a tool above the read-only tier acts on a page."""
+        return True
+
     def complete(self, params: Fields, result: Fields, call: Call) -> Fields:
         return result
 
@@ -48,6 +52,9 @@ class Upload(Handler):
 class Download(Handler):
     def wire_params(self, params: Fields, call: Call) -> Fields:
         return call.transfers.download_params(params)
+
+    def gives_input(self, params: Fields) -> bool:
+        return "url" not in params
 
     def complete(self, params: Fields, result: Fields, call: Call) -> Fields:
         return call.transfers.download_result(params, result)

@@ -81,7 +81,8 @@ class Pipeline:
         except Exception:
             log.failure("call_failed")
             record.outcome = "internal"
-            return present({"error": ToolError("internal", "The gateway failed, so the outcome is unknown.")})
+            message = "The gateway failed, so the outcome is unknown."
+            return present({"error": ToolError("internal", message, done="unknown")})
         finally:
             record.seconds = now() - began
             for observer in self.observers:
@@ -105,10 +106,18 @@ class Pipeline:
             return self._complete(planned, {}, call)
         link = await self._link(caller)
         self._check_key(caller)
-        result = await link.call(name, planned.wire_params, caller.agent, key.id if key else "")
+        try:
+            result = await link.call(name, planned.wire_params, caller.agent, key.id if key else "")
+        except ToolError as error:
+            error.done = error.done if planned.gives_input else None
+            raise
         if isinstance(site := result.get("site"), str) and site:
             record.site = site
-        return self._complete(planned, result, call)
+        try:
+            return self._complete(planned, result, call)
+        except ToolError as error:
+            error.done = planned.gives_input or None
+            raise
 
     def _check_key(self, caller: Caller) -> None:
         """The key may have ended, or another extension come, since the request's headers were judged."""
@@ -133,10 +142,11 @@ class Pipeline:
         steps = result.get("steps")
         if isinstance(steps, list):
             for index, (step, ran) in enumerate(zip(planned.steps, steps, strict=False)):
-                if isinstance(ran, dict) and ran.get("ok"):
+                if isinstance(ran, dict) and ran.get("ok") and not ran.get("withheld"):
                     try:
                         steps[index] = self._complete(step, ran, call)
                     except ToolError as failure:
+                        failure.done = planned.gives_input or None
                         steps[index] = {"tool": step.tool, "ok": False}
                         result.setdefault("error", failure)
         return TOOLS[planned.tool].handler.complete(planned.params, result, call)

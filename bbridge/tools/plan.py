@@ -18,6 +18,13 @@ class Plan:
     wire_params: dict[str, Any]
     steps: tuple["Plan", ...] = ()
 
+    @property
+    def gives_input(self) -> bool:
+        if self.steps:
+            return any(step.gives_input for step in self.steps)
+        tool = TOOLS[self.tool]
+        return tool.tier is not Tier.READ and tool.handler.gives_input(self.params)
+
 
 def plan(name: str, given: Mapping[str, Any], granted: Tier, call: Call) -> Plan:
     tool = TOOLS.get(name)

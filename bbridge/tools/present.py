@@ -109,4 +109,5 @@ def _object(result: dict[str, Any], blocks: list[Block]) -> tuple[str, bool]:
 
 def _error(error: ToolError) -> str:
     message = defang(error.message) + ("\n" + wrap(error.page_text) if error.page_text else "")
-    return plain_json({"code": error.code, "message": message, "hint": defang(error.hint)})
+    done = {"done": error.done} if error.done else {}
+    return plain_json({"code": error.code, "message": message, "hint": defang(error.hint)} | done)

@@ -13,7 +13,7 @@ LONGEST_LINE = 2000
 
 # No page has a say in these. Any other field that can hold a string counts as page content.
 _OWN_FIELDS = frozenset(
-    {"tool", "cursor", "status", "id", "sha256", "error", "message", "hint", "omitted"}
+    {"tool", "cursor", "status", "id", "sha256", "error", "message", "hint", "done", "omitted"}
     | {"browserId", "browsers", "client", "gatewayVersion", "permission", "ceiling", "refused"}
     | {"allowUrls", "allowSites", "urlGuard", "urlGuardNote"}
 )
@@ -36,8 +36,9 @@ def _sections(result: Mapping[str, Any]) -> Iterator[str]:
     match fields:
         case {"error": {"code": code, "message": str(message), "hint": hint}}:
             message, _, quoted = message.partition("\n" + OPENING)
-            del fields["error"]
-            fields = {"error": code, "message": message, "hint": hint, "about": _unwrapped(quoted)} | fields
+            done = fields.pop("error").get("done")
+            error = {"error": code, "message": message, "hint": hint, "done": done}
+            fields = error | {"about": _unwrapped(quoted)} | fields
     steps = fields.get("steps")
     steps = fields.pop("steps") if _is_list_of(dict, steps) else []
     text = _unwrapped(fields.pop("text")) if isinstance(fields.get("text"), str) else ""

@@ -159,7 +159,7 @@ class PortHolder:
         except (OSError, ValueError, KeyError, HTTPException):
             cause = "The gateway that this one forwards to went away during the call; the outcome is unknown."
             hint = "Take a snapshot to see whether it happened before you repeat it."
-            return present({"error": ToolError("browser_disconnected", cause, hint)})
+            return present({"error": ToolError("browser_disconnected", cause, hint, done="unknown")})
 
     @property
     def _headers(self) -> dict[str, str]:
