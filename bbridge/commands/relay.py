@@ -4,13 +4,14 @@ from bbridge import tap
 from bbridge.commands.arguments import Parser
 from bbridge.core.addresses import DEFAULT_PORT
 from bbridge.service.listening import ANY_HOST, parse_port
+from bbridge.service.options_file import with_options_files
 
 
 def run(arguments: list[str]) -> None:
     parser = Parser("relay", __doc__)
     parser.epilog = (
         "It also takes --permission, --allow-url, --allow-site, --allow-foreign-tabs, --public-url, "
-        "--secret, --oauth, --audit-log, --trusted-proxy and --metrics, "
+        "--secret, --oauth, --audit-log, --trusted-proxy, --metrics and --options-file, "
         "which `bbridge serve --help` explains."
     )
     add = parser.add_argument
@@ -19,7 +20,7 @@ def run(arguments: list[str]) -> None:
     add("--host", metavar="H", help="the address to listen on (default: all, but /mcp is local)")
     add("--port", metavar="N", help=f"the port to listen on (default: {DEFAULT_PORT})")
     add("--listen", action="append", metavar="ENDPOINT", help="a Twisted endpoint in place of host and port")
-    options, shared = parser.parse_known_args(arguments)
+    options, shared = parser.parse_known_args(with_options_files(arguments))
     if options.listen and (options.host or options.port):
         parser.error("--listen takes the place of --host and --port")
 

@@ -7,7 +7,6 @@ so `.`, `$`, `\\w` and `\\b` mean the same in all three.
 
 import re
 import warnings
-from collections.abc import Iterator
 
 from bbridge.core.errors import ConfigError
 
@@ -23,24 +22,11 @@ _LARGEST_COUNT = 1000  # RE2's
 def check_pattern(pattern: str) -> None:
     """Raise ConfigError unless the three engines read `pattern` alike."""
     if problem := _difference(pattern) or _syntax_error(pattern):
-        raise ConfigError(f"--allow-url {_shown(pattern)}: {problem}")
+        raise ConfigError(f"--allow-url {shown_pattern(pattern)}: {problem}")
 
 
-def pattern_warning(pattern: str) -> str | None:
-    """Why a valid pattern probably allows more than was meant."""
-    for branch in _branches(pattern):
-        if not re.match(r"(?:\((?:\?:)?)*\^", branch):
-            return (
-                f"--allow-url {_shown(pattern)} is not anchored, so it also matches inside any other site's "
-                "URL; start it with ^https:// or use --allow-site"
-            )
-        _, slashes, host = branch.replace("\\/", "/").partition("://")
-        if slashes and host and not re.search(r"[/$]", host):
-            return (
-                f"--allow-url {_shown(pattern)} is not anchored after the host, so it also matches longer "
-                "host names; end it with / or use --allow-site"
-            )
-    return None
+def pattern_tokens(pattern: str) -> list[str]:
+    return _TOKEN.findall(pattern)
 
 
 def _difference(pattern: str) -> str | None:
@@ -89,17 +75,5 @@ def _syntax_error(pattern: str) -> str | None:
     return None
 
 
-def _branches(pattern: str) -> Iterator[str]:
-    depth, branch = 0, ""
-    for token in _TOKEN.findall(pattern):
-        depth += token.startswith("(") - (token == ")")
-        if token == "|" and depth == 0:
-            yield branch
-            branch = ""
-        else:
-            branch += token
-    yield branch
-
-
-def _shown(pattern: str) -> str:
+def shown_pattern(pattern: str) -> str:
     return f"'{pattern}'" if pattern.isprintable() else ascii(pattern)

@@ -11,7 +11,7 @@ from bbridge import __version__
 from bbridge.client_settings import CLIENTS
 from bbridge.core import log
 from bbridge.core.addresses import DEFAULT_PORT, host_of
-from bbridge.core.policy import Tier
+from bbridge.core.policy import Policy, Tier
 from bbridge.core.shells import command_line, own_command
 from bbridge.core.tokens import DEFAULT_NAME, agent_key
 from bbridge.service.bridge import Bridge
@@ -32,6 +32,8 @@ class Announcer(Service):
         settings = self._settings
         for warning in settings.warnings:
             log.warn("warning", text=warning)
+        if self._gateway or self._relay:
+            _log_policy(settings.policy)
         # sys.stdout and sys.stderr lead to the log by now.
         streams = [stream for stream in (sys.__stderr__, sys.__stdout__) if stream]
         terminal = next((stream for stream in streams if stream.isatty()), None)
@@ -95,6 +97,15 @@ class Announcer(Service):
         if url.hostname not in _ANY_ADDRESS:
             return bound, bound
         return f"{url.scheme}://{_own_address()}:{url.port}", f"{url.scheme}://127.0.0.1:{url.port}"
+
+
+def _log_policy(policy: Policy) -> None:
+    sites = "listed" if policy.restricts_urls else "any"
+    log.info("policy", permission=policy.permission, foreign_tabs=policy.allow_foreign_tabs, sites=sites)
+    for site in policy.allow_sites:
+        log.info("allowed", site=site)
+    for pattern in policy.allow_urls:
+        log.info("allowed", url=pattern)
 
 
 def _how_to_act(tier: Tier) -> str:

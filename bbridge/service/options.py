@@ -9,6 +9,7 @@ from twisted.python import usage
 from bbridge import __version__
 from bbridge.core.addresses import DEFAULT_PORT
 from bbridge.core.errors import ConfigError
+from bbridge.service.options_file import with_options_files
 from bbridge.service.settings import Settings, read_settings
 
 BARE_TOKEN = "\0"  # No real argument can hold this.
@@ -48,6 +49,7 @@ class Options(usage.Options):
         ["relay-tokens", None, None, "The relay's registry: a file of ID=TOKEN lines, read again on SIGHUP."],
         ["files-dir", None, None, "The only folder that uploads read and downloads write by path."],
         ["audit-log", None, None, "A file that gets one JSON line for each call."],
+        ["options-file", None, None, "A file of further options, in which backslashes need no quoting."],
         ["metrics", None, None, "Serve Prometheus metrics on this endpoint, or this port of 127.0.0.1."],
     ]
 
@@ -76,15 +78,15 @@ class Options(usage.Options):
         sys.exit(0)
 
     def parseOptions(self, options: Sequence[str] | None = None) -> None:
-        words = list(sys.argv[1:] if options is None else options)
-        for index, word in enumerate(words):
-            if word == "--token" and (index + 1 == len(words) or words[index + 1].startswith("--")):
-                words[index] = f"--token={BARE_TOKEN}"
         try:
+            words = with_options_files(sys.argv[1:] if options is None else options)
+            for index, word in enumerate(words):
+                if word == "--token" and (index + 1 == len(words) or words[index + 1].startswith("--")):
+                    words[index] = f"--token={BARE_TOKEN}"
             super().parseOptions(words)
-        except usage.UsageError as error:
+        except (usage.UsageError, ConfigError) as error:
             if self.parent is None:
-                raise
+                raise usage.UsageError(str(error)) from None
             sys.exit(f"bbridge: {error}")  # twistd would bury the line under all of its own help.
 
     def parseArgs(self, *words: str) -> None:
@@ -92,11 +94,10 @@ class Options(usage.Options):
             raise usage.UsageError("a value has no option before it; repeat the option for each value")
 
     def postOptions(self) -> None:
+        if self["options-file"] is not None:  # Twisted takes a shortened name, which was not expanded.
+            raise usage.UsageError("write --options-file in full")
         tokens = [None if token == BARE_TOKEN else token for token in self["token"]]
-        try:
-            self.settings = read_settings({**self, "token": tokens})
-        except ConfigError as error:
-            raise usage.UsageError(str(error)) from None
+        self.settings = read_settings({**self, "token": tokens})
         # twistd's default pid file would stop a second gateway, or agent, in the same folder.
         twistd = self.parent
         if twistd is not None and twistd.get("nodaemon") and twistd.get("pidfile") == "twistd.pid":

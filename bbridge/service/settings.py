@@ -11,10 +11,11 @@ from bbridge.core import tokens
 from bbridge.core.addresses import DEFAULT_PORT, LOOPBACK_HOSTS, PublicUrl, parse_sites
 from bbridge.core.errors import ConfigError
 from bbridge.core.keys import browser_of
+from bbridge.core.pattern_warnings import pattern_warning
 from bbridge.core.policy import Policy, Tier
 from bbridge.core.registry import parse_entry
 from bbridge.core.reply_options import ReplyOptions
-from bbridge.core.url_patterns import check_pattern, pattern_warning
+from bbridge.core.url_patterns import check_pattern
 from bbridge.service.kept_token import ensure_kept_token, kept_token_path
 from bbridge.service.listening import ANY_HOST, Address, parse_address, parse_port, tcp_address
 from bbridge.service.relay_registry import RelayRegistry

@@ -59,6 +59,7 @@ def start_nginx(shell, certificate, port, upstream, prefix="", changes=None):
         "nginx.conf",
         {
             "listen 443": f"listen 127.0.0.1:{port}",
+            "listen [::]:443": f"listen [::1]:{port}",
             f"{live}/fullchain.pem": str(certificate.file),
             f"{live}/privkey.pem": str(certificate.file),
             "relay.example.com": "localhost",

@@ -30,8 +30,9 @@ def test_systemd_rates_the_service_as_well_confined(shell):
 
 def test_the_units_own_commands_serve_an_inherited_socket_and_reload(shell):
     unit = shipped(SERVICE, {"/opt/bbridge/bin": str(BIN), "/etc/bbridge": str(shell.home)})
-    options = re.search(r"BBRIDGE_OPTIONS=(.*)'", (ROOT / "docs/relay.md").read_text())[1]
-    command = shlex.split(setting(unit, "ExecStart").replace("$BBRIDGE_OPTIONS", options))
+    options = re.search(r"echo '(.*)' > /etc/bbridge/relay.env", (ROOT / "docs/relay.md").read_text())[1]
+    (shell.home / "relay.env").write_text(f"{options}\n--allow-url ^https://a\\.test/\n")
+    command = shlex.split(setting(unit, "ExecStart"))
     port = free_port()
 
     def add(browser_id):
@@ -43,6 +44,8 @@ def test_the_units_own_commands_serve_an_inherited_socket_and_reload(shell):
     relay = listening(shell.start("systemd-socket-activate", *socket, *command), port)
     status = json.loads(shell.bbridge(*first).stdout)
     assert (status["browserId"], status["permission"]) == ("laptop", "navigate-allowlist")
+    assert status["allowUrls"] == [r"^https://a\.test/"]
+    assert "policy permission=navigate-allowlist" in relay.output and "allowed url=" in relay.output
 
     second = add("desktop")
     assert "refused the token" in shell.fails(*second).stderr

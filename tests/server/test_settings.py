@@ -9,7 +9,8 @@ from twisted.python.usage import UsageError
 
 from bbridge.core.addresses import PublicUrl, parse_site, parse_sites, sites_overlap
 from bbridge.core.errors import ConfigError
-from bbridge.core.url_patterns import check_pattern, pattern_warning
+from bbridge.core.pattern_warnings import pattern_warning
+from bbridge.core.url_patterns import check_pattern
 from bbridge.tap import Options
 from bbridge.transports.http.clients import Proxies
 

@@ -27,7 +27,7 @@ WORDING = {
             "<li>Unzip it, and <b>keep the folder</b>: the browser runs the extension from there. "
             "If the browser warns about the download, choose <b>Keep</b>.</li>"
             "<li>Go to <code>chrome://extensions</code> (in Edge, <code>edge://extensions</code>).</li>"
-            "<li>Turn on <b>Developer mode</b>.</li>"
+            "<li>Turn on <b>Developer mode</b>, and leave it on: bbridge stops without it.</li>"
             "<li>Click <b>Load unpacked</b> and choose the folder.</li>"
             "<li><b>Pin</b> bbridge from the toolbar's puzzle-piece menu, so that Pause is in reach.</li>"
         ),
@@ -80,7 +80,7 @@ WORDING = {
             "<li>解压并<b>保留该文件夹</b>：浏览器从那里运行扩展。"
             "如果浏览器对下载发出警告，请选择<b>保留</b>。</li>"
             "<li>打开 <code>chrome://extensions</code>（Edge 为 <code>edge://extensions</code>）。</li>"
-            "<li>开启<b>开发者模式</b>。</li>"
+            "<li>开启<b>开发者模式</b>并保持开启，否则 bbridge 会被停用。</li>"
             "<li>点击<b>加载未打包的扩展程序</b>，选择该文件夹。</li>"
             "<li>在工具栏的拼图菜单中<b>固定</b> bbridge，以便随时暂停。</li>"
         ),
