@@ -1,36 +1,34 @@
 /** Answers the background. The only content script that runs anything when it loads. */
 
 import { Failure } from "../shared/failure.js";
-import { knownSecrets } from "../shared/secrets.js";
 import { followChanges, noteBriefMessages, takeMeanwhile } from "./act/watch.js";
 import { noteRequest } from "./dom/loading.js";
 import { flushMutations, watchRoot } from "./dom/mutations.js";
 import { takePromptNotes } from "./dom/prompts.js";
 import { learnSecrets } from "./dom/secret-fields.js";
+import { fetchSecrets } from "./dom/secret-text.js";
 import { untilSecretsTold } from "./dom/secret-values.js";
 import { clip, collapseSpace, escapeRefs } from "./dom/strings.js";
 import { watchSecrets } from "./input/secrets.js";
 import { OPERATIONS } from "./operations.js";
 import { enterGeneration } from "./see/refs.js";
 
-/** @import { Secret } from "../shared/secrets.js" */
-
 /**
  * Runs operations one after another, so that one message does the work of several.
- * @param {{steps: [keyof typeof OPERATIONS, any][], gen: number, slot: number, secrets?: Secret[],
+ * @param {{steps: [keyof typeof OPERATIONS, any][], gen: number, slot: number, secrets?: number,
  *   isCutOff?: boolean}} message
  */
-async function perform({ steps, gen, slot, secrets = [], isCutOff }) {
+async function perform({ steps, gen, slot, secrets = 0, isCutOff }) {
   try {
     enterGeneration(gen, slot);
     if (isCutOff !== undefined) noteRequest(isCutOff);
-    for (const secret of secrets) knownSecrets.remember(secret);
     watchRoot(document);
     watchSecrets();
     const values = [];
     for (const [operation, args] of steps) {
       flushMutations();
       learnSecrets();
+      if (secrets) await fetchSecrets(secrets);
       noteBriefMessages();
       values.push((await OPERATIONS[operation](args ?? {})) ?? null);
     }

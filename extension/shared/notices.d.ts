@@ -16,11 +16,18 @@ export interface PageDialog {
 /** An agent's answer to a dialog that the browser dismissed, for when the page raises it again. */
 export type KeptAnswer = PageDialog & { accept: boolean; text?: string };
 
+/** The answer to `find-secrets`. `foreignSerial` is 0 while no other origin has a secret. */
+export interface FrameSecrets {
+  secrets: import("./secrets.js").Secret[];
+  foreignSerial: number;
+}
+
 export type Notice =
   | { notice: "pause"; ms: number }
   | { notice: "inject"; file: string }
   | { notice: "open"; url: string }
   | { notice: "secret"; secret: import("./secrets.js").Secret }
+  | { notice: "find-secrets"; text: string }
   | { notice: "console"; messages: ConsoleMessage[] }
   | { notice: "real-dialog"; dialog: PageDialog | null }
   | {

@@ -3,6 +3,7 @@
  * own words never pass it, as their mask would confirm a guess.
  */
 
+import { credentialsIn } from "./address-credentials.js";
 import { knownSecrets } from "./secrets.js";
 
 export const MASK = "••••";
@@ -32,13 +33,30 @@ export function withoutInvisible(text) {
 }
 
 /**
+ * What a text may not show, in order: known secrets, and credentials in addresses.
+ * @param {string} text
+ */
+function maskedSpans(text) {
+  const [secrets, credentials] = [knownSecrets.spansIn(text), credentialsIn(text)];
+  if (!credentials.length) return secrets;
+  /** @type {{start: number, end: number}[]} */
+  const merged = [];
+  for (const { start, end } of [...secrets, ...credentials].sort((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && start < last.end) last.end = Math.max(last.end, end);
+    else merged.push({ start, end });
+  }
+  return merged;
+}
+
+/**
  * Masks secrets in pieces that read as one text. A mask stands in the piece where its secret starts.
  * @param {string[]} pieces
  * @param {string} [mask]
  */
 export function maskAcross(pieces, mask = MASK) {
   const whole = pieces.join("");
-  const spans = knownSecrets.spansIn(whole);
+  const spans = maskedSpans(whole);
   if (!spans.length) return pieces;
   let [next, done, end] = [0, 0, 0];
   return pieces.map((piece) => {
@@ -52,13 +70,12 @@ export function maskAcross(pieces, mask = MASK) {
 }
 
 /**
- * A page's string as agents may have it: nothing invisible, and no secret.
+ * A page's string as agents may have it: nothing invisible, no secret, and no credential in an address.
  * @param {string} raw
  * @param {string} [mask]
  */
 export function pageText(raw, mask) {
-  const text = withoutInvisible(raw);
-  return knownSecrets.isEmpty ? text : maskAcross([text], mask)[0];
+  return maskAcross([withoutInvisible(raw)], mask)[0];
 }
 
 /**
@@ -70,9 +87,7 @@ export function pageText(raw, mask) {
 export function pageTextPart(whole, start, end) {
   const pieces = [whole.slice(0, start), whole.slice(start, end), whole.slice(end)].map(withoutInvisible);
   const from = pieces[0].length;
-  const startsInside = knownSecrets
-    .spansIn(pieces.join(""))
-    .some((span) => span.start < from && from < span.end);
+  const startsInside = maskedSpans(pieces.join("")).some((span) => span.start < from && from < span.end);
   return (startsInside && pieces[1] ? MASK : "") + maskAcross(pieces)[1];
 }
 

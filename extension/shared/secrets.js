@@ -1,21 +1,25 @@
-/** What secret fields have held, and where a text repeats it. The background and each frame keep a copy. */
+/** What secret fields have held, and where a text repeats it. The background knows all, and a frame those that it needs. */
 
 import { ENCODED, GROUPED, plainly, positionsIn, SPACED } from "./spellings.js";
 
 /** @import { Spelling } from "./spellings.js" */
 
 /**
- * @typedef {"person" | "page" | "agent"} Source Who put the value into its field.
- * @typedef {{key: string, value: string, source: Source}} Secret One `key` grows while it is being typed.
+ * @typedef {"stored" | "person" | "page" | "agent"} Source Who put the value into its field. A `stored` one is
+ *   kept by the extension itself, and is masked even if it is short or a plain word.
+ * @typedef {{key: string, value: string, source: Source, origin?: string, serial?: number}} Secret One `key` grows
+ *   while it is being typed. The background adds the `origin` whose field held it, and a rising `serial`.
  * @typedef {{start: number, end: number, source: Source}} Span
  */
 
 /** @type {Source[]} In order of precedence. */
-const SOURCES = ["person", "page", "agent"];
-const LONGEST_SECRET = 500;
+const SOURCES = ["stored", "person", "page", "agent"];
+const LONGEST_SECRET = 100_000;
+// A long secret is also sought in parts, as pages wrap it or cut it short.
+const LONGEST_PART = 100;
+const SHORTEST_PART = 16;
 // Each source has its own room, so neither a page nor an agent can push out what the person typed.
-const CHARACTERS_FOR_EACH_SOURCE = 8000;
-const LEAST_ROOM_TAKEN = 40;
+const ROOM_FOR_EACH_SOURCE = 8000;
 const FEWEST_CARD_DIGITS = 12;
 
 /**
@@ -23,6 +27,7 @@ const FEWEST_CARD_DIGITS = 12;
  * @property {Spelling} spelling
  * @property {string} wanted
  * @property {Source} source
+ * @property {boolean} isPlain
  * @property {(text: string, start: number, end: number) => boolean} counts
  */
 
@@ -40,18 +45,57 @@ function isWholeNumber(text, start, end) {
   return !/\d/.test(text.charAt(start - 1) + text.charAt(end));
 }
 
+/** @type {Search["counts"]} */
+function isWholeWord(text, start, end) {
+  const joins = (/** @type {number} */ at) => /^[\p{sc=Latin}\d]{2}/u.test(text.slice(at - 1, at + 1));
+  // In an encoded address, what precedes it can end in a digit or a letter.
+  return (!joins(start) || /%[\da-f]{2}$/i.test(text.slice(Math.max(0, start - 3), start))) && !joins(end);
+}
+
+/** @type {Search["counts"]} Page numbers and calendars count on, where a code such as 123456 ends. */
+function isWholeCount(text, start, end) {
+  const around = `${text.slice(Math.max(0, start - 4), start)}x${text.slice(end, end + 4)}`;
+  const isSpread = /\D/.test(text.slice(start, end));
+  return isWholeNumber(text, start, end) && !(isSpread && /\d[\s|]*x|x[\s|]*\d/.test(around));
+}
+
+/**
+ * A long secret's lines, in parts of about equal length.
+ * @param {string} value
+ */
+function partsOf(value) {
+  if (value.length <= LONGEST_PART) return [];
+  return value.split("\n").flatMap((line) => {
+    const letters = [...line.trim()];
+    const count = letters.length < SHORTEST_PART ? 0 : Math.ceil(letters.length / LONGEST_PART);
+    const edge = (/** @type {number} */ at) => Math.round((at * letters.length) / count);
+    return Array.from({ length: count }, (_, at) => letters.slice(edge(at), edge(at + 1)).join(""));
+  });
+}
+
 /**
  * @param {Secret} secret
  * @returns {Search[]}
  */
 function searchesFor({ value, source }) {
-  const isNumber = /^[\d .-]+$/.test(value);
-  const isCard = isNumber && value.replace(/\D/g, "").length >= FEWEST_CARD_DIGITS;
+  const isNumber = /^\d[\d .-]*$/.test(value);
+  const bare = value.replace(isNumber ? /\D/g : /\s/g, "");
   // Masking a plain word or a short number wherever it stands would give it away.
-  const isPlain = value.length < 6 || /^[A-Z]?[a-z]{1,11}$/.test(value) || new Set(value).size === 1;
-  const counts = isPlain ? isParameterValue : isNumber && !isCard ? isWholeNumber : () => true;
-  const spellings = isCard ? [GROUPED] : [SPACED, ENCODED];
-  return spellings.map((spelling) => ({ spelling, wanted: plainly(value, spelling), source, counts }));
+  const isPlain = bare.length < 6 || /^[A-Z]?[a-z]{1,11}$/.test(value) || new Set(value).size === 1;
+  /** @type {Search["counts"]} */
+  let counts = () => true;
+  if (isPlain) counts = source === "stored" ? isWholeWord : isParameterValue;
+  else if (isNumber && bare.length < FEWEST_CARD_DIGITS)
+    counts = "0123456789".includes(bare) ? isWholeCount : isWholeNumber;
+  const spellings = isPlain ? [ENCODED] : isNumber ? [GROUPED] : [SPACED, ENCODED];
+  return [value, ...partsOf(value)]
+    .flatMap((part) => spellings.map((spelling) => ({ spelling, wanted: plainly(part, spelling) })))
+    .flatMap((search) => (search.wanted ? [{ ...search, source, isPlain, counts }] : []));
+}
+
+/** @param {Secret} secret Long ones take less than their length, so that a few keys do not push out the rest. */
+function roomTakenBy({ value: { length } }) {
+  return Math.max(40, Math.min(length, 500), length / 20);
 }
 
 export class Secrets {
@@ -59,6 +103,9 @@ export class Secrets {
   #byKey = new Map();
   /** @type {Search[] | null} In order of precedence. */
   #searches = null;
+
+  /** Rises with each change. */
+  version = 0;
 
   get isEmpty() {
     return this.#byKey.size === 0;
@@ -72,47 +119,70 @@ export class Secrets {
    * @param {Secret} secret
    * @returns {boolean} Whether it was news.
    */
-  remember({ key, value: given, source }) {
-    const value = given
+  remember(secret) {
+    const { key, source } = secret;
+    const value = secret.value
       .trim()
       .slice(0, LONGEST_SECRET)
       .replace(/[\ud800-\udbff]$/, "");
     // Dots, stars and underscores are what a field shows in place of a value.
-    if (value.length < 3 || !/[\p{L}\p{N}]/u.test(value) || !SOURCES.includes(source)) return false;
+    const isValue = source === "stored" ? value !== "" : value.length >= 3 && /[\p{L}\p{N}]/u.test(value);
+    if (!isValue || !SOURCES.includes(source)) return false;
     if ((this.#byKey.get(key)?.value.length ?? 0) > value.length) return false;
     const rank = SOURCES.indexOf(source);
     if (this.all().some((each) => each.value === value && SOURCES.indexOf(each.source) <= rank)) return false;
-    this.#byKey.set(key, { key, value, source });
-    let room = CHARACTERS_FOR_EACH_SOURCE;
+    this.#byKey.set(key, { ...secret, value });
+    let room = ROOM_FOR_EACH_SOURCE;
     for (const each of this.all().reverse())
-      if (each.source === source && (room -= Math.max(each.value.length, LEAST_ROOM_TAKEN)) < 0)
-        this.#byKey.delete(each.key);
+      if (each.source === source && (room -= roomTakenBy(each)) < 0) this.#byKey.delete(each.key);
     this.#searches = null;
+    this.version++;
     return true;
   }
 
   /**
    * @param {string} text
+   * @param {boolean} [isRunTogether] The text has lost the gaps between its words and numbers.
    * @returns {Generator<Span>}
    */
-  *#matchesIn(text) {
+  *#matchesIn(text, isRunTogether = false) {
     this.#searches ??= SOURCES.flatMap((source) =>
       this.all().filter((each) => each.source === source),
     ).flatMap(searchesFor);
     /** @type {Map<Spelling, {plain: string, positions?: Uint32Array}>} */
     const readings = new Map();
-    for (const { spelling, wanted, source, counts } of this.#searches) {
+    for (const { spelling, wanted, source, isPlain, counts } of this.#searches) {
       if (text.length < wanted.length) continue;
       let reading = readings.get(spelling);
       if (!reading) readings.set(spelling, (reading = { plain: plainly(text, spelling) }));
       const { plain } = reading;
       for (let at = plain.indexOf(wanted); at >= 0; at = plain.indexOf(wanted, at + wanted.length)) {
         const positions = (reading.positions ??= positionsIn(text, spelling));
-        const [start, end] = [positions[at], positions[at + wanted.length - 1] + 1];
-        const span = { start, end: spelling === GROUPED ? end : positions[at + wanted.length], source };
-        if (counts(text, start, span.end)) yield span;
+        const [start, after] = [positions[at], at + wanted.length];
+        const end = spelling.undo ? positions[after] : positions[after - 1] + 1;
+        const mayCount = isRunTogether && (!isPlain || (source === "stored" && wanted.length > 3));
+        if (mayCount || counts(text, start, end)) yield { start, end, source };
       }
     }
+  }
+
+  /**
+   * The stretches of a document's raw text that repeat a secret, as that text spells them.
+   * @param {string} text
+   * @returns {Secret[]}
+   */
+  foundIn(text) {
+    /** @type {Map<string, Secret>} */
+    const found = new Map();
+    let [from, to] = [0, 0];
+    for (const { start, end, source } of this.#matchesIn(text, true)) {
+      // The parts of a long secret follow the whole.
+      if (start >= from && end <= to) continue;
+      [from, to] = [start, end];
+      const value = text.slice(start, end);
+      if (!found.has(value)) found.set(value, { key: `found ${value}`, value, source });
+    }
+    return [...found.values()];
   }
 
   /**
@@ -121,6 +191,7 @@ export class Secrets {
    * @returns {Span[]}
    */
   spansIn(text) {
+    if (this.isEmpty) return [];
     /** @type {Map<number, Span>} */
     const byStart = new Map();
     let isInside;

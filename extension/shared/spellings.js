@@ -2,7 +2,7 @@
 
 /**
  * A spelling is undone in both the text and the value, which are then compared as they stand.
- * @typedef {{marks: RegExp, undo: (mark: string) => string}} Spelling
+ * @typedef {{marks: RegExp, undo?: (mark: string) => string}} Spelling With no `undo`, marks are dropped.
  */
 
 const ENTITIES = new Map(
@@ -18,15 +18,15 @@ function decode(mark) {
   return utf8Decoder.decode(bytes).replace("+", " ");
 }
 
-/** @type {Spelling} */
-export const SPACED = { marks: /\s{2,}|[^\S ]/g, undo: () => " " };
+/** @type {Spelling} With any spacing, over several lines, or over the cells of a row. */
+export const SPACED = { marks: /[\s|]+/g };
 /** @type {Spelling} In an address, once or twice over, in HTML or in JSON. */
 export const ENCODED = {
   marks: /%(?:25)?(?:[c-f][\da-f](?:%(?:25)?[89ab][\da-f]){1,3}|[\da-f]{2})|&#?\w{2,4};|\\["'/\\]|\+/gi,
   undo: decode,
 };
-/** @type {Spelling} As a card's number is. */
-export const GROUPED = { marks: /(?<=\d)(?:[\s.+|-]|%20){1,3}(?=\d)/g, undo: () => "" };
+/** @type {Spelling} As a card's number or a code is. */
+export const GROUPED = { marks: /(?<=\d)(?:[\s.+|·–-]|%20){1,40}(?=\d)/g };
 
 /**
  * @param {string} text
@@ -34,7 +34,7 @@ export const GROUPED = { marks: /(?<=\d)(?:[\s.+|-]|%20){1,3}(?=\d)/g, undo: () 
  */
 export function plainly(text, { marks, undo }) {
   // This one letter would grow, and move all that follows it.
-  return text.replace(marks, undo).replaceAll("İ", "i").toLowerCase();
+  return (undo ? text.replace(marks, undo) : text.replace(marks, "")).replaceAll("İ", "i").toLowerCase();
 }
 
 /**
@@ -47,7 +47,7 @@ export function positionsIn(text, { marks, undo }) {
   let [plain, at] = [0, 0];
   for (const { 0: mark, index } of text.matchAll(marks)) {
     while (at < index) positions[plain++] = at++;
-    positions.fill(at, plain, (plain += undo(mark).length));
+    positions.fill(at, plain, (plain += undo?.(mark).length ?? 0));
     at += mark.length;
   }
   while (at <= text.length) positions[plain++] = at++;

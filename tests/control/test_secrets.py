@@ -1,6 +1,8 @@
 """Below `full`, no call gives an agent a secret, a piece of one, or a sign that a guess was close."""
 
 import json
+import re
+import secrets
 
 import pytest
 
@@ -145,3 +147,68 @@ def test_what_a_page_announces_while_it_is_the_person_s_is_not_told_later(agent,
     person.share(tab)
 
     assert "Ana" not in json.dumps([agent.call("browser_scroll"), agent.call("browser_read")])
+
+
+def boxes(values, first="", each="maxlength=1"):
+    marks = [first, *[""] * len(values)]
+    return "".join(
+        f"<span><input {each} {mark} value={value}></span>"
+        for value, mark in zip(values, marks, strict=False)
+    )
+
+
+def test_a_secret_is_masked_in_boxes_in_cells_and_at_any_length(agent, visit, site):
+    token = secrets.token_hex(300)
+    cells = "".join(f"<td>{digit}" for digit in "739184")
+    visit(
+        agent,
+        site.page(f"""<div>{boxes("739184", "autocomplete=one-time-code")}</div>
+        <fieldset><legend>PIN</legend>{boxes("9374", each="style='width: 2em'")}</fieldset>
+        <div>{boxes(["4716", "9813", "2577", "0031"], "aria-label='Card number'", "maxlength=4")}</div>
+        <table><tr>{"".join(f"<th>{name}" for name in "abcdef")}<tr>{cells}</table>
+        {"".join(f"<div>{digit}</div>" for digit in "739184")}<p><button>739</button>-<button>184</button>
+        <input type=password value={token}><p>Key {token}</p><p>Starts {token[:300]}…</p>
+        <div>{boxes(["22", "02", "2020"], each="maxlength=4")}</div>"""),
+    )
+
+    replies = [inner(agent.call(f"browser_{tool}")) for tool in ("snapshot", "read")]
+    replies.append(json.dumps(agent.call("browser_table", ref="table")["rows"], ensure_ascii=False))
+
+    for reply in replies:
+        assert not re.search("[1346789a-f]{4}|[1346789]", re.sub(r"@s\d+:e\d+|\\u\w{4}|id=\S+", "", reply)), (
+            reply
+        )
+    assert 'value="2020"' in replies[0]
+    assert agent.call("browser_find", text=token[-30:])["total"] == 0
+
+
+def test_a_secret_that_another_site_repeats_is_masked_before_any_search(agent, visit, site):
+    password = "Vx9-heron-Lm"
+    visit(agent, site.page(f"<input type=password value={password}>"))
+    frame = site.page(f"<p>Framed {password}", host="c.test")
+    page = f"""<button onclick="this.after('Later {password}'.toUpperCase())">Show</button>
+        <input aria-label=Copy value='was {password}'><iframe src='{frame}'></iframe>"""
+    visit(agent, site.page(page, host="b.test"))
+
+    assert "LATER ••••" in inner(agent.call("browser_click", ref="button"))
+    assert agent.call("browser_find", text="Vx9-her")["total"] == 0
+    assert "Framed ••••" in inner(agent.call("browser_snapshot"))
+
+
+def test_credentials_in_an_address_are_masked_and_a_ref_still_leads_there(agent, site):
+    link = site.route("/reset", "Reset done") + "?token=hush3&lang=en"
+    site.route(
+        "/cb", f"<a href='{link}'>Reset</a> <p>Or copy {link}</p><script>console.log(location.href)</script>"
+    )
+
+    replies = [agent.call("browser_navigate", url=site.url("/cb?code=hush1&page=2#access_token=hush2"))]
+    replies += [
+        agent.call(f"browser_{tool}") for tool in ("snapshot", "read", "tab_list", "console", "network")
+    ]
+    assert replies[0]["url"] == site.url("/cb?code=••••&page=2#access_token=••••")
+    assert agent.call("browser_find", text="token=hu")["total"] == 0
+    assert agent.fails("browser_navigate", url=link.replace("hush3", "••••")).code == "bad_params"
+    replies.append(agent.call("browser_click", ref='link "Reset"'))
+
+    assert "hush" not in json.dumps(replies)
+    assert [request.query["token"] for request in site.seen("/reset")] == ["hush3"]

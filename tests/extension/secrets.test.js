@@ -1,5 +1,9 @@
+import "./browser-stub.js";
+
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { test } from "node:test";
+import { keepSecret, maskStoredValue, secretsFor } from "../../extension/background/tab/secrets.js";
 import {
   maskAcross,
   pageText,
@@ -91,4 +95,54 @@ test("invisible characters go, except those that shape a word or an emoji", () =
     scotland,
   ])
     assert.equal(pageText(text), text);
+});
+
+test("a secret is masked over the cells of a row and over lines, but not in a count that goes on", () => {
+  const secrets = new Secrets();
+  for (const value of ["204816", "123456", "Qz4-otter"]) remember(secrets, value);
+  const text = "| 2 | 0 | 4 | 8 | 1 | 6 | and 204-816 and Qz4\n-ot\nter. Pages 1 2 3 4 5 6 7, code 123 456";
+  assert.deepEqual(found(secrets, text), ["2 | 0 | 4 | 8 | 1 | 6", "204-816", "Qz4\n-ot\nter", "123 456"]);
+});
+
+test("a long secret is masked whole, and so are its lines and a start that was cut short", () => {
+  const noise = (length) =>
+    Buffer.from(Array.from({ length }, (_, at) => ((at * at + length) % 251) ^ (at >> 8))).toString("hex");
+  const [token, lines] = [noise(3000), [30, 31, 32, 33].map(noise)];
+  const secrets = new Secrets();
+  for (const value of [token, lines.join("\n")]) remember(secrets, value);
+  assert.deepEqual(found(secrets, `is ${token}.`), [token]);
+  assert.equal(found(secrets, `${token.slice(0, 500)}…`).join(""), token.slice(0, 500));
+  assert.deepEqual(found(secrets, `2: ${lines[1]}`), [lines[1]]);
+});
+
+test("a stored value is masked even if it is short or a plain word", async () => {
+  for (const value of ["otter", "x7"]) await maskStoredValue(value);
+  assert.equal(pageText("An Otter, x7, ?p%3Dx7 and spotter"), "An ••••, ••••, ?p%3D•••• and spotter");
+});
+
+test("a frame gets its own origin's secrets, and of the others only what its text holds", async () => {
+  const [bank, ads] = ["https://bank.test", "https://ads.test"];
+  await keepSecret({ key: "1", value: "Hunter2-bank", source: "person" }, bank);
+  await keepSecret({ key: "1", value: "Not-stored-9", source: "stored" }, "null");
+  const sent = async (origin, text = "") =>
+    (await secretsFor(origin, text)).secrets.map(({ value }) => value);
+
+  assert.deepEqual([await sent(bank), await sent(ads), await sent("null")], [["Hunter2-bank"], [], []]);
+  assert.deepEqual(await sent(ads, "you typedHUNTER2-BANK, or hunter2"), ["HUNTER2-BANK"]);
+});
+
+test("credentials in an address are masked wherever it stands, once", () => {
+  for (const [address, masked = address] of [
+    ["https://a.test/cb?code=abc&x=1#access_token=d.e", "https://a.test/cb?code=••••&x=1#access_token=••••"],
+    ["a.test:81/cb?code=abc", "a.test:81/cb?code=••••"],
+    ["(see https://ana:pw@a.test/p;jsessionid=A1).", "(see https://••••@a.test/p;jsessionid=••••)."],
+    ["/in?next=%2Fcb%3Ftoken%3Dabc%26x%3D1&y=2", "/in?next=%2Fcb%3Ftoken%3D••••%26x%3D1&y=2"],
+    ["/in?next=/cb?api_key=abc", "/in?next=/cb?api_key=••••"],
+    ["[/a?sig=1](/a?X-Amz-Signature=2)", "[/a?sig=••••](/a?X-Amz-Signature=••••)"],
+    ["/find?keywords=tea&author=ana&postcode=N1"],
+    ["a/b;key=1 and if(x&key==2), ana@a.test"],
+  ]) {
+    assert.equal(pageText(address), masked);
+    assert.equal(pageText(masked, "••"), masked);
+  }
 });

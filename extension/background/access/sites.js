@@ -127,6 +127,10 @@ export function urlRefused(reason, url = "") {
  */
 export function allowedUrl(grant, typed) {
   const text = typed.trim();
+  if (/(=|%3D|\/\/)(•|%E2%80%A2){2}/i.test(text)) {
+    const hint = "Click the link by its ref, or use history: reload. The browser knows the whole address.";
+    throw new Failure("bad_params", "A credential in that URL is masked, so it leads nowhere.", hint);
+  }
   const isBareHost = /^(localhost|\[[\da-f:]+\]|[\w-]+(\.[\w-]+)+)(:\d+)?([/?#]|$)/i.test(text);
   const isLocal = /^(localhost|\[|[\d.]+([:/]|$))|^[^/]+:\d+/.test(text);
   let url;

@@ -1,12 +1,12 @@
 /** Typed calls into a frame's content scripts, which are injected when they are first needed. */
 
 import { Failure } from "../../shared/failure.js";
-import { knownSecrets } from "../../shared/secrets.js";
 import { GUARD_NOTICES_WITHIN_MS } from "../../shared/timings.js";
 import { HOW_TO_GET_A_TAB } from "../access/decide.js";
 import { DialogOpen, ignore, PageGone, PageLost } from "../base/errors.js";
 import { placeOf } from "../tab/generations.js";
 import { checkForCrash } from "../tab/navigation-events.js";
+import { secretsSerial } from "../tab/secrets.js";
 import { requireReadable } from "./documents.js";
 import { noteChildren } from "./frame-list.js";
 import { earlyInjectionInto, inject, NotInjectable } from "./inject.js";
@@ -76,7 +76,7 @@ async function deliver(action, frameId, steps) {
   await earlyInjectionInto(tabId);
   const isCutOff = await wasCutOff(action.state, frameId);
   const place = await placeOf(tabId, frameId);
-  const message = { steps, ...place, secrets: knownSecrets.all(), isCutOff };
+  const message = { steps, ...place, secrets: secretsSerial(), isCutOff };
   const send = () => {
     action.signal.throwIfAborted();
     document.signal.throwIfAborted();

@@ -13,7 +13,7 @@ import { sleep } from "../base/waiting.js";
 import { baseName, fileName, tooLarge } from "../tab/attachments.js";
 import { noteDownload } from "../tab/downloads.js";
 import { tabStates, track } from "../tab/registry.js";
-import { keepSecret } from "../tab/secrets.js";
+import { keepSecret, secretsFor } from "../tab/secrets.js";
 
 /** @import { Notice } from "../../shared/notices.js" */
 /** @import { TabState } from "../tab/state.js" */
@@ -87,11 +87,13 @@ async function hear(message, state, maker) {
 export function hearNotices() {
   chrome.runtime.onMessage.addListener((message, sender, reply) => {
     const state = tabStates.get(sender.tab?.id ?? -1);
+    const { origin = "" } = sender;
     if (message.notice === "pause")
       sleep(Math.min(Number(message.ms), LONGEST_PAGE_SLEEP_MS)).then(() => reply(null));
     else if (message.notice === "inject") injectOnDemand(message.file, sender).finally(() => reply(null));
     // The background may have stopped since the tab was last used.
-    else if (message.notice === "secret") keepSecret(message.secret).finally(() => reply(null));
+    else if (message.notice === "secret") keepSecret(message.secret, origin).finally(() => reply(null));
+    else if (message.notice === "find-secrets") secretsFor(origin, String(message.text)).then(reply);
     else if (state)
       hear(message, state, (isWeb(sender.url ?? "") ? sender.url : sender.origin) ?? "")
         .catch(ignore)

@@ -1,8 +1,9 @@
 /** Keeps the secrets of all tabs until the browser quits. `storage.session` is memory, never the disk. */
 
-import { maskAcross, pageText } from "../../shared/page-text.js";
+import { maskAcross, pageText, withoutInvisible } from "../../shared/page-text.js";
 import { knownSecrets } from "../../shared/secrets.js";
 
+/** @import { FrameSecrets } from "../../shared/notices.js" */
 /** @import { Secret } from "../../shared/secrets.js" */
 
 // Our own words, a file's bytes, and what a script returned.
@@ -17,11 +18,52 @@ export function loadSecrets() {
   }));
 }
 
+/** Rises with each new secret, so that a frame can tell when to ask again. */
+export function secretsSerial(secrets = knownSecrets.all()) {
+  return Math.max(0, ...secrets.map(({ serial = 0 }) => serial));
+}
+
 /** @param {Secret} secret */
-export async function keepSecret({ key, value, source }) {
+async function keep(secret) {
   await loadSecrets();
-  if (knownSecrets.remember({ key: String(key), value: String(value), source }))
+  if (knownSecrets.remember({ ...secret, serial: secretsSerial() + 1 }))
     await chrome.storage.session.set({ secrets: knownSecrets.all() });
+}
+
+/**
+ * Masks a value that the extension itself holds, such as a login's password, until the browser quits. It is masked
+ * even if it is short or a plain word, and no frame is sent it. Wait for this before the value goes into a page.
+ * @param {string} value
+ */
+export function maskStoredValue(value) {
+  return keep({ key: `stored ${value}`, value, source: "stored" });
+}
+
+/**
+ * @param {Secret} secret As a frame has told it.
+ * @param {string} origin That frame's, as the browser tells it.
+ */
+export function keepSecret({ key, value, source }, origin) {
+  const claimed = source === "stored" ? "page" : source;
+  return keep({ key: `${origin} ${key}`, value: String(value), source: claimed, origin });
+}
+
+/**
+ * What a frame needs to mask its own text, and nothing that its process does not have already: the secrets of its
+ * origin, and the stretches of the text that it sent which repeat another's.
+ * @param {string} origin
+ * @param {string} text
+ * @returns {Promise<FrameSecrets>}
+ */
+export async function secretsFor(origin, text) {
+  await loadSecrets();
+  const isOwn = (/** @type {Secret} */ secret) => secret.origin === origin && /^https?:/.test(origin);
+  const all = knownSecrets.all();
+  const own = all.filter(isOwn).map((secret) => ({ ...secret, key: secret.key.slice(origin.length + 1) }));
+  return {
+    secrets: [...own, ...knownSecrets.foundIn(withoutInvisible(text))],
+    foreignSerial: secretsSerial(all.filter((secret) => !isOwn(secret))),
+  };
 }
 
 /**

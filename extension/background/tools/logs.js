@@ -1,5 +1,5 @@
 import { Failure } from "../../shared/failure.js";
-import { MASK, maskAcross, pageText } from "../../shared/page-text.js";
+import { maskAcross, pageText } from "../../shared/page-text.js";
 import { LIMITS } from "../../shared/protocol.js";
 import { BODY_ARRIVES_WITHIN_MS } from "../../shared/timings.js";
 import { requireTier } from "../access/grant.js";
@@ -24,19 +24,6 @@ const LARGEST_BODY = 1_000_000;
 // The reply's other fields, and the counts of repeats.
 const ENVELOPE_BYTES = 200;
 const SHORTEST_CUT_BYTES = 60;
-const PARAMETER = /([?&#;][^=?&#;\s]*=)([^&#;\s]+)/g;
-const CREDENTIAL_NAME =
-  /token|key|secret|pass|pwd|auth|sess|sig|cred|jwt|otp|code|ticket|card|cvv|cvc|\bsid|\bpin/i;
-
-/**
- * @param {string} url
- * @returns {string}
- */
-function maskedUrl(url) {
-  return pageText(url.replace(/(\/\/)[^/?#\s]*@/, "$1")).replace(PARAMETER, (_, name, value) =>
-    CREDENTIAL_NAME.test(name) ? name + MASK : name + maskedUrl(value),
-  );
-}
 
 /** @param {string} [cursor] */
 function numberIn(cursor = "0") {
@@ -100,9 +87,8 @@ export async function readConsole(action, { level = "debug", cursor }) {
    */
   const present = ({ value }, before) => {
     const left = action.state.console.earlierPageOf(value);
-    const page =
-      left && (isAllowed(action.grant, left) ? pageString(maskedUrl(left), 200) : "an earlier page");
-    const message = { level: value.level, text: pageText(value.text), source: maskedUrl(value.source), page };
+    const page = left && (isAllowed(action.grant, left) ? pageString(left, 200) : "an earlier page");
+    const message = { level: value.level, text: pageText(value.text), source: pageText(value.source), page };
     const same = (page ? before : before.slice(-1)).find((each) =>
       Object.entries(message).every(
         ([field, own]) => each[/** @type {keyof typeof message} */ (field)] === own,
@@ -130,7 +116,7 @@ export function vetNetwork({ id }, grant) {
 /** @param {LoggedRequest} request */
 function describeRequest({ serial, method, url, type, status, ms, error }) {
   const kind = { main_frame: "document", sub_frame: "frame", xmlhttprequest: "fetch" }[type] ?? type;
-  return { id: String(serial), method, url: pageString(maskedUrl(url), 500), type: kind, status, ms, error };
+  return { id: String(serial), method, url: pageString(url, 500), type: kind, status, ms, error };
 }
 
 /**

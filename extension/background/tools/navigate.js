@@ -5,6 +5,7 @@ import { allowedUrl, urlRefused } from "../access/sites.js";
 import { describeTab } from "../access/tabs.js";
 import { badParams, ignore } from "../base/errors.js";
 import { bringForward, existingTab } from "../base/tabs.js";
+import { pageString } from "../base/text.js";
 import { now, within } from "../base/waiting.js";
 import { act } from "../page/act.js";
 import { callFrame } from "../page/call-frame.js";
@@ -93,7 +94,9 @@ export async function navigate(action, args) {
     }
     const [blocked] = state.blocked.since(mark);
     // A tab that was turned back has committed again, but to the page that it started from.
-    const isTurnedBack = state.turnBacks.hasBegunSince(end - timeoutMs) && blocked?.from === action.tab.url;
+    const isTurnedBack =
+      state.turnBacks.hasBegunSince(end - timeoutMs) &&
+      blocked?.from === pageString(action.tab.url ?? "", 500);
     if (blocked && (!navigation.committedSince(mark) || isTurnedBack))
       throw urlRefused("That led to a URL that is not allowed, so the tab stays where it was.");
     if (isComplete && wanted === "load") busy = await settle(action, mark);

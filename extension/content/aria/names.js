@@ -7,6 +7,7 @@ import { PRIVATE_USE, spokenPseudoText } from "../dom/generated-text.js";
 import { mayGenerateText } from "../dom/generating-rules.js";
 import { labelsOf } from "../dom/labels.js";
 import { editMark, writeMarked } from "../dom/marks.js";
+import { textOfNode } from "../dom/secret-text.js";
 import { Spacing } from "../dom/spacing.js";
 import { clip, collapseSpace } from "../dom/strings.js";
 import { NEVER_DRAWN } from "../dom/visibility.js";
@@ -53,7 +54,7 @@ function textOfContent(element, naming, isVisible = true) {
   for (const child of owned.length ? new Set([...children, ...owned]) : children) {
     if (naming.room < 0) break;
     if (child instanceof Text && isVisible) {
-      text += naming.spacing.before(child, child.data) + asDrawn(child.data, element);
+      text += naming.spacing.before(child, child.data) + asDrawn(textOfNode(child), element);
       naming.room -= child.data.trim().length;
     } else if (isElement(child)) {
       text += textOfChild(child, naming);

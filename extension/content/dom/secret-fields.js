@@ -1,6 +1,8 @@
 /** Knows which fields hold a password, a card or a one-time code, whatever they look like now. */
 
+import { knownSecrets } from "../../shared/secrets.js";
 import { isTextField } from "./elements.js";
+import { rowOfBoxes, wholeValueOf } from "./input-boxes.js";
 import { labelsOf } from "./labels.js";
 import { watchedRoots } from "./mutations.js";
 import { markSecret, noteValue, secretFields, secretValues } from "./secret-values.js";
@@ -23,6 +25,13 @@ function isCardNumber(value) {
   return digits.length >= 14 && luhn % 10 === 0;
 }
 
+/** @param {string} words A name or a label. */
+function namesSecret(words) {
+  return SECRET_WORDS.test(
+    words.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]|(?<=[a-z])(?=\d+$)/g, " "),
+  );
+}
+
 /** @param {HTMLInputElement | HTMLTextAreaElement} field */
 function looksSecret(field) {
   // Comboboxes say "new-password" to keep the browser's own suggestions away.
@@ -33,8 +42,21 @@ function looksSecret(field) {
   if (field instanceof HTMLTextAreaElement) return false;
   const labels = labelsOf(field).map((label) => label.textContent ?? "");
   return [field.name, field.id, field.placeholder, field.getAttribute("aria-label") ?? "", ...labels].some(
-    (words) =>
-      SECRET_WORDS.test(words.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]|(?<=[a-z])(?=\d+$)/g, " ")),
+    namesSecret,
+  );
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement} field Pages mark only the first box, or the group around them. */
+function isInSecretRow(field) {
+  const { boxes, holder } = rowOfBoxes(field) ?? {};
+  if (!boxes || !holder) return false;
+  const group = holder.closest("fieldset, [role=group]") ?? holder;
+  const ids = group.getAttribute("aria-labelledby")?.split(" ") ?? [];
+  const labels = [group.querySelector("legend"), ...ids.map((id) => document.getElementById(id))];
+  const names = [group.getAttribute("aria-label"), ...labels.map((label) => label?.textContent)];
+  return (
+    boxes.some((box) => secretFields.has(box) || looksSecret(box)) ||
+    names.some((name) => name && namesSecret(name))
   );
 }
 
@@ -43,7 +65,7 @@ function looksSecret(field) {
  * @param {HTMLInputElement | HTMLTextAreaElement} field
  */
 export function isSecretField(field) {
-  if (!secretFields.has(field) && looksSecret(field)) secretFields.add(field);
+  if (!secretFields.has(field) && (looksSecret(field) || isInSecretRow(field))) secretFields.add(field);
   return secretFields.has(field);
 }
 
@@ -52,12 +74,12 @@ export function isSecretField(field) {
  * @param {HTMLInputElement | HTMLTextAreaElement} field
  */
 export function holdsSecret(field) {
-  const { value } = field;
+  const value = wholeValueOf(field);
   // Some "show password" switches swap the field for another.
   const isCopy = [...secretValues].some(
     ([source, secret]) => secret === value && (value.length >= 6 || !source.checkVisibility()),
   );
-  return isCopy || isCardNumber(value);
+  return isCopy || isCardNumber(value) || (value !== field.value && knownSecrets.spansIn(value).length > 0);
 }
 
 /** @param {Element} field */
@@ -80,7 +102,7 @@ export function learnSecrets() {
     for (const field of fields) {
       if (!field.value || examined.get(field) === field.value || !isTextField(field)) continue;
       examined.set(field, field.value);
-      if (isSecret(field) && secretValues.get(field) !== field.value) noteValue(field, "page");
+      if (isSecret(field) && secretValues.get(field) !== wholeValueOf(field)) noteValue(field, "page");
     }
   }
 }

@@ -3,6 +3,7 @@
 import { withoutInvisible } from "../../shared/page-text.js";
 import { knownSecrets } from "../../shared/secrets.js";
 import { isTextField } from "./elements.js";
+import { wholeValueOf } from "./input-boxes.js";
 import { notify } from "./notify.js";
 
 /** @import { Source } from "../../shared/secrets.js" */
@@ -22,10 +23,11 @@ const onTheirWay = new Set();
  * @param {string} [key] That of the value which this one goes on from.
  */
 export function noteValue(field, source, key = String(Math.random())) {
+  const value = wholeValueOf(field);
   secretValues.delete(field);
-  secretValues.set(field, field.value);
+  secretValues.set(field, value);
   if (secretValues.size > MOST_FIELDS) secretValues.delete([...secretValues.keys()][0]);
-  const secret = { key, value: withoutInvisible(field.value), source };
+  const secret = { key, value: withoutInvisible(value), source };
   if (!knownSecrets.remember(secret)) return key;
   const telling = notify({ notice: "secret", secret }).catch(() => null);
   onTheirWay.add(telling);
@@ -36,7 +38,8 @@ export function noteValue(field, source, key = String(Math.random())) {
 /** @param {Element} field */
 export function markSecret(field) {
   secretFields.add(field);
-  if (isTextField(field) && field.value && secretValues.get(field) !== field.value) noteValue(field, "page");
+  if (isTextField(field) && field.value && secretValues.get(field) !== wholeValueOf(field))
+    noteValue(field, "page");
 }
 
 export function untilSecretsTold() {

@@ -13,7 +13,7 @@ import { isShown, NEVER_DRAWN } from "./visibility.js";
  * @typedef {{node: Text | HTMLInputElement | HTMLTextAreaElement | null, text: string}} Piece Null is a break.
  */
 
-// More than the longest secret.
+// More than the longest part in which a secret is sought.
 const CONTEXT = 1000;
 const MOST_MATCHES = 1000;
 const BREAK = { node: null, text: "\n" };

@@ -5,6 +5,7 @@ import { knownSecrets } from "../../shared/secrets.js";
 import { NAMED_BY_CONTENT } from "../aria/roles.js";
 import { shownValue } from "../aria/states.js";
 import { writeMarked } from "../dom/marks.js";
+import { textOfNode } from "../dom/secret-text.js";
 import { Spacing } from "../dom/spacing.js";
 import { collapseSpace, escapeRefs } from "../dom/strings.js";
 import { showItem } from "./refs.js";
@@ -73,6 +74,11 @@ function maskLine({ parts }) {
   }
 }
 
+/** @param {Item | Words} part */
+function mayHoldCredential(part) {
+  return !isItem(part) && /[=@]/.test(part.text);
+}
+
 export class LineGatherer {
   constructor() {
     /** @type {Line[]} Finished, and not yet handed on. */
@@ -115,7 +121,7 @@ export class LineGatherer {
    * @param {Place} place
    */
   addText(node, place) {
-    const text = withoutInvisible(node.data);
+    const text = withoutInvisible(textOfNode(node));
     if (place.preformatted && !place.oneLine) {
       text.split("\n").forEach((piece, index) => {
         if (index) this.end();
@@ -158,7 +164,7 @@ export class LineGatherer {
 
   /** @param {Line} line */
   put(line) {
-    if (!knownSecrets.isEmpty) maskLine(line);
+    if (!knownSecrets.isEmpty || line.parts.some(mayHoldCredential)) maskLine(line);
     if (this.waiting.length) this.ready.push(...this.waiting.splice(0));
     this.ready.push(line);
   }
