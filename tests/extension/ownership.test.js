@@ -65,6 +65,12 @@ for (const [loss, code] of [
   });
 }
 
+test("a new gateway's agents are not told of the last one's tabs", async () => {
+  opened(ada);
+  ownership.releaseAllOf(ada.pairing);
+  assert.equal(await forAddress(ada), null);
+});
+
 test("a tab that is shared again is still the current one", async () => {
   const [caller, tabId] = [inNewSession(ada), await shared()];
   await forPage(caller);

@@ -3,7 +3,7 @@
 import { Failure } from "../../shared/failure.js";
 import { HOW_TO_GET_A_TAB, notOwned } from "./decide.js";
 import { conversationOf } from "./grant.js";
-import { holdings, mayUse, nextMoment, onRelease, presentId } from "./ownership.js";
+import { holdings, mayUse, nextMoment, onRelease, onReleaseOfPairing, presentId } from "./ownership.js";
 
 /** @import { Grant } from "./grant.js" */
 
@@ -46,6 +46,11 @@ onRelease((tabId, { formerIds = [] }) => {
   for (const choice of all)
     if (choice.tabId === tabId || formerIds.includes(choice.tabId))
       Object.assign(choice, { tabId, lostAt: nextMoment() });
+  save();
+});
+
+onReleaseOfPairing((pairing) => {
+  for (const name of choices.keys()) if (JSON.parse(name)[0] === pairing) choices.delete(name);
   save();
 });
 

@@ -33,6 +33,8 @@ export const holdings = held;
 const readers = new Map();
 /** @type {Set<(tabId: number, holding: Holding) => void>} */
 const releaseListeners = new Set();
+/** @type {Set<(pairing: string) => void>} */
+const pairingListeners = new Set();
 /** @type {[tabId: number, formerId: number][] | null} New ids that were told before the holdings were loaded. */
 let earlyRenumbering = [];
 let lastMoment = 0;
@@ -187,6 +189,12 @@ export function release(tabId) {
 /** @param {string} pairing */
 export function releaseAllOf(pairing) {
   for (const [tabId, { grant }] of [...held]) if (grant.pairing === pairing) release(tabId);
+  for (const listener of pairingListeners) listener(pairing);
+}
+
+/** @param {(pairing: string) => void} listener Hears that a pairing has ended, or is now another gateway's. */
+export function onReleaseOfPairing(listener) {
+  pairingListeners.add(listener);
 }
 
 /**
