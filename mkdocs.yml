@@ -33,6 +33,7 @@ nav:
       - Command line: command-line.md
       - Configuration: configuration.md
       - Tools: tools.md
+      - Python client: python.md
       - Errors: errors.md
       - Wire protocol: protocol.md
       - Compatibility: compatibility.md

@@ -52,9 +52,9 @@ _FILES = {
 
 
 def over_http(client: str, mcp_url: str, agent_key: str | None, shell: str | None = None) -> Setting:
-    """No key means no header. What the address's own query says is kept."""
+    """The agent is named after the client, unless the address names it. No key means no header."""
     base, _, query = mcp_url.partition("?")
-    url = f"{base}?{urlencode(CLIENTS[client].reply_query | dict(parse_qsl(query)))}"
+    url = f"{base}?{urlencode(CLIENTS[client].reply_query | {'agent': client} | dict(parse_qsl(query)))}"
     bearer = f"Bearer {agent_key}"
     server = {"url": url, **({"headers": {"Authorization": bearer}} if agent_key else {})}
     match client:
@@ -71,7 +71,8 @@ def over_http(client: str, mcp_url: str, agent_key: str | None, shell: str | Non
 
 def over_stdio(client: str, command: Sequence[str], shell: str | None = None) -> Setting:
     """The same for a client that starts `command` itself."""
-    program, *arguments = *command, *CLIENTS[client].reply_flags
+    is_named = any(each.startswith(("--agent=", "--bearer=")) for each in command)  # A key has its own name.
+    program, *arguments = *command, *([] if is_named else ["--agent", client]), *CLIENTS[client].reply_flags
     server = {"command": program, "args": arguments}
     match client:
         case "claude-code":

@@ -7,9 +7,9 @@ from twisted.application.service import MultiService
 from twisted.logger import globalLogBeginner, textFileLogObserver
 from twisted.python.usage import UsageError
 
+from bbridge.core.clock import use_monotonic_time
 from bbridge.core.errors import ConfigError
 from bbridge.service import process
-from bbridge.service.clock import use_monotonic_time
 from bbridge.service.options import Options
 
 __all__ = ["Options", "makeService", "run"]

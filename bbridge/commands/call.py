@@ -9,10 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
+from bbridge.client import Browser
+from bbridge.client.errors import printable
+from bbridge.client.reply import Reply
 from bbridge.commands import call_files, target
 from bbridge.commands.arguments import Parser, path, seconds
-from bbridge.commands.client import Client, ToolResult, printable, run_to_end
 from bbridge.commands.failure import CommandError
+from bbridge.core.errors import ToolError
 from bbridge.core.gateway_address import Address
 from bbridge.core.reply_options import ReplyOptions
 from bbridge.tools.text_format import as_text
@@ -25,15 +28,12 @@ def run(arguments: list[str]) -> None:
     _prepare_files(options, tool, tool_arguments)
     address, bearer = target.resolve(options)
     address = _with_reply_flags(address, options)
-
-    async def call(reactor: Any) -> None:
-        result = await Client(reactor, address, bearer, options.timeout).call(tool, tool_arguments)
-        print(_shown(result, address.options, options.raw), flush=True)
-        if result.is_error:
-            raise CommandError(f"{tool} failed with {printable(result.fields['error']['code'])}.")
-        _keep_files(options, result)
-
-    run_to_end(call)
+    with Browser(address.mcp_url, bearer, timeout=options.timeout) as browser:
+        reply = browser.call(tool, tool_arguments)
+    print(_shown(reply, address.options, options.raw), flush=True)
+    _keep_files(options, reply)
+    if reply.is_error:
+        raise CommandError(f"{tool} failed with {printable(reply.fields['error']['code'])}.")
 
 
 def _parser() -> Parser:
@@ -48,7 +48,7 @@ def _parser() -> Parser:
     add("--max-bytes", metavar="N", help="the most text in the reply, unless --args gives maxBytes")
     add("--save-image", type=path, metavar="F", help="write a screenshot to this file")
     add("--file", type=path, action="append", metavar="F", help="send a file to browser_upload; repeatable")
-    add("--save", type=path, metavar="F", help="write what browser_download fetched to this file")
+    add("--save", type=path, metavar="F", help="write the download to this file, or a batch's to this folder")
     add("--overwrite", action="store_true", help="let --save replace a file")
     add("--timeout", type=seconds, default=60, metavar="S", help="seconds to wait (default: 60)")
     add("--raw", action="store_true", help="print the whole MCP result, base64 included")
@@ -62,7 +62,7 @@ def _with_reply_flags(address: Address, options: argparse.Namespace) -> Address:
     return replace(address, options=ReplyOptions(is_text, flags.max_bytes or address.options.max_bytes))
 
 
-def _shown(result: ToolResult, options: ReplyOptions, raw: bool) -> str:
+def _shown(result: Reply, options: ReplyOptions, raw: bool) -> str:
     if raw:
         return json.dumps(result.raw, ensure_ascii=False)
     return as_text(result.fields) if options.as_text else result.text
@@ -105,24 +105,44 @@ def _prepare_files(options: argparse.Namespace, tool: str, tool_arguments: dict[
             raise CommandError('"files" in --args must be an array; with --file you can leave it out.')
         tool_arguments["files"] = given + call_files.upload_entries(options.file)
     if options.save:
-        if tool != "browser_download":
-            raise CommandError("--save goes with browser_download. For a screenshot, use --save-image.")
-        if tool_arguments.get("path"):
+        downloads = _downloads_in(tool, tool_arguments)
+        if not downloads:
+            raise CommandError(
+                "--save goes with browser_download, alone or in a batch. For a screenshot, use --save-image."
+            )
+        if all(each.get("path") for each in downloads):
             raise CommandError('--save writes on this machine and "path" on the gateway\'s. Give only one.')
-        call_files.check_destination(options.save, may_exist=options.overwrite)
+        if tool == "browser_batch" and (len(downloads) > 1 or options.save.is_dir()):
+            options.save.mkdir(exist_ok=True)
+        else:
+            call_files.check_destination(options.save, may_exist=options.overwrite)
     if options.save_image:
         call_files.check_destination(options.save_image, may_exist=True)
 
 
-def _keep_files(options: argparse.Namespace, result: ToolResult) -> None:
-    """Notes go to stderr, so that stdout holds only the result."""
-    if options.save_image:
-        kind = call_files.save_image(result, options.save_image)
-        print(f"Saved the image ({printable(kind)}) as {options.save_image}", file=sys.stderr)
-    elif result.blocks("image") and not options.raw:
-        print("The result holds an image. Add --save-image FILE to keep it.", file=sys.stderr)
+def _downloads_in(tool: str, tool_arguments: dict[str, Any]) -> list[dict[str, Any]]:
+    """The arguments of each download that the call makes."""
+    if tool != "browser_batch":
+        return [tool_arguments] if tool == "browser_download" else []
+    from bbridge.tools.catalog import TOOLS  # Slow to import.
+
+    try:
+        steps = TOOLS[tool].coerce(tool_arguments)["steps"]
+    except ToolError as error:
+        raise CommandError(f"{error.message} {error.hint}") from None
+    return [step.get("args", {}) for step in steps if step["tool"].strip().endswith("download")]
+
+
+def _keep_files(options: argparse.Namespace, reply: Reply) -> None:
+    """A failed batch has files too. Notes go to stderr, so that stdout holds only the result."""
     if options.save:
-        call_files.save_download(result, options.save, options.overwrite)
-        print(f"Saved the download as {options.save}", file=sys.stderr)
-    elif result.blocks("resource") and not options.raw:
-        print("The result holds a file. Add --save FILE to keep it.", file=sys.stderr)
+        for file in call_files.save_downloads(reply, options.save, options.overwrite):
+            print(f"Saved the download as {file}", file=sys.stderr)
+    elif (count := len(reply.blocks("resource"))) and not options.raw:
+        what = "a file. Add --save FILE to keep it" if count == 1 else "files. Add --save FOLDER to keep them"
+        print(f"The result holds {what}.", file=sys.stderr)
+    if options.save_image and (reply.blocks("image") or not reply.is_error):
+        kind = call_files.save_image(reply, options.save_image)
+        print(f"Saved the image ({printable(kind)}) as {options.save_image}", file=sys.stderr)
+    elif reply.blocks("image") and not options.raw:
+        print("The result holds an image. Add --save-image FILE to keep it.", file=sys.stderr)

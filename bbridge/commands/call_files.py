@@ -1,14 +1,14 @@
 """The files that `bbridge call` sends and keeps."""
 
 import base64
-import hashlib
+from itertools import count
 from pathlib import Path
 
-from bbridge.commands.client import ToolResult
+from bbridge.client.reply import Reply
 from bbridge.commands.failure import CommandError
 from bbridge.core.limits import FILE_BYTES
-from bbridge.tools.boundary import CLOSING, OPENING
-from bbridge.whole_files import write_whole
+from bbridge.tools.files_dir import safe_name
+from bbridge.whole_files import is_taken, write_whole
 
 
 def upload_entries(files: list[Path]) -> list[dict[str, str]]:
@@ -33,7 +33,7 @@ def check_destination(file: Path, may_exist: bool) -> None:
         raise CommandError(f"{file} exists. Name another file, or add --overwrite.")
 
 
-def save_image(result: ToolResult, file: Path) -> str:
+def save_image(result: Reply, file: Path) -> str:
     """Write the result's last image, and return its type."""
     images = result.blocks("image")
     if not images:
@@ -42,12 +42,19 @@ def save_image(result: ToolResult, file: Path) -> str:
     return str(images[-1]["mimeType"])
 
 
-def save_download(result: ToolResult, file: Path, overwrite: bool) -> None:
-    fields = result.fields
-    if resources := result.blocks("resource"):
-        content = base64.b64decode(resources[0]["resource"]["blob"])
-    else:
-        content = fields.get("text", "").removeprefix(OPENING).removesuffix(CLOSING).encode()
-    if hashlib.sha256(content).hexdigest() != fields.get("sha256"):
-        raise CommandError("the download does not match its checksum, so it was not saved. Try again.")
-    write_whole(file, content, replace=overwrite)
+def save_downloads(reply: Reply, target: Path, overwrite: bool) -> list[Path]:
+    """Write the reply's one file as `target`, or all its files into that folder."""
+    saved: list[Path] = []
+    for name, content in reply.files():
+        file = target / safe_name(name) if target.is_dir() else target
+        if target.is_dir() and (not overwrite or file in saved):
+            file = free_name(file)
+        write_whole(file, content, replace=overwrite)
+        saved.append(file)
+    return saved
+
+
+def free_name(file: Path) -> Path:
+    """`file`, or if that exists, the first of "name (2).ext", "name (3).ext" that does not."""
+    names = (file.with_stem(f"{file.stem} ({number})") if number > 1 else file for number in count(1))
+    return next(name for name in names if not is_taken(name))

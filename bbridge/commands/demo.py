@@ -16,11 +16,13 @@ from twisted.internet.task import deferLater
 from twisted.web.server import Site
 
 from bbridge import client_settings
+from bbridge.client.connection import Client
+from bbridge.client.errors import printable
 from bbridge.commands.arguments import Parser
-from bbridge.commands.client import Client, printable, run_to_end
 from bbridge.commands.demo_site import SeedLibrary
 from bbridge.commands.failure import CommandError
 from bbridge.commands.local_browser import LocalBrowser, find_browser, has_display
+from bbridge.commands.reactor import run_to_end
 from bbridge.core.gateway_address import Address
 from bbridge.core.shells import command_line, own_command, own_module
 from bbridge.core.tokens import TOKEN_VARIABLE, agent_key, new_token

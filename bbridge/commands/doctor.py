@@ -6,11 +6,13 @@ from typing import Any
 
 from twisted.internet.error import ConnectError
 
+from bbridge.client.connection import Client
+from bbridge.client.errors import Error, printable
 from bbridge.commands import target
 from bbridge.commands.arguments import Parser, seconds
-from bbridge.commands.client import Client, printable, run_to_end
 from bbridge.commands.failure import CommandError
 from bbridge.commands.json_socket import SocketClosedError, open_socket
+from bbridge.commands.reactor import run_to_end
 from bbridge.core.gateway_address import Address
 from bbridge.core.wire import Close
 from bbridge.transports.http.endpoint import endpoint_for
@@ -47,7 +49,7 @@ class Examination:
         for link, check in checks.items():
             try:
                 print(f"ok      {link:<12}{printable(await check())}", flush=True)
-            except CommandError as error:
+            except (CommandError, Error) as error:
                 print(f"BROKEN  {link:<12}{printable(error)}", flush=True)
                 raise CommandError(f"the first broken link is: {link}.") from None
         print("Every link works.")
@@ -121,7 +123,7 @@ class Examination:
         started = time.monotonic()
         try:
             result = await self._client.call("browser_tab_list", {})
-        except CommandError:
+        except Error:
             await self._client.check_health()  # The gateway itself may have gone.
             raise CommandError(
                 "the browser is connected but does not answer. Wake its machine, or reload the extension."

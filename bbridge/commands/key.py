@@ -6,10 +6,12 @@ import sys
 from datetime import datetime
 from typing import Any
 
+from bbridge.client.connection import Client
+from bbridge.client.errors import printable
 from bbridge.commands import target
 from bbridge.commands.arguments import Parser
-from bbridge.commands.client import Client, printable, run_to_end
 from bbridge.commands.failure import CommandError
+from bbridge.commands.reactor import run_to_end
 from bbridge.core.addresses import parse_sites
 from bbridge.core.errors import ConfigError, ToolError
 from bbridge.core.keys import Terms

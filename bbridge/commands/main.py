@@ -6,6 +6,7 @@ import sys
 from importlib import import_module
 
 from bbridge import __version__
+from bbridge.client.errors import Error
 from bbridge.commands.failure import CommandError
 from bbridge.core.errors import ConfigError
 
@@ -44,7 +45,7 @@ def _run(name: str, arguments: list[str]) -> None:
     try:
         import_module(f"bbridge.commands.{name}").run(arguments)
         sys.stdout.flush()
-    except (CommandError, ConfigError) as error:
+    except (CommandError, ConfigError, Error) as error:
         sys.exit(f"bbridge {name}: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+from bbridge.client.discovery import URL_VARIABLE, local_token
 from bbridge.client_settings import CLIENTS, STDIO_ONLY, Setting, over_http, over_stdio
 from bbridge.commands import target
 from bbridge.commands.arguments import Parser
@@ -84,7 +85,7 @@ def _first_key(address: Address) -> str:
 
 
 def _local_key(address: Address) -> str | None:
-    token = target.local_token(address)
+    token = local_token(address)
     return agent_key(token) if token else None
 
 
@@ -93,7 +94,7 @@ def _stdio_command(address: Address, options: argparse.Namespace, bearer: str | 
     if has_key and options.permission:
         raise CommandError("--permission does not go with a key, which has its own tier. Make another key.")
     command = [*own_module(), "mcp", *([f"--bearer={bearer}"] if has_key else _own_gateway(address, options))]
-    command += ["--host", address.host] if options.url or os.environ.get(target.URL_VARIABLE) else []
+    command += ["--host", address.host] if options.url or os.environ.get(URL_VARIABLE) else []
     command += ["--port", str(address.port)] if address.port != DEFAULT_PORT else []
     command += ["--browser-id", address.browser_id] if address.browser_id != DEFAULT_NAME else []
     return command + ([f"--agent={address.agent}"] if address.agent else [])

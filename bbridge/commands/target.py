@@ -1,32 +1,15 @@
-"""Which gateway `call` and `doctor` talk to, and with which credential."""
+"""The options that name a gateway and a credential."""
 
 import argparse
-import os
-import re
-from dataclasses import replace
 
-from bbridge.commands.failure import CommandError
-from bbridge.core.addresses import DEFAULT_PORT
+from bbridge.client.discovery import DEFAULT_URL, URL_VARIABLE, find_gateway
 from bbridge.core.gateway_address import Address
-from bbridge.core.keys import browser_of
-from bbridge.core.tokens import (
-    AGENT_NAME_RULE,
-    BEARER_VARIABLE,
-    DEFAULT_NAME,
-    TOKEN_VARIABLE,
-    agent_key,
-    is_agent_name,
-    is_key,
-)
-from bbridge.service.kept_token import read_kept_token
-
-URL_VARIABLE = "BROWSER_BRIDGE_URL"
-_DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}/mcp"
+from bbridge.core.tokens import BEARER_VARIABLE, TOKEN_VARIABLE
 
 
 def add_options(parser: argparse.ArgumentParser, with_agent: bool = True) -> None:
     add = parser.add_argument
-    add("--url", metavar="U", help=f"the MCP address (default: {URL_VARIABLE}, else {_DEFAULT_URL})")
+    add("--url", metavar="U", help=f"the MCP address (default: {URL_VARIABLE}, else {DEFAULT_URL})")
     add(
         "--bearer",
         metavar="T",
@@ -40,26 +23,4 @@ def add_options(parser: argparse.ArgumentParser, with_agent: bool = True) -> Non
 
 
 def resolve(options: argparse.Namespace) -> tuple[Address, str | None]:
-    typed = options.url if options.url is not None else os.environ.get(URL_VARIABLE) or _DEFAULT_URL
-    address = Address.parse(typed).for_browser(options.browser_id)
-    if options.agent is not None:
-        if not is_agent_name(options.agent):
-            raise CommandError(f"--agent must be {AGENT_NAME_RULE}.")
-        address = replace(address, agent=options.agent)
-    given = options.bearer or address.token or os.environ.get(BEARER_VARIABLE, "")
-    secret = re.sub(r"(?i)^bearer\s+", "", given.strip()) or local_token(address)
-    if not secret:
-        return address, None
-    if is_key(secret):
-        return address.for_browser(browser_of(secret) if address.browser_id == DEFAULT_NAME else None), secret
-    # The agent key cannot pose as the browser, so a token itself is never sent.
-    return address, secret if re.fullmatch(r"bba_[0-9a-f]{64}", secret) else agent_key(secret)
-
-
-def local_token(address: Address) -> str | None:
-    """This machine's own token, which no other machine gets to see."""
-    if not address.is_loopback:
-        return None
-    # For a relay the variable holds ID=TOKEN.
-    token = os.environ.get(TOKEN_VARIABLE, "").strip().removeprefix(f"{address.browser_id}=")
-    return token or read_kept_token()
+    return find_gateway(options.url, options.bearer, options.browser_id, options.agent)

@@ -22,6 +22,15 @@ _BROWSER_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _AGENT_KEY = re.compile(r"bba_[0-9a-f]{64}")
 
 
+def new_session() -> str:
+    """An MCP session's id. It grants nothing and only tells conversations apart, so no server stores it."""
+    return secrets.token_urlsafe(16)
+
+
+def is_session(text: str) -> bool:
+    return re.fullmatch(r"[!-~]{0,64}", text) is not None
+
+
 def new_token() -> str:
     """192 random bits in hex, which no shell, URL or option parser reads as anything else."""
     return secrets.token_hex(24)

@@ -8,12 +8,13 @@ from contextlib import suppress
 from typing import Any
 
 from twisted.application.service import Service
+from twisted.internet.defer import Deferred
 from twisted.internet.error import ReactorNotRunning
 from twisted.internet.task import LoopingCall
 
 from bbridge.core import log
 from bbridge.core.errors import ConfigError, ToolError
-from bbridge.core.tokens import fingerprint
+from bbridge.core.tokens import fingerprint, new_session
 from bbridge.service.bridge import Bridge
 from bbridge.service.listening import PortTaken
 from bbridge.service.settings import GatewaySettings, KeySettings, StdioSettings
@@ -34,7 +35,7 @@ class StdioAgent(Service):
 
     def __init__(self, owner: str, stdio: StdioSettings, holder: PortHolder | None, reactor: Any) -> None:
         self._reactor = reactor
-        self._caller = Caller(owner, stdio.browser_id, stdio.agent, stdio.options)
+        self._caller = Caller(owner, stdio.browser_id, stdio.agent, stdio.options, session=new_session())
         self._holder = holder
         self._server = StdioServer(build_server(self._call), claim_stdout(), reactor)
         self._serving: asyncio.Task[None] | None = None
@@ -42,11 +43,6 @@ class StdioAgent(Service):
     def startService(self) -> None:
         super().startService()
         self._reactor.callLater(0, self._serve)  # By then the event loop runs.
-
-    def stopService(self) -> None:
-        super().stopService()
-        if self._holder:
-            self._holder.close()
 
     def _serve(self) -> None:
         self._serving = asyncio.create_task(self._server.run())
@@ -71,6 +67,10 @@ class StdioAgent(Service):
 
     async def _route(self, name: str, arguments: Mapping[str, Any]) -> Reply:
         raise NotImplementedError
+
+    def _forward(self, holder: PortHolder, name: str, arguments: Mapping[str, Any]) -> asyncio.Future[Reply]:
+        call = Deferred.fromCoroutine(holder.call(self._reactor, self._caller, name, arguments))
+        return call.asFuture(asyncio.get_running_loop())
 
 
 class TokenAgent(StdioAgent):
@@ -122,7 +122,7 @@ class TokenAgent(StdioAgent):
             if self._holder is None or not self._watch.running:
                 return await run_call(self._bridge.pipeline, self._caller, name, arguments)
             try:
-                return await self._holder.call(self._caller, name, arguments)
+                return await self._forward(self._holder, name, arguments)
             except HolderGone:
                 await asyncio.sleep(0.05)
         raise ConfigError("the gateway's port is changing hands")
@@ -143,7 +143,7 @@ class KeyAgent(StdioAgent):
 
     async def _route(self, name: str, arguments: Mapping[str, Any]) -> Reply:
         try:
-            return await self._holder.call(self._caller, name, arguments)
+            return await self._forward(self._holder, name, arguments)
         except HolderGone:
             raise ConfigError(f"no gateway is on port {self._port}; start it with `bbridge serve`") from None
 

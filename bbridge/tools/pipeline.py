@@ -32,6 +32,8 @@ class Caller:
     agent: str
     options: ReplyOptions = field(default_factory=ReplyOptions)
     key: Key | None = None
+    session: str = ""
+    """Each session has its own current tab."""
 
 
 @dataclass(slots=True)

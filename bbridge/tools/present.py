@@ -65,7 +65,8 @@ def _how_to_get_the_file(agent: str) -> str:
         "The file was fetched but not kept, as these settings leave its bytes out of replies. To keep it, "
         "repeat the call with path, if the gateway has --files-dir. Or run in a shell, with the same "
         f"arguments: bbridge call download --args JSON --save FILE --agent={shlex.quote(agent)} "
-        "(add --url and --bearer unless the gateway is this machine's usual one)."
+        "(for a batch: call batch, and --save FOLDER; add --url and --bearer unless the "
+        "gateway is this machine's usual one)."
     )
 
 

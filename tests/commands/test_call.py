@@ -88,6 +88,19 @@ def test_a_download_is_saved_exactly(shell, stand_in, answered, content):
     assert len(done.stdout) < 500
 
 
+def test_a_batchs_files_are_saved_even_if_a_later_step_fails(shell, stand_in, answered):
+    contents = [PICTURE, b"short text", PICTURE[::-1]]
+    steps = [{"tool": "download", "args": {"url": "http://a.test/"}}] * 4
+    ran = [{"tool": "browser_download", "ok": True, **download(content)} for content in contents]
+    result = {"steps": [*ran, {"tool": "browser_download", "ok": False}], "error": {"code": "timeout"}}
+
+    command = ["call", "batch", "--args", json.dumps({"steps": steps}), "--save", "out"]
+    _, done = answered(stand_in, *command, result=result)
+
+    saved = {file.name: file.read_bytes() for file in (shell.home / "out").iterdir()}
+    assert (done.returncode, saved) == (1, dict(zip(["x", "x (2)", "x (3)"], contents, strict=True)))
+
+
 def test_a_download_replaces_a_file_only_when_asked_to(shell, stand_in, answered):
     (shell.home / "kept").write_text("mine")
     command = ["call", "download", "--args", '{"url": "http://a.test/"}', "--save", "kept"]

@@ -44,17 +44,19 @@ def test_http_settings_carry_the_address_and_key_exactly():
 def test_stdio_settings_carry_the_command_exactly():
     program, *given = command = ["/my tools/bbridge", "mcp", "--allow-url", r"^https://a\.test/"]
 
-    def arguments(budget):
-        return [*given, "--format", "text", "--max-bytes", str(budget), "--binary", "omit"]
+    def arguments(client, budget):
+        return [*given, "--agent", client, "--format", "text", "--max-bytes", str(budget), "--binary", "omit"]
 
     typed = {"type": "stdio", "command": program}
     assert {client: parsed(over_stdio(client, command, "posix").text) for client in CLIENTS} == {
-        "claude-code": ["claude", *USER, "bbridge", "--", program, *arguments(16000)],
-        "claude-desktop": {"mcpServers": {"bbridge": {"command": program, "args": arguments(16000)}}},
-        "gemini": ["gemini", *USER, "bbridge", program, "--", *arguments(16000)],
-        "codex": ["codex", "mcp", "add", "bbridge", "--", program, *arguments(8000)],
-        "cursor": {"mcpServers": {"bbridge": {**typed, "args": arguments(8000)}}},
-        "vscode": {"servers": {"bbridge": {**typed, "args": arguments(6000)}}},
+        "claude-code": ["claude", *USER, "bbridge", "--", program, *arguments("claude-code", 16000)],
+        "claude-desktop": {
+            "mcpServers": {"bbridge": {"command": program, "args": arguments("claude-desktop", 16000)}}
+        },
+        "gemini": ["gemini", *USER, "bbridge", program, "--", *arguments("gemini", 16000)],
+        "codex": ["codex", "mcp", "add", "bbridge", "--", program, *arguments("codex", 8000)],
+        "cursor": {"mcpServers": {"bbridge": {**typed, "args": arguments("cursor", 8000)}}},
+        "vscode": {"servers": {"bbridge": {**typed, "args": arguments("vscode", 6000)}}},
     }
 
 

@@ -22,6 +22,7 @@ from bbridge.core.tokens import (
     is_agent_name,
     is_browser_id,
     is_key,
+    is_session,
 )
 from bbridge.tools.pipeline import Caller
 from bbridge.transports.http.clients import AnonymousConnections, Proxies, Quota, is_loopback
@@ -61,6 +62,9 @@ _NOT_LOCAL = Refusal(
 )
 _BAD_ID = Refusal(400, "bad_params", f"A browser id is {BROWSER_ID_RULE}.", "Use /mcp or /mcp/<browserId>.")
 _BAD_NAME = Refusal(400, "bad_params", f"An agent's name is {AGENT_NAME_RULE}.", "Correct ?agent=NAME.")
+_BAD_SESSION = Refusal(
+    400, "bad_params", "A session id is up to 64 visible ASCII characters.", "Send the one from initialize."
+)
 
 
 class Route(Enum):
@@ -149,8 +153,12 @@ class Gatekeeper:
         agent = key.name if key else given.get("agent", "").strip() or DEFAULT_NAME
         if not is_agent_name(agent):
             return _BAD_NAME
+        session = given.get("session") or header(headers, b"Mcp-Session-Id")
+        if not is_session(session):
+            return _BAD_SESSION
         try:
-            return Admission(route, path, Caller(owner, browser_id, agent, ReplyOptions.parse(given), key))
+            caller = Caller(owner, browser_id, agent, ReplyOptions.parse(given), key, session)
+            return Admission(route, path, caller)
         except ConfigError as error:
             return Refusal(400, "bad_params", f"{error}.", "Correct the address.")
 

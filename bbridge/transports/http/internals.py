@@ -1,9 +1,11 @@
-"""The private attributes of Twisted that we read, and the only module that may.
+"""The private names of Twisted that we use, and the only module that may.
 
 tests/server/test_dependencies.py names each, and setup.cfg bounds Twisted's version because of them.
 """
 
 from twisted.web import http
+from twisted.web._newclient import HTTP11ClientProtocol as HTTP11ClientProtocol
+from twisted.web._newclient import RequestNotSent as RequestNotSent
 
 
 class InspectableChannel(http.HTTPChannel):

@@ -1,4 +1,4 @@
-"""/mcp: MCP's streamable HTTP transport, without sessions."""
+"""/mcp: MCP's streamable HTTP transport. A session is only an id that the client sends back."""
 
 import asyncio
 import json
@@ -17,6 +17,7 @@ from bbridge.core import limits, log
 from bbridge.core.blob import Blob
 from bbridge.core.json_limits import json_excess
 from bbridge.core.packed_json import Attached
+from bbridge.core.tokens import new_session
 from bbridge.tools.pipeline import Caller, Pipeline
 from bbridge.tools.present import Reply
 from bbridge.tools.transfers import is_upload
@@ -67,6 +68,8 @@ class McpResource(Resource):
         self._honour_cancellation(caller, body)
         self._running = self._running or asyncio.create_task(self._run_manager())
         request.notifyFinish().addCallbacks(lambda _: _log_if_malformed(request), lambda _: None)
+        if _is_initialize(body):
+            request.setHeader("Mcp-Session-Id", new_session())
         call = plain_call(request, body)
         downloads = Attached()
         # A batch counts the bytes of its replies, so its files are written out at once.
@@ -130,14 +133,21 @@ class McpResource(Resource):
     def _honour_cancellation(self, caller: Caller, body: bytes) -> None:
         """Clients before 2026-07-28 cancel with a notification, and leave the response open.
 
-        Without sessions the package cannot tell which request is meant. The caller and the request's id
-        tell, unless two clients under one agent name have the same id in flight.
+        The package keeps no sessions, so it cannot tell which request is meant. The caller and the request's
+        id tell, unless two clients with one agent name and no session have the same id in flight.
         """
         if len(body) < limits.ANONYMOUS_BYTES and b"cancelled" in body:
             with suppress(ValueError):
                 for id_ in map(cancelled_id, batch_of(body) or [json.loads(body)]):
                     if id_ is not None and len(calls := self._calls.get((caller, id_), [])) == 1:
                         calls[0].cancel()
+
+
+def _is_initialize(body: bytes) -> bool:
+    if b'"initialize"' in body:
+        with suppress(ValueError, AttributeError):
+            return bool(json.loads(body).get("method") == "initialize")
+    return False
 
 
 def _log_if_malformed(request: Request) -> None:

@@ -1,23 +1,25 @@
 """The client side of a stdio process whose port is held by another bbridge."""
 
-import asyncio
 import json
 import secrets
-import socket
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from http.client import HTTPConnection, HTTPException
 from typing import Any
 from urllib.parse import urlencode
 
+from twisted.internet import error as network
+
 from bbridge.core import limits
 from bbridge.core.errors import ConfigError, ToolError
+from bbridge.core.gateway_address import Address
 from bbridge.core.proofs import SCHEME, Challenge
 from bbridge.core.tokens import KEY_PREFIX, agent_key, fingerprint
 from bbridge.tools.pipeline import Caller
 from bbridge.tools.present import Reply, present
+from bbridge.transports.http.blocking import start_job
+from bbridge.transports.http.endpoint import endpoint_for
+from bbridge.transports.http.internals import RequestNotSent
+from bbridge.transports.http.requests import NETWORK_ERRORS, HttpConnection, Response, TimedOut
 
 _PROBE_SECONDS = 3
 _LOOPBACK = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}
@@ -62,79 +64,80 @@ class PortHolder:
         self, host: str, port: int, credential: Credential, own_policy: Mapping[str, Any] | None
     ) -> None:
         """A key has no `own_policy`, and may not read the holder's."""
-        self._host = _LOOPBACK.get(host, host)
-        self._port = port
+        self._address = Address(False, _LOOPBACK.get(host, host), port)
         self._credential = credential
+        self._headers = {"Authorization": f"Bearer {credential.bearer}"}
         self._own_policy = own_policy
-        self._threads = ThreadPoolExecutor(2 * limits.CALLS_IN_FLIGHT)
-        self._waiting: set[HTTPConnection] = set()
 
     def policy(self) -> dict[str, Any]:
         """Raises ConfigError unless it is a bbridge with our token and `own_policy`. This blocks."""
-        holder, policy = self._connect()
-        holder.close()
-        return policy
 
-    async def call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Reply:
-        """Cancelling closes the connection, which cancels the call."""
-        query = urlencode({"agent": caller.agent, **caller.options.passed_on})
-        params = {"name": name, "arguments": arguments}
-        message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
-        holder, _ = await asyncio.wrap_future(self._threads.submit(self._connect))
-        self._waiting.add(holder)
-        try:
-            path = f"/mcp/{caller.browser_id}?{query}"
-            return await asyncio.wrap_future(self._threads.submit(self._post, holder, path, message))
-        finally:
-            self._waiting.discard(holder)
-            _interrupt(holder)
+        async def ask(reactor: Any) -> dict[str, Any]:
+            with await self._connect(reactor) as holder:
+                return await self._examine(holder)
 
-    def close(self) -> None:
-        for holder in self._waiting:
-            _interrupt(holder)
+        return start_job(ask).result()
 
-    def _connect(self) -> tuple[HTTPConnection, dict[str, Any]]:
-        holder = HTTPConnection(self._host, self._port, timeout=_PROBE_SECONDS)
-        holder.auto_open = False  # A second connection might reach a program that has proved nothing.
-        try:
+    async def call(self, reactor: Any, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Reply:
+        """Run it as a Deferred. Cancelling closes the connection, which cancels the call."""
+        query = urlencode({"agent": caller.agent, "session": caller.session, **caller.options.passed_on})
+        url = f"{self._address.http_url}mcp/{caller.browser_id}?{query}"
+        with await self._connect(reactor) as holder:
+            await self._examine(holder)
             try:
-                holder.connect()
-                self._demand_proof(holder)
-                return holder, self._same_policy(holder)
-            except ConnectionError:
+                return _reply(
+                    await holder.call_tool(url, self._headers, name, arguments, limits.CALL_SECONDS + 1)
+                )
+            except RequestNotSent:
                 raise HolderGone from None
-            except (OSError, ValueError, TypeError, HTTPException):
-                raise self._unusable("another program") from None
-        except BaseException:
-            holder.close()
-            raise
+            except (TimedOut, *NETWORK_ERRORS):
+                return present({"error": _went_away()})
 
-    def _demand_proof(self, holder: HTTPConnection) -> None:
+    async def _connect(self, reactor: Any) -> HttpConnection:
+        try:
+            return await HttpConnection.open(reactor, endpoint_for(reactor, self._address), _PROBE_SECONDS)
+        except network.ConnectionRefusedError:
+            raise HolderGone from None
+        except (TimedOut, *NETWORK_ERRORS):
+            raise self._unusable("another program") from None
+
+    async def _examine(self, holder: HttpConnection) -> dict[str, Any]:
+        try:
+            await self._demand_proof(holder)
+            return await self._same_policy(holder)
+        except (TimedOut, ValueError, *NETWORK_ERRORS) as error:
+            causes = getattr(error, "reasons", [])
+            if isinstance(error, RequestNotSent) or any(
+                each.check(network.ConnectionClosed) for each in causes
+            ):
+                raise HolderGone from None
+            raise self._unusable("another program") from None
+
+    async def _get(self, holder: HttpConnection, route: str, headers: Mapping[str, str]) -> Response:
+        url = self._address.http_url + route
+        return await holder.request(url, headers, seconds=_PROBE_SECONDS, most_bytes=limits.MIB)
+
+    async def _demand_proof(self, holder: HttpConnection) -> None:
         secret = self._credential.secret
-        challenge = Challenge(
-            secrets.token_hex(16), holder.sock.getsockname()[:2], holder.sock.getpeername()[:2]
-        )
+        here, there = holder.transport.getHost(), holder.transport.getPeer()
+        challenge = Challenge(secrets.token_hex(16), (here.host, here.port), (there.host, there.port))
         parts = (SCHEME, challenge.nonce, challenge.proof("client", secret), self._credential.unsigned_key)
-        own = " ".join(filter(None, parts))
-        holder.request("GET", "/proof", headers={"Authorization": own})
-        answer = holder.getresponse()
-        if answer.getheader("Server") != "bbridge":
+        answer = await self._get(holder, "proof", {"Authorization": " ".join(filter(None, parts))})
+        if answer.headers.getRawHeaders("Server") != ["bbridge"]:
             raise self._unusable("another program")
-        if not challenge.is_proven("holder", secret, answer.read(limits.KIB)):
+        if not challenge.is_proven("holder", secret, answer.body):
             what = "key" if self._credential.unsigned_key else "token"
             raise self._unusable(
-                f"a program that does not prove that it knows this {what} (a bbridge with another token, "
-                "or one before 1.1)"
+                f"a program that does not prove that it knows this {what} (a bbridge with another token)"
             )
 
-    def _same_policy(self, holder: HTTPConnection) -> dict[str, Any]:
+    async def _same_policy(self, holder: HttpConnection) -> dict[str, Any]:
         if self._own_policy is None:
             return {}
-        holder.request("GET", "/policy", headers=self._headers)
-        answer = holder.getresponse()
+        answer = await self._get(holder, "policy", self._headers)
         if answer.status != 200:
             raise self._unusable(f"a bbridge that answers this token with HTTP {answer.status}")
-        policy = dict(json.loads(answer.read(limits.MIB)))
+        policy = answer.json_object()
         differences = [
             f"{_FLAGS[key]} is {json.dumps(policy.get(key))} there and {json.dumps(own)} here"
             for key, own in self._own_policy.items()
@@ -144,36 +147,24 @@ class PortHolder:
             raise self._unusable(f"a bbridge with another policy ({'; '.join(differences)})")
         return policy
 
-    def _post(self, holder: HTTPConnection, path: str, message: object) -> Reply:
-        try:
-            with closing(holder):
-                holder.sock.settimeout(limits.CALL_SECONDS + 1)
-                holder.request("POST", path, json.dumps(message).encode(), self._headers)
-                response = holder.getresponse()
-                answer = json.load(response)
-            if response.status != 200:
-                refusal = answer["error"]
-                code = _CODES.get(refusal["code"], "internal")
-                return present({"error": ToolError(code, refusal["message"], refusal.get("hint", ""))})
-            return Reply(answer["result"]["content"], answer["result"].get("isError", False))
-        except (OSError, ValueError, KeyError, HTTPException):
-            cause = "The gateway that this one forwards to went away during the call; the outcome is unknown."
-            hint = "Take a snapshot to see whether it happened before you repeat it."
-            return present({"error": ToolError("browser_disconnected", cause, hint, done="unknown")})
-
-    @property
-    def _headers(self) -> dict[str, str]:
-        bearer = f"Bearer {self._credential.bearer}"
-        return {"Authorization": bearer, "Content-Type": "application/json", "Accept": "application/json"}
-
     def _unusable(self, holder: str) -> ConfigError:
         return ConfigError(
-            f"port {self._port} is held by {holder}; stop it, or pick another port with --port N"
+            f"port {self._address.port} is held by {holder}; stop it, or pick another port with --port N"
         )
 
 
-def _interrupt(holder: HTTPConnection) -> None:
-    """Wake the thread that waits on the connection, which then closes it."""
-    if connection := holder.sock:
-        with suppress(OSError):
-            connection.shutdown(socket.SHUT_RDWR)
+def _reply(response: Response) -> Reply:
+    match response.json_object():
+        case {"result": {"content": list(content)} as result}:
+            return Reply(content, result.get("isError", False))
+        case {"jsonrpc": _, "error": {"message": str(message)}}:
+            return present({"error": ToolError("bad_params", message)})
+        case {"error": {"code": str(code), "message": str(message), "hint": str(hint)}}:
+            return present({"error": ToolError(_CODES.get(code, "internal"), message, hint)})
+    return present({"error": _went_away()})
+
+
+def _went_away() -> ToolError:
+    cause = "The gateway that this one forwards to went away during the call; the outcome is unknown."
+    hint = "Take a snapshot to see whether it happened before you repeat it."
+    return ToolError("browser_disconnected", cause, hint, done="unknown")
