@@ -60,12 +60,12 @@ export function start(own) {
   const ready = load(pairings);
   let applied = ready;
   // The settings are read anew, as a change made while loading is older than what was loaded.
-  onSettingsChanged(() => {
-    applied = applied.then(async () => pairings.apply(await loadSettings())).catch(console.error);
-  });
+  const applySettings = () =>
+    (applied = applied.then(async () => pairings.apply(await loadSettings())).catch(console.error));
+  onSettingsChanged(applySettings);
   followTabs(ready);
   followFocus();
-  serveViews(pairings, ready);
+  serveViews(pairings, ready, applySettings);
   watchSignIns(pairings, ready);
   hearNotices();
   hearAnswers();

@@ -19,9 +19,20 @@ export function watchView(listener) {
   dial();
 }
 
-/** @param {Command} command */
+/** @param {Command} command The person is told if it fails. */
 export function send(command) {
-  dial().postMessage(command);
+  if (command.command === "refresh") dial().postMessage(command);
+  else perform(command).catch(async (error) => (await import("./notice.js")).showProblem(error));
+}
+
+/**
+ * Resolves once what a command changes is stored, and rejects if it fails.
+ * @param {Command} command
+ */
+export async function perform(command) {
+  const { value, problem } = await request(command);
+  if (problem) throw new Error(problem);
+  return value;
 }
 
 /**
@@ -29,7 +40,7 @@ export function send(command) {
  * @param {Command} command
  * @returns {Promise<Omit<Reply, "requestId">>}
  */
-export function request(command) {
+function request(command) {
   dial().postMessage({ ...command, requestId: ++lastRequest });
   return new Promise((resolve) => awaited.set(lastRequest, resolve));
 }

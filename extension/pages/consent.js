@@ -8,6 +8,7 @@ import { InputError } from "../shared/typed.js";
 import { byId, field, make, setChildren, setText } from "./dom.js";
 import { fitWindow } from "./fit-window.js";
 import { durationChoices } from "./key-durations.js";
+import { describeSite, showCoverage, siteLabel } from "./site-names.js";
 import { complain, readField, say, translatePage } from "./words.js";
 
 /** @import { Consent, SignIn } from "../shared/keys.js" */
@@ -47,7 +48,7 @@ function tierChoice(each) {
 /** @param {SignIn} signIn */
 function fillIn({ client, host, isLocal, gateway, tier: most, name }) {
   setText("client", client || say("consentNoName"));
-  setText("host", host);
+  setText("host", siteLabel(host));
   setText("gateway", gateway);
   setText("caution", say(isLocal ? "consentCautionLocal" : "consentCaution"));
   setChildren("tiers", TIERS.slice(0, TIERS.indexOf(most) + 1).map(tierChoice));
@@ -95,6 +96,11 @@ addEventListener("resize", fitWindow);
 for (const id of ["any-site", "some-sites"])
   byId(id).addEventListener("change", () => (hasChosenSites = true));
 byId("sites").addEventListener("input", () => (hasChosenSites = field("some-sites").checked = true));
+byId("consent").addEventListener("input", () => {
+  setText("problem", "");
+  showCoverage("coverage", () => readChosenSites(field("sites").value).map(describeSite));
+  void fitWindow();
+});
 byId("deny").addEventListener("click", () => send({ terms: null }));
 byId("consent").addEventListener("submit", (event) => {
   event.preventDefault();

@@ -58,6 +58,14 @@ export function setChildren(id, children) {
   if (focused) document.getElementById(focused)?.focus();
 }
 
+/** Puts the selects and switches of all rows back as they were built, after a choice that could not be stored. */
+export function resetRows() {
+  for (const control of document.querySelectorAll("li option, li input")) {
+    if (control instanceof HTMLInputElement) control.checked = control.defaultChecked;
+    if (control instanceof HTMLOptionElement) control.selected = control.defaultSelected;
+  }
+}
+
 /**
  * A button that is moved or replaced between press and release gets no click.
  * @returns {() => Promise<unknown>} Resolves once no click is under way.

@@ -1,6 +1,9 @@
 /** The journal page: what agents did, with filters, export and clearing. */
 
 import { ENTRY_PREFIX, kindOf, storedEntries } from "../shared/journal.js";
+import { readableHost } from "../shared/punycode.js";
+import { isUnder } from "../shared/sites.js";
+import { sortSites } from "../shared/typed-sites.js";
 import { send, watchView } from "./background.js";
 import { outcomeLabel, outcomeOf, timeLabel, whatOf } from "./journal-words.js";
 import { byId, field, make, setChildren, setText, show } from "./dom.js";
@@ -72,20 +75,21 @@ function agentAndGateway(attempt) {
 function matching(attempts) {
   const [who, kind] = [field("agent-filter").value, field("outcome-filter").value];
   const words = field("search").value.normalize("NFKC").toLowerCase().split(/\s+/).filter(Boolean);
-  // An address that is pasted whole stands for its site.
-  const sought = words.map((word) => word.replace(/^https?:\/\/(?:www\.)?([^/:]+).*/, "$1"));
+  // A word that is an address, in any form, also stands for its site.
+  const sought = words.map((word) => [word, ...sortSites(word).sites]);
   return attempts.filter((attempt) => {
     if ((who && agentAndGateway(attempt) !== who) || (kind && kindOf(attempt.outcome) !== kind)) return false;
     const texts = [
       agentAndGateway(attempt),
       whatOf(attempt),
       attempt.site,
+      readableHost(attempt.site),
       outcomeOf(attempt),
       attempt.tool,
       attempt.outcome,
     ];
     const text = texts.join("\n").normalize("NFKC").toLowerCase();
-    return sought.every((word) => text.includes(word));
+    return sought.every((forms) => forms.some((form) => text.includes(form) || isUnder(attempt.site, form)));
   });
 }
 
@@ -129,7 +133,7 @@ function rowFor(attempt) {
     [timeLabel(at, clock)],
     [make("bdi", {}, whoOf(attempt)), aside(gateway)],
     [whatOf(attempt), aside(repeats)],
-    [site],
+    [readableHost(site), aside(readableHost(site) === site ? "" : site)],
     [outcomeLabel(attempt), aside(code)],
   ];
   return make("tr", { className: kindOf(outcome) }, ...cells.map((parts) => make("td", {}, ...parts)));

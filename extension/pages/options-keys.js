@@ -3,12 +3,16 @@
 import { LIMITS, TIERS } from "../shared/protocol.js";
 import { readGrantedSites } from "../shared/typed-sites.js";
 import { InputError, readName } from "../shared/typed.js";
-import { request, send } from "./background.js";
+import { perform } from "./background.js";
+import { decide } from "./decisions.js";
 import { byId, field, make, setChildren, setText, show } from "./dom.js";
 import { durationChoices } from "./key-durations.js";
-import { complain, language, readField, say } from "./words.js";
+import { showRows } from "./rows.js";
+import { describeSite, showCoverage, siteLabel } from "./site-names.js";
+import { language, readField, say } from "./words.js";
 
 /** @import { KeyView } from "../shared/keys.js" */
+/** @import { Tier } from "../shared/protocol.js" */
 /** @import { PairingView } from "../shared/view.js" */
 
 const moment = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
@@ -25,7 +29,10 @@ export function startKeys() {
     event.preventDefault();
     if (shown && !isMaking) void makeKey(shown);
   };
-  for (const id of ["key-name", "key-sites"]) field(id).oninput = () => complain(id, "");
+  byId("key-form").oninput = () => {
+    setText("key-problem", "");
+    showPreview();
+  };
   byId("copy-key").onclick = async () => {
     field("new-key").select();
     await navigator.clipboard.writeText(field("new-key").value);
@@ -44,8 +51,11 @@ export function showKeys(pairing, hasOthers) {
   shown = pairing;
   show("keys", gateway);
   setText("keys-heading", hasOthers ? say("keysOf", name) : say("keys"));
-  const rows = keys.map((key) => keyRow(key, id));
-  setChildren("key-list", rows.length ? rows : [make("li", { className: "muted" }, say("noKeys"))]);
+  showRows(
+    "key-list",
+    keys.map((key) => keyRow(key, pairing)),
+    say("noKeys"),
+  );
   show("key-form", canMakeKeys);
   setText("no-new-keys", canMakeKeys ? "" : say(link === "connected" ? "keysNeedNewer" : "keysNeedLink"));
   if (!offeredTier) return;
@@ -56,6 +66,7 @@ export function showKeys(pairing, hasOthers) {
     tiers.map((tier) => make("option", { value: tier }, say(`tier_${tier}`))),
   );
   field("key-tier").value = tiers.find((tier) => tier === chosen) ?? tiers[0];
+  showPreview();
 }
 
 /** @param {KeyView} key */
@@ -64,33 +75,53 @@ function isMade({ name }) {
 }
 
 /**
- * @param {KeyView} key
- * @param {string} pairing
+ * @param {Tier} tier
+ * @param {PairingView} pairing
  */
-function keyRow({ name, tier, sites, ends, lastUsed }, pairing) {
-  const limits = [say(`tier_${tier}`), sites.join(", ") || say("keyAnySite")];
+function ceilingWarning(tier, { ceiling }) {
+  return TIERS.indexOf(tier) > TIERS.indexOf(ceiling) ? say("keyAboveCeiling", say(`tier_${ceiling}`)) : "";
+}
+
+function chosenTier() {
+  return TIERS.find((each) => each === field("key-tier").value) ?? TIERS[0];
+}
+
+function showPreview() {
+  showCoverage("key-coverage", () => readKeySites(field("key-sites").value).map(describeSite));
+  setText("key-above-ceiling", shown ? ceilingWarning(chosenTier(), shown) : "");
+}
+
+/**
+ * @param {KeyView} key
+ * @param {PairingView} pairing
+ * @returns {import("./rows.js").Row}
+ */
+function keyRow({ name, tier, sites, ends, lastUsed, signIn }, pairing) {
+  const limits = [say(`tier_${tier}`), sites.map(siteLabel).join(", ") || say("keyAnySite")];
   const times = [
     say(ends > Date.now() ? "keyEnds" : "keyEnded", moment.format(ends)),
     lastUsed === null ? say("keyUnused") : say("keyLastUsed", moment.format(lastUsed)),
   ];
-  const onclick = () => {
-    send({ command: "revokeKey", pairing, name });
-    // The button is about to go, and the next key's must not come under the same key press.
-    byId("key-list").focus();
+  const warning = ceilingWarning(tier, pairing);
+  const revoke = async () => {
+    const stored = await perform({ command: "revokeKey", pairing: pairing.id, name });
+    return stored && (() => perform({ command: "restoreKeys", ...stored }));
   };
-  const label = say("revokeNamed", name);
-  const revoke = make(
-    "button",
-    { id: `revoke-${pairing}-${name}`, ariaLabel: label, onclick },
-    say("revoke"),
-  );
-  const lines = [limits, times].map((parts) => make("p", { className: "muted" }, parts.join(" · ")));
-  return make(
-    "li",
-    { className: "row" },
-    make("div", { className: "grow" }, make("b", {}, name), ...lines),
-    revoke,
-  );
+  return {
+    title: name,
+    details: [
+      signIn && say("keyFromSignIn", siteLabel(signIn)),
+      limits.join(" · "),
+      times.join(" · "),
+      warning && make("p", { className: "error" }, warning),
+    ],
+    remove: {
+      id: `revoke-${pairing.id}-${name}`,
+      label: say("revoke"),
+      name: say("revokeNamed", name),
+      run: () => decide(say("keyRevoked", name), revoke),
+    },
+  };
 }
 
 /** @param {PairingView} pairing */
@@ -98,14 +129,16 @@ async function makeKey({ id, keys }) {
   const name = readField("key-name", (typed) => readKeyName(typed, keys));
   const sites = readField("key-sites", readKeySites);
   if (!name || !sites) return field(name ? "key-sites" : "key-name").focus();
-  const tier = TIERS.find((each) => each === field("key-tier").value) ?? TIERS[0];
-  const terms = { name, tier, sites, seconds: Number(field("key-duration").value) };
+  const terms = { name, tier: chosenTier(), sites, seconds: Number(field("key-duration").value) };
   isMaking = true;
-  const { value, problem } = await request({ command: "makeKey", pairing: id, terms });
+  setText("key-problem", "");
+  const value = await perform({ command: "makeKey", pairing: id, terms }).catch(({ message }) =>
+    setText("key-problem", say("keyProblem", message)),
+  );
   isMaking = false;
-  setText("key-problem", value ? "" : say("keyProblem", problem ?? ""));
   if (!value) return;
   field("key-name").value = field("key-sites").value = "";
+  showPreview();
   showMade(name, value);
   byId("copy-key").focus();
 }

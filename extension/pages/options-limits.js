@@ -1,27 +1,26 @@
-/** The options page's limits for every gateway, which apply as soon as they are changed. */
+/** The options page's box of blocked sites, which hold for every gateway. */
 
-import { onSettingsChanged, updateSettings } from "../shared/settings.js";
-import { SAVED_NOTE_MS } from "../shared/timings.js";
+import { readableHost } from "../shared/punycode.js";
+import { loadSettings, onSettingsChanged } from "../shared/settings.js";
 import { readSites, sortSites, writeSite } from "../shared/typed-sites.js";
-import { byId, field, setText } from "./dom.js";
+import { changeSettings } from "./decisions.js";
+import { byId, field } from "./dom.js";
+import { showProblem } from "./notice.js";
+import { siteLabel } from "./site-names.js";
 import { readField, say } from "./words.js";
 
 /** @import { Settings } from "../shared/settings.js" */
 
-let noteTimer = 0;
 /** @type {string[]} The blocked sites that the box was last filled with. */
 let listed = [];
+let listedText = "";
 
 /** @param {Settings} saved */
 export async function startLimits(saved) {
   const sites = field("blocked-sites");
-  field("own-tabs-only").onchange = () =>
-    save((old) => ({
-      ...old,
-      pairings: old.pairings.map((each) => ({ ...each, ownTabsOnly: field("own-tabs-only").checked })),
-    }));
   // A closing tab gets no change event, so the background finishes the draft.
-  sites.oninput = () => chrome.storage.local.set({ sitesDraft: sites.value, isDraftBlocked: false });
+  sites.oninput = () =>
+    chrome.storage.local.set({ sitesDraft: sites.value, isDraftBlocked: false }).catch(showProblem);
   sites.onchange = byId("save-sites").onclick = saveSites;
   showLimits(saved);
   onSettingsChanged(showLimits);
@@ -36,32 +35,35 @@ export async function startLimits(saved) {
 async function saveSites() {
   const typed = readField("blocked-sites", readSites);
   if (!typed) return;
-  const before = listed;
-  listed = typed;
   // Shows how each entry was understood.
-  field("blocked-sites").value = typed.map(writeSite).join("\n");
-  await chrome.storage.local.remove("sitesDraft");
+  const text = (field("blocked-sites").value = boxText(typed));
+  const [before, kept] = [new Set(listed), new Set(typed)];
+  const opened = listed.filter((site) => !kept.has(site)).map(siteLabel);
+  const done = opened.length
+    ? say("sitesOpened", opened.slice(0, 5).join(", "), opened.length)
+    : say("saved");
   // A site that was blocked elsewhere while this list was being edited stays so.
-  await save((old) => ({
+  const isSaved = await changeSettings(done, (old) => ({
     ...old,
-    blockedSites: [...new Set([...typed, ...old.blockedSites.filter((site) => !before.includes(site))])],
+    blockedSites: [...new Set([...typed, ...old.blockedSites.filter((site) => !before.has(site))])],
   }));
+  if (!isSaved || field("blocked-sites").value !== text) return;
+  await chrome.storage.local.remove("sitesDraft");
+  fillBox((await loadSettings()).blockedSites);
+}
+
+/** @param {string[]} sites */
+function fillBox(sites) {
+  listed = sites;
+  field("blocked-sites").value = listedText = boxText(sites);
+}
+
+/** @param {string[]} sites */
+function boxText(sites) {
+  return sites.map(writeSite).map(readableHost).join("\n");
 }
 
 /** @param {Settings} settings */
-function showLimits({ pairings: [{ ownTabsOnly }], blockedSites }) {
-  field("own-tabs-only").checked = ownTabsOnly;
-  const sites = field("blocked-sites");
-  const isEdited = sites.value !== listed.map(writeSite).join("\n");
-  if (isEdited) return;
-  listed = blockedSites;
-  sites.value = listed.map(writeSite).join("\n");
-}
-
-/** @param {(settings: Settings) => Settings} change */
-async function save(change) {
-  await updateSettings(change);
-  setText("limits-saved", say("saved"));
-  clearTimeout(noteTimer);
-  noteTimer = setTimeout(setText, SAVED_NOTE_MS, "limits-saved", "");
+function showLimits({ blockedSites }) {
+  if (field("blocked-sites").value === listedText) fillBox(blockedSites);
 }

@@ -1,6 +1,8 @@
 /** The options page's list of gateways, and which of them the rest of its first card is about. */
 
-import { NO_ADDRESS, newPairing, updateSettings } from "../shared/settings.js";
+import { presetLimits } from "../shared/settings-changes.js";
+import { nameOf, NO_ADDRESS, newPairing, withPairing } from "../shared/settings.js";
+import { changeSettings } from "./decisions.js";
 import { byId, field, make, setChildren, show } from "./dom.js";
 import { lightFor } from "./status.js";
 import { say } from "./words.js";
@@ -12,6 +14,8 @@ import { say } from "./words.js";
 let pairings = [];
 /** @type {PairingSettings | null} One that is being added, and has no address yet. */
 let unsaved = null;
+/** @type {Map<string, Partial<PairingSettings>>} What the person has chosen for those with no address yet. */
+const choices = new Map();
 let chosenId = "";
 /** @type {() => void} */
 let onChoice = () => {};
@@ -20,13 +24,16 @@ export function savedPairings() {
   return pairings;
 }
 
+/** @returns {PairingSettings} One with no address has the limits that it would start with. */
 export function chosenPairing() {
-  return [...pairings, unsaved].find((pairing) => pairing?.id === chosenId) ?? pairings[0];
+  const chosen = [...pairings, unsaved].find((pairing) => pairing?.id === chosenId) ?? pairings[0];
+  return chosen.gateway ? chosen : { ...chosen, ...presetLimits(chosen), ...choices.get(chosen.id) };
 }
 
 /** @param {Settings} settings */
 export function notePairings(settings) {
   pairings = settings.pairings;
+  for (const { id, gateway } of pairings) if (gateway) choices.delete(id);
   if (pairings.some(({ id }) => id === unsaved?.id)) unsaved = null;
 }
 
@@ -45,39 +52,42 @@ export function chooseNewPairing() {
 }
 
 /** @param {string} id */
-function choose(id) {
+export function choose(id) {
   chosenId = id;
   onChoice();
 }
 
-/** @param {Partial<PairingSettings>} change To the chosen pairing. A new one is stored once it has an address. */
-export async function changeChosen(change) {
+/**
+ * @param {string} done What to tell the person, or "".
+ * @param {Partial<PairingSettings>} change To the chosen pairing. A new one is stored once it has an address.
+ */
+export async function changeChosen(done, change) {
   const chosen = chosenPairing();
-  if (chosen === unsaved && !change.gateway) return void Object.assign(unsaved, change);
-  await updateSettings((settings) => {
-    const all = settings.pairings.some(({ id }) => id === chosen.id)
-      ? settings.pairings
-      : [...settings.pairings, chosen];
-    return {
-      ...settings,
-      pairings: all.map((each) => (each.id === chosen.id ? { ...each, ...change } : each)),
-    };
-  });
+  const { id } = chosen;
+  if (!chosen.gateway && !change.gateway) {
+    choices.set(id, { ...choices.get(id), ...change });
+    onChoice();
+    if (id === unsaved?.id) return true;
+  }
+  const whole = !chosen.gateway && change.gateway ? { ...chosen, ...change } : change;
+  return changeSettings(chosen.gateway || change.gateway ? done : "", (settings) =>
+    settings.pairings.some((each) => each.id === id)
+      ? withPairing(settings, id, whole)
+      : { ...settings, pairings: [...settings.pairings, { ...chosen, ...change }] },
+  );
 }
 
 /** The last one only loses its address, and keeps its ceiling for the next. */
 export async function removeChosen() {
   const chosen = chosenPairing();
-  if (chosen === unsaved) {
+  if (chosen.id === unsaved?.id) {
     unsaved = null;
     return choose("");
   }
-  await updateSettings((settings) => {
+  await changeSettings(say("unpaired", nameOf(chosen)), (settings) => {
     const others = settings.pairings.filter(({ id }) => id !== chosen.id);
-    return {
-      ...settings,
-      pairings: others.length ? others : [{ ...chosen, ...NO_ADDRESS, name: "", isOn: true }],
-    };
+    const pairings = others.length ? others : [{ ...chosen, ...NO_ADDRESS, name: "", isOn: true }];
+    return { ...settings, pairings };
   });
 }
 
@@ -106,5 +116,6 @@ export function showPairingList(view) {
   setChildren("pairing-list", buttons);
   show("pairing-list", entries.length > 1);
   show("add-pairing", !unsaved && pairings.every(({ gateway }) => gateway));
+  byId("unpair").dataset.subject = chosenPairing().id;
   show("unpair", chosenPairing().gateway || entries.length > 1);
 }

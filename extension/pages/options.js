@@ -1,13 +1,14 @@
 /** The options page: pairing, the person's limits and the browser's permissions. */
 
 import { loadSettings, onSettingsChanged } from "../shared/settings.js";
+import { showApprovedSites } from "./approved-sites.js";
 import { watchView } from "./background.js";
 import { byId, field, holdWhilePressed, setText, show } from "./dom.js";
 import { showKeys, startKeys } from "./options-keys.js";
 import { startLimits } from "./options-limits.js";
-import { showChosenPairing, startPairingForm, tryOtherReading } from "./options-pairing.js";
+import { followLinks, showChosenPairing, startPairingForm } from "./options-pairing.js";
 import { chosenPairing, notePairings, showPairingList, startPairingList } from "./options-pairings.js";
-import { startSiteRules } from "./options-sites.js";
+import { showSiteRules, startSiteRules } from "./options-sites.js";
 import { showStatus, UNPAIRED } from "./status.js";
 import { chooseLanguage, chosenLanguage, say, translatePage } from "./words.js";
 
@@ -21,15 +22,17 @@ startPairingList(render);
 startPairingForm();
 startKeys();
 void startLimits(settings);
-startSiteRules(settings);
+startSiteRules();
+showSiteRules(settings);
 render();
 onSettingsChanged((changed) => {
   notePairings(changed);
+  showSiteRules(changed);
   render();
 });
 const released = holdWhilePressed();
 watchView(async (view) => {
-  tryOtherReading(view);
+  followLinks(view);
   await released();
   latest = view;
   render();
@@ -52,6 +55,8 @@ show("keep-download", (await chrome.management.getSelf()).installType === "devel
 function render() {
   showChosenPairing();
   if (!latest) return;
+  show("unsaved", latest.hasUnsaved);
+  showApprovedSites(latest);
   showPairingList(latest);
   const chosen = latest.pairings.find(({ id }) => id === chosenPairing().id) ?? UNPAIRED;
   showStatus(chosen, latest.paused);

@@ -1,8 +1,11 @@
 /** The popup's two lists: the agents' tabs and their latest actions. */
 
-import { send } from "./background.js";
+import { readableHost } from "../shared/punycode.js";
+import { perform, send } from "./background.js";
 import { outcomeLabel, timeLabel, whatOf } from "./journal-words.js";
 import { make, setChildren, show } from "./dom.js";
+import { showProblem } from "./notice.js";
+import { closePopup } from "./popup-tab.js";
 import { agentName, language, say } from "./words.js";
 
 /** @import { Attempt } from "../shared/journal.js" */
@@ -42,7 +45,7 @@ function tabRow({ id, title, url }) {
       id: `show-tab-${id}`,
       className: "show-tab quiet clip",
       title: url,
-      onclick: () => send({ command: "showTab", tabId: id }),
+      onclick: () => perform({ command: "showTab", tabId: id }).then(closePopup, showProblem),
     },
     name,
   );
@@ -66,7 +69,7 @@ function tabRow({ id, title, url }) {
 function activityRow(attempt, view) {
   const { at, agent, pairing, site, outcome, count = 1 } = attempt;
   const who = agentName(agent || say("aSharedTab"), pairing, view);
-  const where = [who, site].filter(Boolean).join(" · ");
+  const where = [who, readableHost(site)].filter(Boolean).join(" · ");
   const details = make("p", { className: "muted clip", title: where }, where);
   if (outcome !== "ok") details.prepend(outcomeLabel(attempt), " · ");
   const summary = make("p", { className: "clip", title: whatOf(attempt) }, whatOf(attempt));

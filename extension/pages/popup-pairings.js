@@ -1,8 +1,8 @@
 /** The popup's list of gateways, for a browser with more than one. */
 
 import { TIERS } from "../shared/protocol.js";
-import { updatePairing } from "../shared/settings.js";
 import { send } from "./background.js";
+import { changePairing } from "./decisions.js";
 import { make, setChildren, setText } from "./dom.js";
 import { explain, lightFor, showCountdown, showLight } from "./status.js";
 import { say } from "./words.js";
@@ -59,7 +59,10 @@ function ceilingChoice({ id, name, ceiling }) {
   );
   const label = say("ceilingOf", name);
   const choice = make("select", { id: `ceiling-of-${id}`, ariaLabel: label, title: label }, ...options);
-  choice.addEventListener("change", () => updatePairing(id, { ceiling: TIERS[choice.selectedIndex] }));
+  choice.addEventListener("change", () => {
+    const chosen = TIERS[choice.selectedIndex];
+    void changePairing(say("ruleSaved", name, say(`tier_${chosen}`)), id, { ceiling: chosen });
+  });
   return choice;
 }
 
@@ -72,6 +75,6 @@ function onOffSwitch({ id, name, link }) {
     ariaLabel: say("switchOf", name),
     defaultChecked: link !== "off",
   });
-  box.addEventListener("change", () => updatePairing(id, { isOn: box.checked }));
+  box.addEventListener("change", () => changePairing("", id, { isOn: box.checked }));
   return box;
 }

@@ -73,3 +73,8 @@ export async function thisTab() {
   tabs.sort((a, b) => Number(b.active) - Number(a.active) || (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
   return tabs.at(0);
 }
+
+/** Firefox leaves the popup open over a page that it has opened or brought forward. */
+export async function closePopup() {
+  if (!(await chrome.tabs.getCurrent())) close();
+}

@@ -1,11 +1,12 @@
 /** The toolbar popup: what agents are doing, and the means to stop them. */
 
-import { updatePairing } from "../shared/settings.js";
-import { send, watchView } from "./background.js";
+import { showApprovedSites } from "./approved-sites.js";
+import { perform, send, watchView } from "./background.js";
+import { changePairing, decide } from "./decisions.js";
 import { byId, holdWhilePressed, setChildren, setText, show } from "./dom.js";
 import { showActivity, showAgentTabs } from "./popup-lists.js";
 import { showPairings } from "./popup-pairings.js";
-import { showThisTab, thisTab } from "./popup-tab.js";
+import { closePopup, showThisTab, thisTab } from "./popup-tab.js";
 import { questionCard } from "./question.js";
 import { showStatus } from "./status.js";
 import { say, translatePage } from "./words.js";
@@ -23,10 +24,12 @@ watchView(async (view) => {
   render(view, tab);
 });
 
-byId("open-settings").onclick = byId("pair").onclick = () => chrome.runtime.openOptionsPage();
+byId("open-settings").onclick = byId("pair").onclick = () =>
+  chrome.runtime.openOptionsPage().then(closePopup);
 byId("share-with").onchange = () => send({ command: "refresh" });
-byId("open-journal").onclick = () => chrome.tabs.create({ url: chrome.runtime.getURL("pages/journal.html") });
-byId("close-agent-tabs").onclick = () => send({ command: "closeAgentTabs" });
+byId("open-journal").onclick = () =>
+  chrome.tabs.create({ url: chrome.runtime.getURL("pages/journal.html") }).then(closePopup);
+byId("close-agent-tabs").onclick = () => decide(say("agentTabsClosed"), closeAgentTabs);
 byId("pause").onclick = () => send({ command: current?.paused ? "resume" : "pause" });
 byId("allow-hosts").onclick = () => chrome.permissions.request({ origins: ["<all_urls>"] });
 // The background follows only the agents' tabs.
@@ -35,6 +38,15 @@ for (const event of [chrome.tabs.onActivated, chrome.tabs.onUpdated]) {
 }
 for (const { name, shortcut } of await chrome.commands.getAll()) {
   if (name === "toggle-pause" && shortcut) byId("pause").title = say("shortcut", shortcut);
+}
+
+/** Undoing it opens their pages again, as the person's own tabs. */
+async function closeAgentTabs() {
+  /** @type {string[]} */
+  const urls = await perform({ command: "closeAgentTabs" });
+  return urls.length
+    ? () => Promise.all(urls.map((url) => chrome.tabs.create({ url, active: false })))
+    : null;
 }
 
 /**
@@ -54,6 +66,7 @@ function render(view, tab) {
   setText("pause", say(view.paused ? "resume" : "pause"));
   byId("pause").classList.toggle("primary", view.paused);
   show("host-access", !view.hostAccess);
+  show("unsaved", view.hasUnsaved);
 
   show("questions", view.questions.length);
   setChildren(
@@ -61,6 +74,7 @@ function render(view, tab) {
     view.questions.map((question) => questionCard(question, view)),
   );
   showThisTab(view, tab);
+  showApprovedSites(view);
   show("agent-tabs-section", paired || view.tabs.length);
   showAgentTabs(view);
   show("activity-section", paired);
@@ -81,7 +95,7 @@ function showDetails(only, paused) {
   show("reconnect", link !== "unpaired");
   setText("reconnect", say(link === "off" ? "switchOn" : "reconnect"));
   byId("reconnect").onclick = () =>
-    link === "off" ? updatePairing(id, { isOn: true }) : send({ command: "reconnect", pairing: id });
+    link === "off" ? changePairing("", id, { isOn: true }) : send({ command: "reconnect", pairing: id });
   if (!tier) return;
   const lowered = tier === offeredTier ? "" : ` ${say("tierLowered", say(`tier_${offeredTier}`))}`;
   setText("tier-name", say(`tier_${tier}`));

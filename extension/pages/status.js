@@ -1,8 +1,9 @@
 /** A link's state with its reason and its fix, as the popup and the options page both show it. */
 
 import { DEFAULT_PORT } from "../shared/protocol.js";
-import { FIRST_PAIRING, shortAddress, updatePairing } from "../shared/settings.js";
+import { FIRST_PAIRING, shortAddress } from "../shared/settings.js";
 import { send } from "./background.js";
+import { changePairing } from "./decisions.js";
 import { diagnose } from "./diagnosis.js";
 import { byId, make, setChildren, setText } from "./dom.js";
 import { say } from "./words.js";
@@ -69,7 +70,7 @@ export function explain(pairing) {
   /** @type {HTMLElement[]} */
   const remedies = [];
   if (mend) {
-    const onclick = () => updatePairing(id, mend.change);
+    const onclick = () => changePairing(say("saved"), id, mend.change);
     const button = { id: `mend-${id}`, className: "mend primary", name: gateway, onclick };
     remedies.push(make("button", { ...button, type: "button" }, say(mend.label)));
   }

@@ -1,15 +1,34 @@
-/** The pages' language. chrome.i18n follows the browser's menus only, so the catalogue is read directly. */
+/** The pages' words, and their complaints about what was typed. */
 
+import { languageFor, loadCatalogue } from "../shared/language.js";
 import { InputError } from "../shared/typed.js";
+import { guardClicks } from "./click-guard.js";
 import { field, setText } from "./dom.js";
 
-const prefersChinese = [chrome.i18n.getUILanguage(), navigator.language].some((tag) => /^zh\b/.test(tag));
-
 export const chosenLanguage = localStorage.getItem("language") ?? "";
-export const language = chosenLanguage || (prefersChinese ? "zh-CN" : "en");
+export const language = languageFor(chosenLanguage);
 
-/** @type {Record<string, {message: string} | undefined>} */
-const catalogue = await (await fetch(`/_locales/${language.replace("-", "_")}/messages.json`)).json();
+const catalogue = await loadCatalogue(language);
+// The background cannot read localStorage, and needs the language for the icon's tooltip.
+chrome.storage.local.set({ language: chosenLanguage }).catch(() => {});
+
+/** @type {Map<string, (() => unknown) | null>} The fields with a complaint, each with the check that failed. */
+const complaints = new Map();
+// A mistake can also be mended in another field, such as a choice that makes this one optional.
+addEventListener("input", ({ target }) => {
+  for (const [id, check] of complaints)
+    if (target === field(id) || (check && passes(check))) complain(id, "");
+});
+
+/** @param {() => unknown} check */
+function passes(check) {
+  try {
+    check();
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /**
  * The message with $1 and $2 filled in, or "" if there is none by that name.
@@ -38,7 +57,9 @@ export function chooseLanguage(tag) {
   location.reload();
 }
 
+/** Every page starts with this, so it also guards the page's clicks. */
 export function translatePage() {
+  guardClicks();
   document.documentElement.lang = language;
   for (const element of document.querySelectorAll("[data-text]")) {
     element.textContent = say(element.getAttribute("data-text") ?? "");
@@ -65,6 +86,7 @@ export function readField(id, reader) {
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     complain(id, say(error.message, error.detail));
+    complaints.set(id, () => reader(field(id).value));
     return null;
   }
 }
@@ -74,6 +96,8 @@ export function readField(id, reader) {
  * @param {string} complaint
  */
 export function complain(id, complaint) {
+  if (complaint) complaints.set(id, null);
+  else complaints.delete(id);
   setText(`${id}-error`, complaint);
   field(id).setAttribute("aria-invalid", String(Boolean(complaint)));
 }

@@ -11,9 +11,19 @@ export const CONSENT_PORT = "consent";
  * @property {Tier} tier
  * @property {string[]} sites A list that grants; see sites.js. None means all that the gateway allows.
  * @property {number} seconds
+ * @property {string} [signIn]
  */
 
-/** @typedef {Omit<KeyTerms, "seconds"> & {ends: number, lastUsed: number | null}} KeyView Times are since the epoch. */
+/**
+ * @typedef {Omit<KeyTerms, "seconds"> & {ends: number, lastUsed: number | null, signIn?: string}} KeyView
+ * Times are since the epoch. `signIn` is the host that the key was sent to, if a sign-in made it.
+ */
+
+/**
+ * @typedef {KeyView & {id: string, claimBy?: number}} KeptKey One with `claimBy` waits for its OAuth client
+ *   to bring the code, and opens nothing yet.
+ * @typedef {{pairing: string, holder: string, keys: KeptKey[]}} StoredKeys What a page needs to undo their loss.
+ */
 
 /**
  * @typedef {object} SignIn

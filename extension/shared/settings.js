@@ -1,6 +1,6 @@
 /** What the person has set, kept in this profile only: a token must not sync to other machines. */
 
-import { splitRule } from "./sites.js";
+import { splitRule, withWww } from "./sites.js";
 import { wholeSite } from "./typed-sites.js";
 
 /**
@@ -57,21 +57,26 @@ export async function loadSettings() {
  * Pages and the background all write. The lock keeps one from writing back what another has replaced.
  * @param {(settings: Settings) => Settings} change
  */
-export async function updateSettings(change) {
-  await navigator.locks.request("settings", async () => {
-    await chrome.storage.local.set({ settings: toStored(change(await loadSettings())) });
+export function updateSettings(change) {
+  return navigator.locks.request("settings", async () => {
+    const before = await loadSettings();
+    const after = change(before);
+    await chrome.storage.local.set({ settings: toStored(after) });
+    return { before, after };
   });
 }
 
 /**
+ * @param {Settings} settings
  * @param {string} id
  * @param {Partial<PairingSettings>} change
+ * @returns {Settings}
  */
-export function updatePairing(id, change) {
-  return updateSettings((settings) => ({
+export function withPairing(settings, id, change) {
+  return {
     ...settings,
     pairings: settings.pairings.map((each) => (each.id === id ? { ...each, ...change } : each)),
-  }));
+  };
 }
 
 /**
@@ -82,7 +87,13 @@ export function updatePairing(id, change) {
  */
 export function withSiteRule(settings, site, rule) {
   const blockedSites = settings.blockedSites.filter((each) => each !== site);
-  const siteRules = Object.fromEntries(Object.entries(settings.siteRules).filter(([each]) => each !== site));
+  // An exact rule for the same host would come first, and leave a new restriction without effect.
+  const restricts = rule !== null && rule !== "allow";
+  const isReplaced = (/** @type {string} */ name) =>
+    name === site || (restricts && splitRule(name).isExact && withWww(site).includes(splitRule(name).host));
+  const siteRules = Object.fromEntries(
+    Object.entries(settings.siteRules).filter(([name]) => !isReplaced(name)),
+  );
   if (rule === "never") blockedSites.push(splitRule(site).host);
   else if (rule) siteRules[site] = rule;
   return { ...settings, blockedSites, siteRules };

@@ -84,7 +84,8 @@ export function grantsUrl(sites, address) {
  * @param {string} site
  */
 export function withWww(site) {
-  return isIpAddress(splitSite(site).host) ? [site] : [site, `www.${site}`];
+  const { host, hasSubdomains } = splitSite(site);
+  return hasSubdomains || isIpAddress(host) || host.startsWith("www.") ? [site] : [site, `www.${site}`];
 }
 
 /**

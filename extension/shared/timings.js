@@ -37,8 +37,10 @@ export const JOURNAL_WRITES_AFTER_MS = 25;
 export const REPEATS_WITHIN_MS = 600_000;
 /** An open page starts a stopped background again, without spinning if that fails. */
 export const PAGE_REDIAL_MS = 250;
-/** Long enough to be read. */
-export const SAVED_NOTE_MS = 3000;
+/** A click this soon after a control has moved was aimed at what was there before. A double click is quicker. */
+export const MISAIMED_WITHIN_MS = 500;
+/** A decision that could not be stored is tried again, as the person may have made room on the disk. */
+export const STORE_AGAIN_AFTER_MS = 3000;
 
 // Calls
 

@@ -7,7 +7,7 @@
 export const VIEW_PORT = "view";
 
 /** @import { Attempt, Entry } from "./journal.js" */
-/** @import { KeyTerms, KeyView } from "./keys.js" */
+/** @import { KeyTerms, KeyView, StoredKeys } from "./keys.js" */
 /** @import { Tier } from "./protocol.js" */
 
 /**
@@ -68,10 +68,22 @@ export const VIEW_PORT = "view";
  */
 
 /**
+ * @typedef {object} ApprovedSite A site that the person has let one agent use "this time".
+ * @property {string} id
+ * @property {string} pairing
+ * @property {string} agent
+ * @property {boolean} isKey
+ * @property {string} site
+ * @property {number} until
+ */
+
+/**
  * @typedef {object} View
  * @property {PairingView[]} pairings Never empty.
  * @property {boolean} paused
  * @property {boolean} hostAccess
+ * @property {boolean} hasUnsaved A decision is in force, but could not be stored.
+ * @property {ApprovedSite[]} approvedSites
  * @property {TabView[]} tabs
  * @property {Attempt[]} running Calls in progress.
  * @property {Entry[]} activity The journal's latest, newest first.
@@ -80,7 +92,9 @@ export const VIEW_PORT = "view";
  */
 
 /**
- * @typedef {{command: "refresh" | "pause" | "resume" | "closeAgentTabs" | "clearJournal"}
+ * @typedef {{command: "refresh" | "pause" | "resume" | "closeAgentTabs" | "clearJournal" | "applySettings"}
+ *   | {command: "restoreKeys"} & StoredKeys
+ *   | {command: "endApproval", id: string}
  *   | {command: "reconnect", pairing: string}
  *   | {command: "makeKey", pairing: string, terms: KeyTerms}
  *   | {command: "revokeKey", pairing: string, name: string}
@@ -90,4 +104,4 @@ export const VIEW_PORT = "view";
  *   | {command: "answer", id: string, status: "done" | "declined"}} Command
  */
 
-/** @typedef {{requestId: number, value?: string, problem?: string}} Reply `problem` is in English. */
+/** @typedef {{requestId: number, value?: any, problem?: string}} Reply `problem` is in English. */

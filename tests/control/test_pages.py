@@ -73,13 +73,14 @@ def test_every_control_has_a_name_and_the_focus_survives_updates(agent, person, 
 
 
 def test_the_pages_speak_chinese_when_asked(person, cleanup):
-    cleanup.callback(person.popup.evaluate, "localStorage.clear()")
+    cleanup.callback(person.popup.evaluate, "localStorage.clear(), chrome.storage.local.remove('language')")
     options = person.open("options.html")
 
     options.evaluate("language.value = 'zh-CN', language.dispatchEvent(new Event('change')), null")
 
     options.wait_for("document.querySelector('#save').innerText === '保存并连接'")
     assert person.open("popup.html").text("#status-title") == "尚未配对"
+    options.wait_for("chrome.action.getTitle({}).then((title) => title === 'bbridge: 尚未配对')")
 
 
 @pytest.mark.parametrize("prefix", ["/", "/bridge/", "/bridge"])

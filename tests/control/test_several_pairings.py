@@ -30,6 +30,8 @@ def two(person, gateway_with, start_agent):
     assert "replaces your pairing with Home" in person.options.text("#replacing")
     person.options.press("Enter")
     person.sees_words("#status-title", "2 of 2")
+    person.options.click("#unlisted-allow")
+    person.options.click("#own-tabs-only")
     person.options.fill("#pairing-name", "Work")
     person.sees_words("#pairings", "Work")
     return [start_agent(each, browser_id=person.browser.name, name="ada") for each in (home, work)]

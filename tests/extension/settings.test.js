@@ -5,9 +5,12 @@ import { beforeEach, test } from "node:test";
 
 import { applyBuiltInPairings } from "../../extension/background/person/built-in-pairings.js";
 import { blockDraftedSites } from "../../extension/background/person/site-draft.js";
-import { loadSettings, updatePairing, updateSettings } from "../../extension/shared/settings.js";
+import { ruleNameFor, undone } from "../../extension/shared/settings-changes.js";
+import { loadSettings, updateSettings, withPairing, withSiteRule } from "../../extension/shared/settings.js";
+import { readEntries } from "../../extension/shared/typed-sites.js";
 import { laterVersion } from "../../extension/shared/versions.js";
 
+const updatePairing = (id, change) => updateSettings((settings) => withPairing(settings, id, change));
 const { local } = chrome.storage;
 const [HOME, WORK, CI] = ["home", "work", "ci"].map((host) => ({
   gateway: `ws://${host}/`,
@@ -97,4 +100,40 @@ test("only a later version counts as newer", () => {
     offered.map((version) => laterVersion(version, "1.9.0")),
     ["1.10.0", "2.0.0", null, null, null, null],
   );
+});
+
+test("undoing a change keeps those that were made since", async () => {
+  await startWithBuild(HOME, WORK);
+  await updateSettings((old) => withSiteRule(old, "bank.test", "never"));
+  const change = await updateSettings((old) => ({
+    ...withSiteRule(old, "bank.test", "allow"),
+    pairings: old.pairings.slice(1),
+  }));
+  await updateSettings((old) =>
+    withPairing(withSiteRule(old, "mail.test", "never"), old.pairings[0].id, { name: "Work" }),
+  );
+
+  const { pairings, blockedSites, siteRules } = undone(await loadSettings(), change);
+
+  assert.deepEqual(
+    pairings.map(({ token, name }) => `${token} ${name}`),
+    ["home-token ", "work-token Work"],
+  );
+  assert.deepEqual([blockedSites, siteRules], [["mail.test", "bank.test"], {}]);
+});
+
+test("a typed rule opens nothing but what was typed", async () => {
+  const empty = await loadSettings();
+  const name = (settings, typed, rule) => ruleNameFor({ ...empty, ...settings }, readEntries(typed)[0], rule);
+  assert.equal(name({}, "www.b.test", "read"), "b.test");
+  for (const settings of [
+    { blockedSites: ["b.test"] },
+    { siteRules: { "b.test": "read" } },
+    { pairings: [{ unlistedSites: "ask" }] },
+  ])
+    assert.equal(name(settings, "www.b.test", "ask"), "www.b.test");
+  const allowed = ["www.b.test", "*.b.test", "localhost:3000"].map((typed) => name({}, typed, "allow"));
+  assert.deepEqual(allowed, ["=www.b.test", "b.test", "=localhost:3000"]);
+  const restricted = withSiteRule({ ...empty, siteRules: { "=b.test": "allow" } }, "b.test", "read");
+  assert.deepEqual(restricted.siteRules, { "b.test": "read" });
 });

@@ -185,7 +185,7 @@ function addApis() {
     action: new Proxy({}, { get: () => nothing }),
     alarms: { create: nothing, onAlarm: event() },
     commands: { onCommand: event() },
-    i18n: { getMessage: (name) => name },
+    i18n: { getMessage: (name) => name, getUILanguage: () => "en" },
     permissions: { contains: async () => true, onAdded: event(), onRemoved: event() },
     scripting: { executeScript: async () => [{ frameId: 0, result: "about:blank" }] },
     webRequest: new Proxy({}, { get: (events, name) => (events[name] ??= new RequestEvent()) }),

@@ -188,14 +188,25 @@ class Tab:
 
     def click(self, selector, button="left"):
         """A trusted click on the middle of the element, once it is shown."""
+        self.browser._click(self.id, *self._middle_of(selector), button)
+
+    def click_twice(self, selector, between):
+        """A double click whose second half comes after `between`, on whatever is at that point by then."""
+        point = self._middle_of(selector)
+        self.browser._click(self.id, *point, "left")
+        between()
+        self.browser._click(self.id, *point, "left")
+
+    def _middle_of(self, selector):
+        # The extension's pages take no click on a control that has only just moved under the pointer.
         x, y = self.wait_for(f"""(() => {{
             const element = document.querySelector({json.dumps(selector)});
-            if (!element?.checkVisibility()) return null;
+            if (!element?.checkVisibility() || "moved" in document.documentElement.dataset) return null;
             element.scrollIntoView({{block: "center", behavior: "instant"}});
             const box = element.getClientRects()[0];
             return [box.x + box.width / 2, box.y + box.height / 2];
         }})()""")
-        self.browser._click(self.id, round(x), round(y), button)
+        return round(x), round(y)
 
     def focus(self, selector):
         self.evaluate(f"document.querySelector({json.dumps(selector)}).focus()")

@@ -2,6 +2,7 @@
 
 import { FIRST_PAIRING } from "../../shared/settings.js";
 import { ignore } from "../base/errors.js";
+import { closeTabs } from "../base/tabs.js";
 import { isMarked, mark } from "./group-marks.js";
 import { holdings } from "./ownership.js";
 import { pairingName } from "./pairing-names.js";
@@ -108,7 +109,10 @@ export function ungroupTab(tabId) {
   return (lastGrouping = lastGrouping.then(() => chrome.tabs.ungroup(tabId)).catch(ignore));
 }
 
-/** A tab that the person has put among an agent's stays open, and only leaves the group. */
+/**
+ * A tab that the person has put among an agent's stays open, and only leaves the group.
+ * @returns {Promise<string[]>} The pages that were closed.
+ */
 export async function closeAgentTabs() {
   const tabs = await chrome.tabs.query({});
   const leftovers = await leftoverTabs(tabs);
@@ -120,5 +124,6 @@ export async function closeAgentTabs() {
   );
   const grouped = tabs.filter(({ groupId }) => ours.some(({ id }) => id === groupId));
   await Promise.all(grouped.map(({ id = -1 }) => ungroupTab(id)));
-  await chrome.tabs.remove(closing.map(({ id = -1 }) => id));
+  await closeTabs(closing.map(({ id = -1 }) => id));
+  return closing.flatMap(({ url = "" }) => (url.startsWith("http") ? [url] : []));
 }

@@ -3,15 +3,13 @@
 import { Failure } from "../../shared/failure.js";
 import { LIMITS, TIERS } from "../../shared/protocol.js";
 import { KEY_ENDS_CHECKED_WITHIN_MS, KEY_USE_SAVED_EVERY_MS } from "../../shared/timings.js";
+import { loadDecision, storeDecision } from "../base/decisions.js";
 import { badParams } from "../base/errors.js";
 
-/** @import { KeyTerms, KeyView } from "../../shared/keys.js" */
+/** @import { KeyTerms, StoredKeys } from "../../shared/keys.js" */
 /** @import { KeyLimits } from "./grant.js" */
 
-/**
- * @typedef {KeyView & {id: string, claimBy?: number}} KeptKey One with `claimBy` waits for its OAuth client
- *   to bring the code, and opens nothing yet.
- */
+/** @typedef {import("../../shared/keys.js").KeptKey} KeptKey */
 
 const SITE = /^(?:(?:\*\.)?[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\])(?::[1-9]\d{0,4})?$/;
 const PRINTABLE_NAME = /^(?:[^\p{C}\p{Z}]| ){1,64}$/u;
@@ -27,6 +25,12 @@ export function keyEnded(wasUnderWay) {
     `This key has been revoked or has expired. ${outcome}`,
     "Ask the person for a new key.",
   );
+}
+
+/** @param {string} outcome */
+function notStored(outcome) {
+  const message = `The browser could not write to its profile. ${outcome}`;
+  return new Failure("internal", message, "Make room on the disk of the browser's computer.");
 }
 
 /** @param {KeptKey} key */
@@ -84,8 +88,8 @@ export class KeyStore {
 
   /** @param {string} holder Stands for the token and the browser id. */
   async load(holder) {
-    const { [this.#storageKey]: stored } = await chrome.storage.local.get(this.#storageKey);
-    ({ holder: this.#holder, keys: this.#keys } = /** @type {any} */ (stored) ?? { holder, keys: [] });
+    const stored = await loadDecision(this.#storageKey);
+    ({ holder: this.#holder, keys: this.#keys } = stored ?? { holder, keys: [] });
     await this.keepFor(holder);
   }
 
@@ -109,7 +113,7 @@ export class KeyStore {
     const id = crypto.randomUUID().replaceAll("-", "").slice(-16);
     /** @type {KeptKey} */
     const key = { ...checked(terms), id, lastUsed: null };
-    if (awaitsClaim) key.claimBy = Date.now() + LIMITS.CODE_MS;
+    if (awaitsClaim) Object.assign(key, { claimBy: Date.now() + LIMITS.CODE_MS, signIn: terms.signIn });
     if (this.isTaken(key.name))
       throw badParams(
         `There is a key named ${key.name} already.`,
@@ -117,8 +121,22 @@ export class KeyStore {
       );
     if (this.#keys.length >= LIMITS.KEYS)
       throw badParams(`A browser keeps at most ${LIMITS.KEYS} keys for one gateway.`, "Revoke some of them.");
-    await this.#keep([...this.#keys, key]);
-    return key;
+    if (await this.#keep([...this.#keys, key])) return key;
+    await this.#keep(this.#keys.filter((each) => each !== key));
+    throw notStored("No key was made.");
+  }
+
+  /** @returns {Omit<StoredKeys, "pairing">} */
+  get stored() {
+    return { holder: this.#holder, keys: this.standing };
+  }
+
+  /** @param {Omit<StoredKeys, "pairing">} stored Keys that the person has ended by mistake. */
+  async restore({ holder, keys }) {
+    if (holder !== this.#holder) throw badParams("The pairing's token has changed since.", "Make a new key.");
+    const free = keys.filter(({ name }) => !this.isTaken(name));
+    await this.#keep([...this.#keys, ...free]);
+    if (free.length < keys.length) throw badParams("Another key has that name now.", "Make a new key.");
   }
 
   /** @param {unknown} id A code that comes twice may have been stolen, so the second time revokes its key. */
@@ -139,7 +157,8 @@ export class KeyStore {
    */
   async remove(isMeant) {
     const wasThere = this.#keys.some(isMeant);
-    await this.#keep(this.#keys.filter((key) => !isMeant(key)));
+    if (!(await this.#keep(this.#keys.filter((key) => !isMeant(key)))))
+      throw notStored("The key is revoked for now, but may return when the browser restarts.");
     return wasThere;
   }
 
@@ -169,7 +188,9 @@ export class KeyStore {
 
   #save() {
     this.#savedAt = Date.now();
-    if (!this.#keys.length) return chrome.storage.local.remove(this.#storageKey);
-    return chrome.storage.local.set({ [this.#storageKey]: { holder: this.#holder, keys: this.#keys } });
+    return storeDecision(
+      this.#storageKey,
+      this.#keys.length ? { holder: this.#holder, keys: this.#keys } : null,
+    );
   }
 }

@@ -1,5 +1,7 @@
 /** Which tabs agents have. Kept in session storage, so it outlives the link and the background itself. */
 
+import { loadSettings } from "../../shared/settings.js";
+import { storeAccess } from "../base/decisions.js";
 import { stateChanged } from "../base/state-changes.js";
 import { sitesApprovedFor } from "./approved-sites.js";
 import { decide } from "./decide.js";
@@ -46,13 +48,21 @@ export function nextMoment() {
 
 function save() {
   stateChanged();
-  chrome.storage.session.set({ holdings: [...held] });
+  // The person's lists can be long, and a copy for each tab would overflow the storage.
+  const short = [...held].map(([tabId, each]) => [
+    tabId,
+    { ...each, grant: { ...each.grant, blockedSites: [], siteRules: {} } },
+  ]);
+  storeAccess("holdings", short);
 }
 
 export async function loadHoldings() {
-  const stored = await chrome.storage.session.get("holdings");
+  const [stored, { blockedSites, siteRules }] = await Promise.all([
+    chrome.storage.session.get("holdings"),
+    loadSettings(),
+  ]);
   for (const [tabId, holding] of /** @type {[number, Holding][]} */ (stored.holdings ?? []))
-    held.set(tabId, holding);
+    held.set(tabId, { ...holding, grant: { ...holding.grant, blockedSites, siteRules } });
   const open = new Set((await chrome.tabs.query({})).map((tab) => tab.id));
   const early = earlyRenumbering ?? [];
   earlyRenumbering = null;

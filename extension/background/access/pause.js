@@ -1,6 +1,7 @@
 /** The person's stop button. It holds across restarts, until they resume. */
 
 import { Failure } from "../../shared/failure.js";
+import { loadDecision, storeDecision } from "../base/decisions.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { stateChanged } from "../base/state-changes.js";
@@ -28,13 +29,13 @@ export function pausedFailure() {
 }
 
 export async function loadPause() {
-  paused = (await chrome.storage.local.get("paused")).paused === true;
+  paused = (await loadDecision("paused")) === true;
 }
 
 /** @param {boolean} isOn */
 export function setPaused(isOn) {
   paused = isOn;
-  chrome.storage.local.set({ paused });
+  storeDecision("paused", paused);
   stateChanged();
   if (!isOn) return;
   for (const listener of listeners) listener();

@@ -34,3 +34,14 @@ export async function bringForward(tabId) {
   const tab = await chrome.tabs.update(tabId, { active: true });
   if (tab) await chrome.windows.update(tab.windowId, { focused: true });
 }
+
+/**
+ * A browser quits with its last window, so that one gets a new tab first.
+ * @param {number[]} tabIds
+ */
+export async function closeTabs(tabIds) {
+  const open = await chrome.tabs.query({ windowType: "normal" });
+  if (open.length && open.every(({ id = -1 }) => tabIds.includes(id)))
+    await chrome.tabs.create({ windowId: open[0].windowId, active: false });
+  await chrome.tabs.remove(tabIds);
+}

@@ -63,11 +63,6 @@ export class Keys extends KeyStore {
     });
   }
 
-  /** @param {string} name */
-  revoke(name) {
-    return this.remove((key) => key.name === name);
-  }
-
   /**
    * @param {{id: unknown, method: string, params?: any}} request One whose method begins with `keys.`.
    * @returns {Promise<object>} The message that answers it.

@@ -1,5 +1,6 @@
 /** All of this browser's pairings, kept in step with the settings. */
 
+import { endOverruledApprovals } from "../access/approved-sites.js";
 import { retitleGroups } from "../access/groups.js";
 import { holdings, release } from "../access/ownership.js";
 import { notePairingNames } from "../access/pairing-names.js";
@@ -30,6 +31,7 @@ export class Pairings {
   async apply({ pairings, ...limits }) {
     const ids = new Set(pairings.map(({ id }) => id));
     const before = this.#all;
+    endOverruledApprovals({ pairings, ...limits });
     for (const pairing of before) if (!ids.has(pairing.id)) pairing.remove();
     // A pairing can also be removed while the background is stopped.
     for (const [tabId, { grant }] of [...holdings]) if (!ids.has(grant.pairing)) release(tabId);

@@ -1,19 +1,36 @@
 /** Keeps the toolbar icon true. */
 
+import { languageFor, loadCatalogue } from "../../shared/language.js";
 import { isPaused } from "../access/pause.js";
 import { waitingQuestions } from "../access/questions.js";
+import { hasUnsavedDecisions } from "../base/decisions.js";
 import { ignore } from "../base/errors.js";
+import { stateChanged } from "../base/state-changes.js";
 
 /** @import { PairingView } from "../../shared/view.js" */
 
 let shownIcon = "";
+/** @type {Awaited<ReturnType<typeof loadCatalogue>>} */
+let catalogue = {};
+
+/** Keeps the tooltip in the language of the extension's pages. */
+export function followLanguage() {
+  const load = async () => {
+    const { language = "" } = await chrome.storage.local.get("language");
+    catalogue = await loadCatalogue(languageFor(String(language)));
+    stateChanged();
+  };
+  chrome.storage.local.onChanged.addListener(({ language }) => language && load());
+  void load();
+}
 
 /** @param {PairingView["link"][]} links */
 export function showIcon(links) {
   const link = links.includes("connected") ? "connected" : (links.find((each) => each !== "off") ?? "off");
   const look = isPaused() ? "paused" : link === "connected" ? "on" : "off";
-  const badge = waitingQuestions().length ? "?" : "";
-  const title = `bbridge: ${chrome.i18n.getMessage(isPaused() ? "paused" : `link_${link}`)}`;
+  const badge = hasUnsavedDecisions() ? "!" : waitingQuestions().length ? "?" : "";
+  const state = isPaused() ? "paused" : `link_${link}`;
+  const title = `bbridge: ${catalogue[state]?.message ?? chrome.i18n.getMessage(state)}`;
   if (shownIcon === title + badge) return;
   shownIcon = title + badge;
   chrome.action.setTitle({ title });

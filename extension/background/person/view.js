@@ -1,8 +1,11 @@
 /** Serves the extension's own pages. */
 
+import { closestRule } from "../../shared/sites.js";
 import { VIEW_PORT } from "../../shared/view.js";
 import { answerApproval, pendingApprovals } from "../access/approvals.js";
+import { endApprovals, standingApprovals } from "../access/approved-sites.js";
 import { closeAgentTabs, leftoverTabs, ungroupTab } from "../access/groups.js";
+import { updateGuard } from "../access/guard.js";
 import { hasHostAccess } from "../access/host-access.js";
 import { clearJournal, latestEntries, runningCalls } from "../access/journal.js";
 import { holdings, release } from "../access/ownership.js";
@@ -10,22 +13,20 @@ import { isPaused, setPaused } from "../access/pause.js";
 import { answer, waitingQuestions } from "../access/questions.js";
 import { share } from "../access/sharing.js";
 import { isAllowed, isBlocked, isUnasked } from "../access/sites.js";
+import { decisionsWritten, hasUnsavedDecisions } from "../base/decisions.js";
 import { onStateChange, stateChanged } from "../base/state-changes.js";
 import { bringForward } from "../base/tabs.js";
-import { showIcon } from "./icon.js";
+import { followLanguage, showIcon } from "./icon.js";
 import { blockDraftedSites } from "./site-draft.js";
 
-/** @import { KeyTerms, KeyView } from "../../shared/keys.js" */
+/** @import { KeyTerms } from "../../shared/keys.js" */
 /** @import { Command, PairingView, TabView, View } from "../../shared/view.js" */
 /** @import { Grant } from "../access/grant.js" */
+/** @import { KeyStore } from "../access/key-store.js" */
 
 /**
  * @typedef {Omit<PairingView, "tier" | "foreignTabs" | "closedTabs" | "keys" | "canMakeKeys">} LinkView
- * @typedef {object} ViewedKeys
- * @property {KeyView[]} view
- * @property {boolean} canMake
- * @property {(terms: KeyTerms) => Promise<string>} make
- * @property {(name: string) => unknown} revoke
+ * @typedef {KeyStore & {canMake: boolean, make: (terms: KeyTerms) => Promise<string>}} ViewedKeys
  * @typedef {{id: string, view: LinkView, grant: Grant, keys: ViewedKeys, reconnect: () => void}} ViewedPairing
  */
 
@@ -38,16 +39,28 @@ const LATEST_ACTIONS = 30;
 async function viewOf(pairings) {
   const open = await chrome.tabs.query({});
   const leftovers = await leftoverTabs(open);
+  // Nothing is shown as done before it is stored.
+  await decisionsWritten();
   return {
     pairings: pairings.map((pairing) => pairingView(pairing, open)),
     paused: isPaused(),
     hostAccess: hasHostAccess(),
+    hasUnsaved: hasUnsavedDecisions(),
+    approvedSites: pairings.flatMap(approvalsOf),
     tabs: open.flatMap((tab) => tabView(tab, leftovers) ?? []),
     running: runningCalls(),
     activity: latestEntries(LATEST_ACTIONS),
     questions: waitingQuestions(),
     approvals: pendingApprovals(),
   };
+}
+
+/** @param {ViewedPairing} pairing Without those that a rule has replaced, or whose key has ended. */
+function approvalsOf({ id, grant, keys }) {
+  return standingApprovals().filter(
+    ({ pairing, agent, isKey, site }) =>
+      pairing === id && !closestRule(grant.siteRules, `https://${site}/`) && (!isKey || keys.isTaken(agent)),
+  );
 }
 
 /**
@@ -59,7 +72,7 @@ function pairingView({ view, grant, keys }, open) {
   const closed = open.filter(({ url = "" }) => !isAllowed(grant, url) && !isUnasked(grant, url));
   return {
     ...view,
-    keys: keys.view,
+    keys: keys.standing,
     canMakeKeys: keys.canMake,
     tier: view.offeredTier && grant.tier,
     foreignTabs: view.link === "connected" && grant.foreignTabs,
@@ -83,6 +96,17 @@ function tabView({ id = -1, title = "", url = "" }, leftovers) {
 }
 
 /**
+ * @param {ViewedPairing} pairing
+ * @param {string} name
+ * @returns {Promise<import("../../shared/keys.js").StoredKeys | null>} What it takes to undo that.
+ */
+async function revokeKey({ id, keys }, name) {
+  const { holder, keys: all } = keys.stored;
+  const wasThere = await keys.remove((key) => key.name === name);
+  return wasThere ? { pairing: id, holder, keys: all.filter((key) => key.name === name) } : null;
+}
+
+/**
  * @param {readonly ViewedPairing[]} pairings
  * @param {Command} order
  */
@@ -102,8 +126,15 @@ async function runCommand(pairings, order) {
       return clearJournal();
     case "makeKey":
       return pairing?.keys.make(order.terms);
+    case "applySettings":
+      return pairings.map(({ id, keys }) => ({ pairing: id, ...keys.stored }));
     case "revokeKey":
-      return pairing?.keys.revoke(order.name);
+      return pairing && revokeKey(pairing, order.name);
+    case "restoreKeys":
+      return pairing?.keys.restore(order);
+    case "endApproval":
+      endApprovals(({ id }) => id === order.id);
+      return updateGuard();
     case "share":
       return pairing && share(order.tabId, pairing.grant);
     case "takeBack":
@@ -120,8 +151,9 @@ async function runCommand(pairings, order) {
 /**
  * @param {{all: readonly ViewedPairing[]}} pairings
  * @param {Promise<unknown>} ready
+ * @param {() => Promise<unknown>} applySettings
  */
-export function serveViews(pairings, ready) {
+export function serveViews(pairings, ready, applySettings) {
   /** @type {Set<chrome.runtime.Port>} */
   const ports = new Set();
   const publish = async () => {
@@ -132,6 +164,7 @@ export function serveViews(pairings, ready) {
     for (const port of ports) port.postMessage(view);
   };
   onStateChange(publish);
+  followLanguage();
   chrome.runtime.onConnect.addListener((port) => {
     // Content scripts can connect too, and they run in pages' processes.
     if (port.name !== VIEW_PORT || !port.sender?.url?.startsWith(chrome.runtime.getURL(""))) return;
@@ -143,7 +176,9 @@ export function serveViews(pairings, ready) {
     });
     port.onMessage.addListener(async ({ requestId, ...order }) => {
       const outcome = await ready
+        .then(() => order.command === "applySettings" && applySettings())
         .then(() => runCommand(pairings.all, order))
+        .finally(decisionsWritten)
         .then(
           (value) => ({ value }),
           (error) => ({ problem: [error.message, error.hint].join(" ") }),

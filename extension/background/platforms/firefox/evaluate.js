@@ -14,7 +14,7 @@ export async function evaluate(tabId, expression, ms) {
     throw new Failure(
       "unsupported",
       "This page's content security policy forbids scripts from text, and the extension lacks the user scripts permission.",
-      "Ask the person to allow user scripts: it takes one click on the bbridge options page.",
+      'Ask the person to press Allow beside "Scripts on strict sites" on the bbridge options page.',
     );
   }
   const running = userScripts.execute({
