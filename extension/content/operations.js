@@ -1,11 +1,11 @@
 /** What the background can ask of a frame. */
 
-import { aim, viewportHolds } from "./act/aim.js";
+import { aim, viewportHolds, whenReady } from "./act/aim.js";
 import { commitLater } from "./act/commit.js";
 import { frameBelow, throughFrame } from "./act/frames.js";
-import { settle } from "./act/settle.js";
-import { checkIn } from "./act/waiting-for.js";
-import { dropTicksOfIdleAction, standBy, standDown } from "./act/watch.js";
+import { beginAction, openActionChanges } from "./act/observe.js";
+import { getStatus } from "./act/pending.js";
+import { reportClick, settle } from "./act/settle.js";
 import { frameIdOf, knock, learnFrames, learnKnock, listFrames, placeInParent } from "./dom/frame-ids.js";
 import { frameBoxes } from "./dom/frames.js";
 import { stopWatching } from "./dom/mutations.js";
@@ -13,9 +13,9 @@ import { onDemand } from "./dom/on-demand.js";
 import { nextFrame } from "./dom/timing.js";
 import { isShown } from "./dom/visibility.js";
 import { syntheticInsert } from "./input/editing.js";
-import { armInput, endGesture, gesture, gestureNotes } from "./input/gesture.js";
+import { currentInput, endAction } from "./input/action.js";
+import { armInput } from "./input/arm.js";
 import { stopWatchingSecrets } from "./input/secrets.js";
-import { openChanges } from "./see/changes.js";
 import { describeTarget, frameSourceOf } from "./see/describe.js";
 import { locate, othersWithRole } from "./see/locate.js";
 import { scrollViewportTo, untilPainted } from "./see/painting.js";
@@ -24,17 +24,20 @@ import { secretBoxes } from "./see/secret-boxes.js";
 import { openSnapshot, pageFacts } from "./see/snapshot.js";
 import { readStream } from "./see/streams.js";
 
-/** Each takes one object of arguments, and gives what can be sent as JSON. */
+const pointer = onDemand(() => import("./input/pointer.js"), "syntheticClick", "syntheticHover");
+const fill = onDemand(() => import("./act/fill.js"), "focusForKeys", "prepareFill", "replaceAtOnce");
+
+/** Each takes one object of arguments and the request's `Context`, and gives what can be sent as JSON. */
 export const OPERATIONS = {
-  aim,
+  aim: whenReady(aim),
   armInput,
-  checkIn,
+  beginAction,
   commitLater,
   describeTarget,
-  endAction: () => {
-    endGesture();
-    standDown();
-  },
+  endAction,
+  /** @param {{synthetic?: Parameters<typeof pointer.syntheticClick>[0]}} args The click, unless a real one was given. */
+  finishClick: ({ synthetic }) => currentInput()?.finish(synthetic && pointer.syntheticClick(synthetic)),
+  getStatus,
   frameBelow,
   frameBoxes,
   frameSourceOf,
@@ -52,32 +55,28 @@ export const OPERATIONS = {
   scrollViewportTo,
   secretBoxes,
   settle,
-  standBy,
+  reportClick,
   syntheticInsert,
   stopWatching: () => {
     stopWatching();
     stopWatchingSecrets();
-    endGesture();
-    standDown();
+    endAction();
   },
-  throughFrame,
+  throughFrame: whenReady(throughFrame),
   untilPainted,
   viewportHolds,
-  openChanges() {
-    dropTicksOfIdleAction();
-    return openChanges(gestureNotes);
-  },
+  openChanges: openActionChanges,
   frameIdOfRef: (/** @type {{ref: number}} */ { ref }) => frameIdOf(elementOf(ref)),
   isRefShown: (/** @type {{ref: number}} */ { ref }) => isShown(elementOf(ref)),
   linkOf: (/** @type {{ref: number}} */ { ref }) => elementOf(ref).closest("a")?.href ?? "",
   // Every message has the frame look for secrets.
   learnSecrets: () => null,
   inputArrived: () => ({
-    pointer: gesture?.verdict !== "none",
-    keys: gesture?.keys ?? 0,
-    text: gesture?.edited,
+    pointer: currentInput()?.verdict !== "none",
+    keys: currentInput()?.keys ?? 0,
+    text: currentInput()?.edited,
   }),
-  pointerVerdict: () => gesture?.verdict ?? null,
+  pointerVerdict: () => currentInput()?.verdict ?? null,
   // The rest is injected when a page first needs it.
   ...onDemand(() => import("./act/cell.js"), "beginCellEdit", "cellEditor", "verifyCell"),
   ...onDemand(() => import("./act/drag.js"), "syntheticDrag", "verifyDrop"),
@@ -91,7 +90,9 @@ export const OPERATIONS = {
     "selectWords",
   ),
   ...onDemand(() => import("./act/editor.js"), "lostSpacing", "pasteIntoEditor", "untilSelectionHeard"),
-  ...onDemand(() => import("./act/fill.js"), "focusForKeys", "prepareFill", "replaceAtOnce"),
+  ...fill,
+  focusForKeys: whenReady(fill.focusForKeys),
+  prepareFill: whenReady(fill.prepareFill),
   ...onDemand(
     () => import("./act/pick.js"),
     "focusTakesText",
@@ -113,7 +114,7 @@ export const OPERATIONS = {
   ...onDemand(() => import("./act/tags.js"), "showsTag"),
   ...onDemand(() => import("./act/tables/read.js"), "openTable", "readTable", "stopTable", "weighTable"),
   ...onDemand(() => import("./input/keyboard.js"), "syntheticKeys"),
-  ...onDemand(() => import("./input/pointer.js"), "syntheticClick", "syntheticHover"),
+  ...pointer,
   ...onDemand(() => import("./see/find.js"), "openFind", "showsText"),
   ...onDemand(() => import("./see/geometry.js"), "boxesOf", "labelPlaces", "measurePage"),
   ...onDemand(() => import("./see/markdown.js"), "openMarkdown"),

@@ -1,6 +1,6 @@
 /** Tells what an agent's input caused from what the page does by itself, by following the one through callbacks. */
 
-import { LONGEST_CHAIN_MS, OWN_MESSAGES_WITHIN_MS } from "../shared/timings.js";
+import { PACE_MS, RESPONSE_MS } from "../shared/timings.js";
 import { addListener, applyTo, newTable, now, page, phaseOf, wrap } from "./builtins.js";
 import { onProbeEvent } from "./channel.js";
 
@@ -54,7 +54,7 @@ const lastOwnMessage = newTable();
 function isHearingMessage() {
   const { event } = page;
   if (event?.type !== "message") return false;
-  if (event.source) return !(now() - lastOwnMessage[event.origin] < OWN_MESSAGES_WITHIN_MS);
+  if (event.source) return !(now() - lastOwnMessage[event.origin] < PACE_MS);
   return event.origin === "" && event.timeStamp - action.postedAt < 100;
 }
 
@@ -86,7 +86,7 @@ export function followsInput() {
 export function isCaused() {
   if (!action.isOn) return false;
   const follows = followsInput();
-  if (follows && now() - lastCauseAt > LONGEST_CHAIN_MS) {
+  if (follows && now() - lastCauseAt > RESPONSE_MS) {
     action.outlastedAt = now();
     return false;
   }
@@ -159,7 +159,7 @@ export function followCauses() {
     return applyTo(original, self, args);
   });
   onProbeEvent("arm", () => arm({ isBystander: false }));
-  onProbeEvent("stand-by", () => arm({ isBystander: true }));
+  onProbeEvent("observe", () => arm({ isBystander: true }));
   onProbeEvent("disarm", () => void (action.isOn = false));
   onProbeEvent("input", ({ on }) => {
     if (on || causing > 0) causing += on ? 1 : -1;

@@ -3,7 +3,7 @@
  * but cannot tell the answer to a click from a poll of the same URL.
  */
 
-import { STREAM_PAUSE_MS } from "../shared/timings.js";
+import { RESPONSE_MS } from "../shared/timings.js";
 import {
   addListener,
   applyTo,
@@ -34,7 +34,7 @@ export function requestWork() {
   for (const id in pending) {
     const { round, isStream, began } = pending[id];
     if (round !== action.round) continue;
-    if (isStream && now() - began > STREAM_PAUSE_MS) work.isPaused = true;
+    if (isStream && now() - began > RESPONSE_MS) work.isPaused = true;
     else work.isPending = true;
   }
   return work;

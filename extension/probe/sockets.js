@@ -3,15 +3,7 @@
  * over once the sender has been quiet for a while.
  */
 
-import {
-  ANSWER_WITHIN_MS,
-  FIRST_PUSH_WITHIN_MS,
-  LONGEST_PUSH_GAP_MS,
-  PUSH_JITTER_MS,
-  QUIET_MS,
-  STREAM_PAUSE_MS,
-  WORKER_QUIET_MS,
-} from "../shared/timings.js";
+import { BURST_MS, QUIET_MS, RESPONSE_MS, STARTUP_MS } from "../shared/timings.js";
 import {
   addListener,
   applyTo,
@@ -53,7 +45,7 @@ let lastId = 0;
 
 /** @param {Peer} peer */
 const isPushing = ({ heard, heardAt, gap }) =>
-  heard > 2 && now() - heardAt < 1.5 * gap + PUSH_JITTER_MS && gap < LONGEST_PUSH_GAP_MS;
+  heard > 2 && now() - heardAt < 1.5 * gap + BURST_MS && gap < STARTUP_MS;
 
 /**
  * @param {Peer} peer
@@ -133,13 +125,13 @@ function peerOf(target, kind) {
  * @returns {"awaited" | "unfinished" | "over"} The second, if it is no longer waited for.
  */
 function standingOf({ kind, askedAt, heardAt, isAsked, wasPushing, longestGap }) {
-  const isEarly = now() - askedAt < ANSWER_WITHIN_MS;
+  const isEarly = now() - askedAt < RESPONSE_MS;
   if (heardAt < askedAt || (wasPushing && isEarly)) return isEarly ? "awaited" : "unfinished";
   const silence = now() - heardAt;
   // A stream that input opened is over only when it is closed.
-  if (kind === "events" && isAsked) return silence < STREAM_PAUSE_MS ? "awaited" : "unfinished";
-  const quiet = kind === "worker" ? WORKER_QUIET_MS : QUIET_MS;
-  if (silence > STREAM_PAUSE_MS || (silence > quiet && silence > 2 * longestGap)) return "over";
+  if (kind === "events" && isAsked) return silence < RESPONSE_MS ? "awaited" : "unfinished";
+  const quiet = kind === "worker" ? BURST_MS : QUIET_MS;
+  if (silence > RESPONSE_MS || (silence > quiet && silence > 2 * longestGap)) return "over";
   return isEarly || (isAsked && !wasPushing) ? "awaited" : "unfinished";
 }
 
@@ -160,12 +152,12 @@ export function socketWork(loaded) {
     if (peer.kind === "worker") continue;
     work.isOpen = true;
     if (loaded) {
-      const isNew = peer.heard === 0 && now() - peer.openedAt < FIRST_PUSH_WITHIN_MS;
+      const isNew = peer.heard === 0 && now() - peer.openedAt < RESPONSE_MS;
       work.awaited ||= isNew && peer.hasSent;
       work.isSilent ||= isNew;
       work.mayPush ||= now() - peer.heardAt < QUIET_MS;
     } else if (lastRequest.round === action.round && peer.round !== action.round && !isPushing(peer)) {
-      work.mayPush ||= now() - lastRequest.ended < ANSWER_WITHIN_MS;
+      work.mayPush ||= now() - lastRequest.ended < RESPONSE_MS;
     }
   }
   return work;

@@ -1,6 +1,6 @@
 /** The short timers and frames that input starts. A hidden page gets neither on time, so they are also run from here. */
 
-import { LONGEST_REPEAT_MS, LONGEST_TIMER_MS } from "../shared/timings.js";
+import { LONGEST_TIMER_MS, PACE_MS } from "../shared/timings.js";
 import { applyTo, attempt, isHidden, newTable, now, page, wrap } from "./builtins.js";
 import { action, isCaused, runCaused } from "./causes.js";
 import { onProbeEvent } from "./channel.js";
@@ -84,7 +84,7 @@ export function followTimers() {
     return id;
   });
   wrap(page, "setInterval", (original, self, args) => {
-    const short = shortCallback(args, LONGEST_REPEAT_MS);
+    const short = shortCallback(args, PACE_MS);
     const id = applyTo(original, self, args);
     // Drag libraries follow the pointer with one, so a hidden page's is kept on time.
     const due = isHidden() ? now() + (short?.delay ?? 0) : Infinity;

@@ -58,7 +58,7 @@ export interface ProbeEventDetails {
   arm: void;
   disarm: void;
   input: { on: boolean };
-  "stand-by": void;
+  observe: void;
   "tell-work": { loaded: boolean };
   "tell-prompts": void;
   pump: void;

@@ -50,17 +50,13 @@ export const REPLY_MARGIN_MS = 1500;
 export const CANCELLED_CALL_ENDS_WITHIN_MS = 2000;
 /** A target that is missing, covered or moving often stops being so. */
 export const READY_WITHIN_MS = 1800;
-/** Each try at such a target waits this much longer than the last. */
-export const RETRY_STEP_MS = 20;
-/** A target that becomes ready is noticed within this. */
-export const LONGEST_RETRY_STEP_MS = 100;
 /** One stuck frame must not hold up the page. */
 export const FRAME_ANSWERS_WITHIN_MS = 1000;
 /** A search of a document then lets other calls, and Pause, have a turn. */
 export const LONGEST_SEARCH_TURN_MS = 30;
 /** `browser_wait`, unless the agent gives a time. */
 export const DEFAULT_WAIT_MS = 10_000;
-/** No event covers all that `browser_wait` waits for. */
+/** No event tells that a target is ready, or covers all that `browser_wait` waits for. */
 export const CONDITION_CHECK_EVERY_MS = 40;
 /** A style can reveal text with no mutation, so an unchanged page is still searched again this often. */
 export const TEXT_CHECK_HOLDS_MS = 300;
@@ -77,18 +73,29 @@ export const CAPTURED_WITHIN_MS = 20_000;
 /** A page can be behind a request to sleep, and must not keep the background busy with it. */
 export const LONGEST_PAGE_SLEEP_MS = 1000;
 
+// Pending work: how long what an action has started is awaited
+
+/** Events that are this close together belong to one burst. */
+export const BURST_MS = 100;
+/** What repeats faster than this may be writing out an answer. What repeats more slowly is a clock or a poll. */
+export const PACE_MS = 300;
+/** A socket or a script that has shown nothing new for this long is done. */
+export const QUIET_MS = 500;
+/** A timer of this length or more hides a toast or ends a session, and is no part of the answer to an input. */
+export const LONGEST_TIMER_MS = 1000;
+/** Work that may have no end, such as a stream or a chain of timers, must make progress within this. */
+export const RESPONSE_MS = 1200;
+/** A new page or script may take this long to show its content. */
+export const STARTUP_MS = 3000;
+/** After this the reply says `busy`, whatever is still pending. */
+export const LONGEST_SETTLING_MS = 5000;
+/** The same for a page that is still on its way. */
+export const LONGEST_LOADING_MS = 15_000;
+
 // What follows an action
 
 /** Pages act on a click a little later too. */
 export const AFTERMATH_MS = 1500;
-/** After this the reply says `busy`. */
-export const LONGEST_SETTLING_MS = 5000;
-/** The same for a page that is still on its way. */
-export const LONGEST_LOADING_MS = 15_000;
-/** A parsed page can be used; its last image or advert is not worth more than this. */
-export const AFTER_PARSING_MS = 3000;
-/** A page that has just loaded often opens a request that it means to keep open. */
-export const AFTER_LOADING_MS = 1500;
 /** The browser's word of a navigation can come after the page's own. */
 export const NAVIGATION_HEARD_WITHIN_MS = 300;
 /** A navigation that moves to another process starts again there. */
@@ -97,12 +104,6 @@ export const NAVIGATION_RESUMES_WITHIN_MS = 2000;
 export const TAB_STATUS_CHECK_EVERY_MS = 200;
 /** A step through history that has not begun by now had no entry to go to. */
 export const TRAVERSAL_WITHIN_MS = 2000;
-/** A call whose page was replaced under it waits for the next one. */
-export const NEXT_PAGE_WITHIN_MS = 3000;
-/** A tab that has not opened by now was stopped by the pop-up blocker. */
-export const POPUP_OPENS_WITHIN_MS = 1000;
-/** A new tab's address and title are worth a short wait. */
-export const POPUP_LOADS_WITHIN_MS = 2000;
 /** A page may build a file before it offers it. */
 export const DOWNLOAD_STARTS_WITHIN_MS = 3000;
 /** The browser tells a redirect's target apart from the response. */
@@ -120,40 +121,6 @@ export const TAB_CLOSES_WITHIN_MS = 10_000;
 
 // In the page
 
-/** A longer timer hides a toast or ends a session; it is no part of the answer to a click. */
-export const LONGEST_TIMER_MS = 1000;
-/** Timers that go on setting timers for longer are a clock or a poll. */
-export const LONGEST_CHAIN_MS = 1200;
-/** An interval that is slower than this is a clock or a poll; a faster one may be writing out an answer. */
-export const LONGEST_REPEAT_MS = 300;
-/** What is sent over a socket or to a worker may never be answered, so after this the reply says `busy`. */
-export const ANSWER_WITHIN_MS = 1000;
-/** A socket that has been silent for this long has said all of its answer. */
-export const QUIET_MS = 500;
-/** A worker has no network between it and the page. */
-export const WORKER_QUIET_MS = 50;
-/** A stream that stays open and silent for this long is left to run, and the reply says `busy`. */
-export const STREAM_PAUSE_MS = 1200;
-/** A socket whose messages come further apart than this is not a feed. */
-export const LONGEST_PUSH_GAP_MS = 3000;
-/** A feed's next message may be this much later than its pace suggests. */
-export const PUSH_JITTER_MS = 100;
-/** A new page's socket that has said nothing by now is only there for later news. */
-export const FIRST_PUSH_WITHIN_MS = 800;
-/** A window that sent messages this recently, with no action going on, does so by itself. */
-export const OWN_MESSAGES_WITHIN_MS = 300;
-/** A frame that took no input is not worth a longer wait for word of what it is doing. */
-export const BYSTANDER_ANSWERS_WITHIN_MS = 250;
-/** After this, changes with no pending timer or transition behind them are the page's own business. */
-export const LONGEST_REDRAWING_MS = 500;
-/** A new page often fetches its content once its scripts have run. */
-export const LONGEST_FIRST_FETCH_MS = 1500;
-/** A page that is still blank may be an application that is starting. */
-export const LONGEST_BLANK_MS = 3000;
-/** What a worker loads leaves no trace in the page. */
-export const LONGEST_UNHEARD_MS = 2000;
-/** Nothing says that a module has run, or asked for others. This is the wait for one that changes nothing. */
-export const MODULE_MS = 400;
 /** An animation that ends within this is a transition, and is awaited. A longer one is decoration. */
 export const SHORT_ANIMATION_MS = 2000;
 /** A hidden page draws no frames, so they are imitated at about a screen's pace. */
@@ -162,12 +129,10 @@ export const HIDDEN_FRAME_MS = 12;
 export const FRAME_DRAWN_WITHIN_MS = 100;
 /** A frame from another site is painted by a process of its own, which may be slow. */
 export const PAINTED_WITHIN_MS = 3000;
-/** The page stops standing by for input even if the background has died meanwhile. */
-export const LONGEST_GESTURE_MS = 50_000;
+/** After this the page stops guarding input, even if its action has not been ended. */
+export const LONGEST_ARMED_MS = 50_000;
 /** A moving target must still be under the pointer this long after it was aimed at. */
 export const INPUT_ARRIVES_WITHIN_MS = 100;
-/** A page that changed this recently may be in the middle of drawing. */
-export const STILL_CHANGING_WITHIN_MS = 100;
 /** An editor may take up a new selection after a timer of its own. */
 export const SELECTION_HEARD_WITHIN_MS = 500;
 /** The signal by which a frame makes itself known to its parent comes from another process. */

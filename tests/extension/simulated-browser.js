@@ -202,9 +202,15 @@ function addApis() {
       if (url) underWay = Promise.all([underWay, navigate(tabId, url, "extension")]);
       return openTabs.get(tabId);
     },
-    async sendMessage(tabId, { steps = [] }) {
-      const { url, title } = openTabs.get(tabId);
-      return { values: steps.map(() => ({ url, title })), href: url };
+    sendMessage: nothing,
+    connect(tabId) {
+      const port = { onMessage: new StubEvent(), onDisconnect: new StubEvent(), disconnect() {} };
+      port.postMessage = async ({ id, steps }) => {
+        const { url, title } = (await openTabs.get(tabId)) ?? {};
+        const values = steps?.map(() => ({ url, title, pending: "none" }));
+        if (id && values) port.onMessage.fire({ id, values, href: url, meanwhile: [], notes: [] });
+      };
+      return port;
     },
   });
   navigator.locks = { request: (_name, work) => work() };

@@ -8,6 +8,8 @@ import { now } from "../base/waiting.js";
 import { documentIn } from "../page/documents.js";
 
 /** @import { Grant } from "../access/grant.js" */
+/** @import { Settling } from "../page/settle.js" */
+/** @import { FrameDocument } from "../tab/document.js" */
 /** @import { TabState } from "../tab/state.js" */
 
 /**
@@ -36,8 +38,12 @@ export class Action {
   hadEffect;
   /** The input was meant to load a page into another frame. */
   loadsFrame = false;
-  /** @type {Set<number>} The frames that stand by for input. */
-  armed = new Set();
+  /** @type {Map<number, FrameDocument>} The document that was armed in each frame. Input goes to no other. */
+  armed = new Map();
+  /** Until when the page may wait for a target, on the clock of `now`. */
+  readyBy = 0;
+  /** @type {Settling | undefined} How the action is settled after its last input. */
+  settling;
   /**
    * A text field, and whether it held its value when the page was last quiet.
    * @type {{frameId: number, ref: number, value: string, holds: boolean} | undefined}
@@ -111,6 +117,12 @@ export class Action {
     return this.isRunning || now() - this.#settledAt < AFTERMATH_MS;
   }
 
+  /** An earlier step of the same batch has acted in this tab. Read it before `arm`. */
+  get followsStep() {
+    const earlier = this.state.action;
+    return earlier !== null && earlier.#caller === this.#caller;
+  }
+
   /** @param {Error} reason */
   abort(reason) {
     this.#controller.abort(reason);
@@ -154,6 +166,7 @@ export class Action {
   async give(touched, deliver) {
     await this.permit(touched);
     this.signal.throwIfAborted();
+    if (typeof touched === "number") this.armed.get(touched)?.signal.throwIfAborted();
     this.arm();
     this.stage = "given";
     this.#doneBefore = this.done;

@@ -5,14 +5,15 @@ import { LIMITS } from "../../shared/protocol.js";
 import { describeTab } from "../access/tabs.js";
 import { DialogOpen, ignore, PageGone } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import { framesInGeneration } from "../tab/generations.js";
-import { callFrame, TabGone, broadcast } from "./call-frame.js";
+import { framesInGeneration, hasGeneration } from "../tab/generations.js";
+import { secretsSerial } from "../tab/secrets.js";
+import { callFrame, TabGone } from "./call-frame.js";
 import { NotInjectable } from "./inject.js";
 import { loadFailure } from "./load-failure.js";
 import { settle } from "./settle.js";
 import { textDocumentIn, UnreadableDocument } from "./text-documents/load.js";
 import { readDocument } from "./text-documents/reading.js";
-import { fromFrame, readText, startOf } from "./text.js";
+import { fromFrame, readText, roomIn, startOf } from "./text.js";
 
 /** @import { Mark } from "../tab/timeline.js" */
 /** @import { Action } from "../action/action.js" */
@@ -43,15 +44,22 @@ export async function act(
   { give, check, mark = action.state.mark(), settled, passive, entersText },
 ) {
   const { state } = action;
+  // The answer to a dialog carries on the action that the page is in.
+  if (!passive && !state.dialogs.open) {
+    const args = { keepsChanges: action.followsStep };
+    for (const document of documentsInUse(action))
+      document.post({ steps: [["beginAction", args]], secrets: secretsSerial() });
+  }
   if (!passive) action.arm();
-  if (!passive && !state.dialogs.open) broadcast(action.tabId, "standBy");
+  const changeBytes = observe ? roomIn(textBudget(action)) : undefined;
+  const settling = (action.settling = { mark, changeBytes, hasCheck: check !== undefined });
   /** @type {Record<string, unknown>} */
   const result = {};
   let isGiven = false;
   try {
     await give(mark);
     isGiven = true;
-    if (!settled && (await settle(action, mark))) result.busy = true;
+    if (!settled && (await settle(action, mark, settling))) result.busy = true;
     if (result.busy) delete action.filled;
     Object.assign(result, ...(await Promise.all([check?.(), outcome(action, mark, observe)])));
     if (observe && action.acted && action.hadEffect === false && saysNothing(action, result))
@@ -69,9 +77,24 @@ export async function act(
     );
   } finally {
     action.settle();
-    if (!passive && !state.dialogs.open && !state.timeline.isClosed) broadcast(action.tabId, "endAction");
+    if (!passive && !state.dialogs.open)
+      for (const document of state.documents.connected) document.post({ steps: [["endAction"]] });
   }
   return action.synthetic ? { ...result, trusted: false } : result;
+}
+
+/**
+ * Those that have a port, and those that the agent has refs in from before the background was restarted.
+ * @param {Action} action
+ */
+function documentsInUse({ tabId, state: { documents } }) {
+  const seen = hasGeneration(tabId) ? framesInGeneration(tabId) : [];
+  return new Set([...documents.connected, ...seen.map((frameId) => documents.in(frameId))]);
+}
+
+/** @param {Action} action */
+function textBudget({ maxBytes = Infinity }) {
+  return Math.min(maxBytes, LIMITS.ACTION_TEXT_BYTES);
 }
 
 /**
@@ -166,9 +189,9 @@ export async function tabFacts(action) {
 async function look(action, mark, observe) {
   const { navigation } = action.state;
   const hasMoved = navigation.arrivedSince(mark);
-  const maxBytes = Math.min(action.maxBytes ?? Infinity, LIMITS.ACTION_TEXT_BYTES);
+  const maxBytes = textBudget(action);
   if (!observe) {
-    const facts = hasMoved ? await callFrame(action, 0, "pageFacts") : null;
+    const facts = hasMoved ? (action.settling?.facts ?? (await callFrame(action, 0, "pageFacts"))) : null;
     if (facts?.endedEarly) action.notes.add(`On this page, ${facts.endedEarly}.`);
     return { url: facts?.url, title: facts?.title };
   }
@@ -181,7 +204,7 @@ async function look(action, mark, observe) {
   const { text, cursor, partial, facts } = await readText(action, places, { maxBytes });
   if (isNewPage) navigation.setSeen(true);
   const { url, title } = hasMoved
-    ? (facts ?? (await callFrame(action, 0, "pageFacts")))
+    ? (facts ?? action.settling?.facts ?? (await callFrame(action, 0, "pageFacts")))
     : { url: undefined, title: undefined };
   return { url, title, text, partial, ...(cursor ? { truncated: true, cursor } : {}) };
 }
@@ -213,9 +236,9 @@ async function changedPlaces(action, mark) {
   const replaced = action.state.documents
     .newSince(mark)
     .filter((id) => action.loadsFrame || action.state.documents.in(id).frameSerial <= mark.page);
-  const frames = [...new Set([...action.armed, ...framesInGeneration(action.tabId), ...replaced])].filter(
-    (frameId) => frameId !== 0,
-  );
+  const frames = [
+    ...new Set([...action.armed.keys(), ...framesInGeneration(action.tabId), ...replaced]),
+  ].filter((frameId) => frameId !== 0);
   /** @param {number} frameId */
   const isNew = (frameId) => action.state.documents.isNewSince(frameId, mark);
   const inFrames = await Promise.all(
@@ -231,5 +254,9 @@ async function changedPlaces(action, mark) {
   // Where the input went comes first. A new frame follows the one that holds it, which may tell it.
   /** @param {{frameId: number}} place */
   const rank = ({ frameId }) => (action.armed.has(frameId) ? -1 : isNew(frameId) ? frameId : 0);
-  return [...inFrames.flat(), startOf(0, ["openChanges"])].sort((a, b) => rank(a) - rank(b));
+  const { changes } = action.settling ?? {};
+  const sent = changes && !changes.document.signal.aborted ? changes : undefined;
+  const top = sent?.isAll ? [] : [startOf(0, ["openChanges"])];
+  const places = [...inFrames.flat(), ...top].sort((a, b) => rank(a) - rank(b));
+  return sent ? [{ ...startOf(0, sent.read.stream), sent: sent.read }, ...places] : places;
 }

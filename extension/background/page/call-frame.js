@@ -4,20 +4,28 @@ import { Failure } from "../../shared/failure.js";
 import { GUARD_NOTICES_WITHIN_MS } from "../../shared/timings.js";
 import { HOW_TO_GET_A_TAB } from "../access/decide.js";
 import { DialogOpen, ignore, PageGone, PageLost } from "../base/errors.js";
+import { now } from "../base/waiting.js";
 import { placeOf } from "../tab/generations.js";
 import { checkForCrash } from "../tab/navigation-events.js";
 import { secretsSerial } from "../tab/secrets.js";
 import { requireReadable } from "./documents.js";
 import { noteChildren } from "./frame-list.js";
-import { earlyInjectionInto, inject, NotInjectable } from "./inject.js";
+import { inject, NotInjectable } from "./inject.js";
 import { loadFailure, wasCutOff } from "./load-failure.js";
 
+/** @import { Network } from "../../shared/port-messages.js" */
+/** @import { Outcome } from "../tab/document.js" */
 /** @import { Action } from "../action/action.js" */
 
 /**
  * @typedef {typeof import("../../content/operations.js").OPERATIONS} Operations
  * @typedef {keyof Operations} Operation
- * @typedef {{[K in Operation]: [K, ...Parameters<Operations[K]>]}[Operation]} Step An operation and its argument.
+ * @typedef {{[K in Operation]: [K, ...Args<K>]}[Operation]} Step An operation and its argument.
+ */
+
+/**
+ * @template {Operation} K
+ * @typedef {Parameters<Operations[K]> extends [] ? [] : [Parameters<Operations[K]>[0]]} Args
  */
 
 /**
@@ -26,7 +34,11 @@ import { loadFailure, wasCutOff } from "./load-failure.js";
  * @typedef {Awaited<ReturnType<Operations[K]>> extends infer R ? (R extends void ? null : R) : never} Answer
  */
 
-const NO_LISTENER = /Receiving end does not exist/;
+/**
+ * @typedef {object} Extras
+ * @property {Step[]} [followUp] Steps that the page runs after its reply, and answers by itself.
+ * @property {() => Network} [network] The page is told each change of it until it has answered.
+ */
 
 /**
  * Rejects as soon as the tab can no longer answer: a dialog, another document, the tab gone, the call given up.
@@ -66,39 +78,47 @@ export class TabGone extends Failure {
 }
 
 /**
+ * Sends a request on the document's port, and injects the core script if nothing listens there.
  * @param {Action} action
  * @param {number} frameId
  * @param {Step[]} steps
+ * @param {Extras & {signal: AbortSignal}} extras The signal ends the exchange.
  */
-async function deliver(action, frameId, steps) {
-  const { tabId } = action;
-  const document = action.state.documents.in(frameId);
-  await earlyInjectionInto(tabId);
-  const isCutOff = await wasCutOff(action.state, frameId);
-  const place = await placeOf(tabId, frameId);
-  const message = { steps, ...place, secrets: secretsSerial(), isCutOff };
-  const send = () => {
+async function deliver(action, frameId, steps, { followUp, network, signal }) {
+  const { tabId, state } = action;
+  const document = state.documents.in(frameId);
+  await document.earlyInjection;
+  const isCutOff = await wasCutOff(state, frameId);
+  const request = { steps, ...(await placeOf(tabId, frameId)), secrets: secretsSerial(), isCutOff };
+  const send = async () => {
+    signal.throwIfAborted();
     action.signal.throwIfAborted();
-    document.signal.throwIfAborted();
-    return chrome.tabs.sendMessage(tabId, message, { frameId });
+    let told = network?.();
+    const waitMs = Math.max(0, action.readyBy - now());
+    const { id, reply, laterReply } = document.request(
+      { ...request, waitMs, network: told },
+      { signal, followUp },
+    );
+    if (network) {
+      const stop = state.timeline.listen(() => {
+        const present = network();
+        if (JSON.stringify(present) !== JSON.stringify(told))
+          document.post({ id, network: (told = present) });
+      });
+      signal.addEventListener("abort", stop);
+    }
+    return { reply: await reply, laterReply };
   };
-  /** @param {unknown} error */
-  const gone = async (error) => {
-    if (error instanceof Failure) throw error;
-    if (NO_LISTENER.test(String(error))) return;
-    await checkForCrash(action.state);
-    throw new PageGone();
-  };
-  const reply = await send().catch(gone);
-  if (reply) return reply;
+  const first = await send();
+  if (first.reply !== "no script") return first;
   const cause = await inject(action, frameId).catch((error) => {
     if (error instanceof Failure) throw error;
     return String(error.message);
   });
-  const second = await send().catch(gone);
-  if (second) return second;
-  await checkForCrash(action.state);
-  throw cause ? new NotInjectable(cause, frameId === 0 ? loadFailure(action.state) : null) : new PageGone();
+  const second = await send();
+  if (second.reply !== "no script" || !cause) return second;
+  await checkForCrash(state);
+  throw new NotInjectable(cause, frameId === 0 ? loadFailure(state) : null);
 }
 
 /**
@@ -113,6 +133,63 @@ async function isBeingTurnedBack({ state, acted }, error) {
 }
 
 /**
+ * The values in a reply, if the action may read the document that sent it.
+ * @param {Action} action
+ * @param {number} frameId
+ * @param {Outcome} reply
+ */
+async function valuesOf(action, frameId, reply) {
+  const { state } = action;
+  if (typeof reply === "string") {
+    await checkForCrash(state);
+    throw new PageGone();
+  }
+  if (reply.isArmed && action.isRunning) action.armed.set(frameId, state.documents.in(frameId));
+  noteChildren(state, frameId, reply.children);
+  await requireReadable(action, frameId, reply);
+  state.meanwhile.push(...reply.meanwhile);
+  for (const note of reply.notes) action.notes.add(note);
+  const { values = [], error } = reply;
+  if (error) throw new Failure(error.code, error.message, error.hint, error);
+  return values;
+}
+
+/**
+ * One request to a frame, with its reply and the promise of the follow-up's.
+ * @template {Step[]} Q
+ * @param {Action} action
+ * @param {number} frameId
+ * @param {[...Q]} steps
+ * @param {Extras} [extras]
+ * @returns {Promise<{values: {[At in keyof Q]: Answer<Q[At][0]>}, later?: Promise<any[]>}>}
+ */
+export async function exchange(action, frameId, steps, extras) {
+  if (action.state.dialogs.open) throw new DialogOpen(action.state.dialogs.open);
+  if (action.state.timeline.isClosed) throw new TabGone();
+  const ending = new AbortController();
+  /** @param {Promise<Outcome>} replying */
+  const receive = (replying) => {
+    const values = replying
+      .then((reply) => valuesOf(action, frameId, reply))
+      .catch(async (error) => {
+        throw frameId === 0 && (await isBeingTurnedBack(action, error)) ? new PageGone() : error;
+      });
+    return whileAnswering(action, values, frameId);
+  };
+  let later;
+  try {
+    const delivery = deliver(action, frameId, steps, { ...extras, signal: ending.signal });
+    const values = /** @type {any} */ (await receive(delivery.then(({ reply }) => reply)));
+    const { laterReply } = await delivery;
+    later = laterReply && receive(laterReply);
+    return { values, later };
+  } finally {
+    if (later) later.catch(ignore).then(() => ending.abort());
+    else ending.abort();
+  }
+}
+
+/**
  * Runs operations of content/operations.js in one frame, with one message.
  * @template {Step[]} Q
  * @param {Action} action
@@ -121,22 +198,7 @@ async function isBeingTurnedBack({ state, acted }, error) {
  * @returns {Promise<{[At in keyof Q]: Answer<Q[At][0]>}>}
  */
 export async function callFrameAll(action, frameId, ...steps) {
-  if (action.state.dialogs.open) throw new DialogOpen(action.state.dialogs.open);
-  if (action.state.timeline.isClosed) throw new TabGone();
-  const answer = deliver(action, frameId, steps)
-    .then(async (reply) => {
-      noteChildren(action.state, frameId, reply.children);
-      await requireReadable(action, frameId, reply);
-      action.state.meanwhile.push(...(reply.meanwhile ?? []));
-      for (const note of reply.notes ?? []) action.notes.add(note);
-      return reply;
-    })
-    .catch(async (error) => {
-      throw frameId === 0 && (await isBeingTurnedBack(action, error)) ? new PageGone() : error;
-    });
-  const { values, error } = await whileAnswering(action, answer, frameId);
-  if (error) throw new Failure(error.code, error.message, error.hint, error);
-  return values;
+  return /** @type {any} */ ((await exchange(action, frameId, steps)).values);
 }
 
 /**
@@ -144,7 +206,7 @@ export async function callFrameAll(action, frameId, ...steps) {
  * @param {Action} action
  * @param {number} frameId
  * @param {K} operation
- * @param {Parameters<Operations[K]>} args
+ * @param {Args<K>} args
  * @returns {Promise<Answer<K>>}
  */
 export async function callFrame(action, frameId, operation, ...args) {
@@ -159,15 +221,4 @@ export async function callFrame(action, frameId, operation, ...args) {
 export function unlessFrameLost(error) {
   if (error instanceof PageGone || error instanceof NotInjectable) return null;
   throw error;
-}
-
-/**
- * Runs an operation wherever the content scripts already are, and waits for nothing.
- * @param {number} tabId
- * @param {Operation} operation
- * @param {number} [frameId] Every frame if left out.
- */
-export function broadcast(tabId, operation, frameId) {
-  const message = { steps: [[operation]], gen: 0, slot: 0 };
-  chrome.tabs.sendMessage(tabId, message, frameId === undefined ? {} : { frameId }).catch(ignore);
 }

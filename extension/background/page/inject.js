@@ -6,6 +6,7 @@ import { platform } from "../base/platform.js";
 import { documentIn, requireReadable } from "./documents.js";
 
 /** @import { Action } from "../action/action.js" */
+/** @import { TabState } from "../tab/state.js" */
 /** @import { LoadFailure } from "./load-failure.js" */
 
 // The build joins content/ into this one file.
@@ -43,17 +44,12 @@ export async function inject(action, frameId) {
   await injectUnchecked(tabId, frameId);
 }
 
-/** @type {Map<number, Promise<unknown>>} */
-const earlyInjections = new Map();
-
 /**
  * Injects while a tab's new page is still loading, when there is time to spare.
- * @param {number} tabId
+ * @param {TabState} state
  */
-export function injectEarly(tabId) {
-  const injection = injectUnchecked(tabId, 0).catch(ignore);
-  earlyInjections.set(tabId, injection);
-  injection.then(() => earlyInjections.get(tabId) === injection && earlyInjections.delete(tabId));
+export function injectEarly({ tabId, documents }) {
+  documents.top.earlyInjection = injectUnchecked(tabId, 0).catch(ignore);
 }
 
 /**
@@ -71,9 +67,4 @@ async function injectUnchecked(tabId, frameId) {
   });
   if (!found?.result)
     await scripting.executeScript({ ...where, files: [platform.probeFile], world: "MAIN" }).catch(ignore);
-}
-
-/** @param {number} tabId */
-export function earlyInjectionInto(tabId) {
-  return earlyInjections.get(tabId);
 }

@@ -3,11 +3,13 @@
 import { Failure } from "../../shared/failure.js";
 import { restrictsUrls } from "../access/grant.js";
 import { platform } from "../base/platform.js";
-import { callFrame, unlessFrameLost, whileAnswering } from "./call-frame.js";
+import { callFrame, exchange, unlessFrameLost, whileAnswering } from "./call-frame.js";
 import { frameReceiving, framesOf } from "./frames.js";
-import { aimAt } from "./target.js";
+import { networkOf, settleArgs } from "./settle.js";
+import { placeInTab } from "./target.js";
 
 /** @import { Action } from "../action/action.js" */
+/** @import { Answer } from "./call-frame.js" */
 /** @import { Target } from "./target.js" */
 
 const SYNTHETIC = /** @type {const} */ ({
@@ -24,7 +26,6 @@ const SYNTHETIC = /** @type {const} */ ({
  * @param {{ref?: number, pointer?: boolean}} [args]
  */
 export function arm(action, frameId, args = {}) {
-  action.armed.add(frameId);
   return callFrame(action, frameId, "armInput", args);
 }
 
@@ -55,47 +56,91 @@ export async function requireOpenFrames(action, { point, path }) {
  */
 export async function giveInput(action, frameId, kind, args, local) {
   await requireOpenFrames(action, args);
-  await action.give(frameId, () => deliverInput(action, frameId, kind, args, local));
+  await action.give(frameId, async () => {
+    if (await giveTrusted(action, frameId, kind, args)) return;
+    await callFrame(action, frameId, SYNTHETIC[kind], { ...args, ...local }).catch(unlessFrameLost);
+  });
 }
 
-/** @type {typeof giveInput} */
-async function deliverInput(action, frameId, kind, args, local) {
+/**
+ * @param {Action} action
+ * @param {number} frameId
+ * @param {keyof typeof SYNTHETIC} kind
+ * @param {any} args
+ * @returns {Promise<boolean>} False if the input has to be synthetic.
+ */
+async function giveTrusted(action, frameId, kind, args) {
   const trusted = platform.input(action.tabId, action.signal);
   if (trusted) {
     try {
       await whileAnswering(action, trusted[kind](args), null);
-      return;
+      return true;
     } catch (error) {
       if (error instanceof Failure) throw error;
     }
     // The debugger was thrown out, as another extension's frame makes it. Only what did not arrive is given again.
     const arrived = await callFrame(action, frameId, "inputArrived").catch(unlessFrameLost);
     if (!arrived || (kind === "keys" ? arrived.keys : kind === "insert" ? arrived.text : arrived.pointer))
-      return;
+      return true;
   }
   action.synthetic = true;
-  await callFrame(action, frameId, SYNTHETIC[kind], { ...args, ...local }).catch(unlessFrameLost);
+  return false;
 }
 
 /**
- * Clicks an element. Fails, as worth another try, if the page moved something else under the pointer;
- * that click is swallowed before the page hears of it.
+ * Clicks an element with one request. The page waits for the element, arms and answers with a point. After the
+ * click it sends a second reply by itself. This fails, as worth another try, if the page moved something else
+ * under the pointer; that click is swallowed before the page hears of it.
  * @param {Action} action
  * @param {Target} target
- * @param {{button?: number, count?: number, modifiers?: string[], holdMs?: number}} [how]
+ * @param {{button?: number, count?: number, modifiers?: string[], holdMs?: number, isLast?: boolean}} [how]
+ *   `isLast`: no input follows, so the page settles before its second reply.
  */
-export async function clickOn(action, target, { button = 0, count = 1, modifiers = [], holdMs = 0 } = {}) {
-  const { frameId, ref, point, local, ancestors } = await aimAt(action, target, { enabled: true });
-  await Promise.all([
-    arm(action, frameId, { ref, pointer: ref !== undefined }),
-    ...ancestors.map((each) => arm(action, each, { pointer: true })),
-  ]);
-  const { signal } = action.state.documents.in(frameId);
-  await giveInput(action, frameId, "click", { point, button, count, modifiers, holdMs }, { point: local });
+export async function clickOn(
+  action,
+  target,
+  { button = 0, count = 1, modifiers = [], holdMs = 0, isLast } = {},
+) {
+  const settling = isLast ? action.settling : undefined;
+  const clicks = platform.input(action.tabId, action.signal) ? count : undefined;
+  /** @type {(frameId: number) => Parameters<typeof exchange>[3]} */
+  const reporting = (frameId) => ({
+    followUp: [["reportClick", { settling: settling && settleArgs(action, frameId, settling) }]],
+    network: settling && (() => networkOf(action, settling.mark, frameId)),
+  });
+  const { values, ...first } = await exchange(
+    action,
+    target.frameId,
+    [
+      ["aim", { ref: target.ref, words: target.words, enabled: true }],
+      ["armInput", { ref: target.ref, pointer: true, clicks }],
+    ],
+    reporting(target.frameId),
+  );
+  const { frameId, point, local, ancestors } = await placeInTab(action, target, values[0]);
+  let { later } = first;
+  if (frameId !== target.frameId) {
+    // The target is a frame, or is filled by one.
+    action.armed.delete(target.frameId);
+    ({ later } = await exchange(action, frameId, [["armInput", { clicks }]], reporting(frameId)));
+  }
+  await Promise.all(ancestors.map((each) => arm(action, each, { pointer: true })));
+  const document = action.state.documents.in(frameId);
+  const click = { point, button, count, modifiers, holdMs };
+  await requireOpenFrames(action, click);
+  await action.give(frameId, async () => {
+    const isGiven = await giveTrusted(action, frameId, "click", click);
+    // This also ends the page's wait for a real click that never reached it.
+    document.post({
+      steps: [["finishClick", { synthetic: isGiven ? undefined : { ...click, point: local } }]],
+    });
+  });
+  /** @type {Answer<"reportClick">} */
+  const { verdict, report } = (await later?.catch(unlessFrameLost))?.[0] ?? { verdict: null, report: null };
+  if (settling && report) settling.early = { frameId, report };
+  if (verdict === null || verdict === "hit") return;
   const verdictIn = (/** @type {number} */ each) =>
     callFrame(action, each, "pointerVerdict").catch(unlessFrameLost);
-  const verdict = signal.aborted ? null : await verdictIn(frameId);
-  if (verdict === null || verdict === "hit") return;
   const wasSwallowed =
     verdict === "missed" || (await Promise.all(ancestors.map(verdictIn))).includes("missed");
   if (!wasSwallowed) {
@@ -120,6 +165,6 @@ export async function clickOn(action, target, { button = 0, count = 1, modifiers
  * @param {boolean} [always] Also if the agent has had the same one.
  */
 export function newSelection(action, always) {
-  const [frameId = 0] = action.armed;
+  const [frameId = 0] = action.armed.keys();
   return callFrame(action, frameId, "newSelection", { always }).catch(unlessFrameLost);
 }

@@ -1,18 +1,16 @@
 /**
- * Waits for what an action set off, until all is quiet: requests, navigations and, in each frame, what
- * content/act/waiting-for.js finds worth waiting for.
+ * Waits for what an action set off. Navigations are awaited here. All other work is awaited in the frames, by
+ * content/act/pending.js, to which this passes what it sees of the network.
  */
 
 import { Failure } from "../../shared/failure.js";
 import {
-  AFTER_LOADING_MS,
-  AFTER_PARSING_MS,
-  BYSTANDER_ANSWERS_WITHIN_MS,
   LONGEST_LOADING_MS,
   LONGEST_SETTLING_MS,
   NAVIGATION_HEARD_WITHIN_MS,
-  POPUP_LOADS_WITHIN_MS,
-  POPUP_OPENS_WITHIN_MS,
+  PACE_MS,
+  RESPONSE_MS,
+  STARTUP_MS,
 } from "../../shared/timings.js";
 import { DialogOpen, ignore, PageLost } from "../base/errors.js";
 import { platform } from "../base/platform.js";
@@ -21,11 +19,30 @@ import { framesInGeneration } from "../tab/generations.js";
 import { tabStates } from "../tab/registry.js";
 import { codeAmong } from "../tab/requests.js";
 import { BEGINNING } from "../tab/timeline.js";
-import { callFrame, TabGone, unlessFrameLost } from "./call-frame.js";
+import { callFrame, exchange, TabGone, unlessFrameLost } from "./call-frame.js";
 
+/** @import { FrameDocument } from "../tab/document.js" */
 /** @import { TabState } from "../tab/state.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 /** @import { Action } from "../action/action.js" */
+/** @import { Network } from "../../shared/port-messages.js" */
+/** @import { Answer } from "./call-frame.js" */
+
+/**
+ * @typedef {Answer<"settle">} Report
+ *
+ * @typedef {object} Settling How an action is settled after its last input, and what the page has sent of its result.
+ * @property {Mark} mark
+ * @property {number} [changeBytes] The budget for the changes, if they are wanted.
+ * @property {boolean} hasCheck The tool looks at the page first, so the changes must stay unread.
+ * @property {{frameId: number, report: Report}} [early] The report that the page sent by itself.
+ * @property {{document: FrameDocument, read: NonNullable<Report["changes"]>, isAll: boolean}} [changes] The top
+ *   frame's. They are not all if the page had to be waited for again.
+ * @property {Report["facts"]} [facts] The top frame's, at its last report.
+ */
+
+// A page can send the tab on to another without end.
+const MOST_LOADS = 10;
 
 /**
  * Like `TabState.until`, but gives way to a dialog and to the call's end.
@@ -72,7 +89,7 @@ async function finishLoading(action, mark) {
     waitFor(
       action,
       () => !isLoading(state, mark) || state.navigation.phase === "requested",
-      now() + AFTER_PARSING_MS,
+      now() + STARTUP_MS,
     )
   );
 }
@@ -80,101 +97,142 @@ async function finishLoading(action, mark) {
 /**
  * @param {Action} action
  * @param {Mark} mark
- * @returns {Promise<boolean>} Whether the page was still busy when the time was up.
+ * @param {number} frameId
+ * @returns {Network}
  */
-export async function settle(action, mark) {
-  const { state } = action;
-  const hasArrived = () => state.navigation.committedSince(mark);
-  const requests = () =>
-    state.requests.awaitedSince(hasArrived() ? (state.requests.lastPage()?.serial ?? 0) : mark.serial);
-  const answered = () => requests().filter(({ ms }) => ms !== undefined).length;
-  const isFetching = () =>
-    state.popups.pending > 0 ||
-    answered() < requests().length ||
-    (!hasArrived() && state.documents.isAnyLoadingSince(mark));
-  let end = now() + LONGEST_SETTLING_MS;
-  /** @type {Set<number>} Frames that took no input, and were set going by it. */
-  const involved = new Set();
-  let isBusy;
-  for (let loads = 0; ;) {
-    if (isLoading(state, mark)) {
-      if (++loads > 10 || !(await finishLoading(action, mark))) return true;
-      end = now() + LONGEST_SETTLING_MS;
-      continue;
-    }
-    const { error, asksSignIn } = state.navigation;
-    if ((error || asksSignIn) && state.navigation.startedSince(mark)) return false;
-    const round = state.mark();
-    const hadStarted = state.navigation.startedSince(mark);
-    const answeredBefore = answered();
-    const frames = hasArrived()
-      ? [0]
-      : [...new Set([...(action.armed.size ? action.armed : [0]), ...involved])];
-    const reports = await Promise.all(
-      frames.map((frameId) => settleFrame(action, frameId, hasArrived(), codeAmong(requests(), frameId))),
-    );
-    if (reports.some((report, at) => frames[at] === 0 && (report?.leaving ?? !hasArrived())) && !hadStarted) {
-      await waitFor(
-        action,
-        () => state.navigation.startedSince(round) || state.downloads.since(mark).length,
-        now() + NAVIGATION_HEARD_WITHIN_MS,
-      );
-    }
-    for (const [at, frameId] of frames.entries())
-      if (frameId !== 0 && reports[at]?.leaving) await untilFrameLeaves(action, mark, frameId);
-    const others = hasArrived() ? [] : await checkIns(action);
-    if (reports.some((report) => report?.loadsFrame) || others.some((other) => other.leaving)) {
-      action.loadsFrame = true;
-      await untilAnyFrameLeaves(action, mark);
-    }
-    if (reports.some((report) => report?.needsPopup)) await requireNewTab(action, mark);
-    if (isLoading(state, mark) || state.navigation.committedSince(round)) continue;
-    action.hadEffect ||=
-      requests().length > 0 || [...reports, ...others].some((each) => each?.hasEffect ?? true);
-    if (reports.some((report) => report?.isOverdue)) return true;
-    isBusy = [...reports, ...others].some((each) => each?.busy);
-    const working = others.filter(({ waits }) => waits);
-    if (working.length && now() > end) return true;
-    for (const { frameId } of working) involved.add(frameId);
-    if (working.length) continue;
-    // An answer that came meanwhile has yet to be drawn.
-    if (!isFetching() && answered() === answeredBefore) break;
-    const hasOnlyData = requests().every(({ type, ms }) => ms !== undefined || type === "xmlhttprequest");
-    const patience = hasArrived() && hasOnlyData ? Math.min(end, now() + AFTER_LOADING_MS) : end;
-    if (!(await waitFor(action, () => !isFetching() || isLoading(state, mark), patience)) || now() > end)
-      return true;
-  }
-  await Promise.all(state.popups.since(mark).map(untilUnderWay));
-  return isBusy;
+export function networkOf({ state }, mark, frameId) {
+  const hasArrived = state.navigation.committedSince(mark);
+  const requests = state.requests.awaitedSince(
+    hasArrived ? (state.requests.lastPage()?.serial ?? 0) : mark.serial,
+  );
+  const open = requests.filter(({ ms }) => ms === undefined);
+  const loads = state.popups.pending + Number(!hasArrived && state.documents.isAnyLoadingSince(mark));
+  return {
+    open: open.length + loads,
+    isOnlyData: !loads && open.every(({ type }) => type === "xmlhttprequest"),
+    ended: requests.length - open.length,
+    files: codeAmong(requests, frameId),
+    compilesLate: platform.compilesLate,
+    isNavigating: isLoading(state, mark),
+  };
 }
 
 /**
  * @param {Action} action
  * @param {number} frameId
- * @param {boolean} loaded
- * @param {ReturnType<typeof codeAmong>} files
+ * @param {Settling} [settling]
  */
-async function settleFrame(action, frameId, loaded, files) {
-  const code = { files, compilesLate: platform.compilesLate };
+export function settleArgs(action, frameId, settling) {
   const filled = action.filled?.frameId === frameId ? action.filled : undefined;
-  const report = await callFrame(action, frameId, "settle", { loaded, filled, code }).catch(unlessFrameLost);
-  if (filled) filled.holds = Boolean(report?.holds);
+  // With more frames, one may still set another going.
+  const isAlone = frameId === 0 && framesInGeneration(action.tabId).length < 2;
+  const reads = isAlone && settling && !settling.changes && (!settling.hasCheck || filled);
+  return { filled, changeBytes: reads ? settling.changeBytes : undefined };
+}
+
+/**
+ * @param {Action} action
+ * @param {Mark} mark
+ * @param {number} frameId
+ * @param {{ms: number, settling?: Settling}} options
+ */
+async function settleFrame(action, mark, frameId, { ms, settling }) {
+  const loaded = action.state.navigation.committedSince(mark);
+  const args = loaded ? { loaded, ms } : { ...settleArgs(action, frameId, settling), ms };
+  const network = () => networkOf(action, mark, frameId);
+  const answer = await exchange(action, frameId, [["settle", args]], { network }).catch(unlessFrameLost);
+  const report = answer?.values[0] ?? null;
+  if (action.filled?.frameId === frameId) action.filled.holds = Boolean(report?.holds);
+  if (settling) keepResult(action, settling, report);
   return report;
 }
 
 /**
- * How each frame that the agent has seen stands now. One frame's work can set another going.
+ * @param {Action} action
+ * @param {Settling} settling
+ * @param {Report | null} report
+ */
+function keepResult({ state }, settling, report) {
+  if (settling.changes) settling.changes.isAll = false;
+  else if (report?.changes)
+    settling.changes = { document: state.documents.top, read: report.changes, isAll: true };
+  settling.facts = report?.facts;
+}
+
+/**
+ * Waits until the tab has loaded and every frame that is involved has reported that it is idle.
+ * @param {Action} action
+ * @param {Mark} mark
+ * @param {Settling} [settling] Given if no input follows.
+ * @returns {Promise<boolean>} Whether the page was still busy when the time was up.
+ */
+export async function settle(action, mark, settling) {
+  const { state } = action;
+  const { navigation } = state;
+  let end = now() + LONGEST_SETTLING_MS;
+  let early = settling?.early;
+  if (settling && early) keepResult(action, settling, early.report);
+  // The page has waited as long as it may.
+  if (early?.report.pending === "awaited" && !early.report.network?.isNavigating) end = now();
+  /** @type {Set<number>} The frames that took the input, and those that it set going. */
+  const involved = new Set(action.armed.size ? action.armed.keys() : [0]);
+  for (let loads = 0; ; early = undefined) {
+    if (isLoading(state, mark)) {
+      if (settling) keepResult(action, settling, null);
+      if (++loads > MOST_LOADS || !(await finishLoading(action, mark))) return true;
+      end = now() + LONGEST_SETTLING_MS;
+      continue;
+    }
+    if ((navigation.error || navigation.asksSignIn) && navigation.startedSince(mark)) return false;
+    const round = state.mark();
+    const hasArrived = navigation.committedSince(mark);
+    const frames = hasArrived ? [0] : [...involved];
+    const reports = await Promise.all(
+      frames.map((frameId) =>
+        early?.frameId === frameId && !hasArrived
+          ? early.report
+          : settleFrame(action, mark, frameId, { ms: end - now(), settling }),
+      ),
+    );
+    for (const [at, frameId] of frames.entries())
+      if (reports[at]?.leaving ?? (frameId === 0 && !hasArrived))
+        await untilFrameLeaves(action, mark, frameId);
+    const others = hasArrived ? [] : await statusOfFrames(action);
+    if (reports.some((report) => report?.loadsFrame) || others.some((other) => other.leaving)) {
+      action.loadsFrame = true;
+      await untilAnyFrameLeaves(action, mark);
+    }
+    if (reports.some((report) => report?.needsPopup)) await requireNewTab(action, mark);
+    if (isLoading(state, mark) || navigation.committedSince(round)) continue;
+    const { open, ended } = networkOf(action, mark, 0);
+    const all = [...reports, ...others];
+    action.hadEffect ||= ended + open > 0 || all.some((each) => each?.hasEffect ?? true);
+    const working = others.filter(({ pending }) => pending === "awaited").map(({ frameId }) => frameId);
+    // A frame that has gone cannot wait for the requests that it started.
+    if (!reports.some(Boolean) && !involved.has(0)) working.push(0);
+    // A report is out of date if the network has moved on since the page made it.
+    const isStale = reports.some((report) => {
+      const seen = report?.network;
+      return seen && (seen.isNavigating || seen.open !== open || seen.ended !== ended);
+    });
+    if (!working.length && !isStale) {
+      await Promise.all(state.popups.since(mark).map(untilUnderWay));
+      return all.some((each) => each && each.pending !== "none");
+    }
+    if (now() > end) return true;
+    for (const frameId of working) involved.add(frameId);
+  }
+}
+
+/**
+ * How each frame that the agent has seen stands now.
  * @param {Action} action
  */
-async function checkIns(action) {
+async function statusOfFrames(action) {
   const frames = framesInGeneration(action.tabId);
   if (frames.length < 2) return [];
   const answers = frames.map(async (frameId) => {
-    const answer = await within(
-      callFrame(action, frameId, "checkIn").catch(ignore),
-      BYSTANDER_ANSWERS_WITHIN_MS,
-      null,
-    );
+    const answer = await within(callFrame(action, frameId, "getStatus").catch(ignore), PACE_MS, null);
     return answer ? [{ frameId, ...answer }] : [];
   });
   return (await Promise.all(answers)).flat();
@@ -200,8 +258,11 @@ function untilAnyFrameLeaves(action, mark) {
  * @param {number} frameId
  */
 function untilFrameLeaves(action, mark, frameId) {
-  const { documents } = action.state;
-  const hasLeft = () => documents.loadingSince(frameId) > mark.serial || documents.isNewSince(frameId, mark);
+  const { documents, navigation, downloads } = action.state;
+  const hasLeft = () =>
+    frameId === 0
+      ? navigation.startedSince(mark) || downloads.since(mark).length
+      : documents.loadingSince(frameId) > mark.serial || documents.isNewSince(frameId, mark);
   return waitFor(action, hasLeft, now() + NAVIGATION_HEARD_WITHIN_MS);
 }
 
@@ -210,8 +271,7 @@ function untilFrameLeaves(action, mark, frameId) {
  * @param {Mark} mark
  */
 async function requireNewTab(action, mark) {
-  if (await waitFor(action, () => action.state.popups.since(mark).length, now() + POPUP_OPENS_WITHIN_MS))
-    return;
+  if (await waitFor(action, () => action.state.popups.since(mark).length, now() + RESPONSE_MS)) return;
   throw new Failure(
     "unsupported",
     "Nothing was opened or sent: the page needs a new tab that the pop-up blocker allows only after real input.",
@@ -225,5 +285,5 @@ function untilUnderWay(tabId) {
   const isThere = () => state?.navigation.phase === "loaded" && state.navigation.startedSince(BEGINNING);
   return state
     ?.until(() => state.navigation.startedSince(BEGINNING), NAVIGATION_HEARD_WITHIN_MS)
-    .then((goes) => goes && state.until(() => state.dialogs.open || isThere(), POPUP_LOADS_WITHIN_MS));
+    .then((goes) => goes && state.until(() => state.dialogs.open || isThere(), STARTUP_MS));
 }

@@ -22,7 +22,6 @@ import { onStateChange, stateChanged } from "../base/state-changes.js";
 import { endGeneration, forgetFrame } from "../tab/generations.js";
 import { noteCommit, noteError, noteLoss, noteProgress, noteStart } from "../tab/navigation-events.js";
 import { tabStates, untrack } from "../tab/registry.js";
-import { broadcast } from "./call-frame.js";
 import { injectEarly } from "./inject.js";
 
 /** @import { Step } from "../tab/navigation-events.js" */
@@ -50,14 +49,8 @@ function committed(step, state) {
   const grant = holdings.has(tabId) && grantOn(tabId);
   if (!grant) return;
   updateGuard();
-  if (
-    tabStates.has(tabId) &&
-    grant.isConnected &&
-    !isPaused() &&
-    url.startsWith("http") &&
-    isAllowed(grant, url)
-  )
-    injectEarly(tabId);
+  if (state && grant.isConnected && !isPaused() && url.startsWith("http") && isAllowed(grant, url))
+    injectEarly(state);
 }
 
 /**
@@ -79,7 +72,7 @@ function noteDiscard(tabId) {
 
 /** @param {number} tabId */
 function letGo(tabId) {
-  if (tabStates.has(tabId)) broadcast(tabId, "stopWatching");
+  if (tabStates.has(tabId)) chrome.tabs.sendMessage(tabId, { steps: [["stopWatching"]] }).catch(ignore);
   untrack(tabId);
   forgetReader(tabId);
   withdrawQuestions(tabId);

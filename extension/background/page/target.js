@@ -2,7 +2,7 @@
 
 import { Failure } from "../../shared/failure.js";
 import { parseLocator } from "../../shared/locator.js";
-import { LONGEST_RETRY_STEP_MS, READY_WITHIN_MS, RETRY_STEP_MS } from "../../shared/timings.js";
+import { BURST_MS, CONDITION_CHECK_EVERY_MS, READY_WITHIN_MS } from "../../shared/timings.js";
 import { now, sleep } from "../base/waiting.js";
 import { frameInSlot, parseRef, slotOf } from "../tab/generations.js";
 import { callFrame, unlessFrameLost } from "./call-frame.js";
@@ -10,28 +10,34 @@ import { frameReceiving, framesOf, requireAsked, toTopFrame } from "./frames.js"
 import { fromFrame } from "./text.js";
 
 /** @import { Action } from "../action/action.js" */
+/** @import { Answer } from "./call-frame.js" */
 
 /**
  * @typedef {{frameId: number, ref: number, words?: string}} Target `words` of a text locator are what to aim at.
  */
 
 /**
- * Repeats an attempt while it fails for a reason that may pass.
+ * Gives an attempt the time that a target may take to become ready. The page waits for an element that it has found.
+ * The attempt is repeated for what no one document can wait for, such as a locator that may match in any frame.
  * @template T
  * @param {Action} action
  * @param {(tries: number) => Promise<T>} attempt
+ * @param {number} [longestWait] In the page, for one attempt.
  */
-export async function retrying(action, attempt) {
-  const end = now() + READY_WITHIN_MS;
+export async function retrying(action, attempt, longestWait = READY_WITHIN_MS) {
+  const [end, outer] = [now() + READY_WITHIN_MS, action.readyBy];
   for (let tries = 0; ; tries++) {
     // An attempt that was held up tells of how things stood when it began.
     const isLast = now() > end;
+    action.readyBy = Math.min(end, now() + longestWait);
     try {
       return await attempt(tries);
     } catch (error) {
       if (!(error instanceof Failure && error.transient) || isLast) throw error;
+    } finally {
+      action.readyBy = outer;
     }
-    await sleep(Math.min(RETRY_STEP_MS * (tries + 1), LONGEST_RETRY_STEP_MS));
+    await sleep(CONDITION_CHECK_EVERY_MS);
     action.signal.throwIfAborted();
   }
 }
@@ -126,7 +132,11 @@ function unlessPageChanging(error) {
  * @param {(target: Target) => Promise<T>} use
  */
 export function withTarget(action, text, use) {
-  return retrying(action, async (tries) => {
+  /** @param {number} tries */
+  const attempt = async (tries) => {
+    // Until input has been given, a locator may be found again in the frame's next document.
+    for (const [frameId, { signal }] of action.armed)
+      if (signal.aborted && !action.acted) action.armed.delete(frameId);
     const target = await targetOf(action, text, tries);
     try {
       return await use(target);
@@ -136,7 +146,9 @@ export function withTarget(action, text, use) {
         error.transient = true;
       throw error;
     }
-  });
+  };
+  // A locator may come to mean another element while the page waits for this one.
+  return retrying(action, attempt, parseRef(text) ? undefined : BURST_MS);
 }
 
 /**
@@ -148,11 +160,21 @@ export function withTarget(action, text, use) {
  * @returns {Promise<{frameId: number, ref?: number, point: Point, local: Point, ancestors: number[]}>}
  */
 export async function aimAt(action, { frameId, ref, words }, needs) {
-  const { width, name, isOverFrame, ...aimed } = await callFrame(action, frameId, "aim", {
-    ref,
-    words,
-    ...needs,
-  });
+  return placeInTab(
+    action,
+    { frameId, ref },
+    await callFrame(action, frameId, "aim", { ref, words, ...needs }),
+  );
+}
+
+/**
+ * The rest of `aimAt`, once the target's frame has answered.
+ * @param {Action} action
+ * @param {Target} target
+ * @param {Answer<"aim">} aimed
+ * @returns {ReturnType<typeof aimAt>}
+ */
+export async function placeInTab(action, { frameId, ref }, { width, name, isOverFrame, ...aimed }) {
   const local = /** @type {Point} */ (aimed.point);
   action.target ||= name;
   const { points, ancestors } = await toTopFrame(

@@ -11,13 +11,14 @@ import { frameInSlot, placeOf } from "../tab/generations.js";
 import { callFrameAll } from "./call-frame.js";
 import { frameBehind } from "./frames.js";
 
-/** @import { Step } from "./call-frame.js" */
+/** @import { Answer, Step } from "./call-frame.js" */
 /** @import { Action } from "../action/action.js" */
 
 /**
  * @typedef {"snapshot" | "interactive" | "markdown"} Style How the frames met on the way are told.
  * @typedef {Extract<Step, ["openSnapshot" | "openMarkdown" | "openChanges", ...any[]]>} Opener An operation that opens a stream.
- * @typedef {{frameId: number, stream?: number, index: number, offset: number, indent: number, open?: Opener}} Place
+ * @typedef {{frameId: number, stream?: number, index: number, offset: number, indent: number, open?: Opener,
+ *   sent?: Answer<"readStream">}} Place `sent` is what the page has already read there, unasked.
  */
 
 /** @type {Record<Style, Opener>} */
@@ -42,6 +43,14 @@ export function startOf(frameId, source, indent = 0) {
     indent,
     ...(typeof source === "number" ? { stream: source } : { open: source }),
   };
+}
+
+/**
+ * The bytes that lines may take. The gateway's boundary counts too, and the last line needs no line break.
+ * @param {number} maxBytes
+ */
+export function roomIn(maxBytes) {
+  return Math.max(maxBytes - LIMITS.BOUNDARY_BYTES, 41);
 }
 
 /**
@@ -73,7 +82,8 @@ async function openStream(action, frameId, opener) {
  * @param {number} bytes
  * @param {boolean} first
  */
-async function readAt(action, { frameId, open, ...position }, bytes, first) {
+async function readAt(action, { frameId, open, sent, ...position }, bytes, first) {
+  if (sent) return { frameFacts: undefined, read: sent };
   const reading = { ...position, bytes, first };
   if (open) {
     const [, frameFacts, read] = await callFrameAll(
@@ -99,8 +109,7 @@ export async function readText(action, start, { maxBytes, style = "snapshot" }) 
   const places = [...start];
   /** @type {string[]} */
   const lines = [];
-  // The gateway wraps the text in its boundary, which counts too. The last line needs no line break.
-  let left = Math.max(maxBytes - LIMITS.BOUNDARY_BYTES, 41);
+  let left = roomIn(maxBytes);
   let facts;
   let partial = false;
   for (let place; (place = places.shift());) {
@@ -109,7 +118,8 @@ export async function readText(action, start, { maxBytes, style = "snapshot" }) 
     for (const line of read.lines) lines.push(line);
     left = read.left;
     partial ||= read.partial;
-    if (read.next) places.unshift({ ...place, ...read.next, stream: read.stream, open: undefined });
+    if (read.next)
+      places.unshift({ ...place, ...read.next, stream: read.stream, open: undefined, sent: undefined });
     if (read.full) break;
     if (!read.frame) continue;
     const indent = place.indent + read.frame.depth;

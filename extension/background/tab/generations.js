@@ -79,6 +79,11 @@ export async function placeOf(tabId, frameId) {
   return { gen, slot: slots.indexOf(frameId) };
 }
 
+/** @param {number} tabId */
+export function hasGeneration(tabId) {
+  return generations.has(tabId);
+}
+
 /**
  * The frames that the current generation has touched.
  * @param {number} tabId

@@ -33,4 +33,5 @@ export function untrack(tabId) {
   const state = states.get(tabId);
   states.delete(tabId);
   state?.timeline.close();
+  state?.documents.clear();
 }

@@ -157,10 +157,12 @@ export class RequestLog {
     const recent = this.#entries.filter(
       (entry) => entry.serial > serial && AWAITED_TYPES.some((type) => type === entry.type),
     );
-    const endpoints = recent.map(endpointOf);
-    return recent.filter(({ endless }, at) => {
-      const repeats = endpoints.filter((each) => each === endpoints[at]).length;
-      return !endless && !this.#polled.has(endpoints[at]) && repeats < 3;
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    for (const endpoint of recent.map(endpointOf)) counts.set(endpoint, (counts.get(endpoint) ?? 0) + 1);
+    return recent.filter((entry) => {
+      const endpoint = endpointOf(entry);
+      return !entry.endless && !this.#polled.has(endpoint) && (counts.get(endpoint) ?? 0) < 3;
     });
   }
 }

@@ -21,7 +21,6 @@ const MOST_BLOCKED = 20;
 export class TabState {
   /** @readonly */ timeline = new Timeline();
   /** @readonly */ navigation = new Navigation(this.timeline);
-  /** @readonly */ documents = new Documents(this.timeline);
   /** @readonly */ requests = new RequestLog(this.timeline);
   /** @readonly */ dialogs = new Dialogs(this.timeline);
   /** @readonly */ console = new ConsoleLog(this.timeline);
@@ -42,6 +41,8 @@ export class TabState {
   constructor(tabId) {
     /** @readonly */
     this.tabId = tabId;
+    /** @readonly */
+    this.documents = new Documents(tabId, this.timeline);
   }
 
   /** The agent whose action is going on, or has only just ended. */

@@ -1,5 +1,5 @@
 import { Failure } from "../../shared/failure.js";
-import { LONGEST_SCRIPT_MS, NEXT_PAGE_WITHIN_MS } from "../../shared/timings.js";
+import { LONGEST_SCRIPT_MS, STARTUP_MS } from "../../shared/timings.js";
 import { badParams, DialogOpen, PageGone, PageLost } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { pageString } from "../base/text.js";
@@ -34,8 +34,7 @@ export async function evaluate(action, { fn, args = [], world = "MAIN" }) {
     if (error instanceof NotInjectable) await checkForCrash(state);
     if (state.navigation.loss) throw new PageLost(state.navigation.loss);
     // So that the agent's next look is at the page that the script went to.
-    if (state.navigation.startedSince(mark))
-      await state.until(() => !isLoading(state, mark), NEXT_PAGE_WITHIN_MS);
+    if (state.navigation.startedSince(mark)) await state.until(() => !isLoading(state, mark), STARTUP_MS);
     throw error instanceof PageGone ? scriptInterrupted() : error;
   } finally {
     action.settle();

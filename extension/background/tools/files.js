@@ -30,7 +30,6 @@ export function upload(action, args) {
   const give = (mark) =>
     withTarget(action, args.ref, async (target) => {
       const { frameId, ref } = target;
-      action.armed.add(frameId);
       action.synthetic = true;
       for (const way of await callFrame(action, frameId, "uploadWays", { ref })) {
         if (way === "chooser") await clickOn(action, target).then(() => settle(action, mark));

@@ -68,7 +68,6 @@ async function replaceInEditor(action, field) {
  * @returns {Promise<Field>}
  */
 async function prepare(action, { frameId, ref }, value) {
-  action.armed.add(frameId);
   const plan = await action
     .give(frameId, () => callFrame(action, frameId, "prepareFill", { ref, value }))
     .catch((error) => {

@@ -48,7 +48,6 @@ async function focusOn(action, text, toEnd) {
   };
   if (text === undefined) return followFocus();
   return withTarget(action, text, async ({ frameId, ref }) => {
-    action.armed.add(frameId);
     const { name, needsEndKey, isInFrame } = await callFrame(action, frameId, "focusForKeys", { ref, toEnd });
     action.target = name;
     if (isInFrame) return followFocus();

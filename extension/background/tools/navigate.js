@@ -99,7 +99,7 @@ export async function navigate(action, args) {
       blocked?.from === pageString(action.tab.url ?? "", 500);
     if (blocked && (!navigation.committedSince(mark) || isTurnedBack))
       throw urlRefused("That led to a URL that is not allowed, so the tab stays where it was.");
-    if (isComplete && wanted === "load") busy = await settle(action, mark);
+    if (isComplete && wanted === "load") busy = await settle(action, mark, action.settling);
     if (navigation.arrivedSince(mark) && !navigation.committedSince(mark)) {
       endGeneration(action.tabId);
       navigation.setSeen(false);

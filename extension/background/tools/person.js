@@ -33,7 +33,6 @@ export async function answerDialog(action, args) {
     );
   }
   const give = async () => {
-    action.armed.add(0);
     await action.give(null, () =>
       platform.answerDialog(tabId, { accept: args.accept, text: args.text ?? dialog.defaultText }),
     );

@@ -45,7 +45,7 @@ export function click(action, args) {
     const give = () =>
       withTarget(action, ref, async (target) => {
         await vetPaste(target);
-        await clickOn(action, target, how);
+        await clickOn(action, target, { ...how, isLast: true });
       });
     return act(action, args, { give, check });
   }

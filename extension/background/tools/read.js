@@ -1,6 +1,6 @@
 import { Pattern } from "../../shared/pattern.js";
 import { LIMITS } from "../../shared/protocol.js";
-import { NEXT_PAGE_WITHIN_MS } from "../../shared/timings.js";
+import { STARTUP_MS } from "../../shared/timings.js";
 import { badParams, PageGone } from "../base/errors.js";
 import { now } from "../base/waiting.js";
 import { tabFacts } from "../page/act.js";
@@ -58,7 +58,7 @@ async function readPage(
           partial: undefined,
         };
       if (!(error instanceof PageGone) || cursor !== undefined || ref !== undefined || tries > 2) throw error;
-      await waitFor(action, () => action.state.navigation.isParsed, now() + NEXT_PAGE_WITHIN_MS);
+      await waitFor(action, () => action.state.navigation.isParsed, now() + STARTUP_MS);
     }
   }
 }

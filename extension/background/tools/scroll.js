@@ -22,7 +22,6 @@ export function scroll(action, args) {
    */
   const turn = async ({ frameId, ref, point }) => {
     await action.permit(frameId);
-    action.armed.add(frameId);
     const wheel = { ref, point, direction, amount };
     const [, , first] = await callFrameAll(
       action,

@@ -45,7 +45,6 @@ export function selectText(action, args) {
       );
     let at = (occurrence ?? 1) - 1;
     const { frameId, ref } = places[counts.findIndex((count) => at < count || ((at -= count), false))];
-    action.armed.add(frameId);
     action.synthetic = true;
     await action.give(frameId, () => callFrame(action, frameId, "selectWords", { text, ref, at }));
   };

@@ -4,7 +4,7 @@ import { LIMITS } from "../../shared/protocol.js";
 import { LONGEST_TABLE_READING_MS, REPLY_MARGIN_MS } from "../../shared/timings.js";
 import { badParams } from "../base/errors.js";
 import { now } from "../base/waiting.js";
-import { callFrame, broadcast } from "../page/call-frame.js";
+import { callFrame } from "../page/call-frame.js";
 import { framesOf } from "../page/frames.js";
 import { withTarget } from "../page/target.js";
 import { fromFrame } from "../page/text.js";
@@ -62,7 +62,7 @@ export async function table(action, { maxBytes = LIMITS.DEFAULT_TEXT_BYTES, ...a
   const ms = Math.min(LONGEST_TABLE_READING_MS, action.deadline - now() - 2 * REPLY_MARGIN_MS);
   const reading = callFrame(action, frameId, "readTable", { id, from, bytes: maxBytes - ENVELOPE_BYTES, ms });
   const { next, ...read } = await reading.catch((error) => {
-    broadcast(action.tabId, "stopTable", frameId);
+    action.state.documents.in(frameId).post({ steps: [["stopTable"]] });
     throw error;
   });
   const { gen, slot } = await placeOf(action.tabId, frameId);

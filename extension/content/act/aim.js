@@ -1,7 +1,7 @@
-/** Whether a target can be used now, and where to point at it. The background repeats a failed attempt. */
+/** Whether a target can be used now, and where to point at it. */
 
 import { Failure } from "../../shared/failure.js";
-import { INPUT_ARRIVES_WITHIN_MS } from "../../shared/timings.js";
+import { CONDITION_CHECK_EVERY_MS, INPUT_ARRIVES_WITHIN_MS } from "../../shared/timings.js";
 import { contentName } from "../aria/names.js";
 import { roleOf } from "../aria/roles.js";
 import { markupHint } from "../aria/states.js";
@@ -11,11 +11,34 @@ import { ancestorsOf, encloses, focusedElement, isFrame, isTextField, parentOf }
 import { actionFailed, notReady } from "../dom/failure.js";
 import { flushMutations, mutated } from "../dom/mutations.js";
 import { clip } from "../dom/strings.js";
-import { catchUpOnFrames, endingAnimations, nextFrame } from "../dom/timing.js";
+import { catchUpOnFrames, endingAnimations, nextFrame, pause } from "../dom/timing.js";
 import { isFloating } from "../dom/visibility.js";
 import { rectsOfWords } from "../dom/words.js";
 import { itemFor, showItem, targetName, unchangedElementOf } from "../see/refs.js";
 import { openPointOn, pointsOn, reaches, requireUsable } from "../see/surfaces.js";
+
+/** @import { Context } from "../input/action.js" */
+
+/**
+ * Makes an operation wait for its target: it is tried again while it fails for a reason that may pass.
+ * @template A, T
+ * @param {(args: A) => Promise<T>} operation It must change nothing before it fails in that way.
+ * @returns {(args: A, context: Context) => Promise<T>}
+ */
+export function whenReady(operation) {
+  return async (args, { signal, readyBy, beforeReading }) => {
+    for (;;) {
+      try {
+        return await operation(args);
+      } catch (error) {
+        if (!(error instanceof Failure && error.transient) || performance.now() >= readyBy) throw error;
+      }
+      await pause(CONDITION_CHECK_EVERY_MS);
+      await beforeReading();
+      signal.throwIfAborted();
+    }
+  };
+}
 
 /**
  * @param {HTMLElement | null} hit

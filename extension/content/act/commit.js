@@ -1,11 +1,9 @@
 /** Tells the page that a filled value is final. */
 
-import { activity } from "../dom/activity.js";
-import { flushMutations } from "../dom/mutations.js";
-import { nextFrame, nextTask } from "../dom/timing.js";
+import { nextTask } from "../dom/timing.js";
 import { forgetTyping } from "../input/editing.js";
 import { asInput, fireChange } from "../input/events.js";
-import { gesture } from "../input/gesture.js";
+import { currentInput } from "../input/action.js";
 import { releaseKey } from "../input/release.js";
 
 /**
@@ -13,9 +11,10 @@ import { releaseKey } from "../input/release.js";
  * suggestions and Enter, so it says `change` itself.
  */
 export async function commitFill() {
-  const field = gesture?.uncommitted;
-  if (!gesture || !field) return;
-  gesture.uncommitted = null;
+  const input = currentInput();
+  const field = input?.uncommitted;
+  if (!input || !field) return;
+  input.uncommitted = null;
   forgetTyping();
   if (!field.isConnected) return;
   const { value } = /** @type {HTMLInputElement} */ (field);
@@ -45,19 +44,18 @@ export function commitLater() {
  * @param {HTMLElement} field
  */
 export function commitOnInput(field) {
-  const current = gesture;
+  const current = currentInput();
   if (!current) return;
   current.uncommitted = field;
   isTyped = false;
   const commit = async () => {
     await nextTask();
-    if (current !== gesture || !current.uncommitted || isTyped) return;
+    if (current.signal.aborted || !current.uncommitted || isTyped) return;
     await commitFill();
-    flushMutations();
-    current.headStart = { changes: activity.count, frame: nextFrame() };
+    current.startSettling();
   };
   addEventListener("input", (event) => event.isTrusted && commit(), {
     capture: true,
-    signal: current.listening.signal,
+    signal: current.signal,
   });
 }

@@ -8,7 +8,7 @@ import { mutated } from "../dom/mutations.js";
 import { nextFrame, pause } from "../dom/timing.js";
 import { fireDrag } from "../input/data-events.js";
 import { asInput, setValue } from "../input/events.js";
-import { gesture } from "../input/gesture.js";
+import { currentInput } from "../input/action.js";
 import { endCapture, movePointer, pressPointer, releasePointer } from "../input/pointer.js";
 import { selectOnMove } from "../input/selecting.js";
 import { nextDragPoint } from "./drop-place.js";
@@ -22,10 +22,10 @@ import { nextDragPoint } from "./drop-place.js";
  */
 async function* travel(path, onward) {
   let end = path[path.length - 1];
-  const own = gesture;
+  const input = currentInput();
   for (const point of path) {
     await nextFrame();
-    if (gesture !== own) throw actionFailed("The drag was given up.", "Look at the page.");
+    if (input?.signal.aborted) throw actionFailed("The drag was given up.", "Look at the page.");
     yield point;
   }
   for (const leg of onward) yield (end = (await nextDragPoint(leg)) ?? end);
@@ -42,7 +42,8 @@ export async function syntheticDrag({ path: [start, ...rest], onward }) {
   const held = { button: 0, buttons: 1, detail: 1 };
   await asInput(() => movePointer(start));
   const down = await asInput(() => pressPointer(start, held));
-  if (gesture) gesture.verdict = "hit";
+  const input = currentInput();
+  if (input) input.verdict = "hit";
   await nextFrame();
   await asInput(() => movePointer(rest[0], held));
   const source = down.prevented ? null : ancestorsOf(down.target).find((element) => element.draggable);
@@ -104,7 +105,7 @@ function slideTo(slider, point) {
 
 /** A page that moves things while they are dragged needs no drop. */
 export function verifyDrop() {
-  if (gesture?.drag !== "refused" || mutated.added.size || mutated.removed.size) return;
+  if (currentInput()?.drag !== "refused" || mutated.added.size || mutated.removed.size) return;
   throw actionFailed(
     "It was dragged, but nothing there took the drop.",
     "Give the ref of the drop zone itself.",

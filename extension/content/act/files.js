@@ -9,7 +9,8 @@ import { probeEventType, sendProbeEvent } from "../dom/probe.js";
 import { nextFrame } from "../dom/timing.js";
 import { fireDrag } from "../input/data-events.js";
 import { asInput, fireChange } from "../input/events.js";
-import { armInput, gesture } from "../input/gesture.js";
+import { currentInput } from "../input/action.js";
+import { armInput } from "../input/arm.js";
 import { elementOf, unchangedElementOf } from "../see/refs.js";
 import { openPointOn } from "../see/surfaces.js";
 import { requireUncovered } from "./aim.js";
@@ -62,7 +63,7 @@ export function uploadWays({ ref }) {
  * @returns {Promise<boolean>} False if there is no input to take them.
  */
 export async function setFiles({ ref, files, chooser }) {
-  const input = chooser ? gesture?.chooser : fileInputFor(elementOf(ref));
+  const input = chooser ? currentInput()?.chooser : fileInputFor(elementOf(ref));
   if (!input) return false;
   if (input.matches(":disabled"))
     throw actionFailed("The file input is disabled.", "Do what the page needs to enable it, then try again.");

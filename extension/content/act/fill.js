@@ -19,7 +19,7 @@ import { isShown } from "../dom/visibility.js";
 import { caretToEnd, selectAllIn } from "../input/caret.js";
 import { asInput, chooseOptions } from "../input/events.js";
 import { isFocusable, moveFocus } from "../input/focus.js";
-import { armInput } from "../input/gesture.js";
+import { armInput } from "../input/arm.js";
 import { pressAndSet } from "../input/release.js";
 import { itemsMatching } from "../see/locate.js";
 import { elementOf, itemFor, refEntryFor, showElement, targetName, unchangedElementOf } from "../see/refs.js";

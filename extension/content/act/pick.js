@@ -26,7 +26,7 @@ import { refusedValue, textHeldBy } from "./fields.js";
 import { noSuchOption, optionNamed } from "./options.js";
 import { lettersAndDigits } from "./reformat.js";
 import { scrolling } from "./scroll.js";
-import { settle } from "./settle.js";
+import { untilIdle } from "./settle.js";
 
 /** @import { Item } from "../aria/states.js" */
 
@@ -183,7 +183,7 @@ export async function keepsText({ ref, value }) {
   const field = generation.byNumber.get(ref)?.element;
   if (!field?.isConnected || textHeldBy(field) !== value) return true;
   await asInput(() => moveFocus(null));
-  await settle({});
+  await untilIdle({});
   const isKept = textHeldBy(field) === value;
   if (isKept) await asInput(() => moveFocus(field));
   return isKept;

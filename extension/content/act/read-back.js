@@ -8,7 +8,7 @@ import { mutated } from "../dom/mutations.js";
 import { isSecret } from "../dom/secret-fields.js";
 import { clip } from "../dom/strings.js";
 import { selectedText } from "../dom/words.js";
-import { gesture } from "../input/gesture.js";
+import { currentInput } from "../input/action.js";
 import { elementOf, showElement } from "../see/refs.js";
 import { isProxyInput } from "../see/surfaces.js";
 import { editorHolds, hasOtherSpacing } from "./editor.js";
@@ -76,8 +76,8 @@ export function verifyFill({ ref, kind, value }) {
  */
 export function verifyTyping({ text }) {
   const field = focusedElement();
-  const stayed =
-    field !== null && gesture !== null && gesture.focus !== null && encloses(gesture.focus, field);
+  const armed = currentInput()?.focus;
+  const stayed = field && armed && encloses(armed, field);
   if (!stayed || isProxyInput(field) || /[\r\n\t]/.test(text) || !lettersAndDigits(text)) return;
   const held = textHeldBy(field);
   const mayHaveRetyped =

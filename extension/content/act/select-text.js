@@ -8,7 +8,7 @@ import { nextFrame } from "../dom/timing.js";
 import { findWords, selectedText } from "../dom/words.js";
 import { asInput } from "../input/events.js";
 import { moveFocus } from "../input/focus.js";
-import { armInput } from "../input/gesture.js";
+import { armInput } from "../input/arm.js";
 import { movePointer, pressPointer, releasePointer } from "../input/pointer.js";
 import { unchangedElementOf } from "../see/refs.js";
 import { isProxyInput, surfacesOf } from "../see/surfaces.js";

@@ -1,87 +1,106 @@
-/** Waits for what input set off inside the page. The background waits for requests and navigations. */
+/** Waits until the work that an action started has ended, and reports on the action. */
 
-import { LONGEST_REDRAWING_MS, LONGEST_SETTLING_MS } from "../../shared/timings.js";
+import { BURST_MS, LONGEST_SETTLING_MS, QUIET_MS } from "../../shared/timings.js";
 import { activity } from "../dom/activity.js";
 import { flushMutations } from "../dom/mutations.js";
-import { endingAnimations, nextFrame } from "../dom/timing.js";
-import { gesture } from "../input/gesture.js";
+import { nextFrame } from "../dom/timing.js";
+import { currentAction, currentInput } from "../input/action.js";
 import { requireSecretsKept } from "../input/secrets.js";
 import { generation } from "../see/refs.js";
-import { isCompiling } from "./code.js";
+import { pageFacts } from "../see/snapshot.js";
+import { readStream } from "../see/streams.js";
 import { commitFill } from "./commit.js";
 import { textHeldBy } from "./fields.js";
-import { afterInput, afterLoading } from "./waiting-for.js";
-import { dropTicksOfIdleAction, watch } from "./watch.js";
+import { dropTicksOfIdleAction, openActionChanges } from "./observe.js";
+import { isCompiling, pendingAfterInput, pendingAfterLoading } from "./pending.js";
 
-/** @import { Code } from "./code.js" */
-
-const ONLY_DECORATES =
-  /color|shadow|outline|border|background|fill|stroke|filter|decoration|offset|easing|composite/i;
-
-/** @param {Set<Animation>} earlier */
-function isTransitioning(earlier) {
-  return endingAnimations().some((animation) => {
-    if (earlier.has(animation)) return false;
-    const effect = /** @type {KeyframeEffect} */ (animation.effect);
-    if (effect.target && isRipple(effect.target)) return false;
-    return effect
-      .getKeyframes()
-      .some((frame) => Object.keys(frame).some((property) => !ONLY_DECORATES.test(property)));
-  });
-}
+/** @import { Context } from "../input/action.js" */
 
 /**
- * Nothing to read and nothing to hit.
- * @param {Element} element
+ * @typedef {object} SettleArgs
+ * @property {boolean} [loaded] There was no input: the page has just arrived.
+ * @property {number} [ms] The longest wait.
+ * @property {{ref: number, value: string}} [filled] A field to read back.
+ * @property {number} [changeBytes] With this budget, the report holds the changes if nothing is left to wait for.
  */
-function isRipple(element) {
-  return !element.hasChildNodes() && getComputedStyle(element).pointerEvents === "none";
-}
-
-let latestWait = 0;
 
 /**
- * Resolves after the first frame in which nothing that the input started is still going on.
- * @param {{loaded?: boolean, filled?: {ref: number, value: string}, code?: Code}} args `loaded`: there was no
- *   input; the page has just arrived. `filled`: a field to read back, which saves a message if it holds its value.
+ * Resolves after the first drawn frame in which no work is awaited, or when the time is up.
+ * @param {SettleArgs} args
+ * @param {Context} [context]
  */
-export async function settle({ loaded, filled, code }) {
-  const [wait, own] = [++latestWait, gesture];
-  await commitFill();
-  while (code && isCompiling(code)) await nextFrame();
-  const start = performance.now();
-  const earlier = gesture?.animations ?? new Set();
-  let busy;
-  let isOverdue;
-  for (;;) {
-    const { changes: before, frame } = gesture?.headStart ?? { changes: activity.count, frame: nextFrame() };
-    if (gesture) gesture.headStart = null;
+export async function untilIdle({ loaded, ms = LONGEST_SETTLING_MS }, context) {
+  const [action, input] = [currentAction(), currentInput()];
+  const end = performance.now() + ms;
+  let since = performance.now();
+  for (let frames = 1, ended = context?.network?.ended; ; frames++) {
+    const { changes, frame } = input?.headStart ?? { changes: activity.count, frame: nextFrame() };
+    if (input) input.headStart = null;
     await frame;
-    // A cancel or a dialog has cut this wait short. What follows is for the next one to hear.
-    if (wait !== latestWait || (own && gesture !== own)) return null;
+    context?.signal.throwIfAborted();
     flushMutations();
-    const waited = performance.now() - start;
+    const network = context?.network;
+    // A response or a script that has just come gets a frame of its own to be drawn in.
+    const isFresh = network !== undefined && (network.ended !== ended || isCompiling(network));
+    ended = network?.ended;
+    if (isFresh) since = performance.now();
+    const waited = performance.now() - since;
+    const pending = isFresh ? "awaited" : (loaded ? pendingAfterLoading : pendingAfterInput)(waited, network);
+    const hasChanged = activity.count !== changes;
+    if (!hasChanged) activity.settled = activity.count;
+    if (network?.isNavigating || (pending === "awaited" && performance.now() > end)) return pending;
     const isRedrawing =
-      activity.count !== before &&
-      (loaded ? waited < 100 : !watch.wasChanging && waited < LONGEST_REDRAWING_MS);
-    const verdict = loaded ? afterLoading(waited) : afterInput(waited);
-    const waits = verdict.waits || (!loaded && isTransitioning(earlier));
-    if (activity.count === before) activity.settled = activity.count;
-    busy = waits || verdict.busy;
-    if (waits ? waited > LONGEST_SETTLING_MS : !isRedrawing) {
-      isOverdue = waits;
-      break;
-    }
+      hasChanged && (loaded ? waited < BURST_MS : !action?.wasChanging && waited < QUIET_MS);
+    // Only the background sees an `import()`, and its word can take longer than the rest of a frame.
+    const mayHaveMissed = frames === 1 && action?.hasEffect === false;
+    if (pending !== "awaited" && !isRedrawing && !mayHaveMissed) return pending;
   }
+}
+
+/**
+ * @param {SettleArgs} args
+ * @param {Context} context
+ */
+export async function settle(args, context) {
+  const { loaded, filled, changeBytes } = args;
+  const [action, input] = [currentAction(), currentInput()];
+  await commitFill();
+  const pending = await untilIdle(args, context);
+  const { network } = context;
   requireSecretsKept();
-  await Promise.allSettled(gesture?.transfers.splice(0) ?? []);
-  const leaving = gesture?.leaving ?? false;
-  if (gesture) gesture.leaving = false;
+  await Promise.allSettled(action?.transfers.splice(0) ?? []);
+  if (loaded || changeBytes) await context.beforeReading();
+  context.signal.throwIfAborted();
   const field = filled && generation.byNumber.get(filled.ref)?.element;
-  const holds = field?.isConnected ? textHeldBy(field) === filled?.value : false;
-  const { hasEffect, aimedElsewhere } = watch;
-  watch.aimedElsewhere = null;
+  const report = {
+    pending,
+    network,
+    hasEffect: action?.hasEffect ?? true,
+    holds: field?.isConnected ? textHeldBy(field) === filled?.value : false,
+    leaving: input?.leaving ?? false,
+    loadsFrame: action?.aimedElsewhere?.defaultPrevented === false,
+    needsPopup: input?.needsPopup ?? false,
+    facts: loaded || changeBytes ? pageFacts() : undefined,
+  };
+  if (input) input.leaving = false;
+  if (action) action.aimedElsewhere = null;
   dropTicksOfIdleAction();
-  const loadsFrame = aimedElsewhere?.defaultPrevented === false;
-  return { leaving, loadsFrame, busy, isOverdue, hasEffect, holds, needsPopup: gesture?.needsPopup };
+  const goesOn = report.leaving || report.loadsFrame || report.needsPopup || network?.isNavigating;
+  if (!changeBytes || pending !== "none" || goesOn || (filled && !report.holds))
+    return { ...report, changes: undefined };
+  const start = { stream: openActionChanges(), index: 0, offset: 0, indent: 0 };
+  return { ...report, changes: readStream({ ...start, bytes: changeBytes, first: true }) };
+}
+
+/**
+ * Waits for the click that has been armed, and says where it landed.
+ * @param {{settling?: SettleArgs}} args With `settling`, a click that hit is also settled.
+ * @param {Context} context
+ */
+export async function reportClick({ settling }, context) {
+  const input = currentInput();
+  await input?.finished;
+  if (!input || input.signal.aborted) return { verdict: null, report: null };
+  const { verdict } = input;
+  return { verdict, report: settling && verdict === "hit" ? await settle(settling, context) : null };
 }

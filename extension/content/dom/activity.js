@@ -1,13 +1,16 @@
 /** Counts changes to the page, so that caches and waits can tell whether anything has happened. */
 
-import { STILL_CHANGING_WITHIN_MS } from "../../shared/timings.js";
+import { BURST_MS } from "../../shared/timings.js";
 
 export function isChanging() {
-  return performance.now() - activity.at < STILL_CHANGING_WITHIN_MS && activity.count !== activity.settled;
+  return performance.now() - activity.at < BURST_MS && activity.count !== activity.settled;
 }
 
-/** `count` grows with every mutation or scroll; `settled` is its value after the last calm frame. */
-export const activity = { count: 0, settled: 0, at: -Infinity };
+/**
+ * `count` grows with every mutation or scroll; `settled` is its value after the last calm frame.
+ * `newsAt` is when the page's words last changed.
+ */
+export const activity = { count: 0, settled: 0, at: -Infinity, newsAt: -Infinity };
 
 export function noteActivity() {
   activity.count++;

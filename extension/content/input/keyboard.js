@@ -2,7 +2,7 @@
 
 import { focusedElement, isInputOf, pageRoot } from "../dom/elements.js";
 import { asInput, modifierFlags } from "./events.js";
-import { gesture } from "./gesture.js";
+import { currentInput } from "./action.js";
 import { keyDefault } from "./key-defaults.js";
 
 /**
@@ -25,9 +25,9 @@ function fireKey(type, { key, code, keyCode }, modifiers) {
 
 /** @param {{keystrokes: {stroke: Keystroke, held: Keystroke[]}[]}} args */
 export async function syntheticKeys({ keystrokes }) {
-  const own = gesture;
+  const input = currentInput();
   for (const { stroke, held } of keystrokes) {
-    if (gesture !== own) return; // The call was given up.
+    if (input?.signal.aborted) return; // The call was given up.
     for (const modifier of held) fireKey("keydown", modifier, modifier.modifiers);
     const proceeds = await asInput(
       () =>

@@ -8,7 +8,7 @@ import { nextFrame, pause } from "../dom/timing.js";
 import { reaches } from "../see/surfaces.js";
 import { asInput, firePointer } from "./events.js";
 import { isFocusable, moveFocus } from "./focus.js";
-import { gesture } from "./gesture.js";
+import { currentInput } from "./action.js";
 import { imitateHover } from "./hover-style.js";
 import { selectOnPress } from "./selecting.js";
 
@@ -97,19 +97,20 @@ export function endCapture() {
 
 /** @param {number} ms */
 async function hold(ms) {
-  const [own, end] = [gesture, performance.now() + ms];
-  while (gesture === own && performance.now() < end)
+  const [input, end] = [currentInput(), performance.now() + ms];
+  while (!input?.signal.aborted && performance.now() < end)
     await pause(Math.min(DRAG_REST_MS, end - performance.now()));
 }
 
 /** @param {{point: Point, button: number, count: number, modifiers: string[], holdMs: number}} args */
 export async function syntheticClick({ point, button, count, modifiers, holdMs }) {
   await asInput(() => movePointer(point, { modifiers }));
-  const aimed = gesture?.target;
+  const input = currentInput();
+  const aimed = input?.target;
   const isHit =
     !isElement(/** @type {Node} */ (aimed)) ||
     reaches(/** @type {HTMLElement} */ (aimed), elementAt(point)) !== "no";
-  if (gesture) gesture.verdict = isHit ? "hit" : "missed";
+  if (input) input.verdict = isHit ? "hit" : "missed";
   for (let detail = 1; isHit && detail <= count; detail++) {
     const state = { button, buttons: [1, 4, 2][button], modifiers, detail };
     if (detail > 1) await hold(BETWEEN_CLICKS_MS).then(nextFrame);

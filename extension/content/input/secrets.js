@@ -5,7 +5,7 @@ import { knownSecrets } from "../../shared/secrets.js";
 import { focusedElement, isElement, isTextField } from "../dom/elements.js";
 import { holdsSecret, isSecretField } from "../dom/secret-fields.js";
 import { noteValue, secretFields } from "../dom/secret-values.js";
-import { gesture } from "./gesture.js";
+import { currentInput } from "./action.js";
 
 /** @import { Span } from "../../shared/secrets.js" */
 
@@ -28,17 +28,18 @@ function fieldOf(event) {
 function hearInput(event) {
   const field = fieldOf(event);
   if (!isTextField(field)) return;
-  if (!gesture && event.isTrusted) agentsFields.delete(field);
+  if (!currentInput() && event.isTrusted) agentsFields.delete(field);
   if (!field.value || !(isSecretField(field) || holdsSecret(field))) return;
   // A password manager's input is trusted too, but is no InputEvent.
-  const source = gesture && event instanceof InputEvent ? "agent" : event.isTrusted ? "person" : "page";
+  const source =
+    currentInput() && event instanceof InputEvent ? "agent" : event.isTrusted ? "person" : "page";
   const letters = field.value.replace(/[^\p{L}\p{N}]/gu, "");
   const draft = drafts.get(field);
-  const goesOn = draft?.during === gesture && letters.startsWith(draft.letters);
+  const goesOn = draft?.during === currentInput() && letters.startsWith(draft.letters);
   drafts.set(field, {
     key: noteValue(field, source, goesOn ? draft.key : undefined),
     letters,
-    during: gesture,
+    during: currentInput(),
   });
 }
 
@@ -87,13 +88,13 @@ function cutsInto(inputType, { start, end }, spans) {
 function refuse(event, message, hint) {
   event.preventDefault();
   event.stopImmediatePropagation();
-  refusal = { during: gesture, message, hint };
+  refusal = { during: currentInput(), message, hint };
 }
 
 /** @param {InputEvent} event */
 function guardEdit(event) {
   const field = fieldOf(event);
-  if (!gesture || !field || (knownSecrets.isEmpty && !isTextField(field))) return;
+  if (!currentInput() || !field || (knownSecrets.isEmpty && !isTextField(field))) return;
   const selection = selectionIn(field);
   if (isTextField(field)) {
     const isAnew =
@@ -115,7 +116,7 @@ function guardEdit(event) {
 /** @param {DragEvent} event */
 function guardDrag(event) {
   const [target] = event.composedPath();
-  if (!gesture || (isElement(target) && target.draggable)) return;
+  if (!currentInput() || (isElement(target) && target.draggable)) return;
   const field = fieldOf(event);
   const holder = isTextField(field) ? field : document.documentElement;
   const { text, start, end } = selectionIn(holder);
@@ -131,14 +132,14 @@ function guardDrag(event) {
  * @param {Event} event
  */
 function guardPaste(event) {
-  if (gesture && isMiddlePressed && event.isTrusted) event.preventDefault();
+  if (currentInput() && isMiddlePressed && event.isTrusted) event.preventDefault();
 }
 
 /** Fails if some of the input under way was held back. */
 export function requireSecretsKept() {
   const last = refusal;
   refusal = null;
-  if (last && last.during === gesture) throw new Failure("permission_denied", last.message, last.hint);
+  if (last && last.during === currentInput()) throw new Failure("permission_denied", last.message, last.hint);
 }
 
 /** @type {AbortController | null} */

@@ -1,24 +1,26 @@
 /**
- * Stands by while input is given: sees that it reaches its target and nothing else, and catches what
+ * Arms a document for input: checks that the input reaches its target and nothing else, and catches what
  * would open the browser's own windows (a file chooser, a download).
  */
 
-import { LONGEST_GESTURE_MS } from "../../shared/timings.js";
 import { CONTROL_ROLES, shownRole } from "../aria/roles.js";
 import { elementAt } from "../dom/boxes.js";
 import { focusedElement, isElement, isInputOf, pageRoot } from "../dom/elements.js";
-import { startFollowingFocus, stopFollowingFocus } from "../dom/focus-events.js";
+import { startFollowingFocus } from "../dom/focus-events.js";
 import { FRAME_SELECTOR } from "../dom/frame-ids.js";
 import { flushMutations, watchedRoots } from "../dom/mutations.js";
 import { notify } from "../dom/notify.js";
 import { onProbeEvent, probeEventType, sendProbeEvent } from "../dom/probe.js";
-import { resourcesHeard } from "../dom/resources.js";
 import { isSecret } from "../dom/secret-fields.js";
 import { clip, quote } from "../dom/strings.js";
+import { nextTask } from "../dom/timing.js";
 import { surveyAround } from "../see/changes.js";
 import { elementOf, showElement } from "../see/refs.js";
 import { reaches } from "../see/surfaces.js";
+import { currentAction, Input, requireAction } from "./action.js";
 import { offerDownload } from "./downloads.js";
+
+/** @import { PageAction } from "./action.js" */
 
 const POINTER_EVENTS = [
   "pointerdown",
@@ -32,41 +34,18 @@ const POINTER_EVENTS = [
 ];
 
 /**
- * @typedef {object} Gesture
- * @property {HTMLElement | "anywhere" | "nowhere"} target Where pointer input may land.
- * @property {"none" | "hit" | "missed"} verdict
- * @property {number} keys How many keys have arrived.
- * @property {boolean} edited Text has arrived.
- * @property {HTMLElement | null} uncommitted The field of a fill that has yet to say `change`.
- * @property {{changes: number, frame: Promise<void>} | null} headStart Settling that began with the input itself.
- * @property {Set<Animation>} animations Those that were already running.
- * @property {HTMLElement | null} focus
- * @property {Set<HTMLElement>} refused Fields that kept a form from being sent.
- * @property {HTMLInputElement | null} chooser The file input whose chooser the page tried to open.
- * @property {"refused" | "dropped" | null} drag How the browser's own drag and drop ended.
- * @property {boolean} prints The page tried to open the print window.
- * @property {boolean} reported Its notes have been given.
- * @property {boolean} leaving The page has begun to navigate.
- * @property {boolean} needsPopup The page posted to, or wrote in, a new tab, which the pop-up blocker may drop.
- * @property {Promise<unknown>[]} transfers Downloads on their way to the background.
- * @property {AbortController} listening
+ * @param {Input} input
+ * @param {Event} event
  */
-
-/** @type {Gesture | null} */
-export let gesture = null;
-
-/** @param {Event} event */
-function guardPointer(event) {
-  if (!gesture || gesture.target === "anywhere" || !event.isTrusted) {
-    if (gesture && event.isTrusted) gesture.verdict = "hit";
-    return;
-  }
-  if (gesture.verdict === "none") {
+function guardPointer(input, event) {
+  const { target } = input;
+  if (input.verdict === "none") {
     const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (event);
-    const isHit = gesture.target !== "nowhere" && reaches(gesture.target, elementAt({ x, y })) !== "no";
-    gesture.verdict = isHit ? "hit" : "missed";
+    const isHit =
+      target === "anywhere" || (target !== "nowhere" && reaches(target, elementAt({ x, y })) !== "no");
+    input.verdict = isHit ? "hit" : "missed";
   }
-  if (gesture.verdict === "hit") return;
+  if (input.verdict === "hit") return;
   event.preventDefault();
   event.stopImmediatePropagation();
 }
@@ -76,16 +55,17 @@ function guardPointer(event) {
  * @param {Event} event
  */
 function catchDefault(event) {
-  if (!gesture || event.defaultPrevented) return;
+  const action = currentAction();
+  if (!action?.input || event.defaultPrevented) return;
   const path = event.composedPath();
   const input = path.find((node) => isInputOf(node, "file"));
   const link = path.find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
   if (input) {
     event.preventDefault();
-    gesture.chooser = input;
+    action.input.chooser = input;
   } else if (link?.href && (link.hasAttribute("download") || /^(blob|data):/.test(link.href))) {
     event.preventDefault();
-    gesture.transfers.push(offerDownload(link.href, link.download));
+    action.transfers.push(offerDownload(link.href, link.download));
   } else if (
     link?.href &&
     (!event.isTrusted || origin === "null") &&
@@ -93,7 +73,7 @@ function catchDefault(event) {
   ) {
     // The pop-up blocker would drop it without a word, and the URL rules miss what a sandboxed frame opens.
     event.preventDefault();
-    gesture.transfers.push(notify({ notice: "open", url: link.href }));
+    action.transfers.push(notify({ notice: "open", url: link.href }));
   }
 }
 
@@ -124,14 +104,15 @@ function namesNewTab(given) {
 function catchSubmit(event) {
   const { target: form, submitter } = /** @type {SubmitEvent} */ (event);
   const isSent = event.isTrusted || event.type === probeEventType("submit");
-  if (!gesture || event.defaultPrevented || !isSent || navigator.userActivation.isActive) return;
+  const action = currentAction();
+  if (!action?.input || event.defaultPrevented || !isSent || navigator.userActivation.isActive) return;
   if (!(form instanceof HTMLFormElement)) return;
   // A field named "action" or "target" hides the form's property of that name.
   const setting = (/** @type {string} */ name) =>
     submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
   const method = setting("method").toLowerCase();
   if (method === "dialog" || !namesNewTab(setting("target"))) return;
-  if (method === "post") return void (gesture.needsPopup = true);
+  if (method === "post") return void (action.input.needsPopup = true);
   event.preventDefault();
   const url = new URL(setting("action") || location.href, document.baseURI);
   const query = new URLSearchParams();
@@ -139,14 +120,15 @@ function catchSubmit(event) {
     query.append(name, typeof value === "string" ? value : value.name),
   );
   url.search = query.toString();
-  gesture.transfers.push(notify({ notice: "open", url: url.href }));
+  action.transfers.push(notify({ notice: "open", url: url.href }));
 }
 
 /**
  * Listens last on every node of the event's path, since any of them may stop it.
+ * @param {Input} input
  * @param {Event} event
  */
-function followToEnd(event) {
+function followToEnd(input, event) {
   const path = event.composedPath();
   const done = new AbortController();
   for (const node of path) {
@@ -157,104 +139,79 @@ function followToEnd(event) {
       (event.type === "submit" ? catchSubmit : catchDefault)(event);
     };
     node.addEventListener(event.type, atEnd, {
-      signal: AbortSignal.any([done.signal, gesture?.listening.signal ?? done.signal]),
+      signal: AbortSignal.any([done.signal, input.signal]),
     });
   }
 }
 
-/** @param {Event & {destination?: {url: string, sameDocument: boolean}}} event */
-function noteLeaving(event) {
-  if (!gesture || event.destination?.sameDocument) return;
+/**
+ * @param {PageAction} action
+ * @param {Input} input
+ * @param {Event & {destination?: {url: string, sameDocument: boolean}}} event
+ */
+function noteLeaving(action, input, event) {
+  if (event.destination?.sameDocument) return;
   if (event.destination?.url.startsWith("blob:") && event.cancelable) {
     event.preventDefault();
-    gesture.transfers.push(offerDownload(event.destination.url, ""));
+    action.transfers.push(offerDownload(event.destination.url, ""));
   } else {
-    gesture.leaving = true;
+    input.leaving = true;
   }
 }
 
-/** @type {Gesture | null} Kept for the report, which a batch makes after its last step. */
-let endedGesture = null;
+/** @type {Input | null} The latest, until its notes have been given. A batch asks for them after its last step. */
+let unreported = null;
 
-/** @param {{ref?: number, pointer?: boolean}} args With `pointer`, a click may land on `ref` alone. */
-export function armInput({ ref, pointer }) {
-  const earlier = gesture;
-  earlier?.listening.abort();
+/**
+ * @param {{ref?: number, pointer?: boolean, clicks?: number}} args With `pointer`, a click may land on `ref` alone.
+ *   The input is finished once `clicks` real clicks have arrived.
+ */
+export function armInput({ ref, pointer = false, clicks = Infinity }) {
+  const action = requireAction();
+  if (action.input) action.input.disarm();
+  else startFollowingFocus();
   const element = ref === undefined ? null : elementOf(ref);
   if (element) surveyAround(element);
   flushMutations();
-  /** @type {Gesture} */
-  const current = {
-    target: pointer ? (element ?? "nowhere") : "anywhere",
-    verdict: "none",
-    keys: 0,
-    edited: false,
-    uncommitted: null,
-    headStart: null,
-    animations: new Set(document.getAnimations()),
-    focus: element ?? focusedElement(),
-    refused: new Set(),
-    chooser: null,
-    leaving: false,
-    needsPopup: false,
-    drag: null,
-    prints: false,
-    reported: false,
-    transfers: earlier?.transfers ?? [],
-    listening: new AbortController(),
-  };
-  gesture = current;
-  if (!earlier) startFollowingFocus();
-  const options = {
-    capture: true,
-    signal: AbortSignal.any([current.listening.signal, AbortSignal.timeout(LONGEST_GESTURE_MS)]),
-  };
-  for (const type of POINTER_EVENTS) addEventListener(type, guardPointer, options);
-  for (const type of ["click", "auxclick", "submit"]) addEventListener(type, followToEnd, options);
+  const input = (unreported = action.input = new Input(element, pointer));
+  const options = { capture: true, signal: input.signal };
+  /** @type {(type: string, listener: (event: Event) => unknown) => void} */
+  const listen = (type, listener) => addEventListener(type, listener, options);
+  let releases = 0;
+  // The browser fires `click` in the task of the release.
+  listen(
+    "pointerup",
+    (event) => event.isTrusted && ++releases === clicks && nextTask().then(() => input.finish()),
+  );
+  for (const type of POINTER_EVENTS) listen(type, (event) => event.isTrusted && guardPointer(input, event));
+  for (const type of ["click", "auxclick", "submit"]) listen(type, (event) => followToEnd(input, event));
   // The window is not told what was clicked inside a closed root.
   for (const root of watchedRoots)
     if (root instanceof ShadowRoot && root.mode === "closed")
-      root.addEventListener("click", catchDefault, { signal: options.signal });
-  addEventListener("dragend", () => (current.drag ??= "refused"), options);
-  addEventListener("drop", () => (current.drag = "dropped"), options);
-  addEventListener(probeEventType("submit"), catchSubmit, options);
-  onProbeEvent("print", () => (current.prints = true), options);
-  onProbeEvent("needs-popup", () => (current.needsPopup = true), options);
-  addEventListener("keydown", () => current.keys++, options);
-  addEventListener("beforeinput", () => (current.edited = true), options);
-  addEventListener(
-    "invalid",
-    (event) => isElement(event.target) && current.refused.add(event.target),
-    options,
-  );
+      root.addEventListener("click", catchDefault, { signal: input.signal });
+  listen("dragend", () => (input.drag ??= "refused"));
+  listen("drop", () => (input.drag = "dropped"));
+  listen(probeEventType("submit"), catchSubmit);
+  onProbeEvent("print", () => (input.prints = true), options);
+  onProbeEvent("needs-popup", () => (input.needsPopup = true), options);
+  listen("keydown", () => input.keys++);
+  listen("beforeinput", () => (input.edited = true));
+  listen("invalid", (event) => isElement(event.target) && input.refused.add(event.target));
   // The probe passes on elements that are clicked outside the document, where no event reaches us.
   /** @param {Event} event */
   const watchDetached = (event) =>
     /** @type {MouseEvent} */ (event).relatedTarget?.addEventListener("click", catchDefault, { once: true });
   document.addEventListener(probeEventType("detached"), watchDetached, options);
-  /** @type {{navigation?: EventTarget}} */ (window).navigation?.addEventListener(
-    "navigate",
-    noteLeaving,
-    options,
-  );
+  const { navigation } = /** @type {{navigation?: EventTarget}} */ (window);
+  navigation?.addEventListener("navigate", (event) => noteLeaving(action, input, event), options);
   sendProbeEvent("arm");
 }
 
-export function endGesture() {
-  if (!gesture) return;
-  gesture.listening.abort();
-  endedGesture = gesture;
-  gesture = null;
-  stopFollowingFocus();
-  resourcesHeard.clear();
-}
-
 /** What the last input did that no mutation shows. */
-export function gestureNotes() {
-  const last = gesture ?? endedGesture;
-  endedGesture = null;
-  if (!last || last.reported) return [];
-  last.reported = true;
+export function takeInputNotes() {
+  const last = unreported;
+  unreported = null;
+  if (!last) return [];
   const notes = [...last.refused].slice(0, 5).map((field) => {
     const reason = isSecret(field) ? "" : /** @type {HTMLInputElement} */ (field).validationMessage;
     return `~ the form refuses ${showElement(field)} ${quote(clip(reason ?? "", 150))}`;

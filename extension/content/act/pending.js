@@ -1,0 +1,112 @@
+/**
+ * The one model of pending work: which work is worth waiting for, and which makes a reply say `busy`. It draws on
+ * the probe, which knows what the input caused, and on the background's view of the network. Work that has an end
+ * is awaited. Work that may have none is awaited only while the page makes progress with it.
+ */
+
+import { LONGEST_SETTLING_MS, PACE_MS, QUIET_MS, RESPONSE_MS, STARTUP_MS } from "../../shared/timings.js";
+import { activity } from "../dom/activity.js";
+import { navigationTiming } from "../dom/loading.js";
+import { pageWork } from "../dom/probe.js";
+import { noteTiming, resourceAt, resourceObserver } from "../dom/resources.js";
+import { endingAnimations } from "../dom/timing.js";
+import { currentAction, currentInput } from "../input/action.js";
+import { buildingStage, showsNewProgress } from "../see/progress.js";
+
+/** @import { Network } from "../../shared/port-messages.js" */
+
+/** @typedef {"awaited" | "unfinished" | "none"} Pending `unfinished` is not awaited, and makes the reply `busy`. */
+
+const COMPILING_MS_PER_BYTE = 0.002;
+const ONLY_DECORATES =
+  /color|shadow|outline|border|background|fill|stroke|filter|decoration|offset|easing|composite/i;
+
+/**
+ * The browser ends a script's request well before the page has run it: it compiles on another thread meanwhile.
+ * @param {Network} network
+ */
+export function isCompiling({ files, compilesLate }) {
+  if (!files.length) return false;
+  resourceObserver.takeRecords().forEach(noteTiming);
+  const now = performance.now();
+  const page = navigationTiming();
+  const pageAge = now - (page?.loadEventStart || page?.domContentLoadedEventStart || now);
+  return files.some(({ url, ended }) => {
+    const age = Date.now() - ended;
+    const { hasLoaded, timing, heardAt = 0 } = resourceAt(url);
+    // The page's own load has waited for what came before it.
+    if (hasLoaded || age > pageAge) return false;
+    // What a worker loads leaves no timing in the page.
+    if (!timing) return age < STARTUP_MS;
+    // No event says that a module has run, so the page's next change is taken for that.
+    const hasShown = activity.at > timing.responseEnd && !currentAction()?.wasChanging;
+    const compiling = compilesLate ? timing.decodedBodySize * COMPILING_MS_PER_BYTE : 0;
+    return !hasShown && now - heardAt < Math.min(QUIET_MS + compiling, LONGEST_SETTLING_MS);
+  });
+}
+
+function isTransitioning() {
+  return endingAnimations().some((animation) => {
+    if (currentInput()?.animations.has(animation)) return false;
+    const effect = /** @type {KeyframeEffect} */ (animation.effect);
+    const { target } = effect;
+    // A ripple has nothing to read and nothing to hit.
+    if (target && !target.hasChildNodes() && getComputedStyle(target).pointerEvents === "none") return false;
+    return effect
+      .getKeyframes()
+      .some((frame) => Object.keys(frame).some((property) => !ONLY_DECORATES.test(property)));
+  });
+}
+
+/**
+ * @param {number} waited Since the input, or since the last request ended.
+ * @param {Network} [network]
+ * @returns {Pending}
+ */
+export function pendingAfterInput(waited, network) {
+  const [work, action] = [pageWork(), currentAction()];
+  if (action && work?.hasTalked) action.hasEffect = true;
+  if (network?.open || work?.isPending || work?.awaitsAnswer || isTransitioning()) return "awaited";
+  // Without a probe, nothing is known of a page that has scripts.
+  if (!work)
+    return !matchMedia("(scripting: none)").matches && /html/.test(document.contentType)
+      ? "unfinished"
+      : "none";
+  const showsProgress = showsNewProgress();
+  // A request's answer can come over a socket that was open before.
+  if (work.mayPush && (showsProgress || !action?.hasEffect)) return "awaited";
+  const isWriting = work.repeats && performance.now() - activity.newsAt < PACE_MS;
+  const mayBeginWriting = work.repeats && waited < PACE_MS;
+  if ((isWriting || mayBeginWriting) && waited < RESPONSE_MS) return "awaited";
+  return work.isUnfinished || showsProgress || isWriting ? "unfinished" : "none";
+}
+
+/**
+ * For a page that has just arrived, where all work counts and not only what input caused.
+ * @param {number} waited
+ * @param {Network} [network]
+ * @returns {Pending}
+ */
+export function pendingAfterLoading(waited, network) {
+  /** @type {(limit: number) => Pending} */
+  const awaitedFor = (limit) => (waited < limit ? "awaited" : "unfinished");
+  const work = pageWork({ loaded: true });
+  if (network?.open && !network.isOnlyData) return "awaited";
+  if (work?.isPending && waited < (network?.open ? STARTUP_MS : RESPONSE_MS)) return "awaited";
+  const stage = buildingStage();
+  if (stage === "blank" && (work?.hasSocket || document.querySelector("script[src]")))
+    return awaitedFor(STARTUP_MS);
+  if (stage === "waiting") return awaitedFor(work?.hasSocket || network?.open ? STARTUP_MS : 0);
+  // A new page often opens a request that it means to keep open.
+  if (network?.open) return awaitedFor(RESPONSE_MS);
+  if (work?.mayPush && performance.now() - activity.newsAt < QUIET_MS) return awaitedFor(RESPONSE_MS);
+  const awaitsFirstPush = work?.awaitsAnswer || (work?.hasSilentSocket && stage === "sparse");
+  return awaitsFirstPush && waited < RESPONSE_MS ? "awaited" : "none";
+}
+
+/** How this frame stands after input that may have gone to another. */
+export function getStatus() {
+  const pending = pageWork()?.hasBegun ? pendingAfterInput(Infinity) : "none";
+  const action = currentAction();
+  return { pending, leaving: Boolean(action?.isLeaving), hasEffect: Boolean(action?.hasEffect) };
+}
