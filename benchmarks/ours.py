@@ -1,9 +1,11 @@
 """bbridge as a contender: `bbridge mcp` over stdio, with a real browser on its link."""
 
 import json
+import os
 import re
 import secrets
 import socket
+import subprocess
 import sys
 from contextlib import closing
 
@@ -14,17 +16,22 @@ from tests.support.waiting import wait_until
 from .stdio_client import StdioClient
 
 
-def start_bridge(browser_class, folder, stack):
-    """(client, browser), connected; `stack` stops both."""
+def start_bridge(browser_class, folder, stack, source=None):
+    """(client, browser), connected; `stack` stops both. `source` is another checkout to run."""
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     token = secrets.token_urlsafe()
     options = ["--host", "127.0.0.1", "--port", port, "--permission", "full", "--format", "text"]
     command = [sys.executable, "-m", "bbridge", "mcp", *options]
     environment = {"BROWSER_BRIDGE_TOKEN": token, "XDG_CONFIG_HOME": str(folder)}
-    client = stack.enter_context(closing(StdioClient(command, folder, environment)))
+    client = stack.enter_context(closing(StdioClient(command, source or folder, environment)))
     pairing = {"gateway": f"ws://127.0.0.1:{port}/", "token": token, "browserId": "default"}
-    browser = stack.enter_context(browser_class(pairing))
+    built = source and source / browser_class.name
+    if built:
+        options = ["--browser", browser_class.name, "--out", built, "--gateway", pairing["gateway"]]
+        command = [sys.executable, "-m", "bbridge", "extension", *options, f"--token={token}"]
+        subprocess.run(command, cwd=source, env=os.environ | environment, check=True, capture_output=True)
+    browser = stack.enter_context(browser_class(pairing, extension_dir=built))
     wait_until(
         lambda: "connected: true" in client.text("browser_status"), "the browser to connect", timeout=30
     )

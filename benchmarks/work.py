@@ -46,6 +46,15 @@ def fill(contender, samples, world):
         yield
 
 
+def open_page(contender, samples, world):
+    for number in itertools.count():
+        url = world.site.page(f"{SMALL_PAGE}<script>var number = {number}</script>")
+        with samples.timing(contender.client):
+            contender.open(url)
+        assert contender.evaluate("() => number") == number
+        yield
+
+
 def evaluate(contender, samples, world):
     contender.open(world.site.page(SMALL_PAGE))
     for count in itertools.count(1):
@@ -111,6 +120,7 @@ COST_TO_AN_AGENT = dict.fromkeys(["calls", "bytes", "tokens"], NO_TARGET)
 ROWS = {
     "click": Row("Click and see the result", click, 40, {"ms": (0.45, 0.7)}),
     "fill": Row("Fill", fill, 40, {"ms": (0.75, 1.0)}),
+    "open": Row("Open a page", open_page, 20, {"ms": NO_TARGET}),
     "evaluate": Row("Evaluate", evaluate, 40, {"ms": (0.7, 0.7)}),
     "screenshot": Row("Screenshot", screenshot, 20, {"ms": (0.6, 1.0)}),
     "whole": Row("All of stdtypes.html", whole_page, 3, {"ms": (0.23, 0.3), "bytes": NO_TARGET}),
