@@ -102,7 +102,8 @@ export async function handleRequest(message, send) {
     network,
     beforeReading: () => beforeReading(secrets),
   };
-  if (id === undefined) return void (lastPost = lastPost.then(() => runSteps(steps, context)).catch(() => {}));
+  if (id === undefined)
+    return void (lastPost = lastPost.then(() => runSteps(steps, context)).catch(() => {}));
   running.set(id, context);
   try {
     await lastPost;

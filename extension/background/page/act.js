@@ -61,7 +61,8 @@ export async function act(
     isGiven = true;
     if (!settled && (await settle(action, mark, settling))) result.busy = true;
     if (result.busy) delete action.filled;
-    Object.assign(result, ...(await Promise.all([check?.(), outcome(action, mark, observe)])));
+    // The check comes first, as it needs the record of changes that reading them clears.
+    Object.assign(result, await check?.(), await outcome(action, mark, observe));
     if (observe && action.acted && action.hadEffect === false && saysNothing(action, result))
       result.changed = false;
   } catch (error) {
