@@ -1,6 +1,6 @@
 """The child process: one task as JSON on stdin, its result or error as JSON on stdout.
 
-It is run by its path and imports nothing of bbridge, so that it starts quickly.
+It is run by its path and imports next to nothing of bbridge, so that it starts quickly.
 """
 
 import base64
@@ -50,12 +50,15 @@ def read_pdf(params: dict[str, Any], deadline: float, most_bytes: int) -> dict[s
 def _page_text(document: Any, index: int) -> str | None:
     from pypdfium2 import raw
 
+    from bbridge.documents.pdf_tables import text_with_tables
+
     page = document[index]
     # What is filled into a form is drawn by annotations, and becomes text once they are part of the page.
     if raw.FPDFPage_GetAnnotCount(page) and raw.FPDFPage_Flatten(page, 0) == raw.FLATTEN_SUCCESS:
         page.close()
         page = document[index]
-    text: str = page.get_textpage().get_text_bounded()
+    characters = page.get_textpage()
+    text: str = text_with_tables(characters) or characters.get_text_bounded()
     is_blank = raw.FPDFPage_CountObjects(page) == 0
     page.close()
     if not text.strip():

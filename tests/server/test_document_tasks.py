@@ -28,6 +28,48 @@ def test_pages_keep_their_numbers_and_a_scan_is_not_a_blank_page():
     }
 
 
+STATEMENT = [
+    ["Date", "Text", "Debit", "Credit"],
+    ["1 May", "Rent|flat", "800.00", ""],
+    ["", "second line", "", ""],
+    ["2 May", "Salary for April", "", "2,100.00"],
+    ["3 May", "Café", "4.50", ""],
+]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [{}, {"aligns": "LLLL"}, {"aligns": "LLCC"}, {"by_column": True}, {"turned": True}, {"font": "courier"}],
+    ids=str,
+)
+def test_a_table_s_figures_stay_in_their_columns(layout):
+    assert read(pdfs.table(STATEMENT, **layout))["pages"][0].split("\n") == [
+        "Statement for May",
+        "| Date | Text | Debit | Credit |",
+        "| 1 May | Rent\\|flat | 800.00 | |",
+        "| | second line | | |",
+        "| 2 May | Salary for April | | 2,100.00 |",
+        "| 3 May | Café | 4.50 | |",
+        "Thank you.",
+    ]
+
+
+def test_a_table_of_words_alone_keeps_its_empty_cells():
+    rows = [["Name", "Monday", "Friday"], ["Ana Lima", "early shift", ""], ["Bo", "", "late shift"]]
+
+    lines = read(pdfs.table(rows, "LLL", width=22))["pages"][0].split("\n")
+
+    assert lines[2:4] == ["| Ana Lima | early shift | |", "| Bo | | late shift |"]
+
+
+def test_prose_in_columns_is_read_downwards():
+    lines = [[f"this is line {y} of column {x}" for x in range(3)] for y in range(3)]
+
+    text = read(pdfs.table(lines, "LLL", by_column=True, width=60))["pages"][0]
+
+    assert text.split("\n")[1:-1] == [row[x] for x in range(3) for row in lines]
+
+
 def test_what_is_filled_into_a_form_is_read():
     assert read(pdfs.filled_form())["pages"][0].split() == ["Name:", "Ada", "Lovelace"]
 

@@ -25,6 +25,21 @@ def pdf(*pages, title=None, password=None):
     return bytes(document.output())
 
 
+def table(rows, aligns="LLRR", by_column=False, turned=False, font="helvetica", width=40):
+    """A title, the rows as cells with no lines between them, and a closing sentence."""
+    document = FPDF()
+    document.set_font(font, size=10)
+    document.add_page()
+    cells = [(y, x, text) for y, row in enumerate(rows) for x, text in enumerate(row) if text]
+    with document.rotation(90 if turned else 0, 105, 105):
+        document.text(10, 10, "Statement for May")
+        for y, x, text in sorted(cells, key=lambda cell: cell[1] if by_column else 0):
+            document.set_xy(10 + width * x, 20 + 6 * y)
+            document.cell(width, 6, text, align=aligns[x] if y else "L")
+        document.text(10, 40 + 6 * len(rows), "Thank you.")
+    return bytes(document.output())
+
+
 def filled_form():
     field = b"<</Subtype/Widget/FT/Tx/T(name)/V(Ada Lovelace)/DA(/F 12 Tf 0 g)/F 4/Rect[130 690 300 715]>>"
     form = b"/AcroForm<</Fields[6 0 R]/DR<</Font<</F 5 0 R>>>>>>"
