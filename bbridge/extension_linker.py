@@ -12,6 +12,7 @@ import hashlib
 import json
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -25,6 +26,7 @@ _IMPORT = re.compile(r'^import\{([\w$,\s]*)\}from"(\.\.?/[^"]+)";', re.M)
 _DYNAMIC_IMPORT = re.compile(r'(?<![\w$.])import\("(\.\.?/[^"]+)"\)')
 _EXPORT = re.compile(r"^export (?=(const|let|class|(?:async )?function)(?: |\* ?)([\w$]+))", re.M)
 _MODULE_SYNTAX = re.compile(r"^(?:import|export)(?: [\w$]|[{*\"'])|(?<![\w$.])import(?:\(|\.meta)", re.M)
+_NAME = re.compile(r"(?<![\w$])(?<![^.]\.)[A-Za-z_$][\w$]*")
 _FORMS = (
     'Only `import { a, b } from "./file.js";`, `import("./file.js")` and `export` before a named declaration '
     "can be linked."
@@ -60,7 +62,7 @@ def link_isolated(entry: str, files: Mapping[str, bytes]) -> dict[str, str]:
         core = list(dict.fromkeys([*linker.needs(LOADER), *core]))
     table = f"globalThis[{json.dumps(f'bbridge:{entry}')}]"
     # The files on disk can be replaced while a page still runs the old entry.
-    build = json.dumps(hashlib.sha256(linker.run(list(linker.modules)).encode()).hexdigest()[:16])
+    build = json.dumps(hashlib.sha256(repr(linker.modules).encode()).hexdigest()[:16])
     scripts = {
         entry: f'{linker.declare("var", core)}void({table}??=(()=>{{"use strict";\n'
         f"const $m={{build:{build}}};\n{linker.run(core)}return $m;}})());\n"
@@ -76,9 +78,10 @@ def link_isolated(entry: str, files: Mapping[str, bytes]) -> dict[str, str]:
 
 @dataclass
 class _Module:
-    imports: list[str]
+    imports: list[tuple[str, list[str]]]
+    """Each module that it imports, with the names."""
     exports: list[str]
-    code: str
+    body: str
 
 
 class _Linker:
@@ -96,7 +99,7 @@ class _Linker:
         order: dict[str, None] = {}
 
         def visit(path: str) -> None:
-            for target in self.modules[path].imports:
+            for target, _ in self.modules[path].imports:
                 if target not in order:
                     visit(target)
             order[path] = None
@@ -108,7 +111,53 @@ class _Linker:
         return "".join(f"{keyword} {name};\n" for name, path in self._variables.items() if path in paths)
 
     def run(self, paths: list[str]) -> str:
-        return "".join(self.modules[path].code for path in paths)
+        """Statements that run those modules. Call it once all on-demand modules have been added too."""
+        wanted = {
+            (target, name)
+            for each in self.modules.values()
+            for target, names in each.imports
+            for name in names
+        }
+        shared = self._bound_once(paths)
+        code = ""
+        for path in paths:
+            module, slot = self.modules[path], self._slot(path)
+            is_whole = path == LOADER or path in self.on_demand
+            exports = [name for name in module.exports if is_whole or (path, name) in wanted]
+            # Such as the background's waits, among those that it shares with the page.
+            unused = "|".join(
+                name for name in module.exports if name not in exports and module.body.count(name) == 1
+            )
+            body = re.sub(rf"(?m)^const (?:{unused})=[\d_*]+;\n?", "", module.body)
+            bindings = "".join(
+                self._binding(
+                    target,
+                    [name for name in names if (target, name) not in shared],
+                    f"={self._slot(target)};",
+                )
+                for target, names in module.imports
+            )
+            code += self._binding(path, [name for name in exports if (path, name) in shared], "=")
+            code += f"{slot}??=(()=>{{{bindings}\n{body}\nreturn{{{self._constants(path, exports)}}}}})();\n"
+        return code
+
+    def _bound_once(self, paths: list[str]) -> set[tuple[str, str]]:
+        """The imports that one binding around these modules can serve, as the name has no other use."""
+        meanings: defaultdict[str, set[str | None]] = defaultdict(set)
+        for path in paths:
+            module = self.modules[path]
+            sources = {name: target for target, names in module.imports for name in names}
+            for word in {*_NAME.findall(module.body), *sources} - set(module.exports):
+                meanings[word].add(sources.get(word))
+        return {
+            (source, name)
+            for name, (source, *others) in meanings.items()
+            if source and source in paths and not others
+        }
+
+    def _binding(self, path: str, names: list[str], rest: str) -> str:
+        constants = self._constants(path, names)
+        return f"const{{{constants}}}{rest}" if constants else ""
 
     def _add(self, path: str, importers: tuple[str, ...]) -> None:
         if path in self.modules:
@@ -125,14 +174,10 @@ class _Linker:
                 raise LinkError(path, match, problem)
         body = _DYNAMIC_IMPORT.sub(lambda match: self._defer(path, match), source)
         body = _EXPORT.sub("", re.sub(r"(?m)^export let ", "", _IMPORT.sub("", body)))
-        code = (
-            f"{self._slot(path)}??=(()=>{{{''.join(binding for _, binding in imports)}\n"
-            f"{body.replace(SPARE_BREAK, '').strip()}\nreturn{{{self._constants(path, exports)}}}}})();\n"
-        )
-        self.modules[path] = _Module([target for target, _ in imports], exports, code)
+        self.modules[path] = _Module(imports, exports, body.replace(SPARE_BREAK, "").strip())
 
-    def _bind(self, statement: re.Match[str], chain: tuple[str, ...]) -> tuple[str, str]:
-        """Add the module that an import names. Gives it and the statement that takes the import's place."""
+    def _bind(self, statement: re.Match[str], chain: tuple[str, ...]) -> tuple[str, list[str]]:
+        """Add the module that an import names. Gives its path and the imported names."""
         path = chain[-1]
         target = self._resolve(path, statement, statement[2])
         if target in chain:
@@ -144,7 +189,7 @@ class _Linker:
             if name not in self.modules[target].exports:
                 problem = _FORMS if " " in name else f"{target} does not export {name}."
                 raise LinkError(path, statement, problem)
-        return target, f"const{{{self._constants(target, names)}}}={self._slot(target)};"
+        return target, names
 
     def _defer(self, path: str, call: re.Match[str]) -> str:
         """The expression that takes the place of an `import()`."""

@@ -43,8 +43,8 @@ def text_with_tables(page: Any) -> str | None:
     lines = _lines_of(page)
     tables: dict[_Run, list[str]] = {}
     for block in _blocks(_rows([run for line in lines for run in line])):
-        if table := _table(block):
-            tables |= {run: table for row in block for run in row}
+        if written := _table(block):
+            tables |= {run: written for row in block for run in row}
     if not tables:
         return None
     text: list[str] = []

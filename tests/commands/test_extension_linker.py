@@ -167,3 +167,14 @@ def test_compacting_removes_every_comment_and_changes_no_syntax_tree():
           const [before, after] = texts.map(parse);
           if (after.comments.length || shape(before) !== shape(after)) console.log(name);
         }}""")
+
+
+def test_an_export_hides_no_global_and_no_namesake_from_other_modules():
+    assert run(
+        main='import { left } from "./left.js";\nimport { right } from "./right.js";\n'
+        'import { escape } from "./a.js";\nconsole.log(left, ...right, escape);',
+        left='import { same } from "./a.js";\nexport const left = same;',
+        right='import { same } from "./b.js";\nexport const right = [same, ...escape("%")];',
+        a='export const same = "a";\nexport const escape = "own";\nexport const UNUSED_MS = 1_000;',
+        b='export const same = "b";',
+    ) == ["a", "b", "%", "2", "5", "own"]
