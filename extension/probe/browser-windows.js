@@ -35,6 +35,17 @@ export function whileArmed(owner, name, instead) {
 }
 
 /**
+ * In an inline handler, `open` is the document's, which opens a window when it is given three arguments.
+ * @param {Parameters<typeof whileArmed>[2]} instead
+ */
+export function whileOpeningWindow(instead) {
+  whileArmed(page, "open", instead);
+  whileArmed(page.Document?.prototype, "open", (proceed, self, args) =>
+    args.length > 2 ? instead(proceed, self, args) : proceed(),
+  );
+}
+
+/**
  * Download links and file inputs are often clicked without ever being put in the document.
  * @type {Parameters<typeof whileArmed>[2]}
  */
@@ -57,7 +68,7 @@ export function followBrowserWindows() {
     self.type === "file" ? click(self) : proceed(),
   );
   // An agent cannot enter a blob's tab, so it gets the bytes as from a link.
-  whileArmed(page, "open", (proceed, _self, args) => {
+  whileOpeningWindow((proceed, _self, args) => {
     if (!isBlobUrl(args[0])) return proceed();
     const link = createElement(document, "a");
     link.href = args[0];

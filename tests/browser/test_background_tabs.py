@@ -72,8 +72,9 @@ def test_the_same_holds_in_a_real_window(shared_gateway, everyday_browser, start
         '<form action="{url}" target="_blank"><button>Open</button></form>',
         "<button onclick=\"window.open('{url}')\">Open</button>",
         "<button onclick=\"window.open('{url}', 'sign-in', 'width=400,height=400')\">Open</button>",
+        "<button onclick=\"open('{url}', 'sign-in', 'width=400,height=400')\">Open</button>",
     ],
-    ids=["link", "noopener", "form", "window.open", "pop-up window"],
+    ids=["link", "noopener", "form", "window.open", "pop-up window", "the document's open"],
 )
 def test_a_tab_that_a_click_opens_is_named_and_owned(agent, new_agent, visit, browser, site, opener):
     page = visit(opener.format(url=site.page("<h1>Receipt</h1>", host="b.test")))

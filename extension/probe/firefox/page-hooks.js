@@ -1,6 +1,6 @@
 /** What Chromium's debugger reports, Firefox shows only inside the page: the console and pop-ups. */
 
-import { isBlobUrl, whileArmed } from "../browser-windows.js";
+import { isBlobUrl, whileOpeningWindow } from "../browser-windows.js";
 import { addListener, applyTo, defineProperty, page, wrap } from "../builtins.js";
 import { sendProbeEvent } from "../channel.js";
 
@@ -52,7 +52,7 @@ export function followConsole() {
 
 /** The pop-up blocker drops what synthetic input opens, so the background opens it instead. */
 export function followPopups() {
-  whileArmed(page, "open", (proceed, _self, args) => {
+  whileOpeningWindow((proceed, _self, args) => {
     const url = args[0];
     const name = args[1];
     const isKnown =
