@@ -338,3 +338,104 @@ def test_one_page_of_many_is_told_from_the_line_beside_it(agent, visit, words, i
 
     assert (table["total"], table["complete"], "partial" in table) == (1057, is_last, not is_last)
     assert "of 1057" in table["note"]
+
+
+NUMBERED = {
+    "nested": "<div role=columnheader aria-colindex={n}><div role=columnheader>{text}</div></div>",
+    "nested twice": "<div aria-colindex={n} role=columnheader><b role=columnheader>{text}</b>"
+    "<i role=columnheader hidden></i></div>",
+    "on a wrapper": "<div aria-colindex={n}><div role=columnheader>{text}</div></div>",
+    "heading": "<div role=columnheader aria-colindex={n}>{text}</div>",
+    "plain heading": "<div role=columnheader>{text}</div>",
+    "cell": "<div role=cell aria-colindex={n}>{text}</div>",
+    "plain cell": "<div role=cell>{text}</div>",
+}
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        ("nested", "cell"),
+        ("nested twice", "cell"),
+        ("on a wrapper", "cell"),
+        ("plain heading", "cell"),
+        ("heading", "plain cell"),
+    ],
+)
+def test_values_stand_under_their_headings_when_numbers_skip_a_hidden_column(agent, visit, heading, cell):
+    def row(kind, texts):
+        parts = (NUMBERED[kind].format(n=n, text=text) for n, text in zip((1, 3, 4), texts, strict=True))
+        return f"<div role=row>{''.join(parts)}</div>"
+
+    rows = [["Run", "Loss", "Epochs"], ["a", "0.2", "9"], ["b", "0.4", "5"]]
+    page = visit(f"""<style>[role=row] {{display: flex}} [role=row] > * {{width: 90px}}</style>
+        <div role=grid>{row(heading, rows[0])}{row(cell, rows[1])}{row(cell, rows[2])}</div>""")
+
+    table = agent.call("browser_table")
+
+    assert [table["columns"], *table["rows"]] == rows
+    assert [cells(line) for line in inner(page.shown).splitlines() if "| " in line] == rows
+
+
+@pytest.mark.parametrize(
+    "control", ["<button>Load more</button>", "<button>Mehr laden</button>", '<a href="#">See 20 others</a>']
+)
+def test_a_virtual_grid_s_closing_control_is_no_data_and_no_end(agent, visit, control):
+    last = f'n === 39 ? `<div role="row" aria-rowindex="41"><div role="gridcell">{control}</div></div>` :'
+    grid = ARIA_GRID.replace("151", "41").replace("150, (n) =>", f"40, (n) => {last}")
+    visit(grid)
+
+    table = whole_table(agent)
+
+    assert table["rows"] == [[f"Person {n}", str(n % 7)] for n in range(39)]
+    assert (table["complete"], table["partial"], table.get("total")) == (False, True, None)
+    assert re.sub("<.*?>", "", control) in table["note"]
+
+
+@pytest.mark.parametrize(
+    ("end", "more_rows", "is_complete"),
+    [
+        ("<tr><td colspan=2><button>Show all 90</button>", [], False),
+        ("<tr><td><button>Voir plus</button><td>", [], False),
+        ('<tfoot><tr><td colspan=2><input type="button" value="Older ones">', [], False),
+        ("<tr><td colspan=2><button disabled>No more results</button>", [], True),
+        ("<tr><td colspan=2><button>Add a person</button>", [], True),
+        ("<tr><td><a href='/cy'>Cy</a><td>", [["Cy", ""]], True),
+        ("<tr><td colspan=2><button aria-expanded=false>Guests</button>", [["Guests"] * 2], True),
+    ],
+)
+def test_a_last_row_is_data_unless_it_is_only_a_control(agent, visit, end, more_rows, is_complete):
+    visit(f"<table><tr><th>Name<th>Age<tr><td>Ana<td>31<tr><td>Bo<td>27{end}</table>")
+
+    table = agent.call("browser_table")
+
+    assert (table["rows"], table["complete"]) == ([["Ana", "31"], ["Bo", "27"], *more_rows], is_complete)
+    assert bool(REF.search(table.get("note", ""))) != is_complete
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<div>{canvas}</div>{over}",
+        "<div><div>{canvas}</div></div><div><div>{over}</div></div>",
+        "{over}<div><div><div>{canvas}</div></div></div>",
+        "<div><div>{canvas}</div></div><div>{beside}</div>",
+    ],
+    ids=["uncle", "cousin", "drawn first", "a bar beside"],
+)
+def test_a_canvas_grid_is_read_whole_wherever_its_scroller_is(agent, visit, layout):
+    canvas = """<canvas height="200" style="display: block"><table role="grid" aria-rowcount="41">
+        <thead><tr aria-rowindex="1"><th>N<tbody id="rows"></table></canvas>"""
+    scroller = """<div id="box" style="position: absolute; top: 0; height: 200px; overflow: auto; {}">
+        <div style="height: 800px"></div></div>"""
+    over, beside = scroller.format("width: 300px"), scroller.format("left: 300px; width: 20px")
+    visit(f"""<div style="position: relative">{layout.format(canvas=canvas, over=over, beside=beside)}</div>
+        <script>(box.onscroll = () => {{
+            const first = Math.min(30, Math.floor(box.scrollTop / 20));
+            const row = (_, at) => `<tr aria-rowindex="${{first + at + 2}}"><td>Value ${{first + at}}`;
+            rows.innerHTML = Array.from({{length: 10}}, row).join("");
+        }})()</script>""")
+
+    table = whole_table(agent)
+
+    assert (table["rows"], table["complete"]) == ([[f"Value {n}"] for n in range(40)], True)

@@ -103,6 +103,33 @@ async function gather(reader, from, bytes, ms) {
   }
 }
 
+/** @type {WeakMap<Reader, {pager?: HTMLElement | null, range?: ReturnType<typeof rangeStatedFor>}>} */
+const surroundings = new WeakMap();
+
+/**
+ * What the page around a table says of further rows. Finding out takes a look at each of the table's controls,
+ * so it is not done for every page of a long one.
+ * @param {Reader} reader
+ * @param {boolean} afresh
+ */
+function surroundingsOf(reader, afresh) {
+  const { root, rows } = reader;
+  const known = (!afresh && surroundings.get(reader)) || {
+    pager: nextPageControl(root),
+    range: rangeStatedFor(root, rows.length),
+  };
+  surroundings.set(reader, known);
+  return known;
+}
+
+/** @param {import("./closing-row.js").Closing} closing */
+function closingNote({ control, label, words }) {
+  // A virtual table has dropped or reused the row by now.
+  const isThere = control.isConnected && control.textContent === words;
+  const way = isThere ? `click ${showElement(control)}` : `scroll to its end and click ${label}`;
+  return `The table ends with a control that may bring more rows: ${way}, then call browser_table again.`;
+}
+
 /** @param {{id: number, from: number, bytes: number, ms: number}} args */
 export async function readTable({ id, from, bytes, ms }) {
   const reader = readers.get(generation)?.get(id);
@@ -121,19 +148,25 @@ export async function readTable({ id, from, bytes, ms }) {
   }
   const next = from + rows.length;
   const isLast = reader.isDone && next === reader.rows.length;
-  const pager = isLast ? nextPageControl(reader.root) : null;
-  const notes = [...reader.flaws].filter((flaw) => !(pager && flaw === "rows")).map((flaw) => FLAWS[flaw]);
-  if (pager)
+  const { pager, range } = reader.isDone ? surroundingsOf(reader, isLast) : {};
+  const closing = !pager && reader.closing?.mayBringRows ? reader.closing : null;
+  const goesOn = Boolean(pager || closing);
+  const notes = [...reader.flaws].filter((flaw) => !(goesOn && flaw === "rows")).map((flaw) => FLAWS[flaw]);
+  if (isLast && pager)
     notes.push(`More rows are on the next page: click ${showElement(pager)}, then call browser_table again.`);
-  const range = reader.isDone ? rangeStatedFor(reader.root, reader.rows.length) : null;
+  if (isLast && closing) notes.push(closingNote(closing));
   const told = range && `The page says that these are rows ${range.from} to ${range.to} of ${range.total}.`;
-  const isWhole = reader.isDone && !notes.length && !(range && range.to < range.total);
+  const isWhole = reader.isDone && !goesOn && !notes.length && !(range && range.to < range.total);
   return {
     columns,
     rows,
     total:
       range?.total ??
-      (isWhole && (isLast || !nextPageControl(reader.root)) ? reader.rows.length : reader.total),
+      (isWhole
+        ? reader.rows.length
+        : closing && reader.total === reader.rows.length
+          ? undefined
+          : reader.total),
     next: isLast ? undefined : next,
     complete: isLast && isWhole,
     partial: (reader.isDone ? !isWhole : notes.length > 0) || undefined,

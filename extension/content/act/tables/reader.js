@@ -29,6 +29,8 @@ export class Reader {
   /** @type {Set<Flaw>} */
   flaws = new Set();
   isDone = false;
+  /** @type {View["closing"]} */
+  closing = null;
   /** @type {Bookmark[]} */
   #tail = [];
   /** Where the rows after the last one come into view. */
@@ -69,7 +71,7 @@ export class Reader {
     // All is measured before a sweep moves it.
     const marks = fresh.slice(-ROWS_REMEMBERED).map((row) => view.bookmark(row));
     const nextTop = this.scrollers.y.scrollTop + (last ? Math.max(0, view.distanceTo(last)) : 0);
-    const total = view.table.total;
+    const total = totalOf(view);
     await this.#take(view, taken, mover);
     this.#tail = [...this.#tail, ...marks].slice(-ROWS_REMEMBERED);
     this.#nextTop = nextTop;
@@ -79,6 +81,7 @@ export class Reader {
     this.total = total;
     if (last && !(this.rows.length === total && !this.#keptRoom && !view.footers.length)) return;
     this.isDone = true;
+    this.closing = view.closing;
     if (this.rows.length < (total ?? 0)) this.flaws.add("rows");
     if (this.columns.length < this.declaredColumns) this.flaws.add("columns");
   }
@@ -171,7 +174,7 @@ export class Reader {
     if (!isSame) this.flaws.add("changed");
     const fresh = this.#readyRows(view, at + 1, isQuiet, isLate);
     if (fresh.length) return { view, at, fresh };
-    const isOwed = this.#keptRoom || (this.rows.length < (this.total ?? 0) && this.#canScrollOn());
+    const isOwed = this.#keptRoom || (this.rows.length < (totalOf(view) ?? 0) && this.#canScrollOn());
     const isDue = isOwed || at + 1 < view.rows.length;
     if (!isLate && (isDue || !isIdle)) return null;
     if (isDue && this.rows.length !== this.total) this.flaws.add("rows");
@@ -218,6 +221,19 @@ export class Reader {
     if (this.hasVirtualColumns) return view.fillsWidth(row);
     return view.cellsOf(row).length >= (this.columns.length || Infinity);
   }
+}
+
+/**
+ * A declared count includes a closing row, if that is the row with the last number.
+ * @param {View} view
+ */
+function totalOf({ table, closing }) {
+  const { total, body, declaredRows = 0 } = table;
+  const isCounted =
+    closing &&
+    total !== undefined &&
+    (body.at(-1)?.index ?? body.length) >= (body[0].index ? declaredRows : total);
+  return isCounted ? total - 1 : total;
 }
 
 /**

@@ -5,6 +5,7 @@ import { gapsIn } from "../../see/tables/layout.js";
 import { verticalExtent } from "../../see/tables/markup.js";
 import { NARROWEST_COLUMN_PX, Table } from "../../see/tables/model.js";
 import { viewOf } from "../../see/tables/scrolling.js";
+import { closingOf } from "./closing-row.js";
 
 /** @import { Interval, Placed } from "../../see/tables/layout.js" */
 /** @import { Row } from "../../see/tables/rows.js" */
@@ -36,6 +37,12 @@ export class View {
     const isFooter = (/** @type {Row} */ row) => row.element.parentElement?.localName === "tfoot";
     this.rows = this.table.body.filter((row) => !isFooter(row));
     this.footers = this.table.body.filter(isFooter);
+    const inBody = closingOf(this.rows);
+    if (inBody) this.rows.pop();
+    const inFooter = closingOf(this.footers, this.rows);
+    if (inFooter) this.footers.pop();
+    /** In a virtual table, this is the end only if no more rows come. */
+    this.closing = inBody ?? inFooter;
     const [top, bottom] = this.table.sample ? verticalExtent(this.table.sample.element) : [0, 0];
     /** 0 for rows that are not laid out, such as a canvas's. */
     this.rowHeight = bottom - top;

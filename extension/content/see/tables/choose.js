@@ -78,7 +78,7 @@ export function tableMeantBy(element) {
 }
 
 /** @param {HTMLElement} control */
-function leadsOn(control) {
+export function leadsOn(control) {
   const name = nameOf(control, shownRole(control));
   const words = name.replace(/[^\p{L}\p{N} ]/gu, "").trim();
   return control.matches("[rel~=next]") || NEXT.test(words) || NEXT_ARROW.test(name);

@@ -119,13 +119,15 @@ export function cellFor(element) {
 }
 
 /**
- * A heading that holds other headings is their group, and no cell.
+ * A heading that holds other headings is their group, and no cell, unless it numbers the only one that it holds.
  * @param {HTMLElement} element
  */
 function isCell(element) {
   if (element.localName === "td" || element.localName === "th") return true;
   const role = roleOf(element);
-  return CELL_ROLES.has(role) && !(role === "columnheader" && element.querySelector("[role=columnheader]"));
+  if (role !== "columnheader") return CELL_ROLES.has(role);
+  const inner = element.querySelectorAll("[role=columnheader]").length;
+  return inner === 0 || (inner === 1 && element.hasAttribute("aria-colindex"));
 }
 
 /**

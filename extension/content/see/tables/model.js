@@ -59,6 +59,7 @@ export class Table {
     const rows = [...new Set([...this.headings, ...this.rows])];
     const isNumbered = this.sample?.cells.some((cell) => cell.column !== undefined);
     const byPlace = !isNumbered && (this.byPlace ?? this.hasRoomForColumns());
+    if (!byPlace) numberByPlace(rows);
     const placed = byPlace ? this.#placeByPixels(rows) : placeCells(rows);
     const edges = () => placed.flatMap((row) => row.map(({ start }) => start));
     return (this.#layout = {
@@ -193,6 +194,25 @@ export class Table {
   lacksColumns() {
     const declared = this.declaredColumns ?? 0;
     return declared < 0 || declared > this.layout.columns.length || this.hasRoomForColumns();
+  }
+}
+
+/**
+ * Numbers skip hidden columns and counting does not. So where only some rows number their cells, each other cell
+ * takes the number of the one that is drawn in line with it.
+ * @param {Row[]} rows
+ */
+function numberByPlace(rows) {
+  const isNumbered = (/** @type {Cell} */ cell) => cell.column !== undefined;
+  const model = rows.findLast(({ cells }) => cells.length > 1 && cells.every(isNumbered));
+  if (!model) return;
+  const boxes = model.cells.map(({ element }) => element.getBoundingClientRect());
+  for (const cell of rows.flatMap(({ cells }) => cells.filter((each) => !isNumbered(each)))) {
+    const { left, width } = cell.element.getBoundingClientRect();
+    const middle = left + width / 2;
+    const at = boxes.findIndex((box) => box.left <= middle && middle < box.right && width < 2 * box.width);
+    if (width && at >= 0 && model.cells[at].across === 1 && cell.across === 1)
+      cell.column = model.cells[at].column;
   }
 }
 

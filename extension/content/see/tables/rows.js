@@ -16,6 +16,7 @@ import {
   stackIn,
   verticalExtent,
 } from "./markup.js";
+import { SCROLL_BAR_PX } from "./scrolling.js";
 
 /** @import { Cell } from "./markup.js" */
 
@@ -30,8 +31,6 @@ import {
  */
 
 const ROW_ROLES = new Set(["row"]);
-// Containers whose sides differ by no more than a scroll bar hold the same columns.
-const SCROLL_BAR_PX = 30;
 
 /**
  * @param {HTMLElement} element
@@ -105,6 +104,7 @@ function joinPinned(parts, root) {
   const belongTogether = (a, b) => {
     if (a.group === b.group) return false;
     const [p, q] = [pane(a), pane(b)];
+    // Containers whose sides differ by no more than a scroll bar hold the same columns.
     const isBeside = Math.abs(p.left - q.left) + Math.abs(p.right - q.right) > SCROLL_BAR_PX;
     if (a.index === undefined) return isBeside && Math.abs(p.top - q.top) < 3;
     const differ = a.cells[0]?.column !== b.cells[0]?.column || a.cells.length !== b.cells.length;

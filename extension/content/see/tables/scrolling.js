@@ -10,6 +10,9 @@ import { hasText, MOST_VIRTUAL_ROWS, verticalExtent } from "./markup.js";
 
 /** Only a script that has counted rows writes such a size into an element's `style`. */
 const SCRIPTED_SIZE = /(height|padding|margin|rows)[^;]*(\d{3}[.\d]*|e\+\d+)px/;
+export const SCROLL_BAR_PX = 30;
+const MOST_LEVELS_TO_SCROLLER = 7;
+const MOST_SEARCHED = 40;
 
 export function pageScroller() {
   return /** @type {HTMLElement} */ (document.scrollingElement ?? document.documentElement);
@@ -35,6 +38,31 @@ function clips(element, axis) {
 }
 
 /**
+ * A scroller with nothing to read in it, laid over or beside the table. It may be any relative of the rows.
+ * @param {HTMLElement} root
+ * @param {HTMLElement[]} chain A row and its ancestors.
+ * @param {"x" | "y"} axis
+ */
+function emptyScrollerAt(root, chain, axis) {
+  const table = (root.closest("canvas") ?? root).getBoundingClientRect();
+  const touches = (/** @type {DOMRect} */ box) =>
+    Math.max(box.left - table.right, table.left - box.right, box.top - table.bottom, table.top - box.bottom) <
+    SCROLL_BAR_PX;
+  /** @param {HTMLElement} holder */
+  const emptyChildren = (holder) =>
+    holder.childElementCount < 10 && holder !== document.body && holder !== document.documentElement
+      ? childrenOf(holder)
+          .filter(isElement)
+          .filter((each) => !chain.includes(each) && !each.matches("textarea, svg") && !hasText(each))
+      : [];
+  const candidates = chain.slice(1, chain.indexOf(root) + MOST_LEVELS_TO_SCROLLER).flatMap(emptyChildren);
+  for (const [at, each] of candidates.entries()) {
+    if (scrolls(each, axis) && touches(each.getBoundingClientRect())) return each;
+    if (at < MOST_SEARCHED) candidates.push(...emptyChildren(each));
+  }
+}
+
+/**
  * What moves a row: a scroller in the table, an empty one laid over or beside it, or one around it.
  * @param {HTMLElement} root
  * @param {HTMLElement[]} row Its elements.
@@ -44,14 +72,9 @@ export function scrollerOf(root, row, axis) {
   const chains = row.map(ancestorsOf);
   const inner = chains.flatMap((chain) => chain.slice(1, chain.indexOf(root) + 1));
   const outer = ancestorsOf(root).slice(1);
-  const beside = () =>
-    [...inner, ...outer.slice(0, 2)]
-      .flatMap((each) => (each.childElementCount < 10 && each !== document.body ? childrenOf(each) : []))
-      .filter(isElement)
-      .find((each) => !hasText(each) && each.localName !== "textarea" && scrolls(each, axis));
   return (
     [...inner, ...outer.slice(0, 2)].find((each) => scrolls(each, axis)) ??
-    beside() ??
+    emptyScrollerAt(root, chains[0] ?? ancestorsOf(root), axis) ??
     inner.find((each) => clips(each, axis)) ??
     outer.find((each, at) => scrolls(each, axis) || (at < 3 && clips(each, axis))) ??
     pageScroller()
