@@ -113,10 +113,11 @@ export const OPERATIONS = {
   ...onDemand(() => import("./act/scroll.js"), "scrollPage", "scrollPosition"),
   ...onDemand(() => import("./act/tags.js"), "showsTag"),
   ...onDemand(() => import("./act/tables/read.js"), "openTable", "readTable", "stopTable", "weighTable"),
+  ...onDemand(() => import("./act/whole-page.js"), "missingFromPicture", "prepareWholePage"),
   ...onDemand(() => import("./input/keyboard.js"), "syntheticKeys"),
   ...pointer,
   ...onDemand(() => import("./see/find.js"), "openFind", "showsText"),
-  ...onDemand(() => import("./see/geometry.js"), "boxesOf", "labelPlaces", "measurePage"),
+  ...onDemand(() => import("./see/geometry.js"), "boxesOf", "labelPlaces", "measurePage", "measureWidth"),
   ...onDemand(() => import("./see/markdown.js"), "openMarkdown"),
   ...onDemand(() => import("./see/source.js"), "documentSource"),
 };

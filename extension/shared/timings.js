@@ -146,6 +146,8 @@ export const DRAG_REST_MS = 50;
 
 // Tables
 
+/** Before a picture of all of it, a page is scrolled through for this long at most. */
+export const WHOLE_PAGE_LOADS_WITHIN_MS = 5000;
 /** Rows that were scrolled to may have to be fetched. */
 export const ROWS_ARRIVE_WITHIN_MS = 5000;
 /** A grid may put off drawing until scrolling has stopped. A gap that lasts longer is meant. */

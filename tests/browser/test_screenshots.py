@@ -4,6 +4,7 @@ import pytest
 from PIL import ImageChops
 
 from tests.support.replies import colour_at, picture
+from tests.support.site import Response
 
 pytestmark = pytest.mark.one_tab
 
@@ -50,6 +51,60 @@ def test_a_whole_page_is_shown_to_its_end(agent, visit, height):
     assert [colour_at(image, y=y) for y in (0.02, 0.5, 0.98)] == ["red", "lime", "blue"]
     assert image.height == pytest.approx(height * result["scale"], rel=0.02)
     assert page.evaluate("scrollY") == 300
+    assert "partial" not in result
+
+
+def test_a_very_long_page_is_pictured_from_its_start(agent, visit):
+    visit(stripes(300_000))
+
+    image, result = picture(agent, fullPage=True)
+
+    assert (colour_at(image), result["partial"]) == ("red", True)
+    assert "900000" in result["note"]
+
+
+@pytest.mark.parametrize(
+    "loader",
+    [
+        "new IntersectionObserver(([seen]) => seen.isIntersecting && load()).observe(late)",
+        "onscroll = () => scrollY > 1500 && setTimeout(load, 100)",
+        "late.innerHTML = `<img loading=lazy src=/blue.svg style='display: block' width=100% height=1500>`",
+    ],
+    ids=["observer", "scroll event", "lazy image"],
+)
+def test_a_part_that_loads_when_it_is_reached_is_pictured(agent, visit, site, loader):
+    blue = '<svg xmlns="http://www.w3.org/2000/svg" style="background: blue"/>'
+    site.slow("/blue.svg", 0.1, Response(blue, type="image/svg+xml"))
+    page = visit(f"""<body style="margin: 0"><div style="height: 5000px; background: red"></div>
+        <div id="late" style="min-height: 9px"></div><script>
+        const load = () => fetch("/blue.svg").then(() =>
+            late.style.cssText = "height: 1500px; background: blue");
+        {loader}</script>""")
+
+    image, result = picture(agent, fullPage=True)
+
+    assert (colour_at(image, y=0.9), result.get("partial")) == ("blue", None)
+    assert page.evaluate("scrollY") == 0
+
+
+@pytest.mark.parametrize(
+    ("html", "words"),
+    [
+        ('<main style="position: fixed; inset: 0; overflow: auto"><p style="height: 3000px">A', " main"),
+        ('<div style="overflow: auto"><p style="width: 3000px">A', " scrollable"),
+        ("""<iframe srcdoc="<p style='height: 3000px'>A"></iframe>""", "frame"),
+        ('<p style="margin-top: 9000px"><p style="content-visibility: auto"><b>A</b>', "in view"),
+    ],
+    ids=["main", "sideways", "frame", "skipped by the browser"],
+)
+def test_a_whole_page_s_picture_says_what_it_missed(agent, visit, html, words):
+    visit(html)
+
+    _, result = picture(agent, fullPage=True)
+
+    assert result["partial"] is True
+    assert words in result["note"]
+    assert "partial" not in picture(agent)[1]
 
 
 def test_jpeg_is_used_when_asked_for_or_needed_to_fit(agent, visit):

@@ -92,7 +92,7 @@ export async function patchesFor(action, area, view, picture) {
   const parts = platform.paintsOnlyInView ? partsOutOfView(area, view) : [];
   /** @type {T[]} */
   const patches = [];
-  if (!parts.length) return patches;
+  if (!parts.length) return { patches, isWhole: true };
   const { width, height } = view.viewport;
   try {
     for (const part of parts.slice(0, MOST_PATCHES)) {
@@ -106,9 +106,5 @@ export async function patchesFor(action, area, view, picture) {
   } finally {
     await callFrame(action, 0, "scrollViewportTo", view.viewport);
   }
-  if (patches.length < parts.length)
-    action.notes.add(
-      "Frames from other sites further down may be blank. Scroll to them and picture the viewport.",
-    );
-  return patches;
+  return { patches, isWhole: patches.length === parts.length };
 }

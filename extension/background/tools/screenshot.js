@@ -19,6 +19,8 @@ import { placeOf } from "../tab/generations.js";
 /** @import { View } from "../page/frame-pictures.js" */
 
 const LONGEST_SIDE = 2000;
+// In CSS pixels. A longer area takes the browser many seconds to draw, and shrinks to a thread.
+const LONGEST_AREA = 20_000;
 
 /**
  * The top page's frames that are forbidden or hold a forbidden one.
@@ -123,6 +125,21 @@ async function measure(action, { ref, fullPage }) {
 }
 
 /**
+ * Has the page load all of itself.
+ * @param {Action} action
+ * @returns {Promise<string[]>} What a picture of the whole page will still miss.
+ */
+async function prepareWholePage(action) {
+  const onTop = await callFrame(action, 0, "prepareWholePage", { height: LONGEST_AREA }).catch((error) => {
+    if (error instanceof NotInjectable) return ["Only the viewport of this page can be pictured."];
+    throw error;
+  });
+  const frames = (await framesOf(action)).filter(({ readable, frameId }) => readable && frameId !== 0);
+  const inFrames = frames.map(({ frameId }) => fromFrame(callFrame(action, frameId, "missingFromPicture")));
+  return [...onTop, ...(await Promise.all(inFrames)).flatMap((notes) => notes ?? [])];
+}
+
+/**
  * A picture, with the parts of the page that must be painted over in it.
  * @param {Action} action
  * @param {Shot} shot
@@ -158,8 +175,16 @@ async function capture(action, shot) {
  * @param {{ref?: string, fullPage?: boolean, labels?: boolean, jpegQuality?: number}} args
  */
 export async function screenshot(action, args) {
+  const missing = args.fullPage && args.ref === undefined ? await prepareWholePage(action) : [];
   const view = await measure(action, args);
   const { viewport, pixelRatio, area } = view;
+  if (area && Math.max(area.width, area.height) > LONGEST_AREA) {
+    missing.push(
+      `Only the first ${LONGEST_AREA} px of an area of ${area.width} by ${area.height} are pictured. Scroll, and picture the viewport.`,
+    );
+    area.width = Math.min(area.width, LONGEST_AREA);
+    area.height = Math.min(area.height, LONGEST_AREA);
+  }
   const shown = area ?? viewport;
   const scale = Math.min(pixelRatio, LONGEST_SIDE / Math.max(shown.width, shown.height));
   const labels = args.labels ? await labelsIn(action, 0, area !== null) : [];
@@ -171,7 +196,7 @@ export async function screenshot(action, args) {
     pixelRatio,
     jpegQuality: args.jpegQuality,
   });
-  const patches = await patchesFor(
+  const { patches, isWhole } = await patchesFor(
     action,
     shown,
     area ? view : { ...view, foreignFrames: [] },
@@ -189,11 +214,17 @@ export async function screenshot(action, args) {
     masks: [...masks, ...patches.flatMap((patch) => patch.masks)].map(inPicture),
     labels: labels.map(({ label, box }) => ({ label, box: inPicture(onPage(box, viewport)) })),
   });
-  if (!args.labels) return picture;
+  if (!isWhole)
+    missing.push(
+      "Frames from other sites further down may be blank. Scroll to them and picture the viewport.",
+    );
+  for (const note of missing) action.notes.add(note);
+  const result = { ...picture, partial: missing.length > 0 || undefined };
+  if (!args.labels) return result;
   // The picture has only "e7"; the text says which generation and element that is.
   const legend = labels
     .map(({ line }) => line.slice(0, 100))
     .slice(0, 100)
     .join("\n");
-  return { ...picture, gen: (await placeOf(action.tabId, 0)).gen, text: legend };
+  return { ...result, gen: (await placeOf(action.tabId, 0)).gen, text: legend };
 }

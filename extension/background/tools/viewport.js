@@ -29,11 +29,16 @@ export function viewport(action, { width, height, mobile, colorScheme, media }) 
     });
   };
   const check = async () => {
-    const measured = (await callFrame(action, 0, "measurePage", {}).catch(unlessFrameLost))?.viewport;
-    if (wanted?.width && measured && measured.width !== wanted.width)
-      action.notes.add(
-        "The page has another width than was asked for: its viewport tag or the tab's zoom scales it.",
-      );
+    const measured = await callFrame(action, 0, "measureWidth").catch(unlessFrameLost);
+    if (wanted?.width && measured) {
+      // A phone zooms out to show what is too wide, which widens the window but not the layout.
+      if (measured.width !== wanted.width && measured.layoutWidth !== wanted.width)
+        action.notes.add(
+          "The page has another width than was asked for: its viewport tag or the tab's zoom scales it.",
+        );
+      if (measured.tooWide)
+        action.notes.add(`The page is wider than its viewport, because of ${measured.tooWide}.`);
+    }
     return { viewport: { ...wanted, ...(measured && { width: measured.width, height: measured.height }) } };
   };
   return act(action, { observe: false }, { give, check });

@@ -1,9 +1,13 @@
-/** What a screenshot needs to know about the page. */
+/** What screenshots and emulated viewports need to know about the page. */
 
 import { CONTROL_ROLES } from "../aria/roles.js";
 import { boxOf, rectsOf } from "../dom/boxes.js";
-import { pageRoot } from "../dom/elements.js";
+import { childrenOf } from "../dom/children.js";
+import { isElement, pageRoot } from "../dom/elements.js";
+import { queryDeep } from "../dom/mutations.js";
+import { clip, quote } from "../dom/strings.js";
 import { catchUpOnFrames, nextFrame } from "../dom/timing.js";
+import { isFloating } from "../dom/visibility.js";
 import { rectsOfWords } from "../dom/words.js";
 import { isItem } from "./lines.js";
 import { foreignFrames } from "./painting.js";
@@ -36,6 +40,63 @@ export async function measurePage({ ref }) {
     pixelRatio: devicePixelRatio,
     foreignFrames: foreignFrames(),
   };
+}
+
+/**
+ * The outermost element that reaches past the page's width, or the innermost whose text does.
+ * @param {number} width
+ */
+function widestElement(width) {
+  const isMirrored = getComputedStyle(pageRoot()).direction === "rtl";
+  /** @param {HTMLElement} element */
+  const reachOf = (element) => {
+    const { left, right } = element.getBoundingClientRect();
+    const [start, end] = isMirrored
+      ? [width - right - scrollX, width - left - scrollX]
+      : [left + scrollX, right + scrollX];
+    const { overflowX, position } = getComputedStyle(element);
+    if (position === "fixed") return { own: 0, all: 0 };
+    return { own: end, all: overflowX === "visible" ? Math.max(end, start + element.scrollWidth) : end };
+  };
+  let element = pageRoot();
+  while (reachOf(element).own <= width + 1) {
+    const [widest] = boxChildrenOf(element)
+      .map((child) => ({ child, ...reachOf(child) }))
+      .sort((a, b) => b.all - a.all);
+    if (!widest || widest.all <= width + 1) break;
+    element = widest.child;
+  }
+  // What is positioned against the page adds to no other element's overflow.
+  return element === pageRoot()
+    ? (queryDeep("body *").find((each) => isFloating(each) && reachOf(each).own > width + 1) ?? element)
+    : element;
+}
+
+/**
+ * Its child elements, with those of a child that has no box of its own in that child's place.
+ * @param {HTMLElement} element
+ * @returns {HTMLElement[]}
+ */
+function boxChildrenOf(element) {
+  return childrenOf(element)
+    .filter(isElement)
+    .flatMap((child) => (getComputedStyle(child).display === "contents" ? boxChildrenOf(child) : child));
+}
+
+/** The window's size, the width that the page is laid out for, and the element that does not fit into that. */
+export async function measureWidth() {
+  await catchUpOnFrames();
+  const { clientWidth, scrollWidth } = document.scrollingElement ?? document.documentElement;
+  const size = { width: innerWidth, height: innerHeight, layoutWidth: clientWidth };
+  if (scrollWidth <= clientWidth + 1) return { ...size, tooWide: null };
+  const element = widestElement(clientWidth);
+  const classes = [...element.classList].slice(0, 3).map((name) => `.${name}`);
+  const id = element.getAttribute("id");
+  const selector = element.localName + (id ? `#${id}` : "") + classes.join("");
+  const item = itemFor(element);
+  const shown = showItem({ ...item, name: clip(item.name, 40), holdsLines: true });
+  const width = Math.round(Math.max(boxOf(element).width, element.scrollWidth));
+  return { ...size, tooWide: `${shown} (${quote(clip(selector, 80))}, ${width} px wide)` };
 }
 
 /**
