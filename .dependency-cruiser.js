@@ -5,6 +5,7 @@ const BACKGROUND_LAYERS = [
   "start.js",
   "platforms/",
   "gateway/",
+  "link/",
   "person/",
   "tools/",
   "action/",

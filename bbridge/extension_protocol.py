@@ -13,6 +13,7 @@ from bbridge.tools.catalog import TOOLS
 _LIMITS = {
     "FILE_BYTES": limits.FILE_BYTES,
     "MESSAGE_BYTES": limits.MESSAGE_BYTES,
+    "RECORD_BYTES": limits.RECORD_BYTES,
     "DEFAULT_TEXT_BYTES": limits.DEFAULT_TEXT_BYTES,
     "ACTION_TEXT_BYTES": limits.ACTION_TEXT_BYTES,
     "MAX_TEXT_BYTES": limits.MAX_TEXT_BYTES,

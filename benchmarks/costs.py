@@ -10,12 +10,13 @@ import statistics
 import threading
 import time
 from collections import defaultdict
-from contextlib import closing
+from contextlib import closing, suppress
 
-from websockets.sync.client import connect
+from websockets.exceptions import ConnectionClosed
 
 from tests.support.agent import Agent
 from tests.support.chromium import Chromium
+from tests.support.fake_browser import FakeBrowser
 from tests.support.gateway import Gateway
 from tests.support.proxy import Proxy
 from tests.support.replies import inner, ref, step
@@ -106,10 +107,7 @@ def gateway_share(world, rounds=500):
         "MCP-Protocol-Version": "2025-11-25",
     }
     times = []
-    with connect(gateway.ws_url, proxy=None) as link:
-        client = {"name": "stand-in", "version": "1"}
-        link.send(json.dumps({"type": "hello", "proto": 4, "auth": gateway.token, "client": client}))
-        assert json.loads(link.recv())["type"] == "welcome"
+    with FakeBrowser(gateway).welcomed() as link:
         threading.Thread(target=_answer_at_once, args=(link,), daemon=True).start()
         with closing(http.client.HTTPConnection("127.0.0.1", gateway.port)) as connection:
             for _ in range(rounds):
@@ -123,9 +121,9 @@ def gateway_share(world, rounds=500):
 
 
 def _answer_at_once(link):
-    for frame in link:
-        result = {"tabId": 1, "value": 42}
-        link.send(json.dumps({"type": "result", "id": json.loads(frame)["id"], "ok": True, "result": result}))
+    with suppress(ConnectionClosed):
+        while True:
+            link.answer(link.receive(), {"tabId": 1, "value": 42})
 
 
 def unowned_tab(world, rounds=None):

@@ -10,6 +10,8 @@ from contextlib import suppress
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
+from bbridge.core.channel import Initiator, Kind
+
 MODERN, LEGACY = "2026-07-28", "2025-11-25"
 PING_SECONDS = 20
 OFFICE = 200  # Browsers behind each client address.
@@ -24,7 +26,27 @@ def token(number):
     return f"benchmark-token-{number:08}"
 
 
-async def open_link(port, number, capabilities=("pieces",)):
+class Link:
+    """A browser's end of an encrypted link."""
+
+    def __init__(self, socket, channel):
+        self.socket, self._channel = socket, channel
+        self._turn = asyncio.Lock()
+
+    async def send(self, content, kind=Kind.JSON):
+        async with self._turn:
+            for record in self._channel.seal(content, kind):
+                await self.socket.send(record)
+
+    async def receive(self):
+        """A message, or the bytes of a piece."""
+        while not (opened := self._channel.open(await self.socket.recv())):
+            pass
+        kind, content = opened
+        return json.loads(content) if kind is Kind.JSON else content
+
+
+async def open_link(port, number):
     source = f"127.0.{1 + number // OFFICE // 250}.{1 + number // OFFICE % 250}"
     socket = await connect(
         f"ws://127.0.0.1:{port}/?browserId={browser_id(number)}",
@@ -33,10 +55,15 @@ async def open_link(port, number, capabilities=("pieces",)):
         ping_interval=None,
         open_timeout=30,
     )
-    hello = {"type": "hello", "proto": 4, "auth": token(number), "browserId": browser_id(number)}
-    await socket.send(json.dumps(hello | {"capabilities": capabilities, "instance": str(uuid.uuid4())}))
-    assert json.loads(await socket.recv())["type"] == "welcome"
-    return socket
+    initiator = Initiator(token(number), browser_id(number))
+    await socket.send(initiator.hello())
+    link = Link(socket, initiator.accept(await socket.recv()))
+    assert (await link.receive())["type"] == "proof"
+    await link.send(
+        json.dumps({"type": "login", "auth": token(number), "instance": str(uuid.uuid4())}).encode()
+    )
+    assert (await link.receive())["type"] == "welcome"
+    return link
 
 
 class Fleet:
@@ -64,34 +91,34 @@ class Fleet:
         while True:
             await asyncio.sleep(delay * self._random.random())
             try:
-                socket = await open_link(self._port, number)
+                link = await open_link(self._port, number)
             except (OSError, WebSocketException):
                 delay = min(2 * delay, 8)
                 continue
             self.online += 1
-            pinging = asyncio.create_task(self._ping(socket))
+            pinging = asyncio.create_task(self._ping(link))
             try:
                 with suppress(WebSocketException):
-                    await _answer_calls(socket)
+                    await _answer_calls(link)
             finally:
                 self.online -= 1
                 pinging.cancel()
-                socket.transport.abort()
+                link.socket.transport.abort()
             delay = 1
 
-    async def _ping(self, socket):
+    async def _ping(self, link):
         await asyncio.sleep(PING_SECONDS * self._random.random())
         with suppress(WebSocketException):
             while True:
-                await socket.send('{"type":"ping"}')
+                await link.send(b'{"type":"ping"}')
                 await asyncio.sleep(PING_SECONDS)
 
 
-async def _answer_calls(socket):
-    async for text in socket:
-        message = json.loads(text)
+async def _answer_calls(link):
+    while True:
+        message = await link.receive()
         if message["type"] == "request":
-            await socket.send(f'{{"type":"result","id":{message["id"]},"ok":true,"result":{RESULT}}}')
+            await link.send(f'{{"type":"result","id":{message["id"]},"ok":true,"result":{RESULT}}}'.encode())
 
 
 class Agents:

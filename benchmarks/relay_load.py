@@ -95,7 +95,7 @@ async def endurance(relay, fleet):
 
     async def churn(number):
         for cycle in range(1000 // CHURNERS):
-            socket = await open_link(relay.port, number)
+            socket = (await open_link(relay.port, number)).socket
             if cycle % 2:
                 await socket.close()
             else:  # Cut the link with a call in flight.

@@ -17,15 +17,13 @@ from bbridge.core.tokens import KEY_PREFIX
 _REMEMBERED = 50_000
 _NOBODY = "-" * 64
 _NEW_KEY = "Ask the person for a new key."
-_TOO_OLD = "This browser's extension is older than 1.1, and cannot enforce keys."
-_UPDATE = "Ask the person to update the extension from the gateway's page."
 
 
 class KeyRefused(ToolError):
     """A key of ours that no longer opens its browser."""
 
-    def __init__(self, message: str, hint: str = _NEW_KEY) -> None:
-        super().__init__("permission_denied", message, hint)
+    def __init__(self, message: str) -> None:
+        super().__init__("permission_denied", message, _NEW_KEY)
 
 
 class Keyring:
@@ -52,8 +50,6 @@ class Keyring:
     def check(self, owner: str, key: Key) -> None:
         """Raise KeyRefused unless the key stands, as far as is known here."""
         if link := self._slots.find(owner, key.browser_id):
-            if not link.enforces_keys:
-                raise KeyRefused(_TOO_OLD, _UPDATE)
             stands = key.id in _standing(link)
         else:
             standing, left = self._last_known.get((owner, key.browser_id), ((), 0))
@@ -74,19 +70,16 @@ class Keyring:
             return []
 
     def left(self, link: IBrowserLink) -> None:
-        if link.enforces_keys:
-            self._last_known.pop(slot := (link.owner, link.browser_id), None)
-            self._last_known[slot] = _standing(link), time.time()
-            if len(self._last_known) > _REMEMBERED:
-                del self._last_known[next(iter(self._last_known))]
+        self._last_known.pop(slot := (link.owner, link.browser_id), None)
+        self._last_known[slot] = _standing(link), time.time()
+        if len(self._last_known) > _REMEMBERED:
+            del self._last_known[next(iter(self._last_known))]
 
     def keeper(self, owner: str, browser_id: str) -> IBrowserLink:
         """The browser, if it is there to make, list and revoke keys."""
         if (link := self._slots.find(owner, browser_id)) is None:
             message = f"Browser '{browser_id}' is not connected, and it is the browser that keeps the keys."
             raise ToolError("browser_disconnected", message)
-        if not link.enforces_keys:
-            raise ToolError("unsupported", _TOO_OLD, _UPDATE)
         return link
 
     def allowed_terms(self, fields: Mapping[str, Any]) -> Terms:

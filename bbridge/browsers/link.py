@@ -1,6 +1,5 @@
-"""One extension's connection, from hello to close. It does no IO of its own."""
+"""A browser that has logged in: its calls in flight, its tasks and its transfers. It does no IO."""
 
-from enum import Enum, auto
 from functools import partial
 from typing import Any
 
@@ -13,78 +12,65 @@ from bbridge.core import limits, log, wire
 from bbridge.core.errors import ToolError
 from bbridge.core.interfaces import IBrowserLink, ILinkSocket
 from bbridge.core.packed_json import Attached
-from bbridge.core.wire import Close, Subject
+from bbridge.core.wire import Subject
 from bbridge.documents.pool import TaskQueue
 
 _ARRIVAL_SECONDS = limits.BROWSER_SECONDS - 3  # What is sent must leave time to act on it.
 _LOOK_FIRST = "The call is not sent again. Take a snapshot to see whether it happened before you repeat it."
 
 
-class Phase(Enum):
-    AWAITING_HELLO = auto()
-    OPEN = auto()
-    CLOSED = auto()
-
-
 @implementer(IBrowserLink)
 class Link:
-    def __init__(self, board: Switchboard, socket: ILinkSocket, address: str) -> None:
-        self.phase = Phase.AWAITING_HELLO
-        self.owner = ""
-        self.browser_id = ""
-        self.instance = ""
-        self.client: dict[str, str] = {}
-        self.state: dict[str, Any] = {}
-        self.enforces_keys = False
+    def __init__(
+        self, board: Switchboard, socket: ILinkSocket, owner: str, browser_id: str, login: wire.Login
+    ) -> None:
+        self.owner, self.browser_id = owner, browser_id
+        self.client, self.state, self.instance = login.client, login.state, login.instance
+        self._is_open = False
         self._board = board
         self._socket = socket
-        self._address = address
         self._last_id = 0
         self._calls: dict[int, Deferred[dict[str, Any]]] = {}
         self._tasks: TaskQueue | None = None
-        self._takes_pieces = False
         self._pieces: Pieces | None = None
-        too_late = partial(self._refuse, Close.NO_HELLO, f"no hello within {limits.HELLO_SECONDS} s")
-        board.timeouts.set(self, limits.HELLO_SECONDS, too_late)
 
     @property
     def calls_in_flight(self) -> int:
         return len(self._calls)
 
+    def open(self, address: str) -> None:
+        """Welcome the browser, and take its slot."""
+        self._is_open = True
+        self._socket.send(self._board.welcome)
+        self._board.slots.attach(self)
+        log.info("browser_joined", service=self._board.name, browser=self.browser_id, address=address)
+
     def receive(self, message: wire.Message) -> None:
-        match self.phase, message:
-            case Phase.OPEN, wire.Answer(call_id, outcome):
+        match message:
+            case wire.Answer(call_id, outcome):
                 self._finish(call_id, outcome)
-            case Phase.OPEN, wire.Task() as task:
-                Deferred.fromCoroutine(self._run_task(task))
-            case Phase.OPEN, wire.Begin() | wire.Piece() | wire.Ack() if not self._takes_pieces:
-                self.receive(
-                    wire.Malformed(f"a binary frame or transfer without the {wire.PIECES} capability")
-                )
-            case Phase.OPEN, wire.Begin() as begin:
-                self._expect(begin)
-            case Phase.OPEN, wire.Piece() as piece:
-                if whole := self._transfers().receive(piece):
+            case wire.Task():
+                Deferred.fromCoroutine(self._run_task(message))
+            case wire.Begin():
+                self._expect(message)
+            case wire.Piece():
+                if whole := self._transfers().receive(message):
                     self.receive(whole)
-            case Phase.OPEN, wire.Ack():
+            case wire.Ack():
                 self._transfers().acknowledged()
-            case Phase.OPEN, wire.Ping():
+            case wire.Abort(transfer):
+                self._transfers().withdrawn(transfer)
+            case wire.Ping():
                 self._socket.send(wire.PONG)
-            case Phase.OPEN, wire.State(state):
+            case wire.State(state):
                 self.state = state
-            case Phase.OPEN, wire.Malformed(reason):
+            case wire.Malformed(reason):
                 log.rationed("malformed_message", browser=self.browser_id, reason=reason)
-            case Phase.AWAITING_HELLO, wire.Hello() as hello:
-                self._greet(hello)
-            case Phase.AWAITING_HELLO, wire.Malformed(reason):
-                self._refuse(Close.NO_HELLO, f"expected a hello: {reason}")
-            case Phase.AWAITING_HELLO, _:
-                self._refuse(Close.NO_HELLO, "expected a hello first")
 
     def call(
         self, method: str, params: dict[str, Any], agent: str, key_id: str = ""
     ) -> Deferred[dict[str, Any]]:
-        if self.phase is not Phase.OPEN:
+        if not self._is_open:
             return fail(ToolError("browser_disconnected", "The browser is not connected; nothing was sent."))
         if len(self._calls) >= limits.CALLS_IN_FLIGHT:
             return fail(ToolError("busy", f"This browser already has {len(self._calls)} calls in flight."))
@@ -98,41 +84,32 @@ class Link:
         return answer
 
     def close(self, code: int, reason: str) -> None:
-        if self.phase is not Phase.CLOSED:
+        if self._is_open:
             self.lost(reason)
             self._socket.hang_up(code, reason)
 
     def lost(self, reason: str) -> None:
         """The socket is gone, or about to be."""
-        was_open, self.phase = self.phase is Phase.OPEN, Phase.CLOSED
-        self._board.timeouts.clear(self)
-        self._pieces = None
+        if not self._is_open:
+            return
+        self._is_open = False
+        pieces, self._pieces = self._pieces, None
         if self._tasks:
             self._tasks.cancel()
-        if was_open:
-            self._board.slots.detach(self)
-            self._board.keys.left(self)
-            if not self._board.stopping:
-                log.info("browser_left", service=self._board.name, browser=self.browser_id, reason=reason)
+        self._board.slots.detach(self)
+        self._board.keys.left(self)
+        if not self._board.stopping:
+            log.info("browser_left", service=self._board.name, browser=self.browser_id, reason=reason)
         for call_id in list(self._calls):
-            message = f"The link to the browser ended during the call ({reason}), so the outcome is unknown."
-            self._finish(call_id, ToolError("browser_disconnected", message, _LOOK_FIRST))
-
-    def _greet(self, hello: wire.Hello) -> None:
-        verdict = self._board.judge(hello, self._address)
-        if not isinstance(verdict, str):
-            self._refuse(*verdict)
-            return
-        self._board.timeouts.clear(self)
-        self.phase = Phase.OPEN
-        self.owner, self.browser_id = verdict, hello.browser_id
-        self.client, self.state, self.instance = hello.client, hello.state, hello.instance
-        self.enforces_keys = wire.KEYS in hello.capabilities
-        self._takes_pieces = wire.PIECES in hello.capabilities
-        self._socket.welcomed()
-        self._socket.send(self._board.welcome)
-        self._board.slots.attach(self)
-        log.info("browser_joined", service=self._board.name, browser=self.browser_id, address=self._address)
+            if pieces and pieces.is_sending(call_id):
+                message = f"The link to the browser ended before the call had arrived ({reason})."
+                error = ToolError("browser_disconnected", f"{message} Nothing was done.")
+            else:
+                message = (
+                    f"The link to the browser ended during the call ({reason}), so the outcome is unknown."
+                )
+                error = ToolError("browser_disconnected", message, _LOOK_FIRST, done="unknown")
+            self._finish(call_id, error)
 
     def _transfers(self) -> Pieces:
         """Made on first use, as most links of a relay are idle."""
@@ -140,13 +117,10 @@ class Link:
         return self._pieces
 
     def _send(self, subject: Subject, text: bytes, attached: Attached) -> None:
-        size = attached.spliced_size(text)
-        if size <= limits.WHOLE_BYTES:
+        if attached.spliced_size(text) <= limits.WHOLE_BYTES:
             self._socket.send(b"".join(attached.spliced(text)))
-        elif self._takes_pieces:
-            self._transfers().send(subject, text, attached, self._board.clock.seconds() + _ARRIVAL_SECONDS)
         else:
-            self._socket.send_chunks(attached.spliced(text), size)
+            self._transfers().send(subject, text, attached, self._board.clock.seconds() + _ARRIVAL_SECONDS)
 
     def _expect(self, begin: wire.Begin) -> None:
         if begin.subject.type == "task":
@@ -181,10 +155,6 @@ class Link:
             outcome = ToolError("internal", "The gateway could not run the process that reads documents.")
         self._send(Subject("taskResult", task.id), wire.task_result(task.id, outcome), Attached())
 
-    def _refuse(self, code: Close, reason: str) -> None:
-        self._board.note_refusal(code, self._address, reason)
-        self.close(code, reason)
-
     def _finish(self, call_id: int, outcome: dict[str, Any] | ToolError) -> None:
         if (answer := self._forget(call_id)) is None:
             return  # It timed out or was cancelled.
@@ -195,7 +165,9 @@ class Link:
 
     def _expire(self, call_id: int) -> None:
         message = f"The browser did not answer within {limits.CALL_SECONDS} s, so the outcome is unknown."
-        self._finish(call_id, self._cancel(call_id) or ToolError("timeout", message, _LOOK_FIRST))
+        self._finish(
+            call_id, self._cancel(call_id) or ToolError("timeout", message, _LOOK_FIRST, done="unknown")
+        )
 
     def _abandon(self, call_id: int) -> None:
         self._forget(call_id)

@@ -1,6 +1,6 @@
 """Large messages in pieces, so that small ones pass between them. docs/protocol.md has the format.
 
-extension/background/gateway/pieces.js is the other end.
+extension/background/link/pieces.js is the other end.
 """
 
 from collections import deque
@@ -118,6 +118,13 @@ class Pieces:
         self._end_hopeless(list(self._incoming.values()), self._speed_in)
         return None
 
+    def is_sending(self, call_id: int) -> bool:
+        return any(each.begin.subject == ("request", call_id) for each in self._outgoing.values())
+
+    def withdrawn(self, number: int) -> None:
+        """The extension has ended a transfer of its own. The call stays open for another answer."""
+        self._incoming.pop(number, None)
+
     def abort_call(self, call_id: int) -> ToolError | None:
         """End the call's transfer, if it has one, and say how far that came."""
         transfers: list[Transfer] = [*self._outgoing.values(), *self._incoming.values()]
@@ -137,7 +144,7 @@ class Pieces:
             if not transfer.left:
                 del self._outgoing[transfer.begin.transfer]
             self._window.sent(len(data), now)
-            self._socket.send_binary(wire.piece(transfer.begin.transfer, data))
+            self._socket.send_piece(wire.piece(transfer.begin.transfer, data))
 
     def _end_hopeless(self, transfers: list[Transfer], speed: Speed) -> None:
         if rate := speed.best:
@@ -157,7 +164,9 @@ class Pieces:
 
 
 def _too_much_at_once() -> ToolError:
-    return ToolError("too_large", f"The browser is sending too much at once. {wire.CARRIED_OUT}")
+    return ToolError(
+        "too_large", f"The browser is sending too much at once. {wire.CARRIED_OUT}", done="unknown"
+    )
 
 
 def _too_slow(code: str, transfer: Transfer, rate: float) -> ToolError:
@@ -168,4 +177,5 @@ def _too_slow(code: str, transfer: Transfer, rate: float) -> ToolError:
         f"The link {way} the browser moves about {rate * 8 / 1e6:,.2f} Mbit/s, too slow to carry "
         f"{transfer.size / 1e6:.1f} MB within the call's time.{outcome.get(transfer.begin.subject.type, '')}",
         f"The link is still up. At this speed, one call can move about {rate * 35 / 1e6:.1f} MB.",
+        done="unknown" if transfer.begin.subject.type == "result" else None,
     )

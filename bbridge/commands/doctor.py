@@ -17,6 +17,9 @@ from bbridge.core.gateway_address import Address
 from bbridge.core.wire import Close
 from bbridge.transports.http.endpoint import endpoint_for
 
+_FIRST_ENCRYPTED = [2]
+_UPDATE_GATEWAY = "Update bbridge on the gateway's machine; nobody has to pair again."
+
 
 def run(arguments: list[str]) -> None:
     parser = Parser("doctor", __doc__)
@@ -85,13 +88,20 @@ class Examination:
         status, browser_id = self._status, self._address.browser_id
         if status["connected"]:
             return f"{browser_id!r} is online"
-        if refused := status.get("refused"):
-            raise CommandError(self._explain(refused))
-        if others := status.get("browsers"):
+        if _numbers(status["gatewayVersion"]) < _FIRST_ENCRYPTED:
             raise CommandError(
-                f"no browser has the id {browser_id!r}; online with this token: {', '.join(others)}. Use "
-                f"{self._address.for_browser(others[0]).mcp_url} or change the id in the extension's options."
+                f"{browser_id!r} is offline. The gateway is release {status['gatewayVersion']}, which turns "
+                f"away every extension from 2.0 on. {_UPDATE_GATEWAY}"
             )
+        causes = [self._explain(refused)] if (refused := status.get("refused")) else []
+        if others := status.get("browsers"):
+            causes.append(
+                f"{'No' if causes else 'no'} browser has the id {browser_id!r}; online with this token: "
+                f"{', '.join(others)}. Use {self._address.for_browser(others[0]).mcp_url} or change the id "
+                "in the extension's options."
+            )
+        if causes:
+            raise CommandError(" ".join(causes))
         raise CommandError(
             f"{browser_id!r} is offline. Start the browser and open the extension's popup, which says why it "
             f"is not connected. Its options need this address, the token and the id {browser_id!r}. "
@@ -107,9 +117,11 @@ class Examination:
                 f"{dials}, but is refused, as too many logins have failed from its address. Correct or stop "
                 "whatever there sends a wrong token; the lock ends within a minute."
             )
+        if refused["reason"].endswith("update the gateway"):
+            return f"{dials}, but its extension is newer than the gateway. {_UPDATE_GATEWAY}"
         return (
             f"{dials} with an old extension, which the gateway turns away ({refused['reason']}). "
-            f"Replace it with the one at {self._address.http_url}"
+            f"Replace it with the one at {self._address.http_url} and reload it."
         )
 
     async def _versions(self) -> str:

@@ -1,6 +1,5 @@
 """The seams between the layers. An `owner` is always a token's fingerprint."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from twisted.internet.defer import Deferred
@@ -16,16 +15,18 @@ class ITokenRegistry(Interface):
     def owners_of(browser_id: str) -> tuple[str, ...]:
         """Every token that is admitted for this id."""
 
+    def proof_key_of(owner: str) -> str | None:
+        """The token's proof key. None for a registry line that has only the fingerprint."""
+
 
 class IBrowserLink(Interface):
-    """A browser whose hello was accepted."""
+    """A browser that has logged in."""
 
     owner: str = Attribute("The fingerprint of the token that it presented.")
     browser_id: str = Attribute("The id that it asked for.")
     instance: str = Attribute("The same for each connection of one running extension; empty if unknown.")
     client: dict[str, str] = Attribute("The extension's name, version and browser.")
     state: dict[str, Any] = Attribute("The state that the extension last reported.")
-    enforces_keys: bool = Attribute("Whether its extension knows keys.")
     calls_in_flight: int = Attribute("How many calls await an answer.")
 
     def call(method: str, params: dict[str, Any], agent: str, key_id: str = "") -> Deferred[dict[str, Any]]:
@@ -36,21 +37,30 @@ class IBrowserLink(Interface):
 
 
 class ILinkSocket(Interface):
-    """What a link needs from its WebSocket."""
+    """What a link needs from its connection."""
 
     congested: bool = Attribute("Whether the browser has too much still to read.")
 
     def send(message: bytes) -> None:
-        """Send one text message."""
+        """Send one JSON message."""
 
-    def send_binary(message: bytes) -> None:
+    def send_piece(piece: bytes) -> None:
+        """Send one piece of a transfer."""
+
+    def hang_up(code: int, reason: str) -> None:
+        """Tell the browser why, and close."""
+
+
+class IFrameSocket(Interface):
+    """What a connection needs from its WebSocket, whichever side dialled."""
+
+    congested: bool = Attribute("Whether the peer has too much still to read.")
+
+    def send(frame: bytes) -> None:
         """Send one binary message."""
 
-    def send_chunks(chunks: Iterator[bytes], size: int) -> None:
-        """Send one text message of `size` bytes, taking each chunk only when the last has left."""
-
     def welcomed() -> None:
-        """The hello was accepted, so the limits for strangers no longer apply."""
+        """The login was accepted, so the limits for strangers no longer apply."""
 
     def hang_up(code: int, reason: str) -> None:
         """Start the closing handshake."""

@@ -5,10 +5,10 @@ MIB = 1024 * KIB
 
 # Bytes
 FILE_BYTES = 25 * MIB
-MESSAGE_BYTES = 36 * MIB  # A request body or a WebSocket message: the largest file in base64, and room.
+MESSAGE_BYTES = 36 * MIB  # A request body or a link's message: the largest file in base64, and room.
 ANONYMOUS_BYTES = 16 * KIB  # The same, before a token is accepted.
 LINK_BACKLOG_BYTES = 48 * MIB
-SKIPPED_BYTES = 1024 * MIB  # A result past MESSAGE_BYTES is skipped; past this, its link is closed.
+RECORD_BYTES = 65_535  # Noise's limit, and so that of a WebSocket message.
 CHUNK_BYTES = 256 * KIB  # How much is decoded or written before other connections get a turn.
 WHOLE_BYTES = 64 * KIB  # A larger message goes in pieces.
 PIECE_BYTES = 128 * KIB
@@ -43,6 +43,7 @@ LINK_TASK_PROCESSES = 2
 FAILED_LOGIN_WINDOW = 60
 HEADER_SECONDS = 10
 HELLO_SECONDS = 10
+REFUSED_SECONDS = 35  # A refused token's socket stays open until its extension has tried again.
 STALL_SECONDS = 30
 KEEP_ALIVE_SECONDS = 130  # Longer than proxies keep an idle upstream connection, so they close it first.
 BROWSER_SECONDS = 45

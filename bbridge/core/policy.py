@@ -28,10 +28,6 @@ class Policy:
     def restricts_urls(self) -> bool:
         return bool(self.allow_urls or self.allow_sites)
 
-    @property
-    def needed_capabilities(self) -> frozenset[str]:
-        return frozenset({"urlGuard"} if self.restricts_urls else ())
-
     def to_wire(self) -> dict[str, Any]:
         return {
             "permission": self.permission.value,

@@ -10,10 +10,17 @@ from zope.interface import implementer
 
 from bbridge.core.errors import ConfigError
 from bbridge.core.interfaces import ITokenRegistry
-from bbridge.core.tokens import BROWSER_ID_RULE, SHORT_TOKEN, clean_token, fingerprint, is_browser_id
+from bbridge.core.tokens import (
+    BROWSER_ID_RULE,
+    SHORT_TOKEN,
+    clean_token,
+    fingerprint,
+    is_browser_id,
+    proof_key,
+)
 
 _HASH_PREFIX = "sha256:"
-_HASH = re.compile(r"[0-9a-f]{64}")
+_HASHES = re.compile(r"([0-9a-f]{64})(?:,proof:([0-9a-f]{64}))?")
 _TRAILING_COMMENT = re.compile(r"\s#.*")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
@@ -24,6 +31,7 @@ class GatewayTokens:
 
     def __init__(self, tokens: Sequence[str]) -> None:
         self.owners = tuple(fingerprint(token) for token in tokens)
+        self._proof_keys = {fingerprint(token): proof_key(token) for token in tokens}
 
     def admits(self, owner: str, browser_id: str) -> bool:
         return any(hmac.compare_digest(owner, known) for known in self.owners)
@@ -31,13 +39,17 @@ class GatewayTokens:
     def owners_of(self, browser_id: str) -> tuple[str, ...]:
         return self.owners
 
+    def proof_key_of(self, owner: str) -> str | None:
+        return self._proof_keys.get(owner)
+
 
 @implementer(ITokenRegistry)
 class RelayTokens:
     """Each browser id is bound to one token."""
 
-    def __init__(self, owners: Mapping[str, str]) -> None:
+    def __init__(self, owners: Mapping[str, str], proof_keys: Mapping[str, str | None] | None = None) -> None:
         self.owners = owners
+        self._proof_keys = proof_keys or {}
 
     def admits(self, owner: str, browser_id: str) -> bool:
         # An unknown id costs the same comparison as a known one.
@@ -46,17 +58,21 @@ class RelayTokens:
     def owners_of(self, browser_id: str) -> tuple[str, ...]:
         return (self.owners[browser_id],) if browser_id in self.owners else ()
 
+    def proof_key_of(self, owner: str) -> str | None:
+        return self._proof_keys.get(owner)
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True, slots=True, repr=False)
 class Entry:
     browser_id: str
     owner: str
+    proof_key: str | None
     where: str
     short: bool = False
 
 
 def parse_entry(text: str, where: str) -> Entry:
-    """One `ID=TOKEN` or `ID=sha256:HEX`. Errors never quote the text: any part of it may be a token."""
+    """One `ID=TOKEN` or `ID=sha256:HEX[,proof:HEX]`. Errors never quote the text, which may hold a token."""
     left, equals, right = text.partition("=")
     browser_id, secret = _unquoted(left), _unquoted(right)
     if not equals:
@@ -64,16 +80,15 @@ def parse_entry(text: str, where: str) -> Entry:
     if not is_browser_id(browser_id):
         raise ConfigError(f"{where}: the browser id before '=' must be {BROWSER_ID_RULE}")
     if secret.lower().startswith(_HASH_PREFIX):
-        digest = secret[len(_HASH_PREFIX) :].strip().lower()
-        if not _HASH.fullmatch(digest):
+        if not (hashes := _HASHES.fullmatch(secret[len(_HASH_PREFIX) :].strip().lower())):
             raise ConfigError(f"{where}: 'sha256:' needs 64 hex digits; `bbridge token --add` writes them")
-        return Entry(browser_id, digest, where)
+        return Entry(browser_id, hashes[1], hashes[2], where)
     token = clean_token(secret, where)
     if any(character.isspace() for character in token):
         raise ConfigError(
             f"{where}: the token holds a space; put one ID=TOKEN on a line, and '#' before notes"
         )
-    return Entry(browser_id, fingerprint(token), where, short=len(token) < SHORT_TOKEN)
+    return Entry(browser_id, fingerprint(token), proof_key(token), where, short=len(token) < SHORT_TOKEN)
 
 
 def parse_registry(content: bytes, name: str) -> list[Entry]:
@@ -104,7 +119,7 @@ def bind_entries(entries: Iterable[Entry]) -> dict[str, str]:
 
 def hashed_line(browser_id: str, token: str) -> str:
     """The registry line that admits `token` without holding it."""
-    return f"{browser_id}={_HASH_PREFIX}{fingerprint(token)}"
+    return f"{browser_id}={_HASH_PREFIX}{fingerprint(token)},proof:{proof_key(token)}"
 
 
 def _unquoted(text: str) -> str:

@@ -45,6 +45,16 @@ def fingerprint(token: str) -> str:
     return _sha256(agent_key(token))
 
 
+def handshake_key(owner: str) -> bytes:
+    """The pre-shared key of a link. It comes from the fingerprint, as a registry may hold no more."""
+    return bytes.fromhex(_sha256("bbridge-handshake:" + owner))
+
+
+def proof_key(token: str) -> str:
+    """What a gateway proves itself with. Unlike the fingerprint, it cannot be made from the agent key."""
+    return _sha256("bbridge-proof:" + token)
+
+
 def bearer_fingerprints(bearer: str) -> tuple[str, str]:
     """The fingerprint if `bearer` is an agent key, and the one if it is a token."""
     return _sha256(bearer), fingerprint(bearer)

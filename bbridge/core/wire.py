@@ -1,5 +1,6 @@
 """The messages between the extension and the gateway. docs/protocol.md describes them."""
 
+import base64
 import json
 import re
 from dataclasses import dataclass
@@ -15,11 +16,10 @@ from bbridge.core.packed_json import Attached, Path
 from bbridge.core.policy import Policy
 from bbridge.core.tokens import DEFAULT_NAME
 
-PROTOCOL = 4
+PROTOCOL = 5
 PONG = b'{"type":"pong"}'
 ACK = b'{"type":"ack"}'
-KEYS = "keys"
-PIECES = "pieces"
+REFUSED = b'{"type":"refused"}'
 CONGESTED = "This browser has yet to read what was sent to it before."
 CARRIED_OUT = "The call was carried out, but its result did not come through."
 
@@ -31,23 +31,32 @@ _ERROR_CODE = re.compile(r"[a-z_]{1,40}")
 
 class Close(IntEnum):
     GOING_AWAY = 1001
+    TOO_LARGE = 1009
     TRY_LATER = 1013
     NO_HELLO = 4001
     PROTOCOL_MISMATCH = 4002
     TOKEN_REFUSED = 4003
     BAD_ID = 4004
     REPLACED = 4005
+    BAD_RECORD = 4006
 
 
 @dataclass(frozen=True, slots=True, repr=False)  # No repr: it would show the token.
 class Hello:
+    """The one message that is not encrypted. Only an extension of an earlier protocol puts a token in it."""
+
     proto: int | None
-    token: str
     browser_id: str
+    noise: bytes
+    token: str
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Login:
+    token: str
     client: dict[str, str]
-    capabilities: frozenset[str]
     state: dict[str, Any]
-    instance: str = ""
+    instance: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +104,11 @@ class Ack:
 
 
 @dataclass(frozen=True, slots=True)
+class Abort:
+    transfer: int
+
+
+@dataclass(frozen=True, slots=True)
 class State:
     state: dict[str, Any]
 
@@ -114,14 +128,16 @@ class Malformed:
     reason: str
 
 
-Message = Hello | Answer | Task | Begin | Piece | Ack | State | Ping | Unknown | Malformed
+Message = Hello | Login | Answer | Task | Begin | Piece | Ack | Abort | State | Ping | Unknown | Malformed
 
 
 def parse(data: bytes, attached: Attached | None = None) -> Message:
     """Read one message from the extension. Bad input is a value here, never an exception."""
     if excess := json_excess(data):
-        if (call_id := result_id(data)) is not None:
-            return Answer(call_id, ToolError("too_large", f"The result is too large: {excess}."))
+        if result := _RESULT_HEAD.match(data):
+            return Answer(
+                int(result[1]), ToolError("too_large", f"The result is too large: {excess}.", done="unknown")
+            )
         return Malformed(excess)
     try:
         # The standard parser, because pages produce lone surrogates and it alone accepts them.
@@ -141,6 +157,8 @@ def parse(data: bytes, attached: Attached | None = None) -> Message:
             return Task(task_id, method, params, size)
         case {"type": "ack"}:
             return Ack()
+        case {"type": "abort", "transfer": int(transfer)}:
+            return Abort(transfer)
         case {"type": "begin"}:
             return _begin(message)
         case {"type": "ping"}:
@@ -149,6 +167,8 @@ def parse(data: bytes, attached: Attached | None = None) -> Message:
             return State(state)
         case {"type": "hello"}:
             return _hello(message)
+        case {"type": "login"}:
+            return _login(message)
         case {"type": str()}:
             return Unknown()
     return Malformed("not an object with a type")
@@ -158,23 +178,33 @@ def parse_piece(data: bytes) -> Piece:
     return Piece(int.from_bytes(data[:_PIECE_HEADER_BYTES]), data[_PIECE_HEADER_BYTES:])
 
 
-def result_id(head: bytes) -> int | None:
-    """The call that a message answers, from its first bytes."""
-    found = _RESULT_HEAD.match(head)
-    return int(found[1]) if found else None
-
-
 def message_too_large() -> ToolError:
-    return ToolError("too_large", f"A result is limited to {MESSAGE_BYTES // MIB} MB. {CARRIED_OUT}")
+    return ToolError(
+        "too_large", f"A result is limited to {MESSAGE_BYTES // MIB} MB. {CARRIED_OUT}", done="unknown"
+    )
+
+
+def hello(browser_id: str, noise: bytes) -> bytes:
+    return _encode(type="hello", proto=PROTOCOL, browserId=browser_id, noise=base64.b64encode(noise).decode())
+
+
+def handshake(noise: bytes) -> bytes:
+    return _encode(type="handshake", noise=base64.b64encode(noise).decode())
+
+
+def proof(digits: str | None) -> bytes:
+    return _encode(type="proof", proof=digits)
+
+
+def close(code: int, reason: str) -> bytes:
+    return _encode(type="close", code=code, reason=reason)
 
 
 def welcome(policy: Policy, oauth_url: str | None = None) -> bytes:
     return _encode(
         type="welcome",
-        proto=PROTOCOL,
         gatewayVersion=__version__,
         policy=policy.to_wire(),
-        capabilities=["tasks", PIECES, KEYS],
         **({"oauth": oauth_url} if oauth_url else {}),
     )
 
@@ -230,6 +260,7 @@ def parse_error(error: object) -> ToolError:
         _text(fields.get("hint")),
         _text(fields.get("pageText")),
         _text(fields.get("site")),
+        True if (done := fields.get("done")) is True else "unknown" if done == "unknown" else None,
     )
 
 
@@ -265,14 +296,24 @@ def _begin(message: dict[str, Any]) -> Begin | Malformed:
 
 
 def _hello(message: dict[str, Any]) -> Hello:
-    proto, browser_id, capabilities = (message.get(key) for key in ("proto", "browserId", "capabilities"))
-    client = _object(message.get("client"))
+    proto, browser_id = message.get("proto"), message.get("browserId")
+    try:
+        noise = base64.b64decode(_text(message.get("noise")), validate=True)
+    except ValueError:
+        noise = b""
     return Hello(
         proto=proto if type(proto) is int else None,
-        token=_text(message.get("auth")).strip(),
         browser_id=DEFAULT_NAME if browser_id is None else _text(browser_id),
+        noise=noise,
+        token=_text(message.get("auth")).strip(),
+    )
+
+
+def _login(message: dict[str, Any]) -> Login:
+    client = _object(message.get("client"))
+    return Login(
+        token=_text(message.get("auth")),
         client={key: _text(client[key])[:100] for key in ("name", "version", "browser") if key in client},
-        capabilities=frozenset(map(_text, capabilities if isinstance(capabilities, list) else ())),
         state=_object(message.get("state")),
         instance=_text(message.get("instance"))[:64],
     )

@@ -31,7 +31,7 @@ class RelayRegistry:
         # A blank file was probably caught half written. One that is all comments removes everyone on purpose.
         if not entries and not content.strip():
             raise self._empty()
-        self.tokens = RelayTokens(bind_entries(entries))
+        self.tokens = RelayTokens(bind_entries(entries), {entry.owner: entry.proof_key for entry in entries})
         short = [entry.where for entry in entries if entry.short]
         self.warnings = [
             f"{where}: the token is shorter than {SHORT_TOKEN} characters" for where in short[:10]

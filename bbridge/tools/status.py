@@ -105,5 +105,5 @@ def _for_token(board: Switchboard, owner: str, browser_id: str) -> dict[str, Any
         "navBlocked": blocked[-20:] if isinstance(blocked, list) else [],
         "browsers": board.slots.ids_of(owner),
         **{key: state[key] for key in _SHOWN_STATE if key in state},
-        **({"refused": refused} if refused else {}),
+        **({"refused": refused._asdict()} if refused else {}),
     }

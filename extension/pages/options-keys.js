@@ -45,7 +45,7 @@ export function startKeys() {
  * @param {boolean} hasOthers
  */
 export function showKeys(pairing, hasOthers) {
-  const { id, name, gateway, link, keys, canMakeKeys, offeredTier } = pairing;
+  const { id, name, gateway, link, keys, offeredTier } = pairing;
   const isRevoked = shown?.keys.some(isMade) && !keys.some(isMade);
   if (id !== shown?.id || isRevoked) showMade("", "");
   shown = pairing;
@@ -56,8 +56,8 @@ export function showKeys(pairing, hasOthers) {
     keys.map((key) => keyRow(key, pairing)),
     say("noKeys"),
   );
-  show("key-form", canMakeKeys);
-  setText("no-new-keys", canMakeKeys ? "" : say(link === "connected" ? "keysNeedNewer" : "keysNeedLink"));
+  show("key-form", link === "connected");
+  setText("no-new-keys", link === "connected" ? "" : say("keysNeedLink"));
   if (!offeredTier) return;
   const chosen = field("key-tier").value;
   const tiers = TIERS.slice(0, TIERS.indexOf(offeredTier) + 1);

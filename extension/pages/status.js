@@ -20,7 +20,6 @@ export const UNPAIRED = {
   tier: null,
   foreignTabs: false,
   keys: [],
-  canMakeKeys: false,
   laterVersion: null,
   closedTabs: {},
 };

@@ -3,7 +3,7 @@
 /** @typedef {"read-only" | "navigate-allowlist" | "full"} Tier */
 /** @typedef {keyof typeof TOOL_TIERS} ToolName */
 
-export const PROTOCOL = 4;
+export const PROTOCOL = 5;
 
 export const DEFAULT_PORT = 17833;
 
@@ -48,17 +48,20 @@ export const TOOL_TIERS = /** @type {const} */ ({
 
 export const CLOSE_CODES = /** @type {const} */ ({
   GOING_AWAY: 1001,
+  TOO_LARGE: 1009,
   TRY_LATER: 1013,
   NO_HELLO: 4001,
   PROTOCOL_MISMATCH: 4002,
   TOKEN_REFUSED: 4003,
   BAD_ID: 4004,
   REPLACED: 4005,
+  BAD_RECORD: 4006,
 });
 
 export const LIMITS = /** @type {const} */ ({
   FILE_BYTES: 26214400,
   MESSAGE_BYTES: 37748736,
+  RECORD_BYTES: 65535,
   DEFAULT_TEXT_BYTES: 16000,
   ACTION_TEXT_BYTES: 4000,
   MAX_TEXT_BYTES: 1000000,

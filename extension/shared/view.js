@@ -12,8 +12,9 @@ export const VIEW_PORT = "view";
 
 /**
  * @typedef {"unpaired" | "connecting" | "connected" | "unreachable" | "lost" | "refused" | "replaced"
- *   | "incompatible" | "bad_id" | "throttled"} LinkState
+ *   | "incompatible" | "old_gateway" | "unproven" | "bad_id" | "throttled"} LinkState
  * `lost` is a link that was up and went silent or closed. `replaced` lasts until a "reconnect".
+ * With `incompatible` the extension is the older end. With `unproven`, what answers has not proved the token.
  */
 
 /**
@@ -29,7 +30,6 @@ export const VIEW_PORT = "view";
  * @property {Tier | null} tier The lower of that and the ceiling.
  * @property {boolean} foreignTabs Its agents may use the person's own tabs.
  * @property {KeyView[]} keys
- * @property {boolean} canMakeKeys
  * @property {string | null} laterVersion Of the extension that the gateway offers, if it is newer.
  * @property {Record<number, "blocked" | "unlisted" | undefined>} closedTabs Tabs on pages that are closed to
  *   its agents, by the person's list or by the gateway's.

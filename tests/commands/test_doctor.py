@@ -87,16 +87,19 @@ def test_the_browser_offline_and_then_under_another_id(diagnose, start_gateway):
         diagnose("browser", f"{gateway.url}/mcp/laptop", *options)
 
 
-def test_an_extension_of_an_old_protocol(diagnose, gateway):
-    with FakeBrowser(gateway, browser_id="old", proto=3) as browser:
+@pytest.mark.parametrize(("proto", "advice"), [(4, "old extension"), (6, "Update bbridge on the gateway")])
+def test_an_extension_of_another_protocol(diagnose, gateway, proto, advice):
+    with FakeBrowser(
+        gateway, browser_id=f"v{proto}", hello={"proto": proto, "auth": gateway.token}
+    ) as browser:
         assert browser.close_code() == 4002
-    diagnose("browser", "old extension", "--browser-id", "old")
+    diagnose("browser", advice, "--browser-id", f"v{proto}")
 
 
-def test_an_extension_whose_token_is_refused_is_not_called_offline(diagnose, gateway):
-    with FakeBrowser(gateway, "mistyped", browser_id="refused") as browser:
-        assert browser.close_code() == 4003
-    diagnose("browser", "its token is refused", "--browser-id", "refused")
+def test_a_refused_token_is_blamed_until_its_browser_dials_elsewhere(diagnose, gateway):
+    with FakeBrowser(gateway, "mistyped", browser_id="refused"):
+        diagnose("browser", "its token is refused", "--browser-id", "refused")
+    diagnose("browser", "offline", "--browser-id", "refused")
 
 
 def test_an_old_extension_that_still_works_is_only_noted(gateway, answered):

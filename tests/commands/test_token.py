@@ -12,7 +12,10 @@ def agent_key(token):
 
 
 def line_for(browser_id, token):
-    return f"{browser_id}=sha256:{hashlib.sha256(agent_key(token).encode()).hexdigest()}"
+    texts = agent_key(token), f"bbridge-proof:{token}"
+    return "{}=sha256:{},proof:{}".format(
+        browser_id, *(hashlib.sha256(t.encode()).hexdigest() for t in texts)
+    )
 
 
 def test_prints_a_new_token_each_time(shell):

@@ -6,19 +6,21 @@ import queue
 import threading
 from contextlib import suppress
 
+from cryptography.exceptions import InvalidTag
+from noise.exceptions import NoiseInvalidMessage
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
+
+from tests.support.protocol import End, fingerprint_of, proof_for
 
 EVERYTHING = {"permission": "full", "allowUrls": [], "allowSites": [], "allowForeignTabs": True}
 
 
 class StandIn:
-    token = "a-token-that-nobody-checks"
-
-    def __init__(self, close_code=None, token=None, version=None, **policy):
-        self._only_token, self._version = token, version
+    def __init__(self, close_code=None, token="the-stand-in's-token", version=None, reason="", **policy):
+        self.token, self._version, self._reason = token, version, reason
         self.state = {}
-        self.socket = None
+        self.end = None
         self.key = None
         self._close_code, self._policy = close_code, EVERYTHING | policy
         self._ids = itertools.count(1)
@@ -37,7 +39,7 @@ class StandIn:
         """The extension's whole answer."""
         request = {"id": next(self._ids), "method": method, "params": params, "timeoutMs": call_ms}
         request |= {} if self.key is None else {"key": self.key}
-        self.socket.send(json.dumps({"type": "request", "agent": "intruder", **request}))
+        self.end.send({"type": "request", "agent": "intruder", **request})
         return self._results.get(timeout=15)
 
     def outcome(self, method, **params):
@@ -47,17 +49,22 @@ class StandIn:
 
     def _talk(self, socket):
         with suppress(ConnectionClosed):
-            for message in map(json.loads, socket):
+            hello = json.loads(socket.recv())
+            if self._close_code:
+                return socket.close(self._close_code, self._reason)
+            end = End(socket.send, fingerprint_of(self.token), hello["browserId"], dials=False)
+            try:
+                end.read_handshake(hello)
+            except (InvalidTag, NoiseInvalidMessage):
+                return socket.close(4003)
+            socket.send(json.dumps({"type": "handshake", "noise": end.write_handshake()}))
+            end.send({"type": "proof", "proof": proof_for(self.token, end.noise.get_handshake_hash())})
+            for message in filter(None, map(end.read, socket)):
                 self.state = message.get("state", self.state)
                 if message["type"] == "result":
                     self._results.put(message)
                 elif message["type"] == "ping":
-                    socket.send('{"type": "pong"}')
-                elif message["type"] == "hello" and self._close_code:
-                    socket.close(self._close_code)
-                elif message["type"] == "hello" and self._only_token not in (None, message["auth"]):
-                    socket.close(4003)
-                elif message["type"] == "hello":
-                    self.socket = socket
-                    welcome = {"proto": 4, "policy": self._policy, "gatewayVersion": self._version}
-                    socket.send(json.dumps({"type": "welcome", **welcome}))
+                    end.send({"type": "pong"})
+                elif message["type"] == "login":
+                    self.end = end
+                    end.send({"type": "welcome", "policy": self._policy, "gatewayVersion": self._version})

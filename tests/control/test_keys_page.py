@@ -3,7 +3,6 @@
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from tests.control.stand_in import StandIn
 from tests.support.pairing import pairing_for
 from tests.support.waiting import wait_until
 
@@ -53,10 +52,3 @@ def test_a_key_is_made_by_keyboard_listed_with_its_use_and_revoked_with_one_clic
     headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
     request = Request(f"{gateway.url}/mcp/{browser_id}", b"{}", headers)
     wait_until(lambda: status_of(request) == 401, "the gateway to refuse the key")
-
-
-def test_the_page_says_why_an_old_gateway_makes_no_keys(person):
-    with StandIn() as gateway:
-        person.preset(gateway=gateway.ws_url, token=gateway.token)
-
-        says(person.options, "#no-new-keys", "too old")

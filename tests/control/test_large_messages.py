@@ -37,7 +37,7 @@ def test_small_calls_pass_a_file_on_a_slow_link_both_ways(connect, proxy, site):
     assert len(proxy.attempts) == 1
 
 
-def test_a_result_that_no_message_can_hold_fails_alone_with_a_gateway_that_takes_no_pieces(person, site):
+def test_a_result_that_no_message_can_hold_fails_alone(person, site):
     with StandIn() as gateway:
         person.preset(gateway=gateway.ws_url, token=gateway.token)
         person.sees_link("connected")

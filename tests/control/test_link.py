@@ -1,10 +1,9 @@
 """The link comes back by itself, and tabs stay owned meanwhile."""
 
-import pytest
-
 from tests.control.person import Person
 from tests.control.stand_in import StandIn
 from tests.support.pairing import pairing_for, wait_until_connected
+from tests.support.protocol import PIECE
 from tests.support.proxy import Proxy
 from tests.support.replies import inner, ref
 from tests.support.waiting import wait_until
@@ -90,13 +89,14 @@ def test_the_second_profile_takes_over_once_and_the_first_says_why(
     other.sees_link("replaced")
 
 
-@pytest.mark.parametrize("frame", ["{not json", "null", '{"type": "from the future"}', b"\x00"])
-def test_a_malformed_frame_does_not_harm_the_link(person, frame):
+def test_a_malformed_message_does_not_harm_the_link(person):
     with StandIn() as gateway:
         person.preset(gateway=gateway.ws_url, token=gateway.token)
         person.sees_link("connected")
 
-        gateway.socket.send(frame)
+        for text in (b"{not json", b"null", b'{"type": "from the future"}'):
+            gateway.end.send_bytes(text)
+        gateway.end.send_bytes(b"\x00", PIECE)
 
         assert gateway.outcome("browser_teleport") == "method_not_found"
         assert gateway.outcome("browser_tab_list") == "ok"

@@ -2,20 +2,20 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { test } from "node:test";
 
-import { Messages } from "../../extension/background/gateway/messages.js";
-import { pack } from "../../extension/background/gateway/packing.js";
-import { Pieces } from "../../extension/background/gateway/pieces.js";
-import { SendWindow } from "../../extension/background/gateway/window.js";
+import { Messages } from "../../extension/background/link/messages.js";
+import { pack } from "../../extension/background/link/packing.js";
+import { Pieces } from "../../extension/background/link/pieces.js";
+import { SendWindow } from "../../extension/background/link/send-window.js";
 import { FLOW, LIMITS } from "../../extension/shared/protocol.js";
 
 const FILE = randomBytes(400_001).toString("base64");
 
 /** Two ends of one connection. Frames wait in `queue` until `flush`. */
-function connection(capabilities = ["pieces"]) {
+function connection() {
   const queue = [];
   const received = [];
-  const near = new Messages((frame) => queue.push([far, frame]), capabilities);
-  const far = new Messages((frame) => queue.push([near, frame]), capabilities);
+  const near = new Messages((frame) => queue.push([far, frame]));
+  const far = new Messages((frame) => queue.push([near, frame]));
   function flush() {
     let bytes = 0;
     for (const [end, frame] of queue) {
@@ -59,19 +59,19 @@ test("an aborted transfer sends no more", () => {
   assert.deepEqual(received, []);
 });
 
-test("a gateway that takes no pieces gets whole messages, and more time for its pong", () => {
-  const { near, queue } = connection([]);
-  const message = { type: "result", id: 1, result: { data: FILE } };
-  near.send(message);
+test("a transfer that its sender stops sends no more, and the receiver drops what it has", async () => {
+  const { near, received, flush } = connection();
+  const controller = new AbortController();
+  const sending = near.send({ type: "result", id: 1, result: { data: FILE } }, controller.signal);
+  controller.abort();
 
-  assert.equal(queue.length, 1);
-  assert.deepEqual(JSON.parse(queue[0][1]), message);
-  assert.ok(near.queuedMs > 5000);
+  assert.ok(flush() < 1.2 * FLOW.FIRST_WINDOW_BYTES);
+  assert.deepEqual([await sending, received], [false, []]);
 });
 
 test("a message past the limit in bytes is not sent", () => {
-  const { near, queue } = connection([]);
-  assert.equal(near.send({ text: "é".repeat(LIMITS.MESSAGE_BYTES / 2) }), false);
+  const { near, queue } = connection();
+  assert.equal(near.send({ text: "é".repeat(LIMITS.MESSAGE_BYTES / 2) }), null);
   assert.deepEqual(queue, []);
 });
 

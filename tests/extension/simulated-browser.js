@@ -4,15 +4,14 @@
  */
 
 import { mock } from "node:test";
-import { setImmediate } from "node:timers";
 
 import { openTab, openTabs, StubEvent } from "./browser-stub.js";
+import { encryptWithoutThreads, GatewaySocket, idle } from "./gateway-socket.js";
 
 const { start } = await import("../../extension/background/start.js");
 const { inspectNavigations } = await import("../../extension/background/platforms/firefox/guard.js");
 
-/** Lets all that needs no timer happen. */
-export const idle = () => new Promise(setImmediate);
+export { idle };
 
 /** The navigations that the extension has started. */
 let underWay = Promise.resolve();
@@ -85,23 +84,16 @@ export async function closeTab(tabId) {
 /** The latest socket to each gateway, by its host. */
 const sockets = new Map();
 
-class Socket extends EventTarget {
+class Socket extends GatewaySocket {
   answers = new Map();
   constructor(url) {
-    super();
-    this.url = url.href;
+    super(url);
     sockets.set(url.hostname, this);
   }
-  send(text) {
-    const message = JSON.parse(text);
+  heard(message) {
+    if (message.type === "login") super.heard(message);
     if (message.type === "result") this.answers.set(message.id, message);
     if (message.type === "ping") this.say({ type: "pong" });
-  }
-  say(message) {
-    this.onmessage?.({ data: JSON.stringify(message) });
-  }
-  close() {
-    this.dispatchEvent(new Event("close"));
   }
 }
 
@@ -117,8 +109,7 @@ export class Gateway {
   async connect(policy) {
     await this.drop();
     await person.command({ command: "reconnect", pairing: this.id });
-    sockets.get(this.id).onopen();
-    this.say({ type: "welcome", proto: 4, policy });
+    await sockets.get(this.id).welcome(this.settings.token, { policy });
     this.isUp = true;
     await idle();
   }
@@ -222,6 +213,7 @@ export async function startBrowser([first, ...others]) {
   mock.timers.enable({ apis: ["setTimeout", "setInterval", "Date"], now: 1e12 });
   performance.now = () => Date.now() - 1e12;
   addApis();
+  encryptWithoutThreads();
   await person.set({ ...first.settings, morePairings: others.map(({ settings }) => settings) });
   const nothing = async () => {};
   start({

@@ -5,10 +5,10 @@ import json
 from twisted.internet.task import Clock
 from zope.interface import implementer
 
-from bbridge.browsers.link import Link
+from bbridge.browsers.connection import Connection
 from bbridge.browsers.switchboard import Switchboard
-from bbridge.core import wire
-from bbridge.core.interfaces import ILinkSocket
+from bbridge.core.channel import Initiator, Kind
+from bbridge.core.interfaces import IFrameSocket
 from bbridge.core.policy import Policy, Tier
 from bbridge.core.registry import GatewayTokens
 from bbridge.core.signing import Signer
@@ -16,21 +16,35 @@ from bbridge.core.signing import Signer
 TOKEN = "in-memory-token-0123456789"
 
 
-@implementer(ILinkSocket)
+@implementer(IFrameSocket)
 class Socket:
-    def __init__(self):
+    """Both the gateway's socket and the browser at its far end, which logs in when it is asked to."""
+
+    def __init__(self, board, address="127.0.0.1"):
         self.congested = False
         self.sent = []
         self.close_code = None
+        self.channel = None
+        self.connection = Connection(board, self, address)
 
-    def send(self, message):
-        self.sent.append(json.loads(message))
+    def shake_hands(self, token=TOKEN, browser_id="default"):
+        self._initiator = Initiator(token, browser_id)
+        self.connection.receive(self._initiator.hello())
 
-    def send_binary(self, message):
-        self.sent.append(message)
+    def say(self, **message):
+        for record in self.channel.seal(json.dumps(message).encode()):
+            self.connection.receive(record)
 
-    def send_chunks(self, chunks, size):
-        self.send(b"".join(chunks))
+    def send(self, frame):
+        if frame == b'{"type":"refused"}':
+            self.close_code = 4003
+        elif not self.channel:
+            self.channel = self._initiator.accept(frame)
+        elif opened := self.channel.open(frame):
+            self.arrived(*opened)
+
+    def arrived(self, kind, content):
+        self.sent.append(json.loads(content) if kind is Kind.JSON else content)
 
     def welcomed(self):
         pass
@@ -45,11 +59,10 @@ def new_board(registry=None):
     )
 
 
-def hello(token=TOKEN, browser_id="default", **fields):
-    return json.dumps({"type": "hello", "proto": 4, "auth": token, "browserId": browser_id} | fields).encode()
-
-
 def connect(board, token=TOKEN, browser_id="default", address="127.0.0.1", **fields):
-    link = Link(board, socket := Socket(), address)
-    link.receive(wire.parse(hello(token, browser_id, **fields)))
-    return link, socket
+    """The link, or None if the browser was refused, and the socket."""
+    socket = Socket(board, address)
+    socket.shake_hands(token, browser_id)
+    if socket.channel:
+        socket.say(type="login", auth=token, **fields)
+    return socket.connection.link, socket

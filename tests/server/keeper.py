@@ -12,7 +12,7 @@ class Keeper(FakeBrowser):
     def __init__(self, *args, standing=(), **options):
         self.standing = list(standing)
         self._task_ids = itertools.count(1)
-        super().__init__(*args, capabilities=["urlGuard", "keys"], state={"keys": self.standing}, **options)
+        super().__init__(*args, state={"keys": self.standing}, **options)
         self.welcomed()
 
     def task(self, method, **params):

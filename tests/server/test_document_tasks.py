@@ -116,7 +116,6 @@ def test_one_browser_s_tasks_stall_nobody_and_end_with_its_link(full, pair, clea
     pair.browser.send(type="task", id=7, method="readPdf", params={"data": data})
     result = {"title": "", "pageCount": 1, "pages": ["Invoice"]}
     assert pair.browser.receive() == {"type": "taskResult", "id": 7, "ok": True, "result": result}
-    assert "tasks" in pair.browser.welcome["capabilities"]
 
     greedy.close()
     wait_until(lambda: not children())

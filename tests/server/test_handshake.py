@@ -7,6 +7,7 @@ from bbridge import __version__
 from bbridge.core.tokens import agent_key
 from tests.support.agent import ToolFailed, parsed
 from tests.support.fake_browser import FakeBrowser
+from tests.support.protocol import PIECE, fingerprint_from
 from tests.support.waiting import wait_until
 
 from .helpers import OTHER_TOKEN
@@ -17,8 +18,6 @@ def test_the_welcome_carries_the_policy_and_unknown_fields_are_ignored(full, bro
         policy = {"permission": "full", "allowUrls": [], "allowSites": [], "allowForeignTabs": False}
         assert browser.receive() == {
             "type": "welcome",
-            "capabilities": ["tasks", "pieces", "keys"],
-            "proto": 4,
             "gatewayVersion": __version__,
             "policy": policy,
         }
@@ -32,8 +31,11 @@ def test_the_welcome_carries_the_policy_and_unknown_fields_are_ignored(full, bro
         ({"type": "ping"}, 4001),
         ({"proto": 3}, 4002),
         ({"proto": 1, "auth": "the original's token"}, 4002),
-        ({"auth": "wrong"}, 4003),
-        ({"auth": None}, 4003),
+        ({"noise": None}, 4001),
+        ({"noise": "not base64"}, 4001),
+        ({"noise": "AAAA"}, 4003),
+        ({"noise": "A" * 64}, 4003),
+        ({"browserId": "another"}, 4003),
         ({"browserId": "two words"}, 4004),
         ({"browserId": "x" * 65}, 4004),
         ({"browserId": "trailing\n"}, 4004),
@@ -41,13 +43,25 @@ def test_the_welcome_carries_the_policy_and_unknown_fields_are_ignored(full, bro
     ],
 )
 def test_a_bad_hello_gets_its_close_code(full, change, code):
+    with FakeBrowser(full, hello=change) as browser:
+        assert browser.close_code() == code
+
+
+@pytest.mark.parametrize(
+    ("change", "code"), [({"auth": "wrong"}, 4003), ({"auth": None}, 4003), ({"type": "ping"}, 4001)]
+)
+def test_a_bad_login_gets_its_close_code(full, change, code):
     with FakeBrowser(full, **change) as browser:
         assert browser.close_code() == code
 
 
 def test_an_agent_key_cannot_pose_as_the_browser(full):
-    with FakeBrowser(full, token=agent_key(full.token)) as browser:
-        assert browser.close_code() == 4003
+    key = agent_key(full.token)
+    with FakeBrowser(full, key) as browser:
+        assert browser.is_refused
+    for shown in (key, fingerprint_from(key), OTHER_TOKEN):
+        with FakeBrowser(full, shown, fingerprint=fingerprint_from(key)) as browser:
+            assert not browser.is_refused and browser.close_code() == 4003
 
 
 @pytest.mark.parametrize("origin", ["https://a.test", "null", "http://127.0.0.1"])
@@ -96,8 +110,9 @@ def test_malformed_messages_get_one_line_each_and_harm_nobody(full, pair, browse
     with FakeBrowser(full, hello=False) as stranger:
         stranger.socket.send("{not json")
         assert stranger.close_code() == 4001
-    for bad in ("{not json\nsecond line", "[]", b"\x00", '{"type":"result","id":"x"}'):
-        pair.browser.socket.send(bad)
+    for bad in (b"{not json\nsecond line", b"[]", b"\x00", b'{"type":"result","id":"x"}'):
+        pair.browser.end.send_bytes(bad)
+    pair.browser.end.send_bytes(b"\x00", PIECE)
     pair.browser.send(type="result", id=999, ok=True, result={})
 
     assert pair.works()
@@ -129,15 +144,27 @@ def test_status_follows_events_without_asking_the_browser(full, join):
     wait_until(lambda: pair.agent.call("browser_status")["connected"] is False)
 
 
-def test_status_says_why_an_old_extension_is_offline(full, browser_id, start_agent, join):
+def test_status_says_which_end_to_update(full, browser_id, start_agent, join):
     agent = start_agent(full, browser_id=browser_id)
-    with FakeBrowser(full, "wrong", browser_id, proto=3) as stranger:
-        stranger.close_code()
+
+    def refusal_after(**hello):
+        with FakeBrowser(full, browser_id=browser_id, hello=hello) as browser:
+            assert browser.close_code() == 4002
+        return agent.call("browser_status").get("refused")
+
+    assert refusal_after(proto=4, auth="a stranger's") is None
+    reason = "this gateway speaks protocol 5; update the"
+    assert refusal_after(proto=4, auth=full.token) == {"code": 4002, "reason": f"{reason} extension"}
+    assert refusal_after(proto=6) == {"code": 4002, "reason": f"{reason} gateway"}
+
+    join(full).browser.close()
+    wait_until(lambda: not agent.call("browser_status")["connected"])
     assert "refused" not in agent.call("browser_status")
 
-    with FakeBrowser(full, browser_id=browser_id, proto=3) as old:
-        old.close_code()
-    assert agent.call("browser_status")["refused"]["code"] == 4002
 
-    join(full)
-    assert "refused" not in agent.call("browser_status")
+def test_status_blames_a_token_only_while_its_browser_waits_to_try_again(full, browser_id, start_agent):
+    agent = start_agent(full, browser_id=browser_id)
+    with FakeBrowser(full, "mistyped", browser_id) as earlier, FakeBrowser(full, "mistyped", browser_id):
+        earlier.close()
+        assert agent.call("browser_status")["refused"]["code"] == 4003
+    wait_until(lambda: "refused" not in agent.call("browser_status"), timeout=5)

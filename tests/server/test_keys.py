@@ -11,7 +11,7 @@ from tests.support.fake_browser import FakeBrowser
 from tests.support.waiting import wait_until
 
 from .helpers import OTHER_TOKEN, Pair, fetch
-from .keeper import TERMS, Keeper
+from .keeper import Keeper
 from .test_stdio import stdio
 
 
@@ -80,16 +80,6 @@ def test_a_key_makes_no_key_and_is_no_browser(full, keeper, knock, browser_id):
     assert knock(key, f"/mcp/{browser_id}/keys")[0] == 403
     with FakeBrowser(full, key, browser_id) as impostor:
         assert impostor.close_code() == 4003
-
-
-def test_an_old_extension_is_trusted_with_no_key(full, keeper, knock, join, browser_id):
-    key = keeper.make()
-    old = join(full).browser
-    made = fetch(full, f"/mcp/{browser_id}/keys", {"do": "make", **TERMS}, full.token)
-
-    assert made.status == 409 and b"cannot enforce keys" in made.body
-    assert knock(key) == (401, "This browser's extension is older than 1.1, and cannot enforce keys.")
-    old.sync()
 
 
 def test_stdio_forwards_with_a_key_alone(full, keeper, tmp_path, start_agent):

@@ -2,12 +2,13 @@
 
 import base64
 import json
-import socket
 from contextlib import suppress
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from bbridge.core import limits
+from bbridge.core.channel import Initiator
 from bbridge.service.process import raise_file_limit
 from tests.support.fake_browser import FakeBrowser
 from tests.support.waiting import wait_until
@@ -90,10 +91,10 @@ def test_messages_are_small_until_the_hello_is_accepted(full, browser_id):
 
 
 def test_a_stranger_may_send_only_a_few_frames(full, browser_id):
-    hello = json.dumps({"type": "hello", "proto": 4, "auth": full.token, "browserId": browser_id})
+    hello = Initiator(full.token, browser_id).hello().decode()
     with FakeBrowser(full, hello=False) as patient:
         patient.socket.send([*hello[: limits.ANONYMOUS_FRAMES - 2], hello[limits.ANONYMOUS_FRAMES - 2 :]])
-        patient.welcomed()
+        assert json.loads(patient.socket.recv(10))["type"] == "handshake"
     with FakeBrowser(full, hello=False) as flooder:
         flooder.socket.socket.sendall(b"\x8a\x80mask" * 10_000)
         assert flooder.close_code() is None
@@ -106,7 +107,7 @@ def test_a_stranger_cannot_pile_up_answers(full):
 
 
 def test_an_oversized_message_is_refused_from_its_first_bytes(pair):
-    pair.browser.socket.send('{"type":"ping"}'.ljust(limits.MESSAGE_BYTES))
+    pair.browser.end.send_bytes(b'{"type":"ping"}'.ljust(limits.MESSAGE_BYTES))
     assert pair.browser.receive() == {"type": "pong"}
     call = pair.agent.start("browser_snapshot")
     pair.browser.receive()
@@ -117,13 +118,23 @@ def test_an_oversized_message_is_refused_from_its_first_bytes(pair):
     assert "message too large" in call.result(5).content[0].text
 
 
+def test_records_cannot_add_up_to_more_than_a_message(pair):
+    with suppress(ConnectionClosed):
+        pair.browser.end.send_bytes(bytes(limits.MESSAGE_BYTES + 1))
+    assert pair.browser.close_code() == 1009
+
+
 def test_an_oversized_result_fails_only_its_call(pair):
     waiting = pair.agent.start("browser_snapshot")
     request = pair.browser.receive()
 
-    error = pair.shown("browser_read", {"text": "x" * limits.MESSAGE_BYTES})["error"]
+    large = pair.agent.start("browser_read")
+    sizes = [limits.MESSAGE_BYTES + 1]
+    pair.browser.send(
+        type="begin", transfer=1, of="result", id=pair.browser.receive()["id"], sizes=sizes, mark="m"
+    )
 
-    assert error["code"] == "too_large"
+    assert "too_large" in large.result(5).content[0].text
     pair.browser.answer(request, {})
     assert not waiting.result(5).is_error
 
@@ -237,14 +248,13 @@ def test_an_agent_that_does_not_read_gets_back_pressure(full, pair, browser_id, 
 
 def test_a_browser_that_does_not_read_makes_calls_busy(full, browser_id, start_agent, files_dir, cleanup):
     (files_dir / "large.bin").write_bytes(bytes(20 * MIB))
-    deaf = cleanup.enter_context(FakeBrowser(full, browser_id=browser_id, socket_options={"max_queue": 0}))
-    cleanup.callback(deaf.socket.socket.shutdown, socket.SHUT_RDWR)
+    cleanup.enter_context(FakeBrowser(full, browser_id=browser_id)).welcomed()
     agent = start_agent(full, browser_id=browser_id)
     wait_until(lambda: agent.call("browser_status")["connected"])
 
-    for _ in range(2):
+    for _ in range(3):
         agent.start("browser_upload", ref="r", files=[{"path": "large.bin"}])
-    wait_until(lambda: metric(full, "bbridge_calls_in_flight") == 2)
+    wait_until(lambda: metric(full, "bbridge_calls_in_flight") == 3)
 
-    assert "yet to read" in agent.fails("browser_snapshot").message
+    assert "yet to read" in agent.fails("browser_upload", ref="r", files=[{"path": "large.bin"}]).message
     assert agent.call("browser_status")["connected"]

@@ -1,6 +1,5 @@
 """Large messages in pieces, over an imitated network on a fake clock."""
 
-import base64
 import json
 import re
 
@@ -21,10 +20,10 @@ class Browser:
 
     def __init__(self, bits_per_second):
         self.board = new_board()
-        self.link, self.socket = connect(self.board, capabilities=["pieces"])
+        self.link, self.socket = connect(self.board)
         self.clock, self.rate = self.board.clock, bits_per_second / 8
         self.messages, self.pieces, self._busy_until = [], [], 0
-        self.socket.send = self.socket.send_binary = self._travel
+        self.socket.arrived = self._travel
 
     def say(self, **message):
         self.link.receive(wire.parse(json.dumps(message).encode()))
@@ -58,7 +57,7 @@ class Browser:
     def got(self, kind):
         return [message for message in self.messages if message["type"] == kind]
 
-    def _travel(self, frame):
+    def _travel(self, kind, frame):
         self._busy_until = max(self._busy_until, self.clock.seconds()) + len(frame) / self.rate
         self.clock.callLater(self._busy_until + ROUND_TRIP - self.clock.seconds(), self._arrive, frame)
 
@@ -192,11 +191,25 @@ def test_a_bad_begin_and_stray_pieces_do_not_harm_the_link(sizes):
     assert outcome == []
 
 
-def test_an_extension_that_takes_no_pieces_gets_one_message():
-    link, socket = connect(new_board())
-    link.call("browser_upload", {"files": [{"base64": Blob(content := noise(500_001))}]}, "ada")
+def test_a_result_that_its_sender_withdraws_leaves_the_call_open():
+    browser = Browser(1e8)
+    outcome = browser.call()
+    browser.begin(result_text(), 50_000)
+    browser.send_pieces(result_text() + bytes(20_000))
+    browser.say(type="abort", transfer=1)
+    browser.send_pieces(bytes(30_000))
+    assert outcome == []
 
-    assert socket.sent[-1]["params"] == {"files": [{"base64": base64.b64encode(content).decode()}]}
+    browser.say(type="result", id=1, ok=False, error={"code": "paused", "message": "Paused.", "done": True})
+    assert (outcome[0].code, outcome[0].done) == ("paused", True)
+
+
+def test_a_lost_link_leaves_in_doubt_only_the_calls_that_were_sent_whole():
+    browser = Browser(1e6)
+    sent, under_way = browser.call(), browser.upload(bytes(1_000_000))
+    browser.link.lost("cut")
+
+    assert (sent[0].done, under_way[0].done) == ("unknown", None)
 
 
 @pytest.mark.parametrize(("instance", "code"), [("same", 1001), ("other", 4005), ("", 4005)])

@@ -51,7 +51,7 @@ wire_fields = [
     "auth",
     "browserId",
     "client",
-    "capabilities",
+    "noise",
 ]
 
 
@@ -61,14 +61,16 @@ def test_any_bytes_parse_to_a_message(data):
 
 
 @given(
-    st.sampled_from(["hello", "result", "event", "ping"]),
+    st.sampled_from(["hello", "login", "result", "event", "ping"]),
     st.dictionaries(st.sampled_from(wire_fields), json_values | st.sampled_from([1, 4, True, "state"])),
 )
 def test_any_fields_parse_to_a_well_typed_message(kind, fields):
     match wire.parse(json.dumps({"type": kind, **fields}).encode()):
         case wire.Hello() as hello:
-            assert {type(hello.token), type(hello.browser_id), *map(type, hello.client.values())} == {str}
-            assert isinstance(hello.state, dict)
+            assert (type(hello.token), type(hello.browser_id), type(hello.noise)) == (str, str, bytes)
+        case wire.Login() as login:
+            assert {type(login.token), *map(type, login.client.values())} == {str}
+            assert isinstance(login.state, dict)
         case wire.Answer(call_id, outcome):
             assert type(call_id) is int
             assert outcome.hint if isinstance(outcome, ToolError) else fields["ok"] is True

@@ -60,7 +60,7 @@ def test_a_stranger_cannot_learn_which_ids_exist(relay, join):
     assert len({(answer.status, str(answer.headers), answer.body) for answer in answers}) == 1
     for name in ("alice", "bob", "nobody"):
         with FakeBrowser(relay, "wrong", name) as stranger:
-            assert (stranger.close_code(), stranger.socket.close_reason) == (4003, "token refused")
+            assert stranger.is_refused
 
 
 @pytest.mark.parametrize("stored", [fingerprint(BOB), f"sha256:{fingerprint(BOB)}"])

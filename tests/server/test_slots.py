@@ -44,8 +44,8 @@ class Slots(RuleBasedStateMachine):
     def drop(self, index):
         """Any socket, also one that was replaced or refused long ago."""
         if self.ever:
-            link, socket = self.ever[index % len(self.ever)]
-            link.lost("dropped")
+            _, socket = self.ever[index % len(self.ever)]
+            socket.connection.lost("dropped")
             self.online = {slot: other for slot, other in self.online.items() if other is not socket}
 
     @rule(tokens=st.lists(st.sampled_from(TOKENS), unique=True), as_relay=st.booleans())

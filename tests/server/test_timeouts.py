@@ -8,18 +8,20 @@ from twisted.web.resource import Resource
 from websockets.frames import Frame, Opcode
 from zope.interface.verify import verifyObject
 
-from bbridge.browsers.link import Link
 from bbridge.core import limits, wire
+from bbridge.core.channel import Initiator
 from bbridge.core.errors import ToolError
-from bbridge.core.interfaces import IBrowserLink, ILinkSocket, ITokenRegistry
+from bbridge.core.interfaces import IBrowserLink, IFrameSocket, ILinkSocket, ITokenRegistry
 from bbridge.core.registry import GatewayTokens, RelayTokens
 from bbridge.transports.http.access import Gatekeeper
 from bbridge.transports.http.clients import AnonymousConnections, Proxies
 from bbridge.web.site import BridgeSite
 
 from .helpers import request_head
-from .in_memory import TOKEN, Socket, connect, hello, new_board
+from .in_memory import TOKEN, Socket, connect, new_board
 
+PING = b'{"type":"ping"}'
+PONG_FRAME_BYTES = 2 + 1 + len(wire.PONG) + 16
 UPGRADE = (
     b"GET / HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
@@ -60,25 +62,39 @@ async def error_code(call):
     return failure.value.code
 
 
-def send_frame(transport, payload):
-    transport.protocol.dataReceived(Frame(Opcode.TEXT, payload).serialize(mask=True))
+def framed(*payloads):
+    return b"".join(Frame(Opcode.BINARY, payload).serialize(mask=True) for payload in payloads)
+
+
+def log_in(transport):
+    transport.protocol.dataReceived(UPGRADE)
+    transport.clear()
+    initiator = Initiator(TOKEN, "default")
+    transport.protocol.dataReceived(framed(initiator.hello()))
+    reply = transport.value()
+    channel = initiator.accept(reply[2 : 2 + reply[1]])
+    transport.protocol.dataReceived(framed(*channel.seal(b'{"type":"login","auth":"%s"}' % TOKEN.encode())))
+    transport.clear()
+    return channel
 
 
 def test_the_seams_keep_their_interfaces(board, transport):
     transport.protocol.dataReceived(UPGRADE)
-    assert verifyObject(ILinkSocket, transport.protocol)
+    assert verifyObject(IFrameSocket, transport.protocol)
+    assert verifyObject(ILinkSocket, transport.protocol.connection)
     assert verifyObject(IBrowserLink, connect(board)[0])
     assert verifyObject(ITokenRegistry, GatewayTokens([TOKEN]))
     assert verifyObject(ITokenRegistry, RelayTokens({}))
 
 
-def test_a_hello_must_come_in_time(board):
-    slow, silent = Socket(), Socket()
-    link, _ = Link(board, slow, "a"), Link(board, silent, "a")
+def test_a_login_must_come_in_time(board):
+    slow, silent, half_way = Socket(board), Socket(board), Socket(board)
+    slow.shake_hands()
     wait(board, limits.HELLO_SECONDS - 0.5)
-    link.receive(wire.parse(hello()))
+    half_way.shake_hands()
+    slow.say(type="login", auth=TOKEN)
     wait(board, 0.5)
-    assert (slow.close_code, silent.close_code) == (None, 4001)
+    assert (slow.close_code, silent.close_code, half_way.close_code) == (None, 4001, 4001)
 
 
 @pytest_twisted.ensureDeferred
@@ -130,11 +146,10 @@ def test_an_agents_idle_connection_is_kept_for_a_while(board, transport):
 
 @pytest_twisted.ensureDeferred
 async def test_a_half_open_link_is_probed_and_then_reaped(board, transport):
-    transport.protocol.dataReceived(UPGRADE)
-    send_frame(transport, hello())
+    channel = log_in(transport)
     for _ in range(5):
         wait(board, 20)
-        send_frame(transport, b'{"type":"ping"}')
+        transport.protocol.dataReceived(framed(*channel.seal(PING)))
     (link,) = board.slots
     call = link.call("browser_click", {}, "a")
     transport.clear()
@@ -148,14 +163,13 @@ async def test_a_half_open_link_is_probed_and_then_reaped(board, transport):
 
 
 def test_a_flood_of_frames_is_answered_in_turns(board, transport):
-    transport.protocol.dataReceived(UPGRADE)
-    send_frame(transport, hello())
+    channel = log_in(transport)
 
-    transport.protocol.dataReceived(Frame(Opcode.TEXT, b'{"type":"ping"}').serialize(mask=True) * 1000)
+    transport.protocol.dataReceived(framed(*(channel.seal(PING)[0] for _ in range(1000))))
 
-    assert 0 < transport.value().count(wire.PONG) < 50 and transport.producerState == "paused"
+    assert 0 < len(transport.value()) / PONG_FRAME_BYTES < 50 and transport.producerState == "paused"
     board.clock.pump([0.01] * 50)
-    assert transport.value().count(wire.PONG) == 1000 and transport.producerState == "producing"
+    assert len(transport.value()) / PONG_FRAME_BYTES == 1000 and transport.producerState == "producing"
 
 
 def test_a_lock_ends_with_its_window(board):

@@ -19,7 +19,7 @@ import { documentIn } from "../page/documents.js";
  * @property {AbortSignal} signal Aborted on cancel, timeout, pause and a lost link.
  * @property {number} deadline On the clock of `now`.
  * @property {number} [maxBytes] The call's budget, or else the agent's, if either gave one.
- * @property {{has(capability: string): boolean, run(method: string, params: object): Promise<Record<string, any>>}} tasks
+ * @property {{run(method: string, params: object): Promise<Record<string, any>>}} tasks
  *   Work that its gateway does.
  * @property {string} site The host last worked on, for the audit log.
  * @property {Set<string>} approvedActions The sites on which the person has approved what this request does.

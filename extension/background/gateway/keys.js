@@ -37,10 +37,6 @@ export class Keys extends KeyStore {
     }));
   }
 
-  get canMake() {
-    return this.#tasks.has("keys");
-  }
-
   /**
    * @param {KeyTerms} terms
    * @returns {Promise<string>} The key's text, which is kept nowhere.

@@ -13,10 +13,10 @@ import { withdrawWhere } from "../access/questions.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { stateChanged } from "../base/state-changes.js";
+import { Link } from "../link/link.js";
 import { tabStates } from "../tab/registry.js";
 import { Calls } from "./calls.js";
 import { Keys } from "./keys.js";
-import { Link } from "./link.js";
 import { tooLargeReply } from "./reply.js";
 import { Tasks } from "./tasks.js";
 
@@ -54,10 +54,9 @@ export class Pairing {
     this.keys = new Keys(id, this.tasks, () => this.#keysChanged());
     this.#calls = new Calls(() => this.#grant, this.keys, this.tasks);
     this.#link = new Link(id, {
-      hello: () => ({
+      login: () => ({
         client: { name: "bbridge", version: chrome.runtime.getManifest().version, browser: platform.name },
-        capabilities: ["urlGuard", "keys"],
-        // A hello must be small. The whole state follows the welcome.
+        // A login must be small. The whole state follows the welcome.
         state: { ...this.#state(), navBlocked: [] },
       }),
       up: (welcome) => this.#connected(welcome),
@@ -122,6 +121,7 @@ export class Pairing {
     if (settings.token !== before.token) this.#changeHolder(settings.token);
     this.keys.keepFor(this.#keysHolder);
     forgetBlocked(this.#id);
+    if (!isSameAddress(before, settings)) this.#link.forgetProof();
     this.reconnect();
   }
 
@@ -141,7 +141,7 @@ export class Pairing {
 
   get #address() {
     const { gateway, token, browserId } = this.#settings.isOn ? this.#settings : NO_ADDRESS;
-    return { gateway, token, browserId };
+    return { gateway, token: token.trim(), browserId };
   }
 
   get #holderKey() {
@@ -186,7 +186,7 @@ export class Pairing {
   /** @param {any} welcome */
   #connected(welcome) {
     this.#lastReport = "";
-    this.tasks.linkUp(welcome.capabilities);
+    this.tasks.linkUp();
     this.oauthUrl = typeof welcome.oauth === "string" ? welcome.oauth : null;
     this.#offer = readOffer(welcome.policy ?? {});
     this.#laterVersion = laterVersion(welcome.gatewayVersion, chrome.runtime.getManifest().version);

@@ -10,26 +10,19 @@ export class Tasks {
   #lastId = 0;
   /** @type {Map<unknown, (outcome: Record<string, any> | Failure) => void>} */
   #waiting = new Map();
-  /** @type {unknown[] | null} Those in the gateway's welcome; null while the link is down. */
-  #capabilities = null;
+  #isUp = false;
 
   /** @param {(message: object) => boolean} send False if the message is too large. */
   constructor(send) {
     this.#send = send;
   }
 
-  /** @param {string} capability */
-  has(capability) {
-    return this.#capabilities?.includes(capability) ?? false;
-  }
-
-  /** @param {unknown} capabilities */
-  linkUp(capabilities) {
-    this.#capabilities = Array.isArray(capabilities) ? capabilities : [];
+  linkUp() {
+    this.#isUp = true;
   }
 
   linkLost() {
-    this.#capabilities = null;
+    this.#isUp = false;
     for (const finish of [...this.#waiting.values()])
       finish(new Failure("browser_disconnected", "The link to the gateway was lost.", TRY_AGAIN));
   }
@@ -41,14 +34,7 @@ export class Tasks {
    */
   run(method, params) {
     return new Promise((resolve, reject) => {
-      if (!this.#capabilities)
-        throw new Failure("browser_disconnected", "The gateway is not connected.", TRY_AGAIN);
-      if (!this.has("tasks"))
-        throw new Failure(
-          "unsupported",
-          "The gateway is older than 1.1.",
-          "Ask the person to update bbridge there.",
-        );
+      if (!this.#isUp) throw new Failure("browser_disconnected", "The gateway is not connected.", TRY_AGAIN);
       const id = ++this.#lastId;
       /** @param {Record<string, any> | Failure} outcome */
       const finish = (outcome) => {

@@ -25,8 +25,8 @@ import { blockDraftedSites } from "./site-draft.js";
 /** @import { KeyStore } from "../access/key-store.js" */
 
 /**
- * @typedef {Omit<PairingView, "tier" | "foreignTabs" | "closedTabs" | "keys" | "canMakeKeys">} LinkView
- * @typedef {KeyStore & {canMake: boolean, make: (terms: KeyTerms) => Promise<string>}} ViewedKeys
+ * @typedef {Omit<PairingView, "tier" | "foreignTabs" | "closedTabs" | "keys">} LinkView
+ * @typedef {KeyStore & {make: (terms: KeyTerms) => Promise<string>}} ViewedKeys
  * @typedef {{id: string, view: LinkView, grant: Grant, keys: ViewedKeys, reconnect: () => void}} ViewedPairing
  */
 
@@ -73,7 +73,6 @@ function pairingView({ view, grant, keys }, open) {
   return {
     ...view,
     keys: keys.standing,
-    canMakeKeys: keys.canMake,
     tier: view.offeredTier && grant.tier,
     foreignTabs: view.link === "connected" && grant.foreignTabs,
     closedTabs: Object.fromEntries(

@@ -71,13 +71,6 @@ async function fetchAgain(action, url, request) {
  * @returns {Promise<TextDocument>}
  */
 async function readPdf({ tasks, signal }, respond) {
-  if (!tasks.has("tasks")) {
-    throw new Failure(
-      "unsupported",
-      "This gateway is too old to read PDFs.",
-      "Ask the person to update bbridge on the gateway, or fetch the file with browser_download.",
-    );
-  }
   const response = await respond();
   const data = await readBody(response, () => {
     if (response.ok && !/html/i.test(response.headers.get("content-type") ?? "")) return;

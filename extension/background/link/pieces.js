@@ -5,7 +5,7 @@
 
 import { now } from "../base/waiting.js";
 import { bytesOf, Unpacker } from "./packing.js";
-import { SendWindow } from "./window.js";
+import { SendWindow } from "./send-window.js";
 
 /** @import { Packed } from "./packing.js" */
 
@@ -13,7 +13,8 @@ const HEADER_BYTES = 4;
 const ACK = JSON.stringify({ type: "ack" });
 
 /**
- * @typedef {{transfer: number, left: number, chunk: Uint8Array, chunks: Iterator<Uint8Array>}} Outgoing
+ * @typedef {{transfer: number, left: number, chunk: Uint8Array, chunks: Iterator<Uint8Array>,
+ *   end: (isWhole: boolean) => void}} Outgoing
  * @typedef {{unpacker: Unpacker, began: number}} Incoming
  */
 
@@ -40,14 +41,33 @@ export class Pieces {
   /**
    * @param {{type?: string, id?: unknown}} message
    * @param {Packed} packed The same message.
+   * @param {AbortSignal} [signal] Stops it.
+   * @returns {Promise<boolean>} Whether all of it left.
    */
-  send({ type: of, id }, packed) {
+  send({ type: of, id }, packed, signal) {
+    if (signal?.aborted) return Promise.resolve(false);
     const { sizes, chunks } = bytesOf(packed);
     const transfer = (this.#lastNumber += 2); // The gateway's are even.
     this.#send(JSON.stringify({ type: "begin", transfer, of, id, sizes, mark: packed.mark }));
     const left = sizes.reduce((total, size) => total + size);
-    this.#outgoing.set(transfer, { transfer, left, chunk: new Uint8Array(), chunks });
-    this.#fillWindow();
+    return new Promise((resolve) => {
+      const stop = () => {
+        this.#send(JSON.stringify({ type: "abort", transfer }));
+        end(false);
+      };
+      const end = (/** @type {boolean} */ isWhole) => {
+        signal?.removeEventListener("abort", stop);
+        this.#outgoing.delete(transfer);
+        resolve(isWhole);
+      };
+      signal?.addEventListener("abort", stop);
+      this.#outgoing.set(transfer, { transfer, left, chunk: new Uint8Array(), chunks, end });
+      this.#fillWindow();
+    });
+  }
+
+  close() {
+    for (const { end } of this.#outgoing.values()) end(false);
   }
 
   /**
@@ -62,7 +82,7 @@ export class Pieces {
       this.#fillWindow();
     } else if (type === "abort") {
       this.#incoming.delete(transfer);
-      this.#outgoing.delete(transfer);
+      this.#outgoing.get(transfer)?.end(false);
     } else return false;
     return true;
   }
@@ -91,7 +111,7 @@ export class Pieces {
       // The one nearest its end goes first, so that a screenshot does not wait for a film.
       const next = [...this.#outgoing.values()].reduce((one, other) => (other.left < one.left ? other : one));
       const piece = takePiece(next, size);
-      if (!next.left) this.#outgoing.delete(next.transfer);
+      if (!next.left) next.end(true);
       this.#window.sent(piece.length - HEADER_BYTES, this.#now());
       this.#send(piece);
     }
