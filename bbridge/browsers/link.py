@@ -68,7 +68,7 @@ class Link:
                 log.rationed("malformed_message", browser=self.browser_id, reason=reason)
 
     def call(
-        self, method: str, params: dict[str, Any], agent: str, key_id: str = ""
+        self, method: str, params: dict[str, Any], agent: str, key_id: str = "", session: str = ""
     ) -> Deferred[dict[str, Any]]:
         if not self._is_open:
             return fail(ToolError("browser_disconnected", "The browser is not connected; nothing was sent."))
@@ -77,7 +77,7 @@ class Link:
         if self._socket.congested:
             return fail(ToolError("busy", wire.CONGESTED))
         call_id = self._last_id = self._last_id + 1
-        request = wire.request(call_id, method, params, agent, attached := Attached(), key_id)
+        request = wire.request(call_id, method, params, agent, attached := Attached(), key_id, session)
         answer = self._calls[call_id] = Deferred(lambda _: self._abandon(call_id))
         self._board.timeouts.set(answer, limits.CALL_SECONDS, partial(self._expire, call_id))
         self._send(Subject("request", call_id), request, attached)

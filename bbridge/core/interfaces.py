@@ -29,7 +29,9 @@ class IBrowserLink(Interface):
     state: dict[str, Any] = Attribute("The state that the extension last reported.")
     calls_in_flight: int = Attribute("How many calls await an answer.")
 
-    def call(method: str, params: dict[str, Any], agent: str, key_id: str = "") -> Deferred[dict[str, Any]]:
+    def call(
+        method: str, params: dict[str, Any], agent: str, key_id: str = "", session: str = ""
+    ) -> Deferred[dict[str, Any]]:
         """Send one request, once. Fails with ToolError; cancelling tells the browser to stop."""
 
     def close(code: int, reason: str) -> None:

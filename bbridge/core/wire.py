@@ -216,9 +216,12 @@ def request(
     agent: str,
     attached: Attached | None = None,
     key_id: str = "",
+    session: str = "",
 ) -> bytes:
     """A Blob in `params` is written as base64 or, unless it is small, added to `attached`."""
-    caller = {"agent": agent, "key": key_id} if key_id else {"agent": agent}
+    caller = {"agent": agent} | {
+        name: value for name, value in (("key", key_id), ("session", session)) if value
+    }
     timeout = BROWSER_SECONDS * 1000
     return _encode(
         attached, type="request", id=call_id, method=method, params=params, **caller, timeoutMs=timeout
@@ -274,6 +277,8 @@ def _outcome(message: dict[str, Any]) -> dict[str, Any] | ToolError:
 def _is_download(path: Path) -> bool:
     match path:
         case ("result", "data") | ("result", "steps", int(), "data"):
+            return True
+        case ("result", "items", int(), "files", int(), "data"):
             return True
     return False
 

@@ -109,7 +109,9 @@ class Pipeline:
         link = await self._link(caller)
         self._check_key(caller)
         try:
-            result = await link.call(name, planned.wire_params, caller.agent, key.id if key else "")
+            result = await link.call(
+                name, planned.wire_params, caller.agent, key.id if key else "", caller.session
+            )
         except ToolError as error:
             error.done = error.done if planned.gives_input else None
             raise

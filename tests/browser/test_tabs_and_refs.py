@@ -165,3 +165,15 @@ def test_a_blank_tab_can_be_opened_and_then_used(agent, site):
 
     assert reply["tabId"] == opened["tab"]["id"]
     assert "Arrived" in inner(reply)
+
+
+def test_two_sessions_of_one_agent_each_keep_to_their_own_tab(start_agent, shared_gateway, browser, site):
+    agents = [start_agent(shared_gateway, browser_id=browser.name, revision="2025-11-25") for _ in "ab"]
+    tabs = [
+        browser.tab(agent.call("browser_navigate", url=site.page("<input aria-label=Note>", host))["tabId"])
+        for agent, host in zip(agents, ("a.test", "b.test"), strict=True)
+    ]
+
+    agents[0].call("browser_fill", ref='textbox "Note"', value="first")
+
+    assert [tab.evaluate("document.querySelector('input').value") for tab in tabs] == ["first", ""]
