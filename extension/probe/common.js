@@ -3,6 +3,7 @@
 import { followBrowserWindows } from "./browser-windows.js";
 import { serveDataEvents } from "./data-events.js";
 import { followDialogs } from "./dialogs.js";
+import { serveEditorModels } from "./editor-models.js";
 import { standInForFilePickers } from "./file-pickers.js";
 import { followPrompts } from "./prompts.js";
 import { followWork } from "./work.js";
@@ -11,6 +12,7 @@ export function installCommon() {
   followWork();
   followBrowserWindows();
   serveDataEvents();
+  serveEditorModels();
   followDialogs();
   followPrompts();
   standInForFilePickers();

@@ -23,3 +23,13 @@ interface Element {
   /** Firefox only. */
   readonly openOrClosedShadowRoot?: ShadowRoot | null;
 }
+
+interface HTMLElement {
+  /** Chromium only. */
+  readonly editContext?: {
+    readonly text: string;
+    readonly selectionStart: number;
+    readonly selectionEnd: number;
+    updateSelection(start: number, end: number): void;
+  } | null;
+}

@@ -20,6 +20,19 @@ export interface DataOrder {
   files?: WireFile[];
 }
 
+/** Asks for the model of the editor that `editor-target` is then dispatched on. */
+export interface EditorOrder {
+  library: "monaco" | "codemirror5" | "codemirror6" | "ace" | "xterm";
+  select?: { start: number; end: number };
+}
+
+/** `start` and `end` are the selection's offsets in `text`. */
+export interface EditorState {
+  text: string;
+  start: number;
+  end: number;
+}
+
 export type PromptKind =
   | "geolocation"
   | "notifications"
@@ -64,11 +77,13 @@ export interface ProbeEventDetails {
   pump: void;
   pointer: { isPressed: boolean };
   "data-event": DataOrder;
+  "editor-order": EditorOrder;
   "were-files-read": void;
   "dialog-answer": { accept?: boolean; text?: string } | null;
 
   // From the probe.
   work: Work;
+  "editor-state": EditorState;
   print: void;
   prompt: { kind: PromptKind; isOpen: boolean };
   "needs-popup": void;
@@ -79,4 +94,4 @@ export interface ProbeEventDetails {
 }
 
 /** Events whose message is a node: the one that they are dispatched on, or their `relatedTarget`. */
-export type NodeEventName = "capture" | "data-target" | "detached" | "folder" | "submit";
+export type NodeEventName = "capture" | "data-target" | "detached" | "editor-target" | "folder" | "submit";

@@ -8,6 +8,8 @@ import { customRole, isCustomControl } from "./custom-controls.js";
 export const NESTED_CONTROLS =
   "a[href], button, input, select, textarea, summary, iframe, [role], [onclick], [tabindex='0'], [contenteditable]";
 
+const HAS_EDIT_CONTEXT = "EditContext" in globalThis;
+
 /** @param {string} words */
 function setOf(words) {
   return new Set(words.trim().split(/\s+/));
@@ -124,6 +126,7 @@ function implicitRole(element) {
       return "iframe";
     default:
       if (element.hasAttribute("contenteditable") && isEditingHost(element)) return "textbox";
+      if (HAS_EDIT_CONTEXT && element.editContext) return "textbox";
       if (isCustomControl(element)) return customRole(element);
       return tag === "body" && document.designMode === "on" ? "textbox" : (TAG_ROLES.get(tag) ?? "");
   }

@@ -2,6 +2,7 @@
 
 import { MASK, pageText } from "../../shared/page-text.js";
 import { nodesFrom } from "../dom/children.js";
+import { editorModel } from "../dom/code-editors.js";
 import { isElement, isInputOf } from "../dom/elements.js";
 import { STRUCK } from "../dom/marks.js";
 import { isSecret } from "../dom/secret-fields.js";
@@ -118,6 +119,8 @@ export function shownValue(element, role) {
  * @returns {string | null}
  */
 function valueOf(element, role) {
+  const model = role === "textbox" ? editorModel(element) : null;
+  if (model) return model.text;
   if (element instanceof HTMLSelectElement) {
     return [...element.selectedOptions].map((option) => option.label).join(", ");
   }
@@ -196,6 +199,8 @@ function statesOf(item) {
     states.push(element.type);
   }
   if (isInputOf(element, "range")) states.push(`${Number(element.min)} to ${Number(element.max || 100)}`);
+  const model = item.holdsLines && role === "textbox" ? editorModel(element) : null;
+  if (model) states.push(`${model.text.split("\n").length} lines`);
   const isDeclared = () =>
     element.matches(DECLARES_STATE) || states.some((state) => /^(current|checked|disabled)$/.test(state));
   if (looks && !isDeclared()) states.push(looks);

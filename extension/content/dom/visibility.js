@@ -1,6 +1,7 @@
 /** What a person can see. */
 
 import { elementAt } from "./boxes.js";
+import { codeEditorOf } from "./code-editors.js";
 import { ancestorsOf, isElement, isInputOf, isTextField, parentOf } from "./elements.js";
 import { imageOf } from "./image-maps.js";
 import { labelsOf } from "./labels.js";
@@ -28,6 +29,7 @@ export function hidesSubtree(element, style, display) {
   if (element.clientHeight === 0 || element.clientWidth === 0) {
     return (
       !element.matches("input, select, textarea, svg") &&
+      !element.editContext &&
       !element.querySelector(":scope > textarea") &&
       !hasOverflowingChild(element, style)
     );
@@ -114,7 +116,7 @@ export function isFadedOut(element, style) {
  */
 export function isWidgetInternal(element) {
   if (element.localName === "canvas") return element.getAttribute("aria-hidden") === "true";
-  if (!isTextField(element) || element.tabIndex >= 0) return false;
+  if (!isTextField(element) || element.tabIndex >= 0 || codeEditorOf(element)) return false;
   const isDisowned =
     element.getAttribute("aria-hidden") === "true" && getComputedStyle(element).opacity === "0";
   return isDisowned || element.getBoundingClientRect().width === 0;

@@ -3,14 +3,15 @@
 import { MASK, pageText, pageTextPart, withoutInvisible } from "../../shared/page-text.js";
 import { knownSecrets } from "../../shared/secrets.js";
 import { childrenOf } from "./children.js";
+import { codeEditorOf, editorModel, fieldDrawnBy, isTerminal } from "./code-editors.js";
 import { displayOf, focusedElement, isElement, isTextField, pageRoot } from "./elements.js";
 import { knownShadowRoots } from "./mutations.js";
 import { isSecret } from "./secret-fields.js";
 import { isShown, NEVER_DRAWN } from "./visibility.js";
 
 /**
- * @typedef {{range: Range, field?: undefined} | {field: HTMLInputElement | HTMLTextAreaElement, start: number, end: number}} Words
- * @typedef {{node: Text | HTMLInputElement | HTMLTextAreaElement | null, text: string}} Piece Null is a break.
+ * @typedef {{range: Range, field?: undefined} | {field: HTMLElement, start: number, end: number}} Words
+ * @typedef {{node: Text | HTMLElement | null, text: string}} Piece Null is a break.
  */
 
 // More than the longest part in which a secret is sought.
@@ -20,9 +21,10 @@ const BREAK = { node: null, text: "\n" };
 
 /**
  * @param {HTMLElement} root
+ * @param {boolean} [fromModels] Code editors give their whole text, in place of the lines that they draw.
  * @returns {Piece[]}
  */
-function piecesIn(root) {
+function piecesIn(root, fromModels) {
   const pieces = [];
   /** @type {(Node | null)[]} */
   const ahead = [root];
@@ -32,6 +34,10 @@ function piecesIn(root) {
     if (!isElement(node) || NEVER_DRAWN.has(node.localName)) continue;
     const display = displayOf(node, getComputedStyle(node));
     if (display === "none") continue;
+    const editor = fromModels ? editorAt(node) : null;
+    if (editor === node && isShown(node))
+      pieces.push(BREAK, { node, text: editorModel(node)?.text ?? "" }, BREAK);
+    if (editor) continue;
     if (isTextField(node)) {
       if (isShown(node) && !isSecret(node)) pieces.push(BREAK, { node, text: node.value }, BREAK);
       continue;
@@ -42,6 +48,15 @@ function piecesIn(root) {
     if (isApart) pieces.push(BREAK);
   }
   return pieces;
+}
+
+/**
+ * The field of the code editor that the element is, or draws. A terminal's words are selected where they are drawn.
+ * @param {HTMLElement} element
+ */
+function editorAt(element) {
+  const field = codeEditorOf(element) && editorModel(element) ? element : fieldDrawnBy(element);
+  return field && !isTerminal(field) ? field : null;
 }
 
 /**
@@ -72,10 +87,11 @@ function withSecretsBlank(text) {
  * Where the words stand. Whole words and the same letter case win over other matches.
  * @param {HTMLElement} root
  * @param {string} words
+ * @param {{fromModels?: boolean}} [options] As for `piecesIn`.
  * @returns {Words[]}
  */
-export function findWords(root, words) {
-  const pieces = piecesIn(root);
+export function findWords(root, words, { fromModels } = {}) {
+  const pieces = piecesIn(root, fromModels);
   const whole = withSecretsBlank(pieces.map(({ text }) => text).join(""));
   const source = words
     .trim()
@@ -114,7 +130,7 @@ export function findWords(root, words) {
  * @returns {Words | null}
  */
 function wordsBetween(first, last) {
-  if (isTextField(first.node) && first.node === last.node)
+  if (isElement(first.node) && first.node === last.node)
     return { field: first.node, start: first.offset, end: last.offset + 1 };
   if (!(first.node instanceof Text && last.node instanceof Text)) return null;
   const range = new Range();
@@ -180,6 +196,8 @@ function cutsSecret(selection) {
 /** The selected text, as agents may have it. */
 export function selectedText() {
   const field = focusedElement();
+  const model = field && editorModel(field);
+  if (model) return maskedPart(model.text, model.start, model.end);
   if (isTextField(field)) {
     const [start, end] = [field.selectionStart ?? 0, field.selectionEnd ?? 0];
     if (start !== end) return isSecret(field) ? MASK : maskedPart(field.value, start, end);

@@ -3,6 +3,7 @@
 import { stateByLooks } from "../aria/looks.js";
 import { CONTROL_ROLES, controlAround, roleOf } from "../aria/roles.js";
 import { firstNodesOf, nodesFrom } from "../dom/children.js";
+import { fieldDrawnBy } from "../dom/code-editors.js";
 import {
   ancestorsOf,
   displayOf,
@@ -72,6 +73,8 @@ export function surveyAround(target) {
  */
 function lineHolder(node) {
   const chain = ancestorsOf(node);
+  const field = chain.length ? fieldDrawnBy(chain[0], { orInside: true }) : null;
+  if (field) return field;
   const whole = chain.findLast((element) => {
     const role = roleOf(element);
     const isUnit = role === "row" || role === "heading" || element.matches("label, select");
@@ -152,7 +155,8 @@ function newsIn({ appeared, suspects }) {
     const standing = compareWithShown(part);
     if (standing !== "never shown") return standing === "differs" || (standing === "same" && isNew(node));
     // Never shown: news only if the change was in it or close above it.
-    return isNew(node) || isTouched(node) || (isItem(part) && !part.holdsLines && holdsChange.has(node));
+    const standsForAll = isItem(part) ? !part.holdsLines : part.source?.startsWith("line ") === true;
+    return isNew(node) || isTouched(node) || (standsForAll && holdsChange.has(node));
   };
   return { isNew, isNews };
 }

@@ -12,12 +12,14 @@ import {
 } from "../aria/roles.js";
 import { LONGEST_VALUE } from "../aria/states.js";
 import { firstNodesOf } from "../dom/children.js";
+import { editorModel } from "../dom/code-editors.js";
 import { isElement, nearestAncestors, parentOf } from "../dom/elements.js";
 import { isIconFont } from "../dom/generated-text.js";
 import { EMPHASISED } from "../dom/marks.js";
 import { clip, collapseSpace } from "../dom/strings.js";
 import { invitesPointerOnHover } from "../dom/style-rules.js";
 import { isUsableUnseen } from "../dom/visibility.js";
+import { describeCodeEditor } from "./code-editor.js";
 
 /** @import { Item } from "../aria/states.js" */
 /** @import { Place } from "./lines.js" */
@@ -46,6 +48,8 @@ function bare(words) {
  */
 export function describeControl(walk, item, place) {
   const { element, role, name } = item;
+  const model = role === "textbox" ? editorModel(element) : null;
+  if (model) return describeCodeEditor(walk, item, model.text, place);
   if (element.localName === "canvas" && (element.firstElementChild || element.textContent?.trim()))
     return walk.container(item, place, true);
   if (element.matches("input, textarea, video, audio, progress, meter, canvas")) {

@@ -20,13 +20,14 @@ const DEEPEST_INDENT = 40;
  * @typedef {object} Words
  * @property {string} text
  * @property {Node | null} node The text node or element; null for our own spacing and cell bars.
- * @property {"::before" | "::after" | "formula"} [source] How an element that is no image draws the text.
+ * @property {"::before" | "::after" | "formula" | `line ${string}`} [source] How an element that is no image draws the text.
  * @property {readonly string[]} [marks]
  */
 
 /**
  * @typedef {object} Line
- * @property {"text" | "code" | "row" | "container" | "frame" | "note"} kind
+ * @property {"text" | "code" | "editor" | "row" | "container" | "frame" | "note"} kind `editor` is the whole
+ *   text of a code editor, for Markdown.
  * @property {number} depth
  * @property {string} marker A heading's hashes or a list item's bullet.
  * @property {(Item | Words)[]} parts

@@ -21,6 +21,8 @@ function selectorForRole(role) {
   if (role === "clickable" || role === "scrollable") return "*";
   const tags = [...TAG_ROLES].filter(([, each]) => each === role).map(([tag]) => tag);
   const byMarkup = role === "link" ? "a, area" : "input, select, header, footer, [contenteditable], body";
+  // No selector finds an element with an `EditContext`.
+  if (role === "textbox") tags.push("[tabindex], [aria-label], [aria-labelledby]");
   // A custom element that is a form's control is enabled or disabled like the others.
   return [...tags, byMarkup, "[role], :enabled, :disabled"].join(", ");
 }

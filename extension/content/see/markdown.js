@@ -16,7 +16,7 @@ import { tableAround } from "./tables/markup.js";
 import { linesOf } from "./walk.js";
 
 /** @import { Item } from "../aria/states.js" */
-/** @import { Line } from "./lines.js" */
+/** @import { Line, Words } from "./lines.js" */
 /** @import { Entry } from "./streams.js" */
 
 const DEEPEST_LIST = 12;
@@ -62,10 +62,10 @@ function markdownInline(line) {
 
 /**
  * Longer than any run of backticks in the code.
- * @param {Element} pre
+ * @param {string} code
  */
-function fenceFor(pre) {
-  const runs = (pre.textContent ?? "").match(/`{3,}/g) ?? [];
+function fenceFor(code) {
+  const runs = code.match(/`{3,}/g) ?? [];
   return "`".repeat(runs.reduce((longest, run) => Math.max(longest, run.length + 1), 3));
 }
 
@@ -80,8 +80,9 @@ function* markdownOf(lines) {
   let started = false;
   for (const line of lines) {
     if (line.kind === "container" || (line.kind === "note" && !line.partial)) continue;
-    const text = line.kind === "frame" ? "" : markdownInline(line);
-    if (!text && line.kind !== "frame") continue;
+    const isBlock = line.kind === "frame" || line.kind === "editor";
+    const text = isBlock ? "" : markdownInline(line);
+    if (!text && !isBlock) continue;
     const listed = Math.min(line.place?.lists ?? 0, DEEPEST_LIST);
     const pre = line.kind === "code" ? line.block.closest("pre") : null;
     const table = line.kind === "row" ? (tableAround(line.block) ?? "table") : null;
@@ -89,12 +90,15 @@ function* markdownOf(lines) {
     const isNew = current !== group;
     if (isNew && fence) yield fence;
     if (isNew && started) yield "";
-    if (isNew) fence = pre ? fenceFor(pre) : "";
+    if (isNew) fence = pre ? fenceFor(pre.textContent ?? "") : "";
     if (isNew && fence) yield fence;
     group = current;
     started = true;
     if (line.kind === "frame") {
       yield { ...frameMark(line), depth: 0 };
+    } else if (line.kind === "editor") {
+      const code = escapeRefs(/** @type {Words} */ (line.parts[0]).text);
+      yield* [fenceFor(code), ...code.split("\n"), fenceFor(code)];
     } else if (line.partial) {
       yield* shownLines([{ ...line, depth: 0 }]);
     } else if (table) {

@@ -1,8 +1,8 @@
 /** Notes, in place, where the page shows or holds more than the walk can read. */
 
 import { roleOf, shownRole } from "../aria/roles.js";
-import { ancestorsOf, encloses, parentOf } from "../dom/elements.js";
-import { editorAround } from "./editor-windows.js";
+import { codeEditorAround, editorModel } from "../dom/code-editors.js";
+import { ancestorsOf, parentOf } from "../dom/elements.js";
 import { hasText, isList, MOST_VIRTUAL_ROWS, stackIn, TABLE_ROLES, tableAround } from "./tables/markup.js";
 import { Table } from "./tables/model.js";
 import { roomAround } from "./tables/scrolling.js";
@@ -59,17 +59,11 @@ export function notePartial(walk, element, role, place) {
  */
 function unreadIn(walk, element, role, keepsRoom) {
   if (role === "canvas") return unreadCanvas(walk, element);
-  const code = keepsRoom || role === "textbox" ? editorAround(element) : null;
-  if (code) {
-    const { editor, drawn, isWindow } = code;
-    // An editor's own field holds only the lines around the caret.
-    const isFieldAlone = element === walk.root && !encloses(element, editor) && !element.isContentEditable;
-    if (!isFirstLook(walk, editor) || !(isWindow || (isFieldAlone && drawn > 1))) return null;
-    const text = isWindow
-      ? `only ${drawn} of this editor's lines are in the page; browser_scroll shows others in`
-      : "this field may hold only some of its editor's lines; browser_snapshot has all in";
-    return { about: editor, text };
-  }
+  const editor = keepsRoom || role === "textbox" ? codeEditorAround(element) : null;
+  if (editor)
+    return editor.field === element && !editorModel(element)
+      ? { about: editor.root, text: "only the lines in view can be read; browser_scroll shows others in" }
+      : null;
   const root = declaredRegion(element, role) ?? (keepsRoom ? regionWithRoom(element) : null);
   const text = root && isFirstLook(walk, root) ? whatIsLacking(new Table(root)) : "";
   return root && text ? { about: root, text: `${text} are in the page; browser_table reads all of` } : null;
@@ -81,7 +75,8 @@ function unreadIn(walk, element, role, keepsRoom) {
  */
 function unreadCanvas(walk, canvas) {
   const isIcon = Math.min(canvas.clientWidth, canvas.clientHeight) < SMALLEST_CANVAS_PX;
-  if (isIcon || canvas.querySelector("table, [role=grid], [role=table]") || editorAround(canvas)) return null;
+  if (isIcon || canvas.querySelector("table, [role=grid], [role=table]") || codeEditorAround(canvas))
+    return null;
   // Charts draw in several layers.
   if (!isFirstLook(walk, parentOf(canvas) ?? canvas) && getComputedStyle(canvas).position === "absolute")
     return null;

@@ -4,6 +4,7 @@ import { Failure } from "../../shared/failure.js";
 import { nameOf } from "../aria/names.js";
 import { shownRole } from "../aria/roles.js";
 import { describeItem } from "../aria/states.js";
+import { editorModel } from "../dom/code-editors.js";
 import { clip, quote } from "../dom/strings.js";
 import { isConcealed } from "../dom/visibility.js";
 import { otherRowOf, readRows } from "./row-identity.js";
@@ -70,7 +71,8 @@ export function liveReading(element) {
     return `${element.checked}${element.indeterminate}${element.value}`;
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map((each) => each.index).join();
-  return element instanceof HTMLTextAreaElement ? element.value : "";
+  if (element instanceof HTMLTextAreaElement) return editorModel(element)?.text ?? element.value;
+  return element.editContext ? (editorModel(element)?.text ?? "") : "";
 }
 
 /**

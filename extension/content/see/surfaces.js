@@ -4,6 +4,7 @@ import { isCustomControl } from "../aria/custom-controls.js";
 import { CONTROL_ROLES, controlAround, roleOf } from "../aria/roles.js";
 import { isDisabled } from "../aria/states.js";
 import { elementAt, rectsOf } from "../dom/boxes.js";
+import { codeEditorOf } from "../dom/code-editors.js";
 import { ancestorsOf, isElement, isInputOf, isTextField, pageRoot, parentOf } from "../dom/elements.js";
 import { actionFailed, notReady } from "../dom/failure.js";
 import { imageOf, outlineOf } from "../dom/image-maps.js";
@@ -16,11 +17,13 @@ const SAMPLE_FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
 const TALLEST_WIDGET = 120;
 
 /**
- * An editor that takes its keys through a tiny textarea.
+ * An editor that takes its keys through a tiny element.
  * @param {HTMLElement} element
  */
 export function isProxyInput(element) {
-  if (!(element instanceof HTMLTextAreaElement) || !element.parentElement) return false;
+  if (!(element instanceof HTMLTextAreaElement || element.editContext) || !element.parentElement)
+    return false;
+  if (codeEditorOf(element) && !element.matches(".cm-content")) return true;
   const { clientWidth, clientHeight } = element.parentElement;
   const isClipped =
     (clientWidth < 5 || clientHeight < 2) && getComputedStyle(element.parentElement).overflow !== "visible";

@@ -10,6 +10,7 @@ import {
   roleOf,
 } from "../aria/roles.js";
 import { childrenOf } from "../dom/children.js";
+import { fieldDrawnBy } from "../dom/code-editors.js";
 import { displayOf, isElement, parentOf } from "../dom/elements.js";
 import { formulaOf } from "../dom/formulas.js";
 import { drawnPseudoText } from "../dom/generated-text.js";
@@ -135,6 +136,7 @@ export class Walk {
     const tag = element.localName;
     if (NEVER_DRAWN.has(tag)) return;
     if (tag === "br") return this.out.separate(outer);
+    if ((tag === "div" || tag === "canvas" || tag === "textarea") && fieldDrawnBy(element)) return;
     const style = getComputedStyle(element);
     const given = displayOf(element, style);
     const display = tag === "area" || given === "math" ? "inline" : given;
