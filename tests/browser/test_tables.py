@@ -272,17 +272,6 @@ def test_a_frame_that_cannot_be_read_is_partial(agent, visit, site):
         assert "frame" in notes(reply)[0]
 
 
-def test_an_editor_s_window_on_its_text_is_partial(agent, visit, site):
-    page = visit(site.url("/grids/monaco.html?49"))
-    agent.call("browser_wait", text="line 3 of text")
-    for reply in readings(agent):
-        assert reply["partial"] is True
-        assert "editor" in notes(reply)[0]
-    page.evaluate("monaco.editor.getEditors()[0].setValue('one\\ntwo')")
-    agent.call("browser_wait", textGone="line 3 of text")
-    assert "partial" not in agent.call("browser_snapshot")
-
-
 @pytest.mark.parametrize(
     "grid",
     [

@@ -1,7 +1,8 @@
 import { Failure } from "../../shared/failure.js";
+import { FIELD_LEFT, unverified } from "../../shared/unverified.js";
 import { COMMAND_KEY } from "../base/keys.js";
 import { act } from "../page/act.js";
-import { callFrame, callFrameAll, unlessFrameLost } from "../page/call-frame.js";
+import { callFrame, unlessFrameLost } from "../page/call-frame.js";
 import { clickOn, giveInput } from "../page/input.js";
 import { settle } from "../page/settle.js";
 import { retrying, withTarget } from "../page/target.js";
@@ -14,11 +15,27 @@ import { pick, pickSuggestion } from "./pick.js";
 /** @import { Picked } from "./pick.js" */
 
 /**
- * @typedef {{frameId: number, ref: number, kind: string, value: string, searches: boolean, several: string[]}} Field
+ * @typedef {object} Field
+ * @property {number} frameId
+ * @property {number} ref
+ * @property {string} kind
+ * @property {string} value
+ * @property {string} earlier What it held before.
+ * @property {boolean} dropsFormatting
+ * @property {boolean} searches Its text looks for an option.
+ * @property {string[]} several The entries of a value that is a list.
+ * @property {{ref: number, value: string}[]} parts The fields that the value is dealt out to.
+ * @property {Picked["option"]} [option] The option that was clicked.
+ */
+
+/**
  * @typedef {() => Promise<object | null>} Check Reads the value back once the page is at rest.
  */
 
+const RESTORED_KINDS = ["text", "direct", "select", "editor", "segment", "stepper"];
 const MOST_STEPS = 300;
+const MOST_UNDOS = 5;
+const LONGEST_SEGMENT = 6;
 // Chromium inserts text line by line, with a layout and an `input` event for each.
 const MOST_LINES = 30;
 // A tag input makes a tag when it hears the key that ends one.
@@ -40,6 +57,22 @@ async function step(action, { frameId, ref, value }) {
 }
 
 /**
+ * A segment of a date is emptied first, or it may take the keys for the rest of a number typed just before.
+ * @param {Action} action
+ * @param {Field} field
+ */
+async function typeInSegment(action, { frameId, ref, value }) {
+  const state = () => callFrame(action, frameId, "segmentState", { ref });
+  for (let erased = 0; erased < LONGEST_SEGMENT; erased++) {
+    const { hasFocus, isEmpty } = await state();
+    if (isEmpty || !hasFocus) break;
+    await pressChord(action, frameId, "Backspace");
+  }
+  for (const character of value.trim())
+    if ((await state()).hasFocus) await typeText(action, frameId, character);
+}
+
+/**
  * @param {Action} action
  * @param {Field} field
  */
@@ -47,7 +80,7 @@ async function replaceInEditor(action, field) {
   const { frameId, value: text } = field;
   // An editor draws only part of a long text, so only its own select-all covers everything.
   const selectAll = () => pressChord(action, frameId, `${COMMAND_KEY}+a`);
-  await callFrameAll(action, frameId, ["noteTextBefore"], ["untilSelectionHeard"]);
+  await callFrame(action, frameId, "untilSelectionHeard");
   await selectAll();
   if (!text)
     return callFrame(action, frameId, "untilSelectionHeard").then(() =>
@@ -112,28 +145,54 @@ async function replaceText(action, { frameId, ref, value }) {
  * @returns {Promise<Check>}
  */
 async function enterSeveral(action, field, mark) {
-  const { frameId, ref, several } = field;
-  const isShown = (/** @type {string} */ value) => callFrame(action, frameId, "showsTag", { ref, value });
-  for (const value of several) {
-    if (await isShown(value)) continue;
-    const one = await retrying(action, () => prepare(action, field, value));
+  const { frameId, ref } = field;
+  const choices = field.several.map((value) => ({ ref, value, optionRef: 0 }));
+  const isChosen = (/** @type {typeof choices[0]} */ choice) =>
+    callFrame(action, frameId, "hasChoice", choice);
+  for (const choice of choices) {
+    if (await isChosen(choice)) continue;
+    const one = await retrying(action, () => prepare(action, field, choice.value));
     const check = await enter(action, one, mark);
     await settle(action, mark);
     delete action.filled;
-    if (one.kind === "text" && !(await isShown(value)))
+    if (one.option) Object.assign(choice, { value: one.option.name, optionRef: one.option.ref });
+    else if (!(await isChosen(choice)))
       await pressChord(action, frameId, "Enter").then(() => settle(action, mark));
-    if (await isShown(value)) continue;
+    if (await isChosen(choice)) continue;
     await check();
-    if (one.kind === "text")
+    if (!one.option)
       throw notTaken("An entry of the list did not become a choice, so the rest were left out.");
   }
   action.notes.add("Any choices that the field had before are still there.");
   return async () => {
-    const stays = await Promise.all(several.map(isShown));
-    if (stays.includes(true) && stays.includes(false))
+    const stays = await Promise.all(choices.map((choice) => isChosen(choice).catch(unlessFrameLost)));
+    if (stays.every(Boolean)) return {};
+    if (stays.includes(true))
       throw notTaken("The field does not hold all of the list; it may take one choice only.");
-    return {};
+    return stays.includes(false)
+      ? unverified("the field does not show which options are chosen")
+      : FIELD_LEFT;
   };
+}
+
+/**
+ * Deals a value out to the segments or boxes of one widget.
+ * @param {Action} action
+ * @param {Field} widget
+ * @param {Mark} mark
+ * @param {Field[]} entered Is given each part.
+ * @returns {Promise<Check>}
+ */
+async function enterParts(action, { frameId, parts }, mark, entered) {
+  /** @type {Check[]} */
+  const checks = [];
+  for (const { ref, value } of parts) {
+    const part = await retrying(action, () => prepare(action, { frameId, ref }, value));
+    entered.push(part);
+    checks.push(await enter(action, part, mark));
+    delete action.filled;
+  }
+  return async () => Object.assign({}, ...(await Promise.all(checks.map((check) => check()))));
 }
 
 /** @param {string} message */
@@ -159,7 +218,8 @@ async function enterInCell(action, cell, mark) {
   await enter(action, await retrying(action, () => prepare(action, { frameId, ref }, value)), mark);
   delete action.filled;
   if ((await editor()) !== null) await pressChord(action, frameId, "Enter");
-  return () => callFrame(action, frameId, "verifyCell", { value }).catch(unlessFrameLost);
+  return async () =>
+    (await callFrame(action, frameId, "verifyCell", { value }).catch(unlessFrameLost)) ?? FIELD_LEFT;
 }
 
 /**
@@ -175,6 +235,7 @@ async function enter(action, field, mark) {
   if (kind === "cell") return enterInCell(action, field, mark);
   if (kind === "select" || kind === "direct") action.synthetic = true;
   if (kind === "stepper") await step(action, field);
+  if (kind === "segment") await typeInSegment(action, field);
   if (kind === "editor") await replaceInEditor(action, field);
   if (kind === "text") await replaceText(action, field);
   if (kind === "text" && !field.searches) action.filled = { frameId, ref, value, holds: false };
@@ -185,26 +246,90 @@ async function enter(action, field, mark) {
       : field.searches
         ? await pickSuggestion(action, field, mark)
         : {};
+  field.option = option;
   return async () => {
     if (action.filled?.holds) return {};
-    const verified = option
-      ? callFrame(action, frameId, "verifyPick", { ...field, option })
-      : callFrame(action, frameId, "verifyFill", field);
-    return { ...(await verified.catch(unlessFrameLost)), note };
+    const reading = option
+      ? callFrame(action, frameId, "verifyPick", { ref, option })
+      : callFrame(action, frameId, "verifyFill", { ref, kind, value });
+    return { note, ...((await reading.catch(unlessFrameLost)) ?? FIELD_LEFT) };
   };
+}
+
+/**
+ * Gives the fields of a failed fill their earlier values.
+ * @param {Action} action
+ * @param {Field[]} entered
+ * @returns {Promise<string>} A sentence on how that went, if anything had to be done.
+ */
+async function restore(action, entered) {
+  const mark = action.state.mark();
+  const isChanged = async (/** @type {Field} */ field) =>
+    (await callFrame(action, field.frameId, "holdsEarlierValue", {
+      ref: field.ref,
+      earlier: field.earlier,
+    })) === false;
+  const anyChanged = async () => (await Promise.all(entered.map(isChanged))).includes(true);
+  try {
+    if (!(await anyChanged())) return "";
+    for (const field of entered) {
+      // Only an editor's own undo brings its formatting back.
+      for (
+        let undone = 0;
+        field.kind === "editor" && undone < MOST_UNDOS && (await isChanged(field));
+        undone++
+      )
+        await pressChord(action, field.frameId, `${COMMAND_KEY}+z`).then(() => settle(action, mark));
+      if (field.dropsFormatting || !(await isChanged(field))) continue;
+      await enter(action, { ...(await prepare(action, field, field.earlier)), searches: false }, mark);
+    }
+    await settle(action, mark);
+    if (!(await anyChanged())) return " The field's earlier value was put back.";
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+  }
+  return " The field's earlier value could not be put back.";
 }
 
 /**
  * @param {Action} action
  * @param {{ref: string, value: string, observe?: boolean}} args
  */
-export function fill(action, args) {
+export async function fill(action, args) {
   /** @type {Check} */
   let check;
+  /** @type {Field[]} */
+  const entered = [];
+  /** @type {AbortSignal | undefined} Aborted when the field's document is replaced. */
+  let page;
   /** @param {Mark} mark */
   const give = async (mark) => {
     const field = await withTarget(action, args.ref, (target) => prepare(action, target, args.value));
-    check = await enter(action, field, mark);
+    if (RESTORED_KINDS.includes(field.kind)) entered.push(field);
+    page = action.state.documents.in(field.frameId).signal;
+    check = await (field.kind === "parts"
+      ? enterParts(action, field, mark, entered)
+      : enter(action, field, mark));
   };
-  return act(action, args, { give, check: () => check(), entersText: true });
+  try {
+    return await act(action, args, {
+      give,
+      check: async () => (page?.aborted ? FIELD_LEFT : check()),
+      entersText: true,
+    });
+  } catch (error) {
+    if (
+      !(error instanceof Failure) ||
+      error.code !== "page_action_failed" ||
+      !entered.length ||
+      page?.aborted
+    )
+      throw error;
+    await act(
+      action,
+      { observe: false },
+      { give: async () => (error.hint += await restore(action, entered)), settled: true },
+    );
+    throw error;
+  }
 }

@@ -19,6 +19,9 @@ import { placeOf, startGeneration } from "../tab/generations.js";
 /** @import { Action } from "../action/action.js" */
 /** @import { Place, Style } from "../page/text.js" */
 
+// A file is of little use in pages, so a code editor's text has a larger default budget.
+const EDITOR_TEXT_BYTES = 250_000;
+
 /**
  * @typedef {{ref?: string, cursor?: string, maxBytes?: number}} Paging
  */
@@ -93,8 +96,16 @@ export async function snapshot(action, args) {
 export function read(action, args) {
   return readPage(action, args, (maxBytes) => {
     /** @param {{frameId: number, ref?: number}} target */
-    const from = ({ frameId, ref }) =>
-      readText(action, [startOf(frameId, ["openMarkdown", { ref }])], { maxBytes, style: "markdown" });
+    const from = async ({ frameId, ref }) => {
+      const isFile =
+        ref !== undefined &&
+        args.maxBytes === undefined &&
+        (await callFrame(action, frameId, "isCodeEditor", { ref }));
+      return readText(action, [startOf(frameId, ["openMarkdown", { ref }])], {
+        maxBytes: isFile ? EDITOR_TEXT_BYTES : maxBytes,
+        style: "markdown",
+      });
+    };
     return args.ref === undefined ? from({ frameId: 0 }) : withTarget(action, args.ref, from);
   });
 }

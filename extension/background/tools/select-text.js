@@ -21,6 +21,7 @@ function letters(text) {
 export function selectText(action, args) {
   const { text, occurrence } = args;
   if (!text.trim()) throw badParams("text is empty.", "Give the words to select.");
+  let selectedIn = 0;
   /** @param {{frameId: number, ref?: number}[]} places */
   const selectAmong = async (places) => {
     const counts = await Promise.all(
@@ -46,6 +47,7 @@ export function selectText(action, args) {
     let at = (occurrence ?? 1) - 1;
     const { frameId, ref } = places[counts.findIndex((count) => at < count || ((at -= count), false))];
     action.synthetic = true;
+    selectedIn = frameId;
     await action.give(frameId, () => callFrame(action, frameId, "selectWords", { text, ref, at }));
   };
   const inAllFrames = async () => {
@@ -60,6 +62,10 @@ export function selectText(action, args) {
     const { selection = "" } = (await newSelection(action, true)) ?? {};
     const isCut = selection.endsWith("…") && letters(text).startsWith(letters(selection.slice(0, -1)));
     if (letters(selection) === letters(text) || isCut) return { selection };
+    if (letters(await callFrame(action, selectedIn, "usedSelection")) === letters(text))
+      return {
+        note: "The words were selected, and the page acted on them at once. They are no longer selected.",
+      };
     throw new Failure(
       "page_action_failed",
       `The words were dragged across, but the page ${selection ? "selected this instead:" : "shows no selection now."}`,

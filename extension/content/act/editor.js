@@ -1,8 +1,9 @@
-/** Rich and code editors: text goes in as a paste, and is read back as it is drawn. */
+/** Rich and code editors: text goes in as a paste, and is read back from the model or as it is drawn. */
 
 import { SELECTION_HEARD_WITHIN_MS } from "../../shared/timings.js";
 import { editorText } from "../aria/states.js";
-import { focusedElement, isTextField, pageRoot } from "../dom/elements.js";
+import { codeEditorOf, editorModel } from "../dom/code-editors.js";
+import { focusedElement, pageRoot } from "../dom/elements.js";
 import { isWorking } from "../dom/probe.js";
 import { nextFrame } from "../dom/timing.js";
 import { fireWithData } from "../input/data-events.js";
@@ -52,7 +53,7 @@ function htmlFor(editor, text) {
  * @param {string} text
  */
 export function hasOtherSpacing(editor, text) {
-  if (!editor.isContentEditable) return false;
+  if (!editor.isContentEditable || editorModel(editor)) return false;
   const held = editorText(editor);
   return (
     held !== text.replace(/\r\n?/g, "\n").replace(/\n+$/, "") && withoutSpace(held) === withoutSpace(text)
@@ -72,25 +73,20 @@ function withoutSpace(text) {
 }
 
 /**
- * An editor's text as drawn. Long documents are drawn only around the caret, and gutters add numbers.
+ * Whether an editor has the text. One with no model to ask may draw a long text only around the caret.
  * @param {HTMLElement} field
  * @param {string} wanted
- * @param {string} before
+ * @returns {"yes" | "no" | "unknown"}
  */
-export function editorHolds(field, wanted, before) {
-  const surface = surfacesOf(field)[0];
-  const held = withoutSpace(surface.innerText);
-  const wantedLines = wanted.split("\n").map(withoutSpace).filter(Boolean);
-  if (held === withoutSpace(wanted) || (isTextField(field) && field.value === wanted && wanted !== ""))
-    return true;
-  const leftOver = before
-    .split("\n")
-    .map(withoutSpace)
-    .filter((line) => line.length > 2 && !/^\d+$/.test(line) && !withoutSpace(wanted).includes(line));
-  if (leftOver.some((line) => held.includes(line))) return false;
-  if (!wantedLines.length) return true;
-  if (isProxyInput(field) && wantedLines.every((line) => held.includes(line))) return true;
-  const isWindowed = wanted.length > 2000 || wantedLines.length > 15;
-  const tail = wantedLines[wantedLines.length - 1].slice(-40);
-  return isWindowed && held.includes(tail) && !withoutSpace(wanted).startsWith(held);
+export function editorHolds(field, wanted) {
+  const lineFeeds = (/** @type {string} */ text) => text.replace(/\r\n?/g, "\n");
+  const model = editorModel(field);
+  const isExact = model !== null && lineFeeds(model.text) === lineFeeds(wanted);
+  if (model && codeEditorOf(field)) return isExact ? "yes" : "no";
+  const drawn = withoutSpace(surfacesOf(field)[0].innerText);
+  const whole = withoutSpace(wanted);
+  if (drawn === whole || (isExact && whole.includes(drawn))) return "yes";
+  const lastLine = withoutSpace(wanted.trimEnd().split("\n").at(-1) ?? "").slice(-40);
+  const mayDrawPart = isProxyInput(field) || model !== null || codeEditorOf(field) !== null;
+  return isExact || (mayDrawPart && drawn.includes(lastLine)) ? "unknown" : "no";
 }

@@ -1,6 +1,7 @@
 /** What filling a field and reading it back share. */
 
 import { Failure } from "../../shared/failure.js";
+import { editorModel } from "../dom/code-editors.js";
 import { actionFailed } from "../dom/failure.js";
 import { isNewlyAdded } from "../dom/mutations.js";
 import { itemsMatching } from "../see/locate.js";
@@ -22,6 +23,8 @@ export function wantsChecked(value) {
 
 /** @param {HTMLElement} field */
 export function textHeldBy(field) {
+  const model = editorModel(field);
+  if (model) return model.text;
   if (field.isContentEditable || isProxyInput(field)) return surfacesOf(field)[0].innerText;
   return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : "";
 }
@@ -29,7 +32,7 @@ export function textHeldBy(field) {
 /** @param {HTMLElement} field */
 export function refusedValue(field) {
   return actionFailed(
-    "The page cut, changed or refused the value. The field now reads:",
+    "The page cut, changed or refused the value. The field then read:",
     "Check the format that it wants; browser_type enters text key by key.",
     showElement(field),
   );

@@ -3,6 +3,7 @@
 import { roleOf } from "../aria/roles.js";
 import { checkedState, hidesCheckedState, isReadOnly } from "../aria/states.js";
 import { firstNodesOf } from "../dom/children.js";
+import { codeEditorAround, editorModel, fieldDrawnBy, isTerminal } from "../dom/code-editors.js";
 import {
   ancestorsOf,
   encloses,
@@ -25,9 +26,11 @@ import { itemsMatching } from "../see/locate.js";
 import { elementOf, itemFor, refEntryFor, showElement, targetName, unchangedElementOf } from "../see/refs.js";
 import { isProxyInput, requireUsable } from "../see/surfaces.js";
 import { requireUncovered } from "./aim.js";
+import { noteBeforeFill } from "./before-fill.js";
 import { commitOnInput } from "./commit.js";
 import { SET_DIRECTLY, wantsChecked } from "./fields.js";
 import { listIn, noSuchOption, optionNamed, optionsMeant } from "./options.js";
+import { isSegment, partsFor } from "./parts.js";
 import { offered, searchesOptions } from "./pick.js";
 import { looksLikeTags } from "./tags.js";
 
@@ -55,10 +58,15 @@ function fieldOf(element) {
   if (element instanceof HTMLLabelElement && element.control) return element.control;
   if (element.matches("input, select, textarea") || /check|radio|switch/.test(roleOf(element)))
     return element;
+  if (element.editContext || isSegment(element)) return element;
+  const editor = codeEditorAround(element);
+  if (editor) return editor.field;
   if (element.isContentEditable) return ancestorsOf(element).find(isEditingHost) ?? element;
   const inner = firstNodesOf(element, 400)
     .filter(isElement)
-    .filter((each) => (isTextField(each) || isEditingHost(each)) && isShown(each));
+    .filter((each) => (isTextField(each) || isEditingHost(each) || each.editContext) && isShown(each))
+    .map((each) => fieldDrawnBy(each) ?? each)
+    .filter((each, at, all) => all.indexOf(each) === at);
   return inner.length === 1 && roleOf(element) !== "combobox" ? inner[0] : element;
 }
 
@@ -92,7 +100,13 @@ function kindOfField(field) {
   )
     return "toggle";
   if (isInputOf(field, ...SET_DIRECTLY)) return "direct";
-  if (field.isContentEditable || isProxyInput(field)) return "editor";
+  if (isSegment(field)) return "segment";
+  if (isTerminal(field))
+    throw actionFailed(
+      "A terminal has no value to replace; nothing was typed.",
+      "Use browser_type. A line break presses Enter.",
+    );
+  if (field.isContentEditable || field.editContext || isProxyInput(field)) return "editor";
   if (isTextField(field)) return role === "combobox" && isReadOnly(field) ? "picker" : "text";
   if (role === "combobox" || role === "listbox" || field.hasAttribute("aria-haspopup")) return "picker";
   if (role === "gridcell") return "cell";
@@ -145,17 +159,21 @@ export async function prepareFill({ ref, value: given }) {
   const radio = radioMeant(named, given);
   const field = radio ?? fieldOf(named);
   const value = radio ? "true" : given;
-  const kind = kindOfField(field);
+  const parts = partsFor(field, value) ?? [];
+  const kind = parts.length ? "parts" : kindOfField(field);
   const plan = {
     kind,
     ref: refEntryFor(itemFor(field)).number,
     name: targetName(field),
     value,
     needsClick: false,
-    dropsFormatting: kind === "editor" && field.querySelector(FORMATTING) !== null,
+    dropsFormatting: kind === "editor" && !editorModel(field) && field.querySelector(FORMATTING) !== null,
+    earlier: noteBeforeFill(field),
+    parts: parts.map((part) => ({ ref: refEntryFor(itemFor(part.element)).number, value: part.value })),
     several: /** @type {string[]} */ ([]),
     searches: kind === "text" && value !== "" && searchesOptions(field),
   };
+  if (parts.length) return plan;
   offered.clear();
   const several =
     kind === "picker" || plan.searches || (kind === "text" && looksLikeTags(field)) ? listIn(value) : null;
@@ -204,6 +222,9 @@ export async function prepareFill({ ref, value: given }) {
     const release = await asInput(() => pressAndSet(/** @type {HTMLInputElement} */ (field), plan.value));
     await nextTask();
     await asInput(release);
+  } else if (field.editContext && !codeEditorAround(field)) {
+    // The browser's own select-all leaves an `EditContext` alone.
+    field.editContext.updateSelection(0, field.editContext.text.length);
   } else if (kind === "text") {
     selectAllIn(field);
     commitOnInput(field);
@@ -243,7 +264,10 @@ export async function focusForKeys({ ref, toEnd }) {
   return {
     name: targetName(element),
     isInFrame: isFrame(focusedElement() ?? element),
-    needsEndKey: Boolean(toEnd) && (element.isContentEditable || (!wasFocused && isProxyInput(element))),
+    needsEndKey:
+      Boolean(toEnd) &&
+      !isTerminal(element) &&
+      (element.isContentEditable || (!wasFocused && (isProxyInput(element) || Boolean(element.editContext)))),
   };
 }
 

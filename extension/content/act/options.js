@@ -56,12 +56,20 @@ function valuesIn(value) {
 }
 
 /**
+ * @param {string} text
+ * @param {string} wanted
+ */
+export function holdsWholeWords(text, wanted) {
+  const words = (/** @type {string} */ each) => ` ${each} `.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ");
+  return lettersAndDigits(wanted) !== "" && words(text).includes(words(wanted));
+}
+
+/**
  * The one option that has the name or, failing that, holds it as whole words: "Peru" in "Peru +51".
  * @param {Item[]} options
  * @param {string} value
  */
 export function optionNamed(options, value) {
-  const words = (/** @type {string} */ text) => ` ${text} `.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ");
   const wanted = collapseSpace(value).trim();
   const drawn = (/** @type {Item} */ { element }) =>
     pageText(collapseSpace(element.textContent ?? "")).trim();
@@ -70,7 +78,7 @@ export function optionNamed(options, value) {
     options.filter((item) =>
       [item.name, drawn(item)].some((text) => text.toLowerCase() === wanted.toLowerCase()),
     ),
-    options.filter((item) => lettersAndDigits(wanted) && words(item.name).includes(words(wanted))),
+    options.filter((item) => holdsWholeWords(item.name, wanted)),
   ];
   const best = matches.findIndex((items) => items.length);
   return matches[best]?.length === 1 ? { item: matches[best][0], exact: best < 2 } : null;

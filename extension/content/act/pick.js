@@ -1,5 +1,6 @@
 /** Lists of options that are no `select`: finding the option that a value means, and seeing that it was taken. */
 
+import { FIELD_LEFT } from "../../shared/unverified.js";
 import { stateByLooks } from "../aria/looks.js";
 import { roleOf, shownRole } from "../aria/roles.js";
 import { isReadOnly } from "../aria/states.js";
@@ -21,16 +22,17 @@ import { moveFocus } from "../input/focus.js";
 import { isSmall } from "../see/prominence.js";
 import { itemsMatching } from "../see/locate.js";
 import { elementOf, generation, itemFor, refEntryFor } from "../see/refs.js";
-import { boxesAround } from "../see/surfaces.js";
-import { refusedValue, textHeldBy } from "./fields.js";
-import { noSuchOption, optionNamed } from "./options.js";
-import { lettersAndDigits } from "./reformat.js";
+import { textsBeforeFill } from "./before-fill.js";
+import { fieldOrSuccessor, refusedValue, textHeldBy } from "./fields.js";
+import { holdsWholeWords, noSuchOption, optionNamed } from "./options.js";
 import { scrolling } from "./scroll.js";
 import { untilIdle } from "./settle.js";
+import { listsValue, textsAround } from "./tags.js";
 
 /** @import { Item } from "../aria/states.js" */
 
-const OPTION_ROLES = ["option", "menuitem", "menuitemradio", "treeitem"];
+const OPTION_ROLES = ["option", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem"];
+const ONE_OF_SEVERAL = "[aria-multiselectable=true] [aria-selected=true]";
 const MOST_LIST_PAGES = 100;
 
 /** @type {Set<string>} The options seen during this fill, since a search hides those that it does not match. */
@@ -123,16 +125,14 @@ export function optionMeant({ ref, value }) {
   if (!found) return { option: null, count: options.length };
   const { element } = found.item;
   const name = found.exact ? value : found.item.name;
-  const isMarked = element.matches("[aria-multiselectable=true] [aria-selected=true]");
+  const isMarked = element.matches(ONE_OF_SEVERAL);
   const option = {
     ref: refEntryFor(found.item).number,
     name,
     exact: found.exact,
     isLink: element.closest("a[href]") !== null || element.querySelector("a[href]") !== null,
     // Another click would take it back. Some lists use the same mark for the row that Enter would choose.
-    isChosen:
-      looksChecked(element) ||
-      (isMarked && (roleOf(picker) === "listbox" || showsChoice(picker, element, name))),
+    isChosen: isTicked(element) || (isMarked && (roleOf(picker) === "listbox" || showsChoice(picker, name))),
   };
   return { option, count: options.length };
 }
@@ -196,40 +196,71 @@ export function isCollapsed({ ref }) {
 }
 
 /**
- * Whether a picker now shows the option, in itself or in the widget around it.
+ * Whether a picker now has the option: it is marked in the list, or shown outside it.
  * @param {{ref: number, option: {ref: number, name: string, exact: boolean}}} args
- * @returns {{value?: string}} The option's name, if it is not what was asked for.
+ * @returns {{value?: string, verified?: boolean, note?: string}} `value`, if the option has another name than was asked for.
  */
 export function verifyPick({ ref, option }) {
-  const picker = generation.byNumber.get(ref)?.element;
+  const picker = fieldOrSuccessor(ref);
   const result = option.exact ? {} : { value: option.name };
-  if (!picker?.isConnected) return result;
+  if (!picker) return { ...result, ...FIELD_LEFT };
   const chosen = generation.byNumber.get(option.ref)?.element;
-  const isMarked =
-    chosen?.isConnected &&
-    (chosen.matches("[aria-selected=true], [aria-checked=true]") || looksChecked(chosen));
-  if (isMarked || showsChoice(picker, chosen, option.name)) return result;
+  const isMarked = chosen?.isConnected && (chosen.ariaSelected === "true" || isTicked(chosen));
+  if (isMarked || showsChoice(picker, option.name)) return result;
   throw refusedValue(picker);
 }
 
 /**
+ * Whether a picker or a tag input has a value among its choices. Null if it has left the page.
+ * @param {{ref: number, value: string, optionRef?: number}} args `optionRef`: the option that was clicked for it.
+ */
+export function hasChoice({ ref, value, optionRef = 0 }) {
+  const picker = fieldOrSuccessor(ref);
+  if (!picker) return null;
+  const options = openOptions(picker);
+  const listed = optionNamed(options, value);
+  const option = listed?.exact ? listed.item.element : generation.byNumber.get(optionRef)?.element;
+  // Some lists call the row that Enter would choose selected.
+  const isHighlighted = option?.id && focusedElement()?.getAttribute("aria-activedescendant") === option.id;
+  const isMarked = option?.matches(ONE_OF_SEVERAL) && (!isHighlighted || roleOf(picker) === "listbox");
+  if (option?.isConnected && (isTicked(option) || isMarked)) return true;
+  return listsValue(textsAround(picker, elementsOf(options)), value);
+}
+
+/** @param {Item[]} items */
+function elementsOf(items) {
+  return items.map(({ element }) => element);
+}
+
+/**
+ * Words that stood there before, such as a label's, show no choice unless they are its whole name.
  * @param {HTMLElement} picker
- * @param {HTMLElement | undefined} option
  * @param {string} name
  */
-function showsChoice(picker, option, name) {
-  const isOpen = option?.isConnected && isShown(option);
-  const shown = [picker, ...ancestorsOf(picker).slice(1, 3).filter(isSmall), ...boxesAround(picker)]
-    .filter((box) => !isOpen || !(encloses(box, option) || box.querySelector("select")))
-    .map((box) => box.innerText);
-  if (!isOpen) shown.push(textHeldBy(picker));
-  return shown.some((text) => lettersAndDigits(text).includes(lettersAndDigits(name)));
+function showsChoice(picker, name) {
+  const options = elementsOf(openOptions(picker));
+  const texts = textsAround(picker, options);
+  const before = textsBeforeFill(picker);
+  const isNew = (/** @type {string} */ text) => !before.includes(text);
+  // While the list is open, the field's own text is only a search.
+  const own = options.length ? [] : [textHeldBy(picker), picker.innerText];
+  return (
+    listsValue([...texts, ...own], name) ||
+    [...texts.filter(isNew), texts.filter(isNew).join(" "), ...own].some((text) =>
+      holdsWholeWords(text, name),
+    )
+  );
 }
 
 /**
  * Other looks, such as selected or active, can be those of the row under the pointer.
  * @param {HTMLElement} option
  */
-function looksChecked(option) {
-  return stateByLooks(option) === "looks checked";
+function isTicked(option) {
+  const ticked = "[aria-checked=true], input:checked";
+  return (
+    stateByLooks(option) === "looks checked" ||
+    option.matches(ticked) ||
+    option.querySelector(ticked) !== null
+  );
 }

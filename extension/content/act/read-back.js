@@ -1,7 +1,9 @@
 /** Reads a field after it was filled or typed in, so that a refusal is never called a success. */
 
 import { MASK } from "../../shared/page-text.js";
+import { FIELD_LEFT, unverified } from "../../shared/unverified.js";
 import { checkedState, editorText, LONGEST_VALUE } from "../aria/states.js";
+import { codeEditorOf, editorModel, isTerminal } from "../dom/code-editors.js";
 import { encloses, focusedElement, isInputOf, isTextField } from "../dom/elements.js";
 import { actionFailed } from "../dom/failure.js";
 import { mutated } from "../dom/mutations.js";
@@ -11,9 +13,11 @@ import { selectedText } from "../dom/words.js";
 import { currentInput } from "../input/action.js";
 import { elementOf, showElement } from "../see/refs.js";
 import { isProxyInput } from "../see/surfaces.js";
-import { editorHolds, hasOtherSpacing } from "./editor.js";
+import { textsBeforeFill } from "./before-fill.js";
+import { editorHolds, hasOtherSpacing, untilSelectionHeard } from "./editor.js";
 import { fieldOrSuccessor, refusedValue, SET_DIRECTLY, textHeldBy, wantsChecked } from "./fields.js";
 import { optionsMeant } from "./options.js";
+import { isSegment, isSpreadFrom, segmentHolds, segmentText } from "./parts.js";
 import { isReformatOf, lettersAndDigits, lostSignOrPoint } from "./reformat.js";
 import { becameTags } from "./tags.js";
 
@@ -28,7 +32,7 @@ export function noteTextBefore() {
   const field = focusedElement();
   textBeforeInput = field ? textHeldBy(field) : "";
   selectedBefore = selectedText();
-  if (isTextField(field) || field?.isContentEditable) return "text";
+  if (isTextField(field) || field?.isContentEditable || field?.editContext) return "text";
   return !field || field.matches("body, html, button, a[href], input, summary, [role=button]")
     ? "nothing"
     : "keys";
@@ -36,12 +40,11 @@ export function noteTextBefore() {
 
 /**
  * @param {{ref: number, kind: string, value: string}} args
- * @returns {{value?: string}} The value, if the page reformatted it.
+ * @returns {{value?: string, verified?: boolean, note?: string}} `value`, if the page reformatted it.
  */
 export function verifyFill({ ref, kind, value }) {
   const field = fieldOrSuccessor(ref);
-  // A field that has left the page was taken at its word, as a one-time code is.
-  if (!field) return {};
+  if (!field) return FIELD_LEFT;
   if (kind === "toggle") {
     if (checkedState(field) === wantsChecked(value)) return {};
     throw actionFailed(
@@ -56,18 +59,28 @@ export function verifyFill({ ref, kind, value }) {
     throw refusedValue(field);
   }
   if (kind === "editor") {
-    if (!editorHolds(field, value, textBeforeInput)) throw refusedValue(field);
+    const holds = editorHolds(field, value);
+    if (holds === "no") throw refusedValue(field);
+    if (holds === "unknown") return unverified("the editor shows only a part of its text");
     return hasOtherSpacing(field, value) ? { value: clip(editorText(field), LONGEST_VALUE) } : {};
   }
-  if (kind === "stepper") {
-    if (Number(field.getAttribute("aria-valuenow")) === Number(value)) return {};
+  if (kind === "stepper" || kind === "segment") {
+    if (kind === "segment" ? segmentHolds(field, value) : Number(field.ariaValueNow) === Number(value))
+      return {};
     throw refusedValue(field);
   }
   const held = textHeldBy(field);
   if (held === value.replace(/\r\n?/g, "\n")) return {};
-  if (kind === "text" && becameTags(field, held, value)) return {};
-  if (kind === "direct" || !isReformatOf(held, value)) throw refusedValue(field);
-  return { value: isSecret(field) ? MASK : clip(held, LONGEST_VALUE) };
+  if (kind === "direct") throw refusedValue(field);
+  if (isSpreadFrom(field, value)) return {};
+  // The end of the text may stay in a tag input.
+  const taken = value.endsWith(held) ? value.slice(0, value.length - held.length) : "";
+  const asTags = becameTags(field, taken, textsBeforeFill(field));
+  if (asTags === "yes") return {};
+  if (isReformatOf(held, value)) return { value: isSecret(field) ? MASK : clip(held, LONGEST_VALUE) };
+  if (asTags === "unknown")
+    return unverified("the page took it out of the field, and shows it among other words");
+  throw refusedValue(field);
 }
 
 /**
@@ -77,8 +90,10 @@ export function verifyFill({ ref, kind, value }) {
 export function verifyTyping({ text }) {
   const field = focusedElement();
   const armed = currentInput()?.focus;
-  const stayed = field && armed && encloses(armed, field);
-  if (!stayed || isProxyInput(field) || /[\r\n\t]/.test(text) || !lettersAndDigits(text)) return;
+  if (!field || !armed || !encloses(armed, field) || !lettersAndDigits(text) || isTerminal(field)) return;
+  if (codeEditorOf(field) && editorModel(field)?.text === textBeforeInput && !selectedBefore)
+    throw refusedValue(field);
+  if (isProxyInput(field) || isSegment(field) || /[\r\n\t]/.test(text)) return;
   const held = textHeldBy(field);
   const mayHaveRetyped =
     selectedBefore !== "" &&
@@ -106,4 +121,14 @@ export function verifyTyping({ text }) {
 /** @param {{ref: number}} args */
 export function stepperValue({ ref }) {
   return Number(elementOf(ref).getAttribute("aria-valuenow"));
+}
+
+/**
+ * A segment passes the focus on once it is full, and the rest of the keys must not follow it.
+ * @param {{ref: number}} args
+ */
+export async function segmentState({ ref }) {
+  await untilSelectionHeard();
+  const segment = elementOf(ref);
+  return { hasFocus: focusedElement() === segment, isEmpty: !segmentText(segment) };
 }

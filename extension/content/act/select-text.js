@@ -1,8 +1,18 @@
 /** Selects given words with the events of a drag across them, and tells what is selected. */
 
+import { activity } from "../dom/activity.js";
 import { elementAt } from "../dom/boxes.js";
-import { ancestorsOf, focusedElement, isEditingHost, isElement, pageRoot } from "../dom/elements.js";
+import { codeEditorOf, editorModel, isTerminal, selectInModel } from "../dom/code-editors.js";
+import {
+  ancestorsOf,
+  focusedElement,
+  isEditingHost,
+  isElement,
+  isTextField,
+  pageRoot,
+} from "../dom/elements.js";
 import { actionFailed } from "../dom/failure.js";
+import { flushMutations } from "../dom/mutations.js";
 import { clip } from "../dom/strings.js";
 import { nextFrame } from "../dom/timing.js";
 import { findWords, selectedText } from "../dom/words.js";
@@ -20,13 +30,23 @@ const LONGEST_SELECTION = 2000;
 /** @param {{text: string, ref?: number}} args */
 function occurrences({ text, ref }) {
   const root = ref === undefined ? pageRoot() : surfacesOf(unchangedElementOf(ref))[0];
-  // A code editor's hidden field repeats a part of its text.
-  return findWords(root, text).filter(({ field }) => !field || !isProxyInput(field));
+  // An editor's hidden field repeats a part of its text.
+  return findWords(root, text, { fromModels: true }).filter(
+    ({ field }) => !field || !isProxyInput(field) || (editorModel(field) && !isTerminal(field)),
+  );
 }
 
 /** @param {{text: string, ref?: number}} args */
 export function countWords(args) {
   return occurrences(args).length;
+}
+
+let released = { selection: "", changes: 0 };
+
+/** What was selected when the button was released, if the page has changed since. It may have made a label of it. */
+export function usedSelection() {
+  flushMutations();
+  return activity.count === released.changes ? "" : released.selection;
 }
 
 /** @param {Range} range */
@@ -66,6 +86,8 @@ async function dragAcross(range) {
   };
   await asInput(select);
   await nextFrame();
+  flushMutations();
+  released = { selection: selectedText(), changes: activity.count };
   await asInput(() => releasePointer(to, held, down.wantsMouse));
   await untilSelectionHeard();
   // An editor may take so short a drag for a click.
@@ -76,10 +98,12 @@ async function dragAcross(range) {
 export async function selectWords(args) {
   const words = occurrences(args)[args.at];
   if (!words) throw actionFailed("The words have left the page.", "Look again with browser_find.");
+  released.selection = "";
   if (!words.field) return dragAcross(words.range);
   const { field, start, end } = words;
   await requireUncovered(field);
-  if (field.selectionStart === null)
+  const input = isTextField(field) && !codeEditorOf(field) ? field : null;
+  if (input?.selectionStart === null)
     throw actionFailed(
       "No part of such a field's value can be selected.",
       "Give its whole value with browser_fill.",
@@ -88,7 +112,7 @@ export async function selectWords(args) {
   await asInput(() => moveFocus(field));
   // Many fields select all of their text just after they get the focus.
   await untilSelectionHeard();
-  await asInput(() => field.setSelectionRange(start, end));
+  await asInput(() => (input ? input.setSelectionRange(start, end) : selectInModel(field, start, end)));
 }
 
 let lastTold = "";

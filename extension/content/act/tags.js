@@ -1,14 +1,13 @@
-/** Fields that turn their text into tags, and pickers that show several choices. */
+/** Fields that turn their text into tags, and pickers that show their choices beside them. */
 
-import { pageText } from "../../shared/page-text.js";
 import { firstNodesOf } from "../dom/children.js";
-import { ancestorsOf, isElement, isTextField, pageRoot } from "../dom/elements.js";
-import { collapseSpace } from "../dom/strings.js";
+import { ancestorsOf, isTextField, pageRoot } from "../dom/elements.js";
 import { isShown } from "../dom/visibility.js";
-import { generation } from "../see/refs.js";
 
 const MOST_NODES = 400;
 const LEVELS = 4;
+const NO_VALUE =
+  "option:not(:checked), [role=option]:not([aria-selected=true]), [role=alert], [role=status], [role=tooltip]";
 
 /**
  * The widget around a field: the largest near box that holds no other field.
@@ -31,47 +30,63 @@ export function looksLikeTags(field) {
 }
 
 /**
- * Whether the field's widget shows each value as a choice, and not only as an option.
+ * Each text that the field's widget shows, other than its messages and the options that it offers.
  * @param {HTMLElement} field
- * @param {string[]} values
+ * @param {HTMLElement[]} [offers]
  */
-function showsAsTags(field, values) {
-  const tidy = (/** @type {string} */ text) => collapseSpace(text).trim().toLowerCase();
-  const shown = firstNodesOf(widgetOf(field), MOST_NODES).flatMap((node) => {
-    const holder = node instanceof Text ? node.parentElement : null;
-    if (!isElement(holder) || !isShown(holder) || holder.closest("[role=option]:not([aria-selected=true])"))
-      return [];
-    // Tags are often written with the sign that removes them, or in one line.
-    const text = pageText(node.textContent ?? "");
-    return [text, ...text.split(/[,;×✕✖]/)].map(tidy);
+export function textsAround(field, offers = []) {
+  return firstNodesOf(widgetOf(field), MOST_NODES).flatMap((node) => {
+    const holder = node instanceof Text && node.data.trim() ? node.parentElement : null;
+    if (!holder || holder.closest(NO_VALUE) || offers.some((offer) => offer.contains(holder))) return [];
+    return isShown(holder) ? [node.textContent ?? ""] : [];
   });
-  return values.every((value) => shown.includes(tidy(value)));
 }
 
 /**
- * The end of the text may stay in the field.
- * @param {HTMLElement} field
- * @param {string} held
+ * Tags are often written with the sign that removes them.
+ * @param {string} text
+ */
+function wordsOf(text) {
+  return text
+    .toLowerCase()
+    .split(/[\s,;×✕✖\p{Cf}]+/u)
+    .filter(Boolean);
+}
+
+/**
+ * Whether one of the texts is the value, or a list that has it as an entry.
+ * @param {string[]} texts
  * @param {string} value
  */
-export function becameTags(field, held, value) {
-  const taken = value.endsWith(held) ? value.slice(0, value.length - held.length) : "";
-  const tags = taken.split(/[,;\n]/).filter((tag) => tag.trim());
-  return (
-    tags.length > 0 &&
-    (showsAsTags(field, tags) ||
-      showsAsTags(
-        field,
-        taken
-          .trim()
-          .split(/[\s,;]+/)
-          .filter(Boolean),
-      ))
+export function listsValue(texts, value) {
+  const wanted = wordsOf(value).join(" ");
+  return texts.some((text) =>
+    [text, ...text.split(/[,;]/)].some((entry) => wordsOf(entry).join(" ") === wanted),
   );
 }
 
-/** @param {{ref: number, value: string}} args */
-export function showsTag({ ref, value }) {
-  const field = generation.byNumber.get(ref)?.element;
-  return field?.isConnected === true && showsAsTags(field, [value]);
+/**
+ * Whether words that left a field now stand in its widget. If other new words came with them, they may be a
+ * complaint that quotes the value.
+ * @param {HTMLElement} field
+ * @param {string} taken
+ * @param {string[]} textsBefore
+ * @returns {"yes" | "no" | "unknown"}
+ */
+export function becameTags(field, taken, textsBefore) {
+  const wanted = wordsOf(taken);
+  if (!wanted.length || field.ariaInvalid === "true") return "no";
+  const texts = textsAround(field);
+  const bare = (/** @type {string} */ word) => word.replace(/^\p{P}+|\p{P}+$/gu, "") || word;
+  const known = new Set([...wanted, ...textsBefore.flatMap(wordsOf)].map(bare));
+  const isTags = (/** @type {string} */ text) =>
+    listsValue([text], taken) ||
+    (!textsBefore.includes(text) && wordsOf(text).every((word) => known.has(bare(word))));
+  const holdAll = (/** @type {string[]} */ some) => {
+    const shown = new Set(some.flatMap(wordsOf).map(bare));
+    return wanted.every((word) => shown.has(bare(word)));
+  };
+  const entries = taken.split(/[,;\n]/).filter((entry) => entry.trim());
+  if (entries.every((entry) => listsValue(texts, entry)) || holdAll(texts.filter(isTags))) return "yes";
+  return holdAll(texts.filter((text) => !textsBefore.includes(text))) ? "unknown" : "no";
 }

@@ -4,6 +4,7 @@ import { pageText } from "../../shared/page-text.js";
 import { nameOf } from "../aria/names.js";
 import { NAMED_BY_CONTENT } from "../aria/roles.js";
 import { checkedState, shownValue } from "../aria/states.js";
+import { codeEditorAround, editorModel, fieldDrawnBy } from "../dom/code-editors.js";
 import { isElement, pageRoot } from "../dom/elements.js";
 import { writeMarked } from "../dom/marks.js";
 import { collapseSpace, escapeRefs } from "../dom/strings.js";
@@ -118,10 +119,27 @@ function* markdownOf(lines) {
 /** @param {{ref?: number}} args */
 export async function openMarkdown({ ref }) {
   await catchUpOnFrames();
-  if (ref !== undefined) return openReading(markdownOf(linesOf(elementOf(ref), AS_PROSE)));
+  if (ref !== undefined) return openReading(markdownOf(linesOf(readingRoot(ref), AS_PROSE)));
   const articles = shownMatches("article");
   const root = mainLandmark() ?? (articles.length === 1 ? articles[0] : pageRoot());
   const skip = (/** @type {HTMLElement} */ _element, /** @type {string} */ role) =>
     root === pageRoot() ? PAGE_FURNITURE.has(role) : role === "navigation";
   return openReading(markdownOf(linesOf(root, { ...AS_PROSE, skip })));
+}
+
+/**
+ * Whether the element is a code editor or a terminal, a part of one, or no more than a box around one.
+ * @param {{ref: number}} args
+ */
+export function isCodeEditor({ ref }) {
+  const [first, second] = linesOf(readingRoot(ref), AS_PROSE);
+  return first?.kind === "editor" && second === undefined;
+}
+
+/** @param {number} ref */
+function readingRoot(ref) {
+  const element = elementOf(ref);
+  const editor = codeEditorAround(element);
+  const isOwnPart = editor?.root === element || fieldDrawnBy(element, { orInside: true });
+  return editor && isOwnPart && editorModel(editor.field) ? editor.field : element;
 }

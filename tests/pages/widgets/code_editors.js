@@ -40,7 +40,10 @@ const editors = {
   "monaco-textarea": (place) => monaco(place, { editContext: false }),
   async ace(place) {
     await load("ace-builds/src-min-noconflict/ace.js");
-    const editor = window.ace.edit(place, { textInputAriaLabel: "Source", enableKeyboardAccessibility: false });
+    const editor = window.ace.edit(place, {
+      textInputAriaLabel: "Source",
+      enableKeyboardAccessibility: false,
+    });
     return {
       get: () => editor.getValue(),
       set: (text) => void editor.setValue(text, -1),

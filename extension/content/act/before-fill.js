@@ -1,0 +1,48 @@
+/** What a field held before it was filled: evidence for reading it back, and what a failed fill restores. */
+
+import { editorText } from "../aria/states.js";
+import { editorModel } from "../dom/code-editors.js";
+import { isTextField } from "../dom/elements.js";
+import { fieldOrSuccessor, textHeldBy } from "./fields.js";
+import { isSegment, segmentText } from "./parts.js";
+import { textsAround } from "./tags.js";
+
+/** @type {WeakMap<HTMLElement, string[]>} */
+const textsBefore = new WeakMap();
+
+/**
+ * The value that would fill the field as it is now.
+ * @param {HTMLElement} field
+ */
+function presentValue(field) {
+  if (isSegment(field)) return segmentText(field);
+  if (field instanceof HTMLSelectElement) {
+    const labels = [...field.selectedOptions].map(({ label }) => label);
+    return field.multiple ? JSON.stringify(labels) : (labels[0] ?? "");
+  }
+  if (field.isContentEditable && !editorModel(field)) return editorText(field);
+  return isTextField(field) ? textHeldBy(field) : (field.ariaValueNow ?? textHeldBy(field));
+}
+
+/**
+ * @param {HTMLElement} field
+ * @returns {string} Its value, unmasked.
+ */
+export function noteBeforeFill(field) {
+  textsBefore.set(field, textsAround(field));
+  return presentValue(field);
+}
+
+/** @param {HTMLElement} field */
+export function textsBeforeFill(field) {
+  return textsBefore.get(field) ?? [];
+}
+
+/**
+ * Null if the field has left the page.
+ * @param {{ref: number, earlier: string}} args
+ */
+export function holdsEarlierValue({ ref, earlier }) {
+  const field = fieldOrSuccessor(ref);
+  return field ? presentValue(field) === earlier : null;
+}

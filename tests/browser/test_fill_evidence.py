@@ -1,0 +1,167 @@
+"""A fill is read back from the whole widget or says that it was not, and a failed one loses nothing."""
+
+import pytest
+
+from tests.support.replies import inner
+
+pytestmark = pytest.mark.one_tab
+
+ARRIVAL = 'group "Arrival" in group "Arrival"'
+BOXES = "[...document.querySelectorAll('input')].map((box) => box.value)"
+LINK_MENU = """<div role="combobox" tabindex="0" aria-label="Labels" aria-expanded="false"
+    onclick="ariaExpanded = true; menu.hidden = false">Labels
+    <div id="menu" role="listbox" hidden onclick="{}; return false">
+    <a href="#">bug</a> <a href="#">idea</a> <a href="#">urgent</a></div><p id="chosen"></p></div>"""
+
+
+def test_a_segmented_date_takes_one_part_or_the_whole(agent, widget):
+    page = widget("dates.html")
+
+    for target, value, held in [
+        ('spinbutton "Month"', "1", "2030-01-14"),
+        ('spinbutton "Month"', "2", "2030-02-14"),
+        ('spinbutton "Month"', "March", "2030-03-14"),
+        ('spinbutton "Year"', "2031", "2031-03-14"),
+        (ARRIVAL, "2032-12-05", "2032-12-05"),
+        (ARRIVAL, "4/30/2033", "2033-04-30"),
+    ]:
+        assert "verified" not in agent.call("browser_fill", ref=target, value=value)
+        assert page.evaluate("model()") == held
+
+    for target, value in [
+        ('spinbutton "Month"', "13"),
+        ('spinbutton "Month"', "Jxly"),
+        (ARRIVAL, "soon"),
+        (ARRIVAL, "11/99/2040"),
+    ]:
+        assert agent.fails("browser_fill", ref=target, value=value).code == "page_action_failed"
+        assert page.evaluate("model()") == "2033-04-30"
+
+
+@pytest.mark.parametrize(
+    ("attributes", "count", "value", "held"),
+    [
+        ('oninput="[...value].forEach((c, at) => parentNode.children[at].value = c)"', 6, "481516", "481516"),
+        ('maxlength="1" oninput="nextElementSibling?.focus()"', 6, "481 516", "481516"),
+        ('maxlength="2"', 3, "40-47-84", ["40", "47", "84"]),
+    ],
+    ids=["dealt out by the page", "one character each", "pairs"],
+)
+def test_a_code_in_several_boxes_is_filled_through_the_first(agent, visit, attributes, count, value, held):
+    page = visit("<p>" + "".join(f'<input aria-label="Box {n}" {attributes}>' for n in range(count)))
+
+    assert "verified" not in agent.call("browser_fill", ref=page.ref("Box 0"), value=value)
+
+    assert page.evaluate(BOXES) == list(held)
+
+
+def test_a_long_value_does_not_spill_into_the_next_question(agent, visit):
+    page = visit('<p><input aria-label="Age" maxlength="3"><input aria-label="Floor" maxlength="3">')
+
+    assert "maxlength" in agent.fails("browser_fill", ref=page.ref("Age"), value="123456").message
+    assert page.evaluate(BOXES) == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("shown", "verified"),
+    [("`blue ${words}`", None), ("`#${words.replace(' ', ' #')}`", None), ("`Cannot add ${words}`", False)],
+)
+def test_tags_that_become_plain_words_are_read_back(agent, visit, shown, verified):
+    page = visit(f"""<div><span id="tags">blue</span><input aria-label="Colours" onkeyup="
+        if (value.split(',').length < 3) return; const words = value.replaceAll(',', ' ').trim();
+        tags.textContent = {shown}; value = ''"></div>""")
+
+    reply = agent.call("browser_fill", ref=page.ref("Colours"), value="red,green,")
+
+    assert reply.get("verified") is verified
+    assert "green" in page.text("#tags")
+
+
+@pytest.mark.parametrize(
+    "choose",
+    [
+        "log.push(event.target.text); event.target.classList.toggle('checked')",
+        "log.push(event.target.text); chosen.innerText = log.join(', ')",
+        "log.push(event.target.text); event.target.ariaChecked = true",
+    ],
+    ids=["ticked by a class", "listed beside", "ticked in ARIA"],
+)
+def test_options_that_an_open_menu_merely_lists_are_not_taken_as_chosen(agent, visit, choose):
+    page = visit(LINK_MENU.format(choose))
+
+    assert "verified" not in agent.call("browser_fill", ref='combobox "Labels"', value=["bug", "urgent"])
+
+    assert page.log == ["bug", "urgent"]
+
+
+@pytest.mark.parametrize("value", ["bug", ["bug", "urgent"]])
+def test_a_menu_that_ignores_its_clicks_is_an_error(agent, visit, value):
+    visit(LINK_MENU.format(""))
+
+    assert agent.fails("browser_fill", ref='combobox "Labels"', value=value).code == "page_action_failed"
+
+
+@pytest.mark.parametrize(
+    ("html", "value", "held"),
+    [
+        (
+            '<input id="field" value="12" oninput="value = value.replace(/\\D/g, ``)">',
+            "twelve",
+            "field.value",
+        ),
+        (
+            '<textarea id="field" oninput="value = value.slice(0, 5)">draft</textarea>',
+            "far too long",
+            "field.value",
+        ),
+        (
+            '<input id="field" type="date" value="2030-01-01" onchange="if (value > `2031`) value = ``">',
+            "2040-01-01",
+            "field.value",
+        ),
+        (
+            """<div id="field" contenteditable oninput="if (event.data?.includes('!'))
+                queueMicrotask(() => document.execCommand('delete'))"
+                ><b>bold</b> draft</div>""",
+            "no!",
+            "field.innerHTML",
+        ),
+    ],
+    ids=["input", "textarea", "date", "rich text"],
+)
+def test_a_refused_fill_puts_the_earlier_value_back(agent, visit, html, value, held):
+    page = visit(html.replace('id="field"', 'id="field" aria-label="Field"'))
+    before = page.evaluate(held)
+
+    error = agent.fails("browser_fill", ref=page.ref("Field"), value=value)
+
+    assert page.evaluate(held) == before
+    assert "was put back" in error.hint
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<input aria-label="Field" oninput="this.remove()">',
+        '<select aria-label="Field" onchange="location.search = 1"><option>old<option>new</select>',
+    ],
+    ids=["removed", "page left"],
+)
+def test_a_value_that_cannot_be_read_back_is_not_called_verified(agent, visit, html):
+    page = visit(html)
+
+    reply = agent.call("browser_fill", ref=page.ref("Field"), value="new")
+
+    assert reply["verified"] is False
+    assert "could not be read back" in reply["note"]
+
+
+def test_a_selection_that_the_page_uses_up_is_a_success(agent, visit):
+    page = visit("""<p onmouseup="labels.append(`Place: ${getSelection()}`); getSelection().empty()">
+        From Lisbon to Porto</p><p id="labels"></p><p onmouseup="getSelection().empty()">Not here</p>""")
+
+    reply = agent.call("browser_select_text", text="Lisbon")
+
+    assert "Place: Lisbon" in inner(reply)
+    assert page.text("#labels") == "Place: Lisbon"
+    assert agent.fails("browser_select_text", text="Not here").code == "page_action_failed"
