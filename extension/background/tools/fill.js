@@ -264,21 +264,15 @@ async function enter(action, field, mark) {
  */
 async function restore(action, entered) {
   const mark = action.state.mark();
-  const isChanged = async (/** @type {Field} */ field) =>
-    (await callFrame(action, field.frameId, "holdsEarlierValue", {
-      ref: field.ref,
-      earlier: field.earlier,
-    })) === false;
+  const isChanged = async (/** @type {Field} */ { frameId, ref, earlier }) =>
+    (await callFrame(action, frameId, "holdsEarlierValue", { ref, earlier })) === false;
   const anyChanged = async () => (await Promise.all(entered.map(isChanged))).includes(true);
   try {
     if (!(await anyChanged())) return "";
     for (const field of entered) {
       // Only an editor's own undo brings its formatting back.
-      for (
-        let undone = 0;
-        field.kind === "editor" && undone < MOST_UNDOS && (await isChanged(field));
-        undone++
-      )
+      let undos = field.kind === "editor" ? MOST_UNDOS : 0;
+      while (undos-- && (await isChanged(field)))
         await pressChord(action, field.frameId, `${COMMAND_KEY}+z`).then(() => settle(action, mark));
       if (field.dropsFormatting || !(await isChanged(field))) continue;
       await enter(action, { ...(await prepare(action, field, field.earlier)), searches: false }, mark);
@@ -311,25 +305,21 @@ export async function fill(action, args) {
       ? enterParts(action, field, mark, entered)
       : enter(action, field, mark));
   };
+  let isReadBack = false;
+  const readBack = async () => {
+    isReadBack = true;
+    return page?.aborted ? FIELD_LEFT : check();
+  };
   try {
-    return await act(action, args, {
-      give,
-      check: async () => (page?.aborted ? FIELD_LEFT : check()),
-      entersText: true,
-    });
+    const result = await act(action, args, { give, check: readBack, entersText: true });
+    if (isReadBack) return result;
+    const doubt = unverified("the action was cut short");
+    return { ...result, ...doubt, note: result.note ?? doubt.note };
   } catch (error) {
-    if (
-      !(error instanceof Failure) ||
-      error.code !== "page_action_failed" ||
-      !entered.length ||
-      page?.aborted
-    )
-      throw error;
-    await act(
-      action,
-      { observe: false },
-      { give: async () => (error.hint += await restore(action, entered)), settled: true },
-    );
+    const isRefusal = error instanceof Failure && error.code === "page_action_failed";
+    if (!isRefusal || !entered.length || page?.aborted) throw error;
+    const giveBack = async () => (error.hint += await restore(action, entered));
+    await act(action, { observe: false }, { give: giveBack, settled: true });
     throw error;
   }
 }

@@ -224,6 +224,7 @@ export async function prepareFill({ ref, value: given }) {
     await asInput(release);
   } else if (field.editContext && !codeEditorAround(field)) {
     // The browser's own select-all leaves an `EditContext` alone.
+    // eslint-disable-next-line bbridge/browser-apis -- only a browser that has the API gets here
     field.editContext.updateSelection(0, field.editContext.text.length);
   } else if (kind === "text") {
     selectAllIn(field);
