@@ -25,6 +25,7 @@ import { applyBuiltInPairings } from "./person/built-in-pairings.js";
 import { blockDraftedSites } from "./person/site-draft.js";
 import { serveViews } from "./person/view.js";
 import { loadGenerations } from "./tab/generations.js";
+import { followPosts, loadPostedPages } from "./tab/posted-pages.js";
 import { loadDialogs } from "./tab/registry.js";
 import { loadSecrets } from "./tab/secrets.js";
 
@@ -44,6 +45,7 @@ async function load(pairings) {
     loadBlocked(),
     loadApprovedSites(),
     loadSecrets(),
+    loadPostedPages(),
     loadJournal(),
     loadPause(),
     loadQuestions(),
@@ -64,6 +66,7 @@ export function start(own) {
     (applied = applied.then(async () => pairings.apply(await loadSettings())).catch(console.error));
   onSettingsChanged(applySettings);
   followTabs(ready);
+  followPosts(ready);
   followFocus();
   serveViews(pairings, ready, applySettings);
   watchSignIns(pairings, ready);

@@ -106,6 +106,8 @@ export const TAB_STATUS_CHECK_EVERY_MS = 200;
 export const TRAVERSAL_WITHIN_MS = 2000;
 /** A page may build a file before it offers it. */
 export const DOWNLOAD_STARTS_WITHIN_MS = 3000;
+/** The browser tells how a request ended apart from its body. */
+export const REQUEST_END_HEARD_WITHIN_MS = 2000;
 /** The browser tells a redirect's target apart from the response. */
 export const REDIRECT_HEARD_WITHIN_MS = 2000;
 /** The body of a response that the page has not read yet comes in a moment later. */

@@ -38,7 +38,7 @@ class Response:
     body: str | bytes | Iterator[str] = ""
     """An iterator's pieces are sent as it gives them."""
     status: int = 200
-    type: str = HTML
+    type: str | None = HTML
     headers: dict = field(default_factory=dict)
 
 
@@ -149,7 +149,8 @@ class _Handler(BaseHTTPRequestHandler):
         framing = {"Connection": "close"} if is_stream else {"Content-Length": len(body)}
         headers = {"Content-Type": response.type, **framing, **response.headers}
         for name, value in headers.items():
-            self.send_header(name, str(value))
+            if value is not None:
+                self.send_header(name, str(value))
         self.end_headers()
         if self.command != "HEAD":
             for piece in map(str.encode, body) if is_stream else [body]:

@@ -6,9 +6,12 @@ import { REDIRECT_HEARD_WITHIN_MS } from "../../shared/timings.js";
 import { Base64Writer } from "../base/bytes.js";
 import { headerOf, WEB_URLS } from "../base/http.js";
 import { within } from "../base/waiting.js";
-import { fileName, tooLarge } from "../tab/attachments.js";
+import { brokeOff, essenceOf, fileName, requireWhole, tooLarge } from "../tab/attachments.js";
+import { awaitingDownload } from "../tab/downloads.js";
 import { allowedUrl } from "./sites.js";
 
+/** @import { WholeFile } from "../tab/attachments.js" */
+/** @import { TabState } from "../tab/state.js" */
 /** @import { Grant } from "./grant.js" */
 
 /**
@@ -67,27 +70,66 @@ export async function fetchResponse(caller, start) {
 /**
  * @param {Parameters<typeof fetchResponse>[0]} caller
  * @param {string} url
- * @param {(mimeType: string) => void} vet Throws to refuse the file.
  * @param {string} [suggestedName]
+ * @returns {Promise<WholeFile>}
  */
-export async function fetchFile(caller, url, vet, suggestedName) {
+export async function fetchFile(caller, url, suggestedName) {
   const response = await fetchResponse(caller, url);
-  if (!response.ok) {
+  if (!response.ok || response.status === 204 || response.status === 205) {
+    await response.body?.cancel();
     throw new Failure(
       "navigation_failed",
-      `The server answered ${response.status || "with a redirect to nowhere"}.`,
+      `The server answered ${response.status || "with a redirect to nowhere"}, and sent no file.`,
       "Check the URL, and that the person is logged in.",
     );
   }
-  const mimeType = (response.headers.get("content-type") ?? "").split(";")[0].trim().toLowerCase();
-  const data = await readBody(response, () => vet(mimeType));
-  const name = fileName(response.headers.get("content-disposition") ?? "", response.url, suggestedName);
-  return { name, mimeType, data };
+  const mimeType = essenceOf(response.headers.get("content-type") ?? "");
+  const disposition = response.headers.get("content-disposition") ?? "";
+  const data = await readBody(response, () => {
+    caller.signal.throwIfAborted();
+    allowedUrl(caller.grant, response.url);
+  });
+  const isPage = /html/.test(mimeType) && !/^\s*attachment/i.test(disposition);
+  return {
+    url: response.url,
+    name: fileName(disposition, response.url, suggestedName),
+    mimeType,
+    data,
+    isPage,
+  };
+}
+
+/**
+ * Fetches a download that the browser was kept from, at once: a site's next export may take the same address.
+ * @param {TabState} state
+ * @param {string} url
+ * @param {string} [suggestedName]
+ * @returns {Promise<WholeFile | null>} Null if it leads to a site that has to be judged by the call that wants it.
+ */
+export async function fetchCaught(state, url, suggestedName) {
+  const [{ action, timeline } = state] = awaitingDownload(state).slice(-1);
+  if (!action) return null;
+  const stopping = new AbortController();
+  const stopListening = timeline.listen(() => timeline.isClosed && stopping.abort());
+  const caller = {
+    get grant() {
+      return action.grant;
+    },
+    signal: stopping.signal,
+  };
+  try {
+    return await fetchFile(caller, url, suggestedName);
+  } catch (error) {
+    if (error instanceof Failure && error.code !== "url_not_allowed") throw error;
+    return null;
+  } finally {
+    stopListening();
+  }
 }
 
 /**
  * @param {Response} response
- * @param {() => void} [vet]
+ * @param {() => void} [vet] Throws to stop, at the start and after each chunk.
  * @returns {Promise<string>} Base64.
  */
 export async function readBody(response, vet) {
@@ -96,14 +138,17 @@ export async function readBody(response, vet) {
   try {
     vet?.();
     if (Number(response.headers.get("content-length")) > LIMITS.FILE_BYTES) throw tooLarge();
-    for (let size = 0, read; reader && !(read = await reader.read()).done;) {
+    let size = 0;
+    for (let read; reader && !(read = await reader.read()).done;) {
       if ((size += read.value.length) > LIMITS.FILE_BYTES) throw tooLarge();
       content.write(read.value);
+      vet?.();
     }
+    requireWhole(response.status, (name) => response.headers.get(name) ?? "", size);
   } catch (error) {
     reader?.cancel().catch(() => {});
     if (error instanceof Failure) throw error;
-    throw new Failure("navigation_failed", "The download broke off.", "Try again.");
+    throw brokeOff();
   }
   return content.end();
 }

@@ -4,6 +4,7 @@ import { TRAVERSAL_WITHIN_MS, TURN_BACK_WITHIN_MS } from "../../shared/timings.j
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { stateChanged } from "../base/state-changes.js";
+import { wasPosted } from "../tab/posted-pages.js";
 import { tabStates, track } from "../tab/registry.js";
 import { recordBlocked } from "./blocked.js";
 import { restrictsUrls } from "./grant.js";
@@ -103,12 +104,14 @@ export async function turnBack(tabId) {
   navigation.setNewTab(false);
   try {
     // Going back keeps what was typed, but the entry before may be any page, or gone.
-    const isSafe = streak === 1 && target !== "about:blank" && holdings.get(tabId)?.kind === "opened";
+    const isPosted = wasPosted(tabId, target);
+    const isSafe =
+      streak === 1 && target !== "about:blank" && (isPosted || holdings.get(tabId)?.kind === "opened");
     const wentBack = isSafe && (await platform.traverse(tabId, -1).then(() => true, ignore));
     if (wentBack) await state.until(() => navigation.arrivedSince(mark), TRAVERSAL_WITHIN_MS);
     if (!wentBack || (await chrome.tabs.get(tabId)).url !== target) {
       const before = state.mark();
-      await chrome.tabs.update(tabId, { url: target });
+      await chrome.tabs.update(tabId, { url: isPosted ? "about:blank" : target });
       await state.until(() => navigation.arrivedSince(before), TURN_BACK_WITHIN_MS);
     }
   } catch {

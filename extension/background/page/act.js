@@ -5,6 +5,7 @@ import { LIMITS } from "../../shared/protocol.js";
 import { describeTab } from "../access/tabs.js";
 import { DialogOpen, ignore, PageGone } from "../base/errors.js";
 import { platform } from "../base/platform.js";
+import { reportDownload } from "../tab/downloads.js";
 import { framesInGeneration, hasGeneration } from "../tab/generations.js";
 import { secretsSerial } from "../tab/secrets.js";
 import { callFrame, TabGone } from "./call-frame.js";
@@ -134,14 +135,11 @@ async function sideEffects(action, mark) {
     state.popups.since(mark).map((tabId) => chrome.tabs.get(tabId).catch(ignore)),
   );
   const openedTabs = opened.flatMap((tab) => (tab ? [describeTab(grant, tab)] : []));
-  const download = state.downloads.since(mark).at(-1);
   const navBlocked = state.blocked.since(mark);
   return {
     ...dismissedDialog(action),
     ...(openedTabs.length ? { openedTabs } : {}),
-    ...(download
-      ? { download: { name: download.name, url: download.url, mimeType: download.mimeType || undefined } }
-      : {}),
+    ...reportDownload(action, mark),
     ...(navBlocked.length ? { navBlocked } : {}),
   };
 }

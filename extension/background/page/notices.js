@@ -3,6 +3,7 @@
 import { LIMITS } from "../../shared/protocol.js";
 import { LONGEST_PAGE_SLEEP_MS } from "../../shared/timings.js";
 import { recordBlocked } from "../access/blocked.js";
+import { fetchCaught } from "../access/fetch-file.js";
 import { updateGuard } from "../access/guard.js";
 import { isAllowedIn } from "../access/ownership.js";
 import { adopt } from "../access/sharing.js";
@@ -52,6 +53,22 @@ async function openFor(opener, url) {
 }
 
 /**
+ * @param {TabState} state
+ * @param {Extract<Notice, {notice: "download"}>} link A link that was kept from saving its file.
+ * @param {string} maker
+ */
+function catchDownload(state, { url: href, name: given, mimeType = "", size = 0, data }, maker) {
+  const url = href || `blob:bbridge/${crypto.randomUUID()}`;
+  const name = given ? baseName(given) : fileName("", href);
+  const read = async () => {
+    if (isWeb(url)) return fetchCaught(state, url, name);
+    if (size > LIMITS.FILE_BYTES) throw tooLarge();
+    return data === undefined ? null : { url, name, mimeType, data };
+  };
+  noteDownload(state, { url, method: "GET", name, mimeType, maker, file: read() });
+}
+
+/**
  * @param {Notice} message
  * @param {TabState} state
  * @param {string} maker The frame's address, or its origin where that names no site.
@@ -69,19 +86,7 @@ async function hear(message, state, maker) {
       });
     }
   }
-  if (message.notice === "download") {
-    const { url, name, mimeType = "", size = 0, data } = message;
-    const content = size > LIMITS.FILE_BYTES ? Promise.reject(tooLarge()) : Promise.resolve(data ?? null);
-    content.catch(ignore);
-    const address = url || `blob:bbridge/${crypto.randomUUID()}`;
-    noteDownload(state, {
-      url: address,
-      method: "GET",
-      name: name ? baseName(name) : fileName("", url),
-      mimeType,
-      data: content,
-    });
-  }
+  if (message.notice === "download") catchDownload(state, message, maker);
 }
 
 export function hearNotices() {

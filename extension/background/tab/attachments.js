@@ -6,20 +6,52 @@ import { pageString } from "../base/text.js";
 
 // Browsers save every other type.
 const SHOWN_IN_TAB = [
-  /^$|^multipart\/|^text\/(?!csv|tab-separated|calendar|vcard)/,
+  /^multipart\/|^text\/(?!csv|tab-separated|calendar|vcard)/,
   /^application\/(pdf|(\S+\+)?(json|xml)|(x-)?javascript)\b/,
   /^image\/(x-)?(a?png|p?jpe?g|gif|webp|avif|jxl|svg\+xml|(ms-)?bmp|(vnd\.microsoft\.)?icon)$/,
   /^(audio|video)\/(x-)?(mp[34]|mpeg|m4[av]|aac|webm|ogg|flac|wave?|matroska|quicktime)$/,
 ];
 
+const NO_TYPE = /^(|(unknown|application)\/unknown|\*\/\*)$/;
+// https://mimesniff.spec.whatwg.org/#identifying-a-resource-with-an-unknown-mime-type
+const SHOWN_SIGNATURES = /^(%PDF-|\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP|\xfe\xff|\xff\xfe)/s;
+const SNIFFED_BYTES = 1024;
+
 /**
+ * @typedef {{url: string, method: string, statusCode: number, responseHeaders?: {name: string, value?: string}[]}} Reply
+ *
+ * @typedef {object} WholeFile
+ * @property {string} url Where it came from, after any redirects.
+ * @property {string} name
+ * @property {string} mimeType
+ * @property {string} data Base64.
+ * @property {boolean} [isPage] HTML that its server meant to be shown, not saved.
+ *
  * @typedef {object} Download
  * @property {string} url
  * @property {string} name
  * @property {string} mimeType
  * @property {string} method
- * @property {Promise<string | null>} [data] Base64, if the bytes were caught.
+ * @property {string} [maker] The address or origin of the document that made it, if it has no web address.
+ * @property {Promise<WholeFile | null>} [file] Null if its bytes could not be had.
  */
+
+export function brokeOff() {
+  return new Failure("navigation_failed", "The download broke off, so there is no file.", "Try again.");
+}
+
+/**
+ * Throws unless a body is the whole file, as far as its response tells.
+ * @param {number} status
+ * @param {(name: string) => string} header
+ * @param {number} size
+ */
+export function requireWhole(status, header, size) {
+  // The length is that of the compressed body.
+  const length = /^(identity)?$/i.test(header("content-encoding")) ? Number(header("content-length")) : 0;
+  const isPart = status === 206 && header("content-range") !== `bytes 0-${size - 1}/${size}`;
+  if (isPart || size < length) throw brokeOff();
+}
 
 export function tooLarge() {
   return new Failure(
@@ -64,16 +96,49 @@ export function baseName(name) {
   );
 }
 
+/** @param {string} contentType */
+export function essenceOf(contentType) {
+  return contentType.split(";")[0].trim().toLowerCase();
+}
+
 /**
- * The download that a response to a navigation would start, if any.
- * @param {{url: string, method: string, statusCode: number, responseHeaders?: {name: string, value?: string}[]}} response
- * @returns {Download | null}
+ * What the browser does with the response to a navigation. `sniffed`: it decides by the first bytes.
+ * @param {Reply} response
+ * @returns {"shown" | "saved" | "sniffed"}
  */
-export function attachmentOf(response) {
-  const disposition = headerOf(response, "content-disposition");
-  const mimeType = headerOf(response, "content-type").split(";")[0].trim().toLowerCase();
-  const hasBody = response.statusCode >= 200 && response.statusCode < 300 && response.statusCode !== 204;
-  const isShown = !/^\s*attachment/i.test(disposition) && SHOWN_IN_TAB.some((types) => types.test(mimeType));
-  if (!hasBody || isShown) return null;
-  return { url: response.url, method: response.method, name: fileName(disposition, response.url), mimeType };
+export function treatmentOf(response) {
+  const { statusCode, url } = response;
+  const type = essenceOf(headerOf(response, "content-type"));
+  if (statusCode < 200 || statusCode >= 300 || statusCode === 204 || statusCode === 205) return "shown";
+  if (/^\s*attachment/i.test(headerOf(response, "content-disposition"))) return "saved";
+  if (NO_TYPE.test(type)) return "sniffed";
+  // Some servers call every file of an unknown kind plain text.
+  const mayBeMislabelled =
+    type === "text/plain" &&
+    /\.(?!txt$|log$|md$)\w+$/i.test(new URL(url).pathname) &&
+    headerOf(response, "content-length") !== "" &&
+    !/nosniff/i.test(headerOf(response, "x-content-type-options"));
+  if (mayBeMislabelled) return "sniffed";
+  return SHOWN_IN_TAB.some((types) => types.test(type)) ? "shown" : "saved";
+}
+
+/**
+ * Whether a browser that sniffs this file saves it.
+ * @param {WholeFile} file
+ */
+export function sniffsAsBinary({ data }) {
+  const start = atob(data.slice(0, Math.ceil(SNIFFED_BYTES / 3) * 4));
+  return (
+    !SHOWN_SIGNATURES.test(start) && [...start].some((byte) => byte < " " && !"\t\n\f\r\x1b".includes(byte))
+  );
+}
+
+/**
+ * @param {Reply} response
+ * @returns {Download}
+ */
+export function downloadOf(response) {
+  const { url, method } = response;
+  const name = fileName(headerOf(response, "content-disposition"), url);
+  return { url, method, name, mimeType: essenceOf(headerOf(response, "content-type")) };
 }

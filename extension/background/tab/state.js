@@ -10,10 +10,10 @@ import { EventList, Timeline } from "./timeline.js";
 import { TurnBacks } from "./turn-backs.js";
 
 /** @import { Action } from "../action/action.js" */
-/** @import { Download } from "./attachments.js" */
+/** @import { CaughtDownload } from "./downloads.js" */
 /** @import { Mark } from "./timeline.js" */
 
-const MOST_DOWNLOADS = 3;
+const MOST_DOWNLOADS = 10;
 const MOST_BLOCKED = 20;
 
 /** @typedef {{tabId: number, url: string, from: string, code: string, at: string, key?: string}} Blocked */
@@ -26,7 +26,7 @@ export class TabState {
   /** @readonly */ console = new ConsoleLog(this.timeline);
   /** @readonly */ popups = new Popups(this.timeline);
   /** @readonly */ turnBacks = new TurnBacks(this.timeline);
-  /** @readonly @type {EventList<Download>} */
+  /** @readonly @type {EventList<CaughtDownload>} */
   downloads = new EventList(this.timeline, MOST_DOWNLOADS);
   /** @readonly @type {EventList<Blocked>} */
   blocked = new EventList(this.timeline, MOST_BLOCKED);

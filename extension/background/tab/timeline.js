@@ -59,13 +59,4 @@ export class EventList {
   since(mark) {
     return this.#entries.filter(({ serial }) => serial > mark.serial).map(({ value }) => value);
   }
-
-  /**
-   * Removes the latest event that matches, and returns it.
-   * @param {(value: T) => boolean} matches
-   */
-  take(matches) {
-    const at = this.#entries.findLastIndex(({ value }) => matches(value));
-    return at < 0 ? undefined : this.#entries.splice(at, 1)[0].value;
-  }
 }

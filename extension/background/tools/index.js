@@ -2,9 +2,9 @@
 
 import { Failure } from "../../shared/failure.js";
 import { TOOL_TIERS } from "../../shared/protocol.js";
+import { download } from "./download.js";
 import { drag, vetDrag } from "./drag.js";
 import { evaluate } from "./evaluate.js";
-import { download, upload } from "./files.js";
 import { fill } from "./fill.js";
 import { press, type, vetKey } from "./keyboard.js";
 import { readConsole, readNetwork, vetNetwork } from "./logs.js";
@@ -17,6 +17,7 @@ import { scroll } from "./scroll.js";
 import { selectText } from "./select-text.js";
 import { table } from "./table.js";
 import { closeTab, listTabs, selectTab } from "./tabs.js";
+import { upload } from "./upload.js";
 import { viewport } from "./viewport.js";
 import { wait } from "./wait.js";
 

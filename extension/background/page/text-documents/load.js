@@ -7,6 +7,7 @@ import { fromBase64 } from "../../base/bytes.js";
 import { decodeText, withoutWrongGuess } from "../../base/charsets.js";
 import { withoutFragment } from "../../base/http.js";
 import { unlessAborted } from "../../base/waiting.js";
+import { wasPosted } from "../../tab/posted-pages.js";
 import { callFrame } from "../call-frame.js";
 import { NotInjectable } from "../inject.js";
 import { pdfSections } from "./sections.js";
@@ -55,7 +56,7 @@ function plainDocument(text) {
  * @param {LoggedRequest | undefined} request
  */
 async function fetchAgain(action, url, request) {
-  if (request && request.method !== "GET") {
+  if (request ? request.method !== "GET" : wasPosted(action.tabId, url)) {
     throw new Failure(
       "unsupported",
       "This document is the answer to a form, and reading it would send the form again.",

@@ -1,4 +1,5 @@
 import { Failure } from "../../../shared/failure.js";
+import { wasPosted } from "../../tab/posted-pages.js";
 import { answerDialog, hearDialogs } from "./dialogs.js";
 import { PROBE_FILE, RELAY_FILES } from "./early-hooks.js";
 import { evaluate } from "./evaluate.js";
@@ -50,8 +51,9 @@ export const firefox = {
   compilesLate: true,
   engage,
   disengage,
-  // A reload races with the session's own restoring, and can leave the tab blank.
-  wake: (tabId, url) => chrome.tabs.update(tabId, { url }),
+  // A reload races with the session's own restoring, and can leave the tab blank. But only it knows of a POST.
+  wake: (tabId, url) =>
+    wasPosted(tabId, url) ? chrome.tabs.reload(tabId) : chrome.tabs.update(tabId, { url }),
   thaw: async () => {},
   hasCrashed,
   requireEmulation() {

@@ -1,12 +1,13 @@
 /** Firefox has no debugger, so an engaged tab's requests are the way in to its pages, bodies and downloads. */
 
+import { fetchCaught } from "../../access/fetch-file.js";
 import { hasTier } from "../../access/grant.js";
 import { grantOn } from "../../access/ownership.js";
 import { isAllowed } from "../../access/sites.js";
 import { joinBytes } from "../../base/bytes.js";
 import { ignore } from "../../base/errors.js";
 import { WEB_URLS } from "../../base/http.js";
-import { attachmentOf } from "../../tab/attachments.js";
+import { downloadOf, sniffsAsBinary, treatmentOf } from "../../tab/attachments.js";
 import { awaitingDownload, noteDownload } from "../../tab/downloads.js";
 import { track } from "../../tab/registry.js";
 import { AWAITED_TYPES } from "../../tab/requests.js";
@@ -14,6 +15,7 @@ import { holdDialogs, stopHoldingDialogs } from "./dialogs.js";
 import { hookEarly } from "./early-hooks.js";
 
 /** @import { Platform } from "../../base/platform.js" */
+/** @import { TabState } from "../../tab/state.js" */
 
 const LARGEST_BODY = 1_000_001;
 const MOST_BODY_BYTES = 10_000_000;
@@ -45,6 +47,31 @@ function keepBody(bodies, requestId) {
   filter.onstop = finish;
 }
 
+/**
+ * Firefox shows no extension a download's body. A GET can be asked again; anything else is left to the browser.
+ * @param {TabState} state
+ * @param {browser.webRequest._OnHeadersReceivedDetails} details
+ * @param {"saved" | "sniffed"} treatment
+ * @returns {Promise<boolean>} Whether the download has been taken over.
+ */
+async function catchDownload(state, details, treatment) {
+  if (details.method !== "GET") return false;
+  const download = downloadOf(details);
+  const file = fetchCaught(state, details.url, download.name);
+  if (
+    treatment === "sniffed" &&
+    !(await file.then(
+      (whole) => whole && sniffsAsBinary(whole),
+      () => true,
+    ))
+  )
+    return false;
+  noteDownload(state, { ...download, file });
+  // The browser too closes a tab that was opened only for a download.
+  if (state.opener && !state.navigation.hasCommitted) chrome.tabs.remove(state.tabId).catch(ignore);
+  return true;
+}
+
 /** @type {Platform["engage"]} */
 export async function engage(tabId) {
   if (sessions.has(tabId)) return;
@@ -54,17 +81,11 @@ export async function engage(tabId) {
   /** @param {browser.webRequest._OnHeadersReceivedDetails} details */
   const hearResponse = async (details) => {
     const isDocument = details.type !== "xmlhttprequest";
-    const download = isDocument && awaitingDownload(state).length ? attachmentOf(details) : null;
-    // A GET can be asked again for its bytes; anything else is left to the browser.
-    if (download?.method === "GET") {
-      noteDownload(state, download);
-      // The browser too closes a tab that was opened only for a download.
-      if (state.opener && !state.navigation.hasCommitted) chrome.tabs.remove(tabId).catch(ignore);
-      return { cancel: true };
-    }
+    const treatment = isDocument && awaitingDownload(state).length ? treatmentOf(details) : "shown";
+    if (treatment !== "shown" && (await catchDownload(state, details, treatment))) return { cancel: true };
     const isRedirect = details.statusCode >= 300 && details.statusCode < 400 && details.statusCode !== 304;
     const grant = grantOn(tabId);
-    if (download || isRedirect || !grant || !isAllowed(grant, details.url)) return {};
+    if (treatment === "saved" || isRedirect || !grant || !isAllowed(grant, details.url)) return {};
     if (hasTier(grant, "full") && !isDocument) keepBody(bodies, details.requestId);
     if (isDocument) await hookEarly(state, details).catch(ignore);
     return {};

@@ -1,0 +1,191 @@
+/** A download belongs to the tab, the site and the conversation that set it off, and is whole or an error. */
+
+import { Failure } from "../../shared/failure.js";
+import { pageText } from "../../shared/page-text.js";
+import { DOWNLOAD_STARTS_WITHIN_MS } from "../../shared/timings.js";
+import { fetchFile } from "../access/fetch-file.js";
+import { conversationOf, hasTier, requireTier, restrictsUrls } from "../access/grant.js";
+import { addressOfOrigin } from "../access/origins.js";
+import { grantIn, mayUse } from "../access/ownership.js";
+import { allowedUrl, hostOf, isAllowed, isWeb, urlRefused } from "../access/sites.js";
+import { chooseTab } from "../access/tabs.js";
+import { badParams } from "../base/errors.js";
+import { withoutFragment } from "../base/http.js";
+import { pageString } from "../base/text.js";
+import { now, unlessAborted } from "../base/waiting.js";
+import { act } from "../page/act.js";
+import { callFrame } from "../page/call-frame.js";
+import { clickOn } from "../page/input.js";
+import { settle, waitFor } from "../page/settle.js";
+import { withTarget } from "../page/target.js";
+import { wasPosted } from "../tab/posted-pages.js";
+import { tabStates } from "../tab/registry.js";
+
+/** @import { Grant } from "../access/grant.js" */
+/** @import { Action, Caller } from "../action/action.js" */
+/** @import { WholeFile } from "../tab/attachments.js" */
+/** @import { CaughtDownload } from "../tab/downloads.js" */
+
+/** @typedef {Parameters<typeof fetchFile>[0]} Fetcher */
+
+const NAMES_A_FILE = /\.(pdf|csv|tsv|xlsx?|docx?|pptx?|od[tsp]|zip|gz|tar|json|xml|txt|png|jpe?g|gif|ics)$/i;
+const MAY_NEED_SIGN_IN =
+  "The person may have to sign in first: look at that page, or ask them with browser_ask_user.";
+
+/**
+ * @param {"navigation_failed" | "page_action_failed" | "permission_denied"} code
+ * @param {string} url
+ * @param {string} [hint]
+ */
+function pageCame(code, url, hint = MAY_NEED_SIGN_IN) {
+  return new Failure(code, "A page came, not a file. It led to:", hint, { pageText: pageString(url, 500) });
+}
+
+/**
+ * @param {Grant} grant
+ * @param {WholeFile} file
+ * @param {string} asked The address that was asked for.
+ * @param {boolean} [isOffered] The site offered it as a file.
+ */
+function resultOf(grant, { url, name, mimeType, data, isPage }, asked, isOffered = false) {
+  if (isWeb(url)) allowedUrl(grant, url);
+  const isUnexpected = isOffered
+    ? !/\.x?html?$/i.test(name)
+    : isWeb(url) && NAMES_A_FILE.test(new URL(url).pathname);
+  if (isPage && (isUnexpected || withoutFragment(asked) !== url)) throw pageCame("navigation_failed", url);
+  // A page's source holds what a snapshot masks or leaves out.
+  if (isPage && !hasTier(grant, "full"))
+    throw pageCame(
+      "permission_denied",
+      url,
+      `Read it with browser_read; its source needs the tier full. ${MAY_NEED_SIGN_IN}`,
+    );
+  if (/html/.test(mimeType)) requireTier(grant, "full", "Downloading an HTML file");
+  return { name, mimeType, data };
+}
+
+/**
+ * @param {Fetcher} caller
+ * @param {string} url
+ */
+async function fetchAfresh(caller, url) {
+  const file = await fetchFile(caller, url);
+  return resultOf(caller.grant, file, allowedUrl(caller.grant, url));
+}
+
+function notRepeatable() {
+  return new Failure(
+    "page_action_failed",
+    "That file answered a form or was made by the page, so its address alone does not give it again.",
+    "Give the ref of the button or link that exports it.",
+  );
+}
+
+/**
+ * Bytes that were caught are given once; after that the address is asked afresh.
+ * @param {Fetcher} caller
+ * @param {CaughtDownload} caught
+ */
+async function contentOf(caller, caught) {
+  const { url, name, method, maker, file } = caught;
+  const { grant } = caller;
+  const address =
+    isWeb(url) || !maker ? url : isAllowed(grant, maker) ? maker : addressOfOrigin(grant, maker);
+  if (restrictsUrls(grant) && !isAllowed(grant, address))
+    throw urlRefused("That file is from a site that may not be read.", address);
+  const isRepeatable = method === "GET" && isWeb(url);
+  if (caught.wasGiven && !isRepeatable) throw notRepeatable();
+  // A call that runs out of time leaves the file to the next. The record stays, for its method and whole address.
+  const forget = () => caller.signal.aborted || Object.assign(caught, { file: undefined, wasGiven: true });
+  const kept = file && (await unlessAborted(file, caller.signal).finally(forget));
+  if (!kept && !isRepeatable) {
+    throw new Failure(
+      "unsupported",
+      "The browser did not let the extension have this download's bytes, and asking again could repeat the action.",
+      "Ask the person for the file, with browser_ask_user.",
+    );
+  }
+  const whole = kept || (await fetchFile(caller, url, name));
+  return resultOf(caller.grant, whole, url, true);
+}
+
+/**
+ * The latest download from that address which this conversation set off. Unless the call names a tab, it may be
+ * from another than the current one.
+ * @param {Grant} grant
+ * @param {string} url As it was reported, with its credentials masked.
+ * @param {number | undefined} tabId
+ * @param {boolean} isNamed
+ */
+function findCaught(grant, url, tabId, isNamed) {
+  const isMeant = (/** @type {CaughtDownload} */ each) =>
+    conversationOf(each.grant) === conversationOf(grant) && (each.url === url || pageText(each.url) === url);
+  const found = [...tabStates.values()].flatMap((state) => {
+    const caught = state.downloads.since({ serial: 0 }).findLast(isMeant);
+    return caught && mayUse(grant, state.tabId) ? [{ tabId: state.tabId, caught }] : [];
+  });
+  const own = found.find((each) => each.tabId === tabId);
+  if (own || isNamed) return own;
+  const waiting = found.filter(({ caught }) => caught.file);
+  if (new Set(waiting.map(({ caught }) => caught)).size > 1)
+    throw badParams(
+      "Several of your tabs have a download from that address.",
+      "Give the tabId of the one you mean.",
+    );
+  return waiting[0] ?? found[0];
+}
+
+export const download = {
+  /**
+   * @param {Caller} caller
+   * @param {{url?: string, ref?: string, tabId?: number}} args
+   */
+  async byUrl(caller, args) {
+    const { url, ref } = args;
+    if ((url === undefined) === (ref === undefined))
+      throw badParams("Give either ref or url.", "ref is the link or button that starts the download.");
+    if (url === undefined) return null;
+    const chosen = (await chooseTab(caller.grant, args, { orActive: false })) ?? undefined;
+    caller.site = hostOf(url);
+    const { tabId = chosen, caught } = findCaught(caller.grant, url, chosen, args.tabId !== undefined) ?? {};
+    const inTab = {
+      get grant() {
+        return grantIn(caller.grant, tabId);
+      },
+      signal: caller.signal,
+    };
+    if (caught) return { tabId, ...(await contentOf(inTab, caught)) };
+    if (tabId !== undefined && wasPosted(tabId, allowedUrl(inTab.grant, url))) throw notRepeatable();
+    return { tabId, ...(await fetchAfresh(inTab, url)) };
+  },
+
+  /**
+   * @param {Action} action
+   * @param {{ref: string}} args
+   */
+  async byRef(action, args) {
+    const { state } = action;
+    const mark = state.mark();
+    let link = "";
+    const give = async () => {
+      await withTarget(action, args.ref, async (target) => {
+        link = await callFrame(action, target.frameId, "fileLinkOf", { ref: target.ref });
+        if (!link) await clickOn(action, target);
+      });
+      if (link) return;
+      await settle(action, mark);
+      await waitFor(action, () => state.downloads.since(mark).length, now() + DOWNLOAD_STARTS_WITHIN_MS);
+    };
+    const result = await act(action, { observe: false }, { give, settled: true });
+    if (link) return fetchAfresh(action, link);
+    const caught = state.downloads.since(mark).at(-1);
+    if (caught) return contentOf(action, caught);
+    if (result.navBlocked) throw urlRefused("The download led to a URL that is not allowed.");
+    if (state.navigation.committedSince(mark) && result.url)
+      throw pageCame("page_action_failed", String(result.url));
+    const hint = result.dialog
+      ? "It raised a dialog: answer it with browser_dialog."
+      : "Take a browser_snapshot to see what it did instead.";
+    throw new Failure("page_action_failed", "The element was clicked, but no download began.", hint);
+  },
+};

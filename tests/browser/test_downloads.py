@@ -1,0 +1,128 @@
+"""A download belongs to its tab and its agent, and is whole or an error."""
+
+import gzip
+import itertools
+
+import pytest
+
+from tests.browser.test_files import CSV, attachment, download
+from tests.support.files import noise
+from tests.support.replies import inner, step
+from tests.support.site import Response, redirect
+from tests.support.waiting import wait_until
+
+pytestmark = pytest.mark.one_tab
+
+SAVE = {"Content-Disposition": 'attachment; filename="report.csv"'}
+BY_SCRIPT = "<button onclick=\"location = '{}'\">Export</button>".format
+PACKED = gzip.compress(noise(50_000))
+CUT_SHORT = {
+    "length": (b"a" * 2000, 200, {"Content-Length": 100_000}),
+    "chunks": ("7d0\r\n" + "a" * 2000 + "\r\n", 200, {"Transfer-Encoding": "chunked"}),
+    "packed": (PACKED[:2000], 200, {"Content-Encoding": "gzip", "Content-Length": len(PACKED)}),
+    "range": (b"a" * 2000, 206, {"Content-Range": "bytes 0-1999/100000"}),
+}
+
+
+def cut_short(how):
+    body, status, headers = CUT_SHORT[how]
+    headers = SAVE | headers | {"Connection": "close"}
+    return lambda _: Response(iter([body]) if isinstance(body, str) else body, status, "text/csv", headers)
+
+
+@pytest.mark.parametrize("how", CUT_SHORT)
+def test_a_file_that_breaks_off_is_an_error(agent, visit, site, browser, how):
+    url = site.route("/export", cut_short(how))
+    before = set(browser.downloads.iterdir())
+    visit(BY_SCRIPT("/export"))
+
+    for naming in ({"ref": "button"}, {"url": url}):
+        assert "broke off" in agent.fails("browser_download", **naming).message
+    assert set(browser.downloads.iterdir()) == before
+
+
+def test_a_whole_file_of_unannounced_length_is_asked_for_no_more_than_needed(agent, visit, site, browser):
+    site.route("/export", Response(PACKED, type="text/csv", headers=SAVE | {"Content-Encoding": "gzip"}))
+    visit(BY_SCRIPT("/export"))
+
+    assert download(agent, ref="button")[1]["size"] == 50_000
+    assert len(site.seen("/export")) == (1 if browser.name == "chromium" else 2)
+
+
+@pytest.mark.own_tab
+@pytest.mark.parametrize(
+    "html", [BY_SCRIPT("/export?token=t1"), "<a download href='/export?token=t1'>Export</a>"]
+)
+def test_each_tab_keeps_its_own_export_and_gives_it_once(agent, visit, site, browser, html):
+    chosen, sent = {}, []
+    requests_for_each = 2 if browser.name == "firefox" and "button" in html else 1
+    site.route("/export", lambda _: attachment(sent.append(chosen["rows"]) or sent[-1]))
+    tabs = {name: visit(html) for name in ("first", "second")}
+    for name, tab in tabs.items():
+        chosen["rows"] = name
+        url = agent.call("browser_click", ref='text "Export"', tabId=tab.id)["download"]["url"]
+        wait_until(lambda name=name: sent.count(name) >= requests_for_each, "the export")
+    chosen["rows"] = "fresh"
+
+    files = [download(agent, url=url, tabId=tabs[name].id)[0] for name in ("first", "second", "first")]
+
+    assert (url, files) == (site.url("/export?token=••••"), [b"first", b"second", b"fresh"])
+    assert {request.query["token"] for request in site.seen("/export")} == {"t1"}
+
+
+def test_an_address_gives_fresh_bytes_after_a_download_by_ref(agent, visit, site):
+    numbers = itertools.count()
+    url = site.route("/export", lambda _: attachment(str(next(numbers))))
+    visit(BY_SCRIPT("/export"))
+
+    first = download(agent, ref="button")[0]
+
+    assert int(download(agent, url=url)[0]) == int(first) + 1
+
+
+def test_an_export_by_post_is_not_asked_for_by_get(agent, visit, site):
+    url = site.route("/export", attachment(CSV))
+    visit('<form method="post" action="/export"><button>Export</button></form>')
+    agent.raw("browser_download", ref="button")
+
+    assert agent.fails("browser_download", url=url).code in ("page_action_failed", "unsupported")
+    assert [request.method for request in site.seen("/export")] == ["POST"]
+
+
+@pytest.mark.parametrize("kind", [None, "", "application/unknown", "text/plain"])
+def test_a_file_with_no_type_is_caught_and_a_page_with_none_is_shown(agent, visit, site, browser, kind):
+    data = b"PK\x03\x04" + noise(5000)
+    before = set(browser.downloads.iterdir())
+    visit("start")
+
+    reply = agent.call("browser_navigate", url=site.route("/backup.dat", Response(data, type=kind)))
+
+    assert download(agent, url=reply["download"]["url"])[0] == data
+    assert set(browser.downloads.iterdir()) == before
+    page = site.route("/old.cgi", Response("<html><p>Plain words", type=kind))
+    assert "Plain words" in inner(agent.call("browser_navigate", url=page))
+
+
+@pytest.mark.parametrize(
+    "html", ["<a href=/export>Export</a>", "<a download href=/export>Export</a>", BY_SCRIPT("/export")]
+)
+def test_a_login_page_in_place_of_the_file_is_named(agent, visit, site, html):
+    site.route("/export", redirect(login := site.route("/login", "<h1>Sign in</h1>")))
+    visit(html)
+
+    for naming in ({"ref": 'text "Export"'}, {"url": site.url("/export")}):
+        failure = agent.fails("browser_download", **naming)
+        assert "A page came, not a file" in failure.message
+        assert login in str(failure.result)
+
+
+def test_a_batch_tells_a_download_at_its_step_alone(agent, visit, site):
+    site.route("/export", attachment(CSV))
+    visit(BY_SCRIPT("/export"))
+
+    reply = agent.call(
+        "browser_batch", steps=[step("click", ref="button"), step("navigate", url=site.page("Next"))]
+    )
+
+    assert "download" not in reply
+    assert download(agent, url=reply["steps"][0]["download"]["url"])[0] == CSV.encode()
