@@ -2,12 +2,14 @@
 
 import { endAction } from "./input/action.js";
 import { followChanges } from "./act/observe.js";
+import { watchForPerson } from "./input/person.js";
 import { watchSecrets } from "./input/secrets.js";
 import { cancelRequests, handleRequest } from "./requests.js";
 
 followChanges();
 // A secret is known from the moment it is typed, before any switch can show it.
 watchSecrets();
+watchForPerson();
 
 // Nothing may stay armed once the background has gone, or in a page that waits in the back/forward cache.
 function stop() {

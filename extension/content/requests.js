@@ -10,6 +10,7 @@ import { fetchSecrets } from "./dom/secret-text.js";
 import { untilSecretsTold } from "./dom/secret-values.js";
 import { clip, collapseSpace, escapeRefs } from "./dom/strings.js";
 import { currentInput } from "./input/action.js";
+import { watchForPerson } from "./input/person.js";
 import { watchSecrets } from "./input/secrets.js";
 import { OPERATIONS } from "./operations.js";
 import { enterGeneration } from "./see/refs.js";
@@ -49,6 +50,7 @@ function describeError(error) {
 async function runSteps(steps, context) {
   watchRoot(document);
   watchSecrets();
+  watchForPerson();
   const values = [];
   for (const [name, args] of steps) {
     await context.beforeReading();

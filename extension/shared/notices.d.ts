@@ -25,6 +25,7 @@ export interface FrameSecrets {
 export type Notice =
   | { notice: "pause"; ms: number }
   | { notice: "inject"; file: string }
+  | { notice: "person-input" }
   | { notice: "open"; url: string }
   | { notice: "secret"; secret: import("./secrets.js").Secret }
   | { notice: "find-secrets"; text: string }

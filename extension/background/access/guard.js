@@ -77,16 +77,34 @@ export function updateGuard() {
   return lastUpdate;
 }
 
+/** @type {Set<number>} Tabs that the extension is reloading, or moving through their history. */
+const ownLoads = new Set();
+
 /**
- * Whether the person, not the page or an agent, is steering one of their own tabs. Then it is theirs again.
+ * Like an address that the person types, such a load has no page behind it.
  * @param {number} tabId
- * @param {boolean} byPage
  */
-export function releaseIfPersonSteers(tabId, byPage) {
-  if (byPage || holdings.get(tabId)?.kind === "opened" || tabStates.get(tabId)?.navigation.byAgent)
-    return false;
-  release(tabId);
-  return true;
+export function expectOwnLoad(tabId) {
+  ownLoads.add(tabId);
+}
+
+/** @param {number} tabId */
+export function isOwnLoad(tabId) {
+  return ownLoads.has(tabId);
+}
+
+/**
+ * Whether the person, not the page or an agent, is steering a tab to a forbidden page. Then it is theirs again.
+ * @param {number} tabId
+ * @param {string} initiator The origin or address behind the request; empty for the browser's own controls.
+ */
+export function releaseIfPersonSteers(tabId, initiator) {
+  const isOurs = `${initiator}/`.startsWith(chrome.runtime.getURL(""));
+  const isBrowsers = /^$|^chrome:|-extension:/.test(initiator) && !isOurs;
+  const isPersons = isBrowsers && !ownLoads.has(tabId) && !tabStates.get(tabId)?.action?.isRunning;
+  if (isPersons) release(tabId);
+  ownLoads.delete(tabId);
+  return isPersons;
 }
 
 /**
@@ -107,6 +125,7 @@ export async function turnBack(tabId) {
     const isPosted = wasPosted(tabId, target);
     const isSafe =
       streak === 1 && target !== "about:blank" && (isPosted || holdings.get(tabId)?.kind === "opened");
+    if (isSafe) expectOwnLoad(tabId);
     const wentBack = isSafe && (await platform.traverse(tabId, -1).then(() => true, ignore));
     if (wentBack) await state.until(() => navigation.arrivedSince(mark), TRAVERSAL_WITHIN_MS);
     if (!wentBack || (await chrome.tabs.get(tabId)).url !== target) {
@@ -126,6 +145,7 @@ export async function turnBack(tabId) {
  * @param {Step} arrival
  */
 export function reviewArrival({ tabId, url, transitionType = "link", transitionQualifiers = [] }) {
+  const wasOwnLoad = ownLoads.delete(tabId);
   const grant = holdings.has(tabId) && grantOn(tabId);
   if (!grant) return;
   if (isAllowed(grant, url)) {
@@ -138,7 +158,8 @@ export function reviewArrival({ tabId, url, transitionType = "link", transitionQ
   const byPage =
     /link|form_submit/.test(transitionType) &&
     !transitionQualifiers.some((each) => /address_bar|forward_back/.test(each));
-  if (releaseIfPersonSteers(tabId, byPage)) return;
+  const isAgents = wasOwnLoad || tabStates.get(tabId)?.navigation.byAgent;
+  if (!byPage && !isAgents) return release(tabId);
   recordBlocked(tabId, url);
   turnBack(tabId);
 }

@@ -1,12 +1,13 @@
 /** Tabs that the person lends, and tabs that agents' tabs open. */
 
 import { ignore } from "../base/errors.js";
+import { withoutFragment } from "../base/http.js";
 import { platform } from "../base/platform.js";
 import { tabStates, track, untrack } from "../tab/registry.js";
 import { currentTabOf } from "./current-tabs.js";
 import { agentId } from "./grant.js";
-import { groupTab } from "./groups.js";
-import { updateGuard } from "./guard.js";
+import { groupTab, ungroupTab } from "./groups.js";
+import { isOwnLoad, updateGuard } from "./guard.js";
 import { hold, holdings, mayUse, release, updateHolding } from "./ownership.js";
 import { isAsking } from "./questions.js";
 import { isWeb, siteOf } from "./sites.js";
@@ -55,7 +56,20 @@ export function newsOfShares(grant, usedTabId) {
 }
 
 /**
- * A tab that an agent's tab or an agent's action opens goes to that agent. Those that the person opens are theirs.
+ * The person has brought a tab to the front, or given input there. After input, what the tab does is their doing.
+ * @param {number} tabId
+ * @param {boolean} isInput
+ */
+export function notePerson(tabId, isInput) {
+  const state = tabStates.get(tabId);
+  if (isInput && state?.action?.isRunning) return;
+  if (isInput && state) state.action = null;
+  if (holdings.get(tabId)?.kind === "opened") updateHolding(tabId, { isWatched: true });
+}
+
+/**
+ * A new tab goes to the agent whose action opened it, or whose tab did so out of the person's sight. Any other is
+ * the person's.
  * @param {number} tabId
  * @param {number} openerId
  */
@@ -64,8 +78,9 @@ export function adopt(tabId, openerId) {
   const state = tabStates.get(openerId) ?? null;
   const driver = state?.recentDriver ?? null;
   if (!opener || holdings.has(tabId)) return;
-  const agent = driver ?? (isAsking(openerId) ? null : opener.grant.agent);
-  if (agent === null) return;
+  const agent = driver ?? (isAsking(openerId) || opener.isWatched ? null : opener.grant.agent);
+  // The browser has put it in its opener's group.
+  if (agent === null) return void (opener.kind === "opened" && ungroupTab(tabId));
   hold(tabId, "opened", { ...opener.grant, agent: opener.grant.agent ?? agent }, "about:blank");
   track(tabId).openedBy(state);
   groupTab(tabId);
@@ -94,7 +109,30 @@ async function giveFocusBack(tabId, opener) {
  * @param {boolean} hasMaker
  */
 export function notePageRequest(tabId, url, hasMaker) {
-  if (holdings.get(tabId)?.kind === "shared") updateHolding(tabId, { typedUrl: hasMaker ? undefined : url });
+  if (holdings.has(tabId)) updateHolding(tabId, { typedUrl: hasMaker ? undefined : url });
+}
+
+/**
+ * The address bar is the person's, even in the moment after an agent's action. Firefox can call it a link.
+ * @param {Step} arrival
+ */
+function wasTyped({ tabId, url, transitionType = "link", transitionQualifiers = [] }) {
+  if (transitionQualifiers.includes("forward_back")) return false;
+  const request = tabStates.get(tabId)?.requests.lastPage();
+  const typedUrl = holdings.get(tabId)?.typedUrl ?? (request?.from === "" ? request.url : "");
+  const hasNoMaker = withoutFragment(typedUrl) === withoutFragment(url) && !isOwnLoad(tabId);
+  return hasNoMaker || /typed|bookmark|generated|keyword/.test(transitionType);
+}
+
+/**
+ * An address that the person enters in an agent's own tab takes the tab back.
+ * @param {Step} commit
+ */
+export function releaseIfTyped(commit) {
+  const { tabId, url, transitionType } = commit;
+  const holding = holdings.get(tabId);
+  const isReload = transitionType === "reload" || url === holding?.lastAllowed;
+  if (holding?.kind === "opened" && !isReload && wasTyped(commit)) release(tabId);
 }
 
 /**
@@ -102,15 +140,12 @@ export function notePageRequest(tabId, url, hasMaker) {
  * answer a question, a sign-in may lead through other sites; the tab is closed to agents until it is back.
  * @param {Step} arrival
  */
-export function reviewShare({ tabId, url, transitionType = "link", transitionQualifiers = [] }) {
+export function reviewShare(arrival) {
+  const { tabId, url, transitionQualifiers = [] } = arrival;
   const holding = holdings.get(tabId);
   if (holding?.kind !== "shared") return;
   const isTraversal = transitionQualifiers.includes("forward_back");
-  // The address bar is the person's, even in the moment after an agent's action. Firefox can call it a link.
-  const request = tabStates.get(tabId)?.requests.lastPage();
-  const typedUrl = holding.typedUrl ?? (request?.from === "" ? request.url : "");
-  const hasNoMaker = typedUrl.split("#")[0] === url.split("#")[0];
-  const isTyped = !isTraversal && (hasNoMaker || /typed|bookmark|generated|keyword/.test(transitionType));
+  const isTyped = wasTyped(arrival);
   const isAgents = !isTyped && tabStates.get(tabId)?.navigation.byAgent === true;
   if (isTraversal && !holding.trail.includes(url)) return release(tabId);
   if (isAgents || siteOf(url) === holding.site) {

@@ -9,7 +9,7 @@ import { decide } from "./decide.js";
 import { groupTab } from "./groups.js";
 import { updateGuard } from "./guard.js";
 import { addressOf, knownAddressOf } from "./origins.js";
-import { grantIn, hold, holdings, presentId } from "./ownership.js";
+import { grantIn, hold, holdings, presentId, updateHolding } from "./ownership.js";
 import { isAllowed, isBlank, UNKNOWN } from "./sites.js";
 
 /** @import { Use } from "./decide.js" */
@@ -59,6 +59,8 @@ export async function usableTab(callers, tabId, use) {
   const address = await addressOf(grant, tab);
   const refusal = decide(grant, holdings.get(tabId), address, use);
   if (refusal) throw refusal;
+  const { kind, isWatched = false } = holdings.get(tabId) ?? {};
+  if (kind === "opened" && isWatched !== tab.active) updateHolding(tabId, { isWatched: tab.active });
   return { tab, address, isOpen: isAllowed(grant, address) };
 }
 

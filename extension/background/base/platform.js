@@ -31,8 +31,10 @@
  * @property {string} probeFile The script for the page's own world.
  * @property {string[]} contentFiles Extra content scripts.
  * @property {boolean} compilesLate A script's resource timing is reported before it is compiled.
- * @property {(tabId: number, tab?: chrome.tabs.Tab) => Promise<void>} engage Before each call, and for a new
- *   pop-up: start hearing dialogs and the console.
+ * @property {(tabId: number, tab?: chrome.tabs.Tab, options?: {isQuiet?: boolean}) => Promise<void>} engage Before
+ *   each call, and for a new pop-up: start hearing dialogs and the console. `isQuiet`: the call only reads.
+ * @property {(tabId: number, url?: string) => Promise<void>} [prepareLoad] Before a load of `url`, or from history.
+ * @property {(tabId: number) => Promise<unknown>} [drawFrame] Has a hidden page draw once, and stay hidden.
  * @property {(tabId: number) => Promise<void>} disengage
  * @property {(tabId: number, url: string) => Promise<unknown>} wake Starts to load a discarded or crashed tab's page.
  * @property {(tabId: number) => Promise<void>} thaw Lets a page that the browser has frozen run again.

@@ -84,7 +84,7 @@ async function prepare(caller, tabId, tool) {
   if (needs !== "tab") {
     requireHostAccess();
     if (state.dialogs.open && needs === "page") throw new DialogOpen(state.dialogs.open);
-    await platform.engage(tabId, tab);
+    await platform.engage(tabId, tab, { isQuiet: tier === "read-only" });
     if (tab.frozen && !navigates) await platform.thaw(tabId);
     // The person may have woken it, or this call is about to.
     if (state.navigation.loss === "discarded") state.navigation.leaveLoss();

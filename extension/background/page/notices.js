@@ -6,7 +6,7 @@ import { recordBlocked } from "../access/blocked.js";
 import { fetchCaught } from "../access/fetch-file.js";
 import { updateGuard } from "../access/guard.js";
 import { isAllowedIn } from "../access/ownership.js";
-import { adopt } from "../access/sharing.js";
+import { adopt, notePerson } from "../access/sharing.js";
 import { isWeb } from "../access/sites.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
@@ -74,6 +74,7 @@ function catchDownload(state, { url: href, name: given, mimeType = "", size = 0,
  * @param {string} maker The frame's address, or its origin where that names no site.
  */
 async function hear(message, state, maker) {
+  if (message.notice === "person-input") notePerson(state.tabId, true);
   if (message.notice === "open") await openFor(state, String(message.url));
   if (message.notice === "console") {
     for (const { level, parts, source: place, at } of message.messages) {
@@ -94,7 +95,10 @@ export function hearNotices() {
     const state = tabStates.get(sender.tab?.id ?? -1);
     const { origin = "" } = sender;
     if (message.notice === "pause")
-      sleep(Math.min(Number(message.ms), LONGEST_PAGE_SLEEP_MS)).then(() => reply(null));
+      Promise.all([
+        sleep(Math.min(Number(message.ms), LONGEST_PAGE_SLEEP_MS)),
+        state && platform.drawFrame?.(state.tabId),
+      ]).then(() => reply(null));
     else if (message.notice === "inject") injectOnDemand(message.file, sender).finally(() => reply(null));
     // The background may have stopped since the tab was last used.
     else if (message.notice === "secret") keepSecret(message.secret, origin).finally(() => reply(null));

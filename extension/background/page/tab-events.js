@@ -14,7 +14,7 @@ import {
 import { forgetMaker } from "../access/origins.js";
 import { isPaused } from "../access/pause.js";
 import { isAsking, withdrawQuestions } from "../access/questions.js";
-import { adopt, endAbandonedShares, reviewShare } from "../access/sharing.js";
+import { adopt, endAbandonedShares, notePerson, releaseIfTyped, reviewShare } from "../access/sharing.js";
 import { isAllowed } from "../access/sites.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
@@ -44,6 +44,7 @@ function committed(step, state) {
   forgetMaker(tabId);
   // The person has taken a tab that agents only read to where they may not follow.
   if (state && !holdings.has(tabId) && !isAllowedIn(tabId, url)) return letGo(tabId);
+  releaseIfTyped(step);
   reviewShare(step);
   reviewArrival(step);
   const grant = holdings.has(tabId) && grantOn(tabId);
@@ -109,6 +110,7 @@ export function followTabs(ready) {
   webNavigation.onCreatedNavigationTarget.addListener(
     inTurn(({ tabId, sourceTabId }) => adopt(tabId, sourceTabId)),
   );
+  tabs.onActivated.addListener(({ tabId }) => void ready.then(() => notePerson(tabId, false)));
   tabs.onUpdated.addListener((tabId, change) => {
     if (change.discarded) noteDiscard(tabId);
     if (holdings.has(tabId) && (change.title || change.url)) stateChanged();

@@ -3,6 +3,7 @@
 import { Failure } from "../../shared/failure.js";
 import { TRAVERSAL_WITHIN_MS } from "../../shared/timings.js";
 import { notOwned } from "../access/decide.js";
+import { expectOwnLoad } from "../access/guard.js";
 import { holdings } from "../access/ownership.js";
 import { allowedUrl } from "../access/sites.js";
 import { PageLost } from "../base/errors.js";
@@ -48,7 +49,9 @@ async function goTo({ tabId, state }, url) {
 async function send(action, { url, history, wasCrashed }) {
   const { tabId, tab, state, grant } = action;
   if (url === undefined || allowedUrl(grant, url) === "about:blank") state.navigation.setNewTab(false);
+  await platform.prepareLoad?.(tabId, url && allowedUrl(grant, url));
   if (url !== undefined) return goTo(action, allowedUrl(grant, url));
+  expectOwnLoad(tabId);
   if (history === "reload" && wasCrashed)
     return platform.wake(tabId, holdings.get(tabId)?.lastAllowed ?? tab.url ?? "");
   if (history === "reload") return chrome.tabs.reload(tabId);

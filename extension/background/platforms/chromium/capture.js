@@ -1,4 +1,7 @@
 import { Failure } from "../../../shared/failure.js";
+import { LONGEST_PAGE_SLEEP_MS } from "../../../shared/timings.js";
+import { ignore } from "../../base/errors.js";
+import { within } from "../../base/waiting.js";
 import { isAttached, isUndrawn, send, whyDetached } from "./session.js";
 
 /** @import { Platform } from "../../base/platform.js" */
@@ -57,4 +60,20 @@ async function captureIfInFront(tabId, area, format) {
     whyDetached(tabId),
     "Bring the tab forward with browser_tab_select and picture its viewport, or reload it.",
   );
+}
+
+/** @type {Set<number>} */
+const drawing = new Set();
+
+/**
+ * A hidden page gets no frames, and so no scroll events or animation frames. A picture gives it one.
+ * @type {NonNullable<Platform["drawFrame"]>}
+ */
+export async function drawFrame(tabId) {
+  if (!isAttached(tabId) || isUndrawn(tabId) || drawing.has(tabId)) return;
+  drawing.add(tabId);
+  const drawn = send(tabId, "Page.captureScreenshot", { format: "jpeg", quality: 1, optimizeForSpeed: true })
+    .catch(ignore)
+    .then(() => drawing.delete(tabId));
+  await within(drawn, LONGEST_PAGE_SLEEP_MS, null);
 }

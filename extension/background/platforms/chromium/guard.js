@@ -4,6 +4,7 @@ import {
   BLOCK_HEARD_WITHIN_MS,
   OPENER_HEARD_WITHIN_MS,
   OPENER_KNOWN_WITHIN_MS,
+  TAB_STATUS_CHECK_EVERY_MS,
 } from "../../../shared/timings.js";
 import { recordBlocked } from "../../access/blocked.js";
 import {
@@ -19,7 +20,7 @@ import { ignore } from "../../base/errors.js";
 import { WEB_URLS } from "../../base/http.js";
 import { now, sleep } from "../../base/waiting.js";
 import { patternShortfall, rulesFor, sitesNeedingNoAsking } from "./rules.js";
-import { holdsNavigations } from "./session.js";
+import { holdsNavigations, isAttached, send } from "./session.js";
 
 /** @import { Grant } from "../../access/grant.js" */
 /** @import { Platform } from "../../base/platform.js" */
@@ -116,20 +117,37 @@ function mayHaveCaught(tabId, url, initiator) {
   return isNew && (groups.length > 1 || groups.some(({ grant }) => !isAllowed(grant, url)));
 }
 
+/**
+ * Sends a form that was stopped before it left, with its method and body. Only the debugger reloads such a page
+ * without asking whether to send it "again".
+ * @param {number} tabId
+ */
+async function sendForm(tabId) {
+  // If it is stopped once more, that was not by our rules.
+  knownSince.set(tabId, -Infinity);
+  const isLoading = async () => (await chrome.tabs.get(tabId).catch(ignore))?.status === "loading";
+  for (const end = now() + BLOCK_HEARD_WITHIN_MS; now() < end && (await isLoading());)
+    await sleep(TAB_STATUS_CHECK_EVERY_MS);
+  const isOurs = await chrome.debugger.attach({ tabId }, "1.3").then(() => true, ignore);
+  await send(tabId, "Page.reload").catch(() => chrome.tabs.reload(tabId).catch(ignore));
+  if (isOurs && !isAttached(tabId)) await chrome.debugger.detach({ tabId }).catch(ignore);
+}
+
 /** @param {chrome.webRequest.OnErrorOccurredDetails} details */
 async function hearBlock({ tabId, url, method, initiator = "" }) {
   const wasCaught = mayHaveCaught(tabId, url, initiator);
   // Word of a pop-up's opener can come just after its first request.
   if (wasCaught && !holdings.has(tabId)) await sleep(OPENER_HEARD_WITHIN_MS);
   const isForbidden = isOffLimits(tabId, url);
-  if (isForbidden && !releaseIfPersonSteers(tabId, /^(https?:|null)/.test(initiator))) {
+  if (isForbidden && !releaseIfPersonSteers(tabId, initiator)) {
     recordBlocked(tabId, url, { method });
     return turnBack(tabId);
   }
   if (!isForbidden && !wasCaught) return;
-  // This has no initiator, so it is sent on once at most.
   await updateGuard();
-  await chrome.tabs.update(tabId, { url }).catch(ignore);
+  // This has no initiator, so it is sent on once at most.
+  if (method === "GET") await chrome.tabs.update(tabId, { url }).catch(ignore);
+  else await sendForm(tabId);
 }
 
 /** @param {Promise<unknown>} ready The rules outlast the background, and their news wakes it. */

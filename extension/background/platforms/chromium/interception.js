@@ -105,7 +105,7 @@ async function isForbidden(tabId, url, frameId) {
   };
   await state?.until(logged, NAVIGATION_HEARD_WITHIN_MS);
   // The debugger does not say who is behind a request. With no word from elsewhere, it is the page.
-  return !releaseIfPersonSteers(tabId, /^(https?:|null)/.test(logged()?.from ?? "null"));
+  return !releaseIfPersonSteers(tabId, logged()?.from ?? "null");
 }
 
 /**

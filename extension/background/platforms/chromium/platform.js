@@ -1,4 +1,5 @@
-import { capture } from "./capture.js";
+import { expectOwnLoad } from "../../access/guard.js";
+import { capture, drawFrame } from "./capture.js";
 import { answerDialog, hearDialogs } from "./dialogs.js";
 import { evaluate } from "./evaluate.js";
 import { hearDebugger, responseBody } from "./events.js";
@@ -6,6 +7,7 @@ import { findAllFrames } from "./frames.js";
 import { guardTabs, hearBlocks } from "./guard.js";
 import { inputFor } from "./input.js";
 import { patternShortfall } from "./rules.js";
+import { followArrivals, prepareLoad } from "./service-workers.js";
 import { disengage, engage, PROBE_FILE, requireEmulation, thaw, traverse } from "./session.js";
 
 /** @import { Platform } from "../../base/platform.js" */
@@ -17,13 +19,22 @@ export const chromium = {
     hearDebugger(ready);
     hearDialogs();
     hearBlocks(ready);
+    followArrivals();
   },
   probeFile: PROBE_FILE,
   contentFiles: ["/content/chromium/dialogs.js"],
   compilesLate: false,
-  engage,
+  async engage(tabId, tab, options) {
+    await engage(tabId, tab, options);
+    if (tab) await prepareLoad(tabId, tab.url);
+  },
   disengage,
-  wake: (tabId) => chrome.tabs.reload(tabId),
+  wake(tabId) {
+    expectOwnLoad(tabId);
+    return chrome.tabs.reload(tabId);
+  },
+  prepareLoad,
+  drawFrame,
   thaw,
   requireEmulation,
   async hasCrashed(tabId) {

@@ -30,6 +30,8 @@ const TO_FRAMES = {
  * @property {boolean} [holdsNavigations] Each waits for `decidePausedRequest` before it leaves.
  * @property {string} [refusal] What the browser said when it last kept the debugger out.
  * @property {boolean} [isUndrawn]
+ * @property {boolean} [seemsVisible] The page is told that it is in front. That lasts as long as the session.
+ * @property {boolean} [bypassesWorkers]
  * @property {ReturnType<typeof setTimeout>} [idle]
  */
 
@@ -109,9 +111,9 @@ async function probeEarly(tabId) {
 
 /**
  * @param {number} tabId
- * @param {{isRestricted: boolean, isFull: boolean, isShown: boolean}} needs
+ * @param {{isRestricted: boolean, isFull: boolean, isShown: boolean, seemsVisible: boolean}} needs
  */
-function configure(tabId, { isRestricted, isFull, isShown }) {
+function configure(tabId, { isRestricted, isFull, isShown, seemsVisible }) {
   const stages = isRestricted ? ["Request", "Response"] : ["Response"];
   const commands = [
     // Only a session that was listening when a dialog opened can answer it.
@@ -119,7 +121,7 @@ function configure(tabId, { isRestricted, isFull, isShown }) {
     send(tabId, "Runtime.enable"),
     send(tabId, "Target.setAutoAttach", TO_FRAMES),
     // Without it, a background tab draws nothing and loses input.
-    send(tabId, "Emulation.setFocusEmulationEnabled", { enabled: !isUndrawn(tabId) }),
+    send(tabId, "Emulation.setFocusEmulationEnabled", { enabled: seemsVisible && !isUndrawn(tabId) }),
     emulate((method, params) => send(tabId, method, params), tabId, isUndrawn(tabId)),
     // Frames that nobody looks at are throttled, and a screenshot can wait for one for ever.
     // A tiny screencast looks at them.
@@ -131,8 +133,6 @@ function configure(tabId, { isRestricted, isFull, isShown }) {
   if (isRestricted || isFull) {
     commands.push(
       send(tabId, "Network.enable", { maxTotalBufferSize: 20_000_000, maxResourceBufferSize: 2_000_000 }),
-      // A forbidden origin's service worker would answer without asking the network.
-      send(tabId, "Network.setBypassServiceWorker", { bypass: isRestricted }),
     );
   }
   // A page that hangs answers none of these.
@@ -140,14 +140,17 @@ function configure(tabId, { isRestricted, isFull, isShown }) {
 }
 
 /** @type {Platform["engage"]} */
-export async function engage(tabId, tab) {
+export async function engage(tabId, tab, { isQuiet = false } = {}) {
   const dialog = tabStates.get(tabId)?.dialogs.open;
   const grant = grantOn(tabId);
   /** @type {Session} */
   const session = sessions.get(tabId) ?? { ready: Promise.resolve(), attached: false, setup: "" };
   sessions.set(tabId, session);
   session.isUndrawn = tab !== undefined && !tab.active && !tab.width;
+  // A page of the person's that hears it is in front may mark messages as read, or tell its server.
+  session.seemsVisible ||= !isQuiet || holdings.get(tabId)?.kind === "opened";
   const needs = {
+    seemsVisible: session.seemsVisible,
     isRestricted: grant !== undefined && restrictsUrls(grant),
     isFull: grant !== undefined && hasTier(grant, "full"),
     isShown: tab !== undefined && isInView(tab),
@@ -157,6 +160,7 @@ export async function engage(tabId, tab) {
     if (!session.attached) {
       session.setup = "";
       session.holdsNavigations = false;
+      delete session.bypassesWorkers;
       // Input is synthetic while it fails. A session outlasts the background that began it.
       session.refusal = await chrome.debugger.attach({ tabId }, "1.3").then(ignore, (error) => error.message);
       session.attached = session.refusal === undefined || /already attached/.test(session.refusal);

@@ -16,7 +16,7 @@ async function inspect({ tabId, url, method, originUrl = "" }) {
   // Word of a pop-up's opener is a turn behind its first request at most.
   await browser.runtime.getPlatformInfo();
   if (!isOffLimits(tabId, url)) return {};
-  if (releaseIfPersonSteers(tabId, /^(https?|moz-nullprincipal):/.test(originUrl))) return {};
+  if (releaseIfPersonSteers(tabId, originUrl)) return {};
   recordBlocked(tabId, url, { method });
   return { cancel: true };
 }

@@ -1,0 +1,65 @@
+/**
+ * A forbidden site's service worker answers a navigation before any rule sees it, unless the tab bypasses all
+ * workers. That would also change how allowed sites work, so it is done only while the tab's own site has none.
+ */
+
+import { DEBUGGER_READY_WITHIN_MS } from "../../../shared/timings.js";
+import { isAllowedIn } from "../../access/ownership.js";
+import { ignore } from "../../base/errors.js";
+import { within } from "../../base/waiting.js";
+import { tabStates } from "../../tab/registry.js";
+import { holdsNavigations, isAttached, send, sessions } from "./session.js";
+
+const MAY_HAVE_WORKER = /^https:|^http:\/\/(([^/]+\.)?localhost|127(\.\d+){3}|\[::1\])[:/]/;
+const LOADED_WITHOUT =
+  "To keep the URL rules, this page was loaded without its service worker, so it may differ from what the person sees. browser_navigate with history: reload loads it with the worker.";
+
+/**
+ * @param {number} tabId
+ * @param {string} url
+ */
+async function hasWorker(tabId, url) {
+  if (!MAY_HAVE_WORKER.test(url)) return false;
+  /** @type {{usageBreakdown: {storageType: string, usage: number}[]} | undefined} */
+  const stored = await send(tabId, "Storage.getUsageAndQuota", { origin: new URL(url).origin }).catch(ignore);
+  return (
+    stored?.usageBreakdown.some(({ storageType, usage }) => storageType === "service_workers" && usage > 0) ??
+    true
+  );
+}
+
+/**
+ * @param {number} tabId
+ * @param {boolean} bypass
+ */
+async function setBypass(tabId, bypass) {
+  const session = sessions.get(tabId);
+  if (!session || (session.bypassesWorkers ?? (holdsNavigations(tabId) ? null : false)) === bypass) return;
+  session.bypassesWorkers = bypass;
+  const switching = send(tabId, "Network.setBypassServiceWorker", { bypass }).catch(ignore);
+  // No page answers while it is crashed, shows a dialog or is being left.
+  const { dialogs, navigation } = tabStates.get(tabId) ?? {};
+  if (!dialogs?.open && !navigation?.loss && navigation?.phase !== "requested")
+    await within(switching, DEBUGGER_READY_WITHIN_MS, null);
+}
+
+/**
+ * @param {number} tabId
+ * @param {string} [url] The page that the tab shows or is about to load. Left out for a step through history.
+ */
+export async function prepareLoad(tabId, url) {
+  if (!isAttached(tabId)) return;
+  // A tab that agents only read goes where the person takes it.
+  const isGuarded = holdsNavigations(tabId) && sessions.get(tabId)?.seemsVisible === true;
+  await setBypass(tabId, isGuarded && url !== undefined && !(await hasWorker(tabId, url)));
+}
+
+export function followArrivals() {
+  chrome.webNavigation.onCommitted.addListener(async ({ tabId, frameId, url }) => {
+    if (frameId !== 0 || !sessions.get(tabId)?.bypassesWorkers || !MAY_HAVE_WORKER.test(url)) return;
+    // The page may be about to register its first worker.
+    setBypass(tabId, false);
+    if (isAllowedIn(tabId, url) && (await hasWorker(tabId, url)))
+      tabStates.get(tabId)?.action?.notes.add(LOADED_WITHOUT);
+  });
+}

@@ -1,0 +1,151 @@
+"""What the person has in a tab, and does there, stays theirs."""
+
+import pytest
+
+from tests.support.replies import inner
+from tests.support.site import Response
+from tests.support.waiting import wait_until
+
+FULL = ("--permission", "full")
+NOT_B = {"blockedSites": ["b.test"]}
+ASKS = "<script>onbeforeunload = (event) => event.preventDefault()</script>"
+
+
+def restrict(person, agent):
+    person.preset(**person.settings | NOT_B)
+    wait_until(lambda: agent.call("browser_status")["urlGuard"] != "off", "the rule to be in force")
+
+
+def test_a_call_does_not_move_on_when_its_tab_is_gone(agent, person, visit, site):
+    pay = """<button onclick="fetch('/paid')">Pay</button>"""
+    visit(agent, site.page(pay, host="b.test"))
+
+    for lose, code in ((lambda tab: tab.close(), "tab_not_found"), (person.take_back, "tab_not_owned")):
+        lose(visit(agent, site.page(pay)))
+        codes = [agent.fails("browser_click", ref="button").code for _ in range(2)]
+        assert codes == [code, "tab_not_owned"]
+
+    assert site.seen("/paid") == []
+
+
+@pytest.mark.parametrize(
+    "html", ["<textarea id=draft></textarea>", "<input id=draft>", "<p id=draft contenteditable>."]
+)
+def test_a_draft_in_a_shared_tab_outlasts_navigating_and_closing(agent, person, browser, site, html):
+    tab = browser.open_tab(site.page(html))
+    tab.fill("#draft", "Dear Ana")
+    person.share(tab)
+    agent.call("browser_snapshot")
+
+    assert agent.call("browser_navigate", url=site.page("Elsewhere"))["tabId"] != tab.id
+    assert agent.fails("browser_tab_close", tabId=tab.id).code == "permission_denied"
+
+    assert tab.evaluate("draft.value ?? draft.textContent") == "Dear Ana"
+
+
+def test_a_shared_tab_closes_unless_its_page_asks_the_person(agent, person, browser, site):
+    for html in ("Nothing to lose", f"<button>Draw</button>{ASKS}"):
+        tab = browser.open_tab(site.page(html))
+        tab.click("body")
+        person.share(tab)
+        agent.call("browser_snapshot", tabId=tab.id)
+
+        replies = [
+            agent.raw("browser_tab_close", tabId=tab.id),
+            agent.raw("browser_dialog", accept=True, tabId=tab.id),
+        ]
+
+        assert (replies[0].is_error, replies[1].is_error, bool(tab.info)) == (
+            ASKS in html,
+            True,
+            ASKS in html,
+        )
+
+
+def test_a_shared_tab_that_is_read_in_the_background_is_not_told_that_it_is_seen(
+    connect, person, browser, site
+):
+    agent = connect()
+    tab = browser.open_tab(site.page("""<div id=list style="height: 3000px">Chat</div><script>
+        for (const type of ["visibilitychange", "focus"])
+            addEventListener(type, () => fetch(document.hidden && type != "focus" ? "/away" : "/seen"), true);
+        onscroll = () => requestAnimationFrame(() => list.after("Older messages"))</script>"""))  # fmt: skip
+    person.share(tab)
+    browser.open_tab()
+    wait_until(lambda: site.seen("/away"), "the page to be hidden")
+    site.requests.clear()
+
+    for tool in ("snapshot", "read", "screenshot", "console"):
+        agent.call(f"browser_{tool}")
+    assert "Older messages" in inner(agent.call("browser_scroll", direction="down"))
+
+    assert site.seen("/seen") == []
+
+
+@pytest.mark.parametrize(("host", "is_restricted"), [("a.test", False), ("b.test", False), ("b.test", True)])
+def test_an_address_that_the_person_types_takes_the_tab_back(agent, person, visit, site, host, is_restricted):
+    if is_restricted:
+        restrict(person, agent)
+    tab = visit(agent, site.page("Agent's"))
+    agent.call("browser_navigate", history="reload")
+
+    tab.navigate(site.page("Balance", host=host, title="Bank"))
+
+    tab.wait_for("document.title === 'Bank'")
+    assert agent.fails("browser_snapshot").code == "tab_not_owned"
+    assert agent.call("browser_tab_list")["tabs"] == []
+    wait_until(lambda: tab.info["group"] is None, "the tab to leave its group")
+
+
+def test_a_tab_that_the_person_opens_from_an_agent_s_is_theirs(agent, person, browser, visit, site):
+    bank = site.page("Balance", host="b.test")
+    tab = visit(agent, site.page(f"<a target=_blank href='{bank}'>Bank</a>"))
+
+    tab.activate()
+    tab.click("a")
+
+    own = browser.find_tab(bank)
+    assert [each["id"] for each in agent.call("browser_tab_list")["tabs"]] == [tab.id]
+    person.popup.click("#close-agent-tabs")
+    wait_until(lambda: not tab.info, "the agent's tab to close")
+    assert own.info["group"] is None
+
+
+def test_the_person_s_form_reaches_a_new_tab_as_it_was_sent(agent, person, browser, visit, site):
+    restrict(person, agent)
+    visit(agent, site.page("The rules are in force on this site"))
+    url = site.route("/pay", "<title>Paid</title>", host="b.test")
+    own = browser.open_tab(
+        site.page(f"<form method=post target=_blank action='{url}'><button name=sum value=5>Pay")
+    )
+
+    own.click("button")
+
+    browser.find_tab("b.test").wait_for("document.title === 'Paid'")
+    assert [(request.method, request.body) for request in site.seen("/pay")] == [("POST", b"sum=5")]
+
+
+def test_a_rule_for_another_site_leaves_a_service_worker_at_work(agent, person, browser, visit, site):
+    worker = """onactivate = () => clients.claim();
+        onfetch = (event) => event.request.url.endsWith("/data")
+            && event.respondWith(new Response("Offline copy"))"""
+    site.route("/worker.js", Response(worker, type="text/javascript"))
+    site.route("/data", "From the server")
+    load = "fetch('/data').then((reply) => reply.text()).then((text) => out.append(text))"
+    app = site.page(
+        f"""<p id=out></p><button onclick="{load}">Load</button><script>{load}</script>""", host="127.0.0.1"
+    )
+    browser.open_tab(app).evaluate(
+        "navigator.serviceWorker.register('/worker.js'), navigator.serviceWorker.ready.then(() => 1)"
+    )
+    restrict(person, agent)
+
+    tab = visit(agent, app)
+    agent.call("browser_click", ref="button")
+    assert tab.text("#out") == "Offline copy" * 2
+
+    agent.call("browser_navigate", url=site.page(f"<a href='{app}'>App</a>"))
+    linked = agent.call("browser_click", ref="link")
+    assert ("From the server" in tab.text("#out")) == ("service worker" in linked.get("note", ""))
+    assert "Offline copy" in inner(agent.call("browser_navigate", history="reload"))
+    tab.evaluate("navigator.serviceWorker.getRegistration().then((each) => each.unregister())")
