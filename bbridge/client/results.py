@@ -388,6 +388,8 @@ class DownloadResult(Result):
     """Otherwise the content, if it is short text."""
     data: bytes | None = None
     """Otherwise an embedded resource."""
+    verified: bool | None = None
+    """`false`, with a `note`, if the file may have been cut short."""
 
 
 class EvaluateResult(Result):

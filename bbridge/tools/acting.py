@@ -272,7 +272,7 @@ ACTING = (
             "overwrite": boolean("Replace the file at `path`. Default `false`."),
             **TAB,
         },
-        FILE,
+        FILE | {"verified": Field("boolean", "`false`, with a `note`, if the file may have been cut short.")},
         one_of=("ref", "url"),
         goes_to_url=True,
         handler=Download(),

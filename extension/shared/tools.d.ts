@@ -513,6 +513,7 @@ export interface DownloadResult extends Result {
   name: string;
   mimeType: string;
   data?: string;
+  verified?: boolean;
 }
 
 export interface EvaluateResult extends Result {

@@ -41,12 +41,19 @@ def test_a_file_that_breaks_off_is_an_error(agent, visit, site, browser, how):
     assert set(browser.downloads.iterdir()) == before
 
 
-def test_a_whole_file_of_unannounced_length_is_asked_for_no_more_than_needed(agent, visit, site, browser):
-    site.route("/export", Response(PACKED, type="text/csv", headers=SAVE | {"Content-Encoding": "gzip"}))
+def test_a_file_of_unannounced_length_is_confirmed_or_said_to_be_in_doubt(agent, visit, site, browser):
+    packed = Response(PACKED, type="text/csv", headers=SAVE | {"Content-Encoding": "gzip"})
+    answers = iter([packed, packed, packed, Response(status=410)])
+    site.route("/export", lambda _: next(answers))
     visit(BY_SCRIPT("/export"))
 
-    assert download(agent, ref="button")[1]["size"] == 50_000
-    assert len(site.seen("/export")) == (1 if browser.name == "chromium" else 2)
+    whole = download(agent, ref="button")[1]
+
+    assert (whole["size"], "verified" in whole) == (50_000, False)
+    if browser.name == "firefox":  # It has only the second answer.
+        assert "410" in agent.fails("browser_download", ref="button").message
+    else:
+        assert download(agent, ref="button")[1]["verified"] is False
 
 
 @pytest.mark.own_tab
@@ -89,7 +96,7 @@ def test_an_export_by_post_is_not_asked_for_by_get(agent, visit, site):
     assert [request.method for request in site.seen("/export")] == ["POST"]
 
 
-@pytest.mark.parametrize("kind", [None, "", "application/unknown", "text/plain"])
+@pytest.mark.parametrize("kind", [None, "", "unknown/unknown", "text/plain"])
 def test_a_file_with_no_type_is_caught_and_a_page_with_none_is_shown(agent, visit, site, browser, kind):
     data = b"PK\x03\x04" + noise(5000)
     before = set(browser.downloads.iterdir())

@@ -127,8 +127,9 @@ def test_the_person_s_form_reaches_a_new_tab_as_it_was_sent(agent, person, brows
 
 def test_a_rule_for_another_site_leaves_a_service_worker_at_work(agent, person, browser, visit, site):
     worker = """onactivate = () => clients.claim();
-        onfetch = (event) => event.request.url.endsWith("/data")
-            && event.respondWith(new Response("Offline copy"))"""
+        onfetch = (event) => {
+            if (event.request.url.endsWith("/data")) event.respondWith(new Response("Offline copy"));
+        }"""
     site.route("/worker.js", Response(worker, type="text/javascript"))
     site.route("/data", "From the server")
     load = "fetch('/data').then((reply) => reply.text()).then((text) => out.append(text))"

@@ -2,17 +2,47 @@
 
 import { Failure } from "../../shared/failure.js";
 import { LIMITS } from "../../shared/protocol.js";
-import { REDIRECT_HEARD_WITHIN_MS } from "../../shared/timings.js";
+import { REDIRECT_HEARD_WITHIN_MS, REQUEST_END_HEARD_WITHIN_MS } from "../../shared/timings.js";
 import { Base64Writer } from "../base/bytes.js";
-import { headerOf, WEB_URLS } from "../base/http.js";
-import { within } from "../base/waiting.js";
-import { brokeOff, essenceOf, fileName, requireWhole, tooLarge } from "../tab/attachments.js";
+import { headerOf, WEB_URLS, withoutFragment } from "../base/http.js";
+import { now, within } from "../base/waiting.js";
+import { BrokenOff, essenceOf, fileName, requireWhole, tooLarge } from "../tab/attachments.js";
 import { awaitingDownload } from "../tab/downloads.js";
 import { allowedUrl } from "./sites.js";
 
 /** @import { WholeFile } from "../tab/attachments.js" */
 /** @import { TabState } from "../tab/state.js" */
 /** @import { Grant } from "./grant.js" */
+
+/** @type {WeakMap<Response, number>} */
+const askedAt = new WeakMap();
+
+/**
+ * Firefox takes the end of the connection for the end of a compressed body. Its timing tells how much came.
+ * @param {Response} response Read to its end.
+ */
+async function isCutWhileCompressed(response) {
+  const announced = Number(response.headers.get("content-length"));
+  if (!announced || !response.headers.has("content-encoding")) return false;
+  /** @type {PerformanceObserver | undefined} */
+  let observer;
+  /** @type {Promise<number>} */
+  const received = new Promise((resolve) => {
+    observer = new PerformanceObserver((list) => {
+      const own = list
+        .getEntriesByType("resource")
+        .find(
+          ({ name, startTime }) =>
+            withoutFragment(name) === response.url && startTime >= (askedAt.get(response) ?? 0),
+        );
+      if (own) resolve(/** @type {PerformanceResourceTiming} */ (own).encodedBodySize);
+    });
+    observer.observe({ type: "resource", buffered: true });
+  });
+  const size = await within(received, REQUEST_END_HEARD_WITHIN_MS, 0);
+  observer?.disconnect();
+  return size > 0 && size < announced;
+}
 
 /**
  * One request with the person's cookies. A redirect is not followed; its target is read off the wire.
@@ -34,12 +64,16 @@ async function fetchOnce(url, signal) {
   try {
     // Adding a listener takes effect only after a turn through the browser.
     await chrome.runtime.getPlatformInfo();
+    const began = now();
     const response = await fetch(url, {
       credentials: "include",
       redirect: "manual",
       cache: "no-store",
       signal,
     });
+    askedAt.set(response, began);
+    // The browser keeps only so many timings.
+    performance.onresourcetimingbufferfull ??= () => performance.clearResourceTimings();
     return {
       response,
       location:
@@ -145,10 +179,11 @@ export async function readBody(response, vet) {
       vet?.();
     }
     requireWhole(response.status, (name) => response.headers.get(name) ?? "", size);
+    if (await isCutWhileCompressed(response)) throw new BrokenOff();
   } catch (error) {
     reader?.cancel().catch(() => {});
     if (error instanceof Failure) throw error;
-    throw brokeOff();
+    throw new BrokenOff();
   }
   return content.end();
 }

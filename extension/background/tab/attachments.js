@@ -12,7 +12,7 @@ const SHOWN_IN_TAB = [
   /^(audio|video)\/(x-)?(mp[34]|mpeg|m4[av]|aac|webm|ogg|flac|wave?|matroska|quicktime)$/,
 ];
 
-const NO_TYPE = /^(|(unknown|application)\/unknown|\*\/\*)$/;
+const NO_TYPE = /^(|unknown\/unknown|\*\/\*)$/;
 // https://mimesniff.spec.whatwg.org/#identifying-a-resource-with-an-unknown-mime-type
 const SHOWN_SIGNATURES = /^(%PDF-|\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP|\xfe\xff|\xff\xfe)/s;
 const SNIFFED_BYTES = 1024;
@@ -25,6 +25,7 @@ const SNIFFED_BYTES = 1024;
  * @property {string} name
  * @property {string} mimeType
  * @property {string} data Base64.
+ * @property {boolean} [mayBeCut] Neither its response nor the browser has told whether all of it came.
  * @property {boolean} [isPage] HTML that its server meant to be shown, not saved.
  *
  * @typedef {object} Download
@@ -36,8 +37,10 @@ const SNIFFED_BYTES = 1024;
  * @property {Promise<WholeFile | null>} [file] Null if its bytes could not be had.
  */
 
-export function brokeOff() {
-  return new Failure("navigation_failed", "The download broke off, so there is no file.", "Try again.");
+export class BrokenOff extends Failure {
+  constructor() {
+    super("navigation_failed", "The download broke off, so there is no file.", "Try again.");
+  }
 }
 
 /**
@@ -50,7 +53,7 @@ export function requireWhole(status, header, size) {
   // The length is that of the compressed body.
   const length = /^(identity)?$/i.test(header("content-encoding")) ? Number(header("content-length")) : 0;
   const isPart = status === 206 && header("content-range") !== `bytes 0-${size - 1}/${size}`;
-  if (isPart || size < length) throw brokeOff();
+  if (isPart || size < length) throw new BrokenOff();
 }
 
 export function tooLarge() {

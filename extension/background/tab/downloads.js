@@ -1,8 +1,6 @@
 /** Downloads that agents set off. They are caught on the way, so they never mix with the person's own. */
 
-import { REQUEST_END_HEARD_WITHIN_MS } from "../../shared/timings.js";
 import { ignore } from "../base/errors.js";
-import { withoutFragment } from "../base/http.js";
 
 /** @import { Action } from "../action/action.js" */
 /** @import { Download } from "./attachments.js" */
@@ -17,11 +15,6 @@ import { withoutFragment } from "../base/http.js";
  *
  * @typedef {Download & Claim} CaughtDownload
  */
-
-const MOST_ENDINGS = 20;
-
-/** @type {WeakMap<TabState, Map<string, string>>} The error, or "", that each address's latest request ended with. */
-const endings = new WeakMap();
 
 /**
  * The tabs in which an agent's action may have set off this tab's download. With none, it is the person's.
@@ -61,29 +54,4 @@ export function reportDownload(action, mark) {
   for (const download of fresh) download.reportedBy = new WeakRef(action);
   const { name, url, mimeType } = fresh.at(-1) ?? {};
   return url === undefined ? {} : { download: { name, url, mimeType: mimeType || undefined } };
-}
-
-/**
- * @param {TabState} state
- * @param {string} url Of a request for a page or a frame.
- * @param {string | undefined} error Empty if it ended well, and undefined while its body is on the way.
- */
-export function noteEnding(state, url, error) {
-  const known = endings.get(state) ?? new Map();
-  known.delete(withoutFragment(url));
-  if (error !== undefined) known.set(withoutFragment(url), error);
-  if (known.size > MOST_ENDINGS) known.delete([...known.keys()][0]);
-  endings.set(state, known);
-  state.timeline.changed();
-}
-
-/**
- * Whether the browser had the whole body of that request. Undefined if it does not say.
- * @param {TabState} state
- * @param {string} url
- */
-export async function endedWell(state, url) {
-  const error = () => endings.get(state)?.get(withoutFragment(url));
-  await state.until(() => error() !== undefined, REQUEST_END_HEARD_WITHIN_MS);
-  return error() === undefined ? undefined : error() === "";
 }

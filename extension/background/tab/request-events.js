@@ -2,7 +2,7 @@
 
 import { headerOf, WEB_URLS } from "../base/http.js";
 import { downloadOf, treatmentOf } from "./attachments.js";
-import { noteDownload, noteEnding } from "./downloads.js";
+import { noteDownload } from "./downloads.js";
 import { notePageEnd } from "./navigation-events.js";
 
 /** @import { RequestLog } from "./requests.js" */
@@ -21,16 +21,13 @@ export function followRequests(state) {
     const challenge = details.statusCode === 401 ? headerOf(details, "www-authenticate") : "";
     if (details.type === "main_frame")
       navigation.respond(details.statusCode, /^(basic|digest|ntlm)\b/i.test(challenge));
-    if (details.type.endsWith("_frame")) {
-      noteEnding(state, details.url, undefined);
-      if (treatmentOf(details) === "saved") noteDownload(state, downloadOf(details));
-    }
+    if (details.type.endsWith("_frame") && treatmentOf(details) === "saved")
+      noteDownload(state, downloadOf(details));
     requests.respond(details);
   };
-  /** @param {Parameters<RequestLog["end"]>[0] & {type: string, url: string}} details */
+  /** @param {Parameters<RequestLog["end"]>[0] & {type: string}} details */
   const end = (details) => {
     requests.end(details);
-    if (details.type.endsWith("_frame")) noteEnding(state, details.url, details.error ?? "");
     if (details.type === "main_frame") notePageEnd(state);
   };
   const { webRequest } = chrome;

@@ -11,6 +11,7 @@ import { allowedUrl, hostOf, isAllowed, isWeb, urlRefused } from "../access/site
 import { chooseTab } from "../access/tabs.js";
 import { badParams } from "../base/errors.js";
 import { withoutFragment } from "../base/http.js";
+import { existingTab } from "../base/tabs.js";
 import { pageString } from "../base/text.js";
 import { now, unlessAborted } from "../base/waiting.js";
 import { act } from "../page/act.js";
@@ -29,6 +30,8 @@ import { tabStates } from "../tab/registry.js";
 /** @typedef {Parameters<typeof fetchFile>[0]} Fetcher */
 
 const NAMES_A_FILE = /\.(pdf|csv|tsv|xlsx?|docx?|pptx?|od[tsp]|zip|gz|tar|json|xml|txt|png|jpe?g|gif|ics)$/i;
+const MAY_BE_CUT =
+  "The server announced no length, and the request cannot be repeated, so the file may have been cut short. Check that it ends as it should.";
 const MAY_NEED_SIGN_IN =
   "The person may have to sign in first: look at that page, or ask them with browser_ask_user.";
 
@@ -47,7 +50,7 @@ function pageCame(code, url, hint = MAY_NEED_SIGN_IN) {
  * @param {string} asked The address that was asked for.
  * @param {boolean} [isOffered] The site offered it as a file.
  */
-function resultOf(grant, { url, name, mimeType, data, isPage }, asked, isOffered = false) {
+function resultOf(grant, { url, name, mimeType, data, isPage, mayBeCut }, asked, isOffered = false) {
   if (isWeb(url)) allowedUrl(grant, url);
   const isUnexpected = isOffered
     ? !/\.x?html?$/i.test(name)
@@ -61,7 +64,7 @@ function resultOf(grant, { url, name, mimeType, data, isPage }, asked, isOffered
       `Read it with browser_read; its source needs the tier full. ${MAY_NEED_SIGN_IN}`,
     );
   if (/html/.test(mimeType)) requireTier(grant, "full", "Downloading an HTML file");
-  return { name, mimeType, data };
+  return { name, mimeType, data, ...(mayBeCut && { verified: false, note: MAY_BE_CUT }) };
 }
 
 /**
@@ -121,8 +124,11 @@ function findCaught(grant, url, tabId, isNamed) {
   const isMeant = (/** @type {CaughtDownload} */ each) =>
     conversationOf(each.grant) === conversationOf(grant) && (each.url === url || pageText(each.url) === url);
   const found = [...tabStates.values()].flatMap((state) => {
-    const caught = state.downloads.since({ serial: 0 }).findLast(isMeant);
-    return caught && mayUse(grant, state.tabId) ? [{ tabId: state.tabId, caught }] : [];
+    const { serial = 0, value: caught } =
+      state.downloads.entries.findLast(({ value }) => isMeant(value)) ?? {};
+    // With no bytes to give, it says what that address means only on the page that it came from.
+    const isOver = !caught?.file && state.navigation.committedSince({ serial, page: serial });
+    return caught && !isOver && mayUse(grant, state.tabId) ? [{ tabId: state.tabId, caught }] : [];
   });
   const own = found.find((each) => each.tabId === tabId);
   if (own || isNamed) return own;
@@ -155,7 +161,8 @@ export const download = {
       signal: caller.signal,
     };
     if (caught) return { tabId, ...(await contentOf(inTab, caught)) };
-    if (tabId !== undefined && wasPosted(tabId, allowedUrl(inTab.grant, url))) throw notRepeatable();
+    const { id = -1, url: shown = "" } = tabId === undefined ? {} : await existingTab(tabId);
+    if (withoutFragment(shown) === withoutFragment(url) && wasPosted(id, shown)) throw notRepeatable();
     return { tabId, ...(await fetchAfresh(inTab, url)) };
   },
 

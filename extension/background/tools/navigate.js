@@ -4,7 +4,7 @@ import { undoCurrent } from "../access/current-tabs.js";
 import { allowedUrl, urlRefused } from "../access/sites.js";
 import { describeTab } from "../access/tabs.js";
 import { badParams, ignore } from "../base/errors.js";
-import { bringForward, existingTab } from "../base/tabs.js";
+import { bringForward, closeTabs, existingTab } from "../base/tabs.js";
 import { pageString } from "../base/text.js";
 import { now, within } from "../base/waiting.js";
 import { act } from "../page/act.js";
@@ -133,7 +133,7 @@ export async function openTab(action, args) {
     : await navigate(action, args).catch(async (error) => {
         // The agent is told no id, so the tab would only be litter.
         undoCurrent(action.grant, action.tabId);
-        await chrome.tabs.remove(action.tabId).catch(ignore);
+        await closeTabs([action.tabId]).catch(ignore);
         throw error;
       });
   const tab = await chrome.tabs.get(action.tabId).catch(ignore);

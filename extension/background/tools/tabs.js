@@ -12,7 +12,7 @@ import { holdings, mayUse } from "../access/ownership.js";
 import { describeTab } from "../access/tabs.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import { bringForward, existingTab } from "../base/tabs.js";
+import { bringForward, closeTabs, existingTab } from "../base/tabs.js";
 import { within } from "../base/waiting.js";
 
 /** @import { Action, Caller } from "../action/action.js" */
@@ -77,7 +77,7 @@ async function remove({ tabId, state }) {
   if (dialog && isOwn)
     await platform.answerDialog(tabId, { accept: dialog.type === "beforeunload" }).catch(ignore);
   if (isOwn) await ungroupTab(tabId);
-  const removing = chrome.tabs.remove(tabId);
+  const removing = closeTabs([tabId]);
   // A page may ask before it is left. For its own tab, the agent has already decided.
   if (isOwn) {
     state

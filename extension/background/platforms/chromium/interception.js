@@ -4,20 +4,21 @@ import { Failure } from "../../../shared/failure.js";
 import { LIMITS } from "../../../shared/protocol.js";
 import { NAVIGATION_HEARD_WITHIN_MS } from "../../../shared/timings.js";
 import { recordBlocked } from "../../access/blocked.js";
+import { fetchCaught } from "../../access/fetch-file.js";
 import { isOffLimits, releaseIfPersonSteers } from "../../access/guard.js";
 import { isAllowedIn } from "../../access/ownership.js";
 import { Base64Writer, fromBase64 } from "../../base/bytes.js";
 import { ignore } from "../../base/errors.js";
 import { headerOf } from "../../base/http.js";
 import {
-  brokeOff,
+  BrokenOff,
   downloadOf,
   requireWhole,
   sniffsAsBinary,
   tooLarge,
   treatmentOf,
 } from "../../tab/attachments.js";
-import { awaitingDownload, endedWell, noteDownload } from "../../tab/downloads.js";
+import { awaitingDownload, noteDownload } from "../../tab/downloads.js";
 import { tabStates } from "../../tab/registry.js";
 import { disengage, send } from "./session.js";
 
@@ -27,7 +28,7 @@ import { disengage, send } from "./session.js";
 /**
  * @param {TabState} state
  * @param {any} paused
- * @returns {Promise<string | null>} Base64, or null if it is not known to be whole.
+ * @returns {Promise<string>} Base64.
  */
 async function bodyOf(state, paused) {
   const { tabId } = state;
@@ -43,11 +44,26 @@ async function bodyOf(state, paused) {
     content.write(chunk);
   }
   requireWhole(paused.responseStatusCode, header, size);
-  // The stream ends in the same way when the server hangs up.
-  const isWhole =
-    (header("content-length") && !header("content-encoding")) || (await endedWell(state, paused.request.url));
-  if (isWhole === false) throw brokeOff();
-  return isWhole ? content.end() : null;
+  return content.end();
+}
+
+/**
+ * The debugger's stream ends in the same way when the server hangs up, so only an announced length shows that a
+ * body is whole. With none, a GET is asked again with `fetch`, which does tell.
+ * @param {TabState} state
+ * @param {any} paused
+ * @param {WholeFile} taken
+ * @returns {Promise<WholeFile>}
+ */
+async function confirmed(state, paused, taken) {
+  if (headerOf(paused, "content-length") && !headerOf(paused, "content-encoding")) return taken;
+  const again =
+    paused.request.method === "GET" &&
+    (await fetchCaught(state, taken.url, taken.name).catch((error) => {
+      // A link that works only once is refused now.
+      if (error instanceof BrokenOff || error.code === "too_large") throw error;
+    }));
+  return again && again.mimeType === taken.mimeType && !again.isPage ? again : { ...taken, mayBeCut: true };
 }
 
 /**
@@ -67,7 +83,7 @@ async function catchDownload(state, paused) {
   const download = downloadOf(response);
   /** @type {Promise<WholeFile | null>} */
   const file = bodyOf(state, paused).then(
-    (data) => (data === null ? null : { ...download, data }),
+    (data) => ({ ...download, data }),
     (error) => (error instanceof Failure ? Promise.reject(error) : null),
   );
   const sniffed = treatment === "sniffed" && (await file.catch(ignore));
@@ -81,7 +97,7 @@ async function catchDownload(state, paused) {
     });
     return false;
   }
-  noteDownload(state, { ...download, file });
+  noteDownload(state, { ...download, file: file.then((taken) => taken && confirmed(state, paused, taken)) });
   await file.catch(ignore);
   return true;
 }
