@@ -291,6 +291,10 @@ class AskUserResult(Result):
 class Step(Model):
     tool: str
     ok: bool
+    done: Literal[True, "unknown"] | None = None
+    """On the step that failed: as in an error, for that step alone."""
+    withheld: bool | None = None
+    """It ran, but the person has since closed its page to you."""
     result: Any = None
     """What the step's tool returns when it is called alone. A step that failed has none."""
 
@@ -302,8 +306,8 @@ class BatchResult(ActionResult):
 
 class TabOpenResult(ActionResult):
     tab: Tab | None = None
-    status: Literal["complete", "timeout"]
-    """A slow page is no error."""
+    status: Literal["complete", "stopped", "timeout"]
+    """A slow page is no error, nor one that was stopped part way."""
 
 
 class TabCloseResult(Result):
@@ -315,8 +319,8 @@ class TabSelectResult(Result):
 
 
 class NavigateResult(ActionResult):
-    status: Literal["complete", "timeout"]
-    """A slow page is no error."""
+    status: Literal["complete", "stopped", "timeout"]
+    """A slow page is no error, nor one that was stopped part way."""
 
 
 class ClickResult(ActionResult):

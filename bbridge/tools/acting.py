@@ -37,8 +37,24 @@ _FILE = record(
     "UploadFile", {"name": string(""), "base64": base64_text(""), "text": text(""), "path": string("")}
 )
 
-_LOADED = {"status": Field(one_of("complete", "timeout"), "A slow page is no error.", always=True)}
-_STEP_RESULT = Shape("Step", {"tool": Field("string", always=True), "ok": Field("boolean", always=True)})
+_LOADED = {
+    "status": Field(
+        one_of("complete", "stopped", "timeout"),
+        "A slow page is no error, nor one that was stopped part way.",
+        always=True,
+    )
+}
+_STEP_RESULT = Shape(
+    "Step",
+    {
+        "tool": Field("string", always=True),
+        "ok": Field("boolean", always=True),
+        "done": Field(
+            one_of(True, "unknown"), "On the step that failed: as in an error, for that step alone."
+        ),
+        "withheld": Field("boolean", "It ran, but the person has since closed its page to you."),
+    },
+)
 _VIEWPORT = Shape(
     "Viewport",
     {

@@ -23,7 +23,7 @@ go stale. Put steps that you already know into one browser_batch. observe: false
 
 Results: actions wait for their target and their effects, and report dialog (answer it with \
 browser_dialog), openedTabs and download. busy: true means that the page was still working; use \
-browser_wait. Errors have a code and a hint. If an outcome is unknown, look before you repeat the action.
+browser_wait. Errors have a code and a hint. If one has done, look before you repeat the action.
 
 Limits: the tier (read-only, navigate-allowlist or full; see browser_status) and the allowed URLs are the \
 person's choice. For logins, codes and decisions that are theirs, use browser_ask_user.

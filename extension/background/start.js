@@ -2,7 +2,7 @@
 
 import { loadSettings, onSettingsChanged } from "../shared/settings.js";
 import { KEEP_ALIVE_MS } from "../shared/timings.js";
-import { hearAnswers } from "./access/approvals.js";
+import { answerFromRules } from "./access/approvals.js";
 import { loadApprovedSites } from "./access/approved-sites.js";
 import { loadBlocked } from "./access/blocked.js";
 import { loadCurrentTabs } from "./access/current-tabs.js";
@@ -10,13 +10,17 @@ import { loadGroupMarks } from "./access/group-marks.js";
 import { markAgentTabs } from "./access/groups.js";
 import { checkHostAccess } from "./access/host-access.js";
 import { loadJournal } from "./access/journal.js";
+import { adoptWindows, watchWindows } from "./access/open-requests.js";
 import { loadHoldings } from "./access/ownership.js";
 import { isPaused, loadPause, setPaused } from "./access/pause.js";
 import { loadQuestions } from "./access/questions.js";
+import { loadTypedWords } from "./access/typed-words.js";
+import { watchCallers } from "./action/caller.js";
 import { ignore } from "./base/errors.js";
 import { platform } from "./base/platform.js";
 import { onStateChange } from "./base/state-changes.js";
 import { followFocus } from "./base/tabs.js";
+import { loadFollowUps } from "./gateway/follow-up.js";
 import { Pairings } from "./gateway/pairings.js";
 import { watchSignIns } from "./gateway/sign-in.js";
 import { hearNotices } from "./page/notices.js";
@@ -48,7 +52,9 @@ async function load(pairings) {
     loadPostedPages(),
     loadJournal(),
     loadPause(),
-    loadQuestions(),
+    loadQuestions().then(adoptWindows),
+    loadFollowUps(),
+    loadTypedWords(),
     checkHostAccess(),
   ]);
   onStateChange(markAgentTabs);
@@ -71,7 +77,9 @@ export function start(own) {
   serveViews(pairings, ready, applySettings);
   watchSignIns(pairings, ready);
   hearNotices();
-  hearAnswers();
+  answerFromRules();
+  watchWindows();
+  watchCallers();
   platform.listen(ready);
   chrome.permissions.onAdded.addListener(checkHostAccess);
   chrome.permissions.onRemoved.addListener(checkHostAccess);

@@ -4,7 +4,9 @@ import { APPROVAL_ARMED_AFTER_MS } from "../shared/timings.js";
 import { send, watchView } from "./background.js";
 import { byId, make, setChildren, setText, show } from "./dom.js";
 import { fitWindow } from "./fit-window.js";
-import { agentName, say, translatePage } from "./words.js";
+import { askerName } from "./request-card.js";
+import { describeApproval, siteLabel } from "./site-names.js";
+import { say, translatePage } from "./words.js";
 
 /** @import { Approval, ApprovalAnswer, ShownStep, View } from "../shared/view.js" */
 
@@ -34,31 +36,83 @@ function give(answer) {
   if (shown && isArmed) send({ command: "approve", id: shown.id, answer });
 }
 
-/** @param {ShownStep} step */
-function stepItem({ tool, target, details }) {
+/**
+ * What a step would do, in words, and the arguments that those words leave out.
+ * @param {ShownStep} step
+ */
+function wordsFor({ tool, target, field, details }) {
   const name = tool.replace("browser_", "");
-  const quotes = details.map(({ name: label, value }) =>
+  const valueOf = (/** @type {string} */ wanted) => details.find((each) => each.name === wanted)?.value;
+  const without = (/** @type {string} */ said) => details.filter((each) => each.name !== said);
+  const value = name === "fill" ? valueOf("value") : undefined;
+  if (field?.kind === "choice" && value !== undefined)
+    return {
+      verb: say("willChoose"),
+      object: say("willChooseIn", value, field.name),
+      rest: without("value"),
+    };
+  if (field?.kind === "toggle" && (value === "true" || value === "false"))
+    return {
+      verb: say(value === "true" ? "willTick" : "willUntick"),
+      object: field.name,
+      rest: without("value"),
+    };
+  if (name === "dialog")
+    return {
+      verb: say(valueOf("accept") === "true" ? "willAccept" : "willDismiss"),
+      object: target,
+      rest: without("accept"),
+    };
+  return {
+    verb: say(name === "evaluate" ? "willRunScript" : `will_${name}`) || name,
+    object: target,
+    rest: details,
+  };
+}
+
+/** @param {ShownStep["page"]} page */
+function pageLabel({ title, host }) {
+  return [title, siteLabel(host)].filter(Boolean).join(" · ");
+}
+
+/**
+ * @param {ShownStep} step
+ * @param {boolean} namesPage
+ */
+function stepItem(step, namesPage) {
+  const { verb, object, rest } = wordsFor(step);
+  const page = namesPage
+    ? [make("p", { className: "muted" }, make("bdi", {}, say("approveOnPage", pageLabel(step.page))))]
+    : [];
+  const quotes = rest.map(({ name, value }) =>
     make(
       "blockquote",
       { className: "quote" },
-      make("span", { className: "muted" }, `${label}: `),
+      make("span", { className: "muted" }, `${name}: `),
       make("bdi", {}, value),
     ),
   );
-  return make("li", {}, make("b", {}, say(`will_${name}`) || name), " ", make("bdi", {}, target), ...quotes);
+  return make("li", {}, make("b", {}, verb), " ", make("bdi", {}, object), ...page, ...quotes);
 }
 
 /**
  * @param {Approval} approval
  * @param {View} view
  */
-function render({ agent, isKey, pairing, site, page, steps }, view) {
-  const name = agentName(isKey ? say("approveWithKey", agent) : agent, pairing, view);
-  setText("asker", say(steps.length ? "approveActions" : "approveVisit", name));
-  setText("site", site);
-  setText("page", page);
-  setChildren("steps", steps.map(stepItem));
-  setText("meaning", say(steps.length ? "approveActionsMeaning" : "approveVisitMeaning"));
+function render(approval, view) {
+  const { site, host, steps } = approval;
+  const hasSeveralTabs = steps.some(({ page }) => page.tabId !== steps[0].page.tabId);
+  setText("asker", say(steps.length ? "approveActions" : "approveVisit", askerName(approval, view)));
+  setText("site", siteLabel(host));
+  setText("page", hasSeveralTabs ? "" : (steps[0]?.page.title ?? ""));
+  setChildren(
+    "steps",
+    steps.map((step) => stepItem(step, hasSeveralTabs)),
+  );
+  setText(
+    "meaning",
+    `${say(steps.length ? "approveActionsMeaning" : "approveVisitMeaning")} ${say("approveCovers", describeApproval(site))}`,
+  );
   void fitWindow();
 }
 
@@ -67,7 +121,7 @@ for (const answer of ANSWERS) byId(answer).onclick = () => give(answer);
 addEventListener("resize", fitWindow);
 addEventListener("keydown", ({ key }) => key === "Escape" && give("no"));
 watchView((view) => {
-  const [first, ...others] = view.approvals;
+  const [first, ...others] = view.requests.filter((request) => request.kind === "approval");
   if (first?.id !== shown?.id) armShortly();
   shown = first;
   show("answers", first);

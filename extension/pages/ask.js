@@ -3,7 +3,7 @@
 import { watchView } from "./background.js";
 import { make, setChildren } from "./dom.js";
 import { fitWindow } from "./fit-window.js";
-import { questionCard } from "./question.js";
+import { requestCard } from "./request-card.js";
 import { say, translatePage } from "./words.js";
 
 const id = new URLSearchParams(location.search).get("id");
@@ -12,7 +12,7 @@ translatePage();
 // Chromium's debugging bar comes and goes in this window too.
 addEventListener("resize", fitWindow);
 watchView((view) => {
-  const question = view.questions.find((candidate) => candidate.id === id);
-  setChildren("question", [question ? questionCard(question, view) : make("p", {}, say("askGone"))]);
+  const question = view.requests.find((request) => request.id === id);
+  setChildren("question", [question ? requestCard(question, view) : make("p", {}, say("askGone"))]);
   void fitWindow();
 });

@@ -9,7 +9,7 @@ import { make } from "./dom.js";
 export function exportEntries(entries, format) {
   const records = entries
     .toReversed()
-    .map(({ at, firstAt, count, gateway, agent, isKey, tool, site, target, outcome }) => ({
+    .map(({ at, firstAt, count, gateway, agent, isKey, tool, site, target, outcome, done, decision }) => ({
       time: new Date(at).toISOString(),
       gateway,
       agent,
@@ -20,6 +20,8 @@ export function exportEntries(entries, format) {
       outcome,
       count,
       firstTime: new Date(firstAt).toISOString(),
+      done: outcome === "ok" || (done ?? false),
+      decision: decision ?? "",
     }));
   const text = format === "csv" ? asCsv(records) : JSON.stringify(records, null, 2);
   const href = URL.createObjectURL(

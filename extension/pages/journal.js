@@ -78,7 +78,7 @@ function matching(attempts) {
   // A word that is an address, in any form, also stands for its site.
   const sought = words.map((word) => [word, ...sortSites(word).sites]);
   return attempts.filter((attempt) => {
-    if ((who && agentAndGateway(attempt) !== who) || (kind && kindOf(attempt.outcome) !== kind)) return false;
+    if ((who && agentAndGateway(attempt) !== who) || (kind && kindOf(attempt) !== kind)) return false;
     const texts = [
       agentAndGateway(attempt),
       whatOf(attempt),
@@ -126,7 +126,7 @@ function showAgents(attempts) {
 function rowFor(attempt) {
   const { at, firstAt = at, count = 1, gateway, site, outcome } = attempt;
   const repeats = count > 1 ? say("repeatedSince", count, clock.format(firstAt)) : "";
-  const code = kindOf(outcome) === "failed" ? outcome : "";
+  const code = kindOf(attempt) === "failed" ? outcome : "";
   /** @param {string} text */
   const aside = (text) => make("small", { className: "muted" }, text);
   const cells = [
@@ -136,5 +136,5 @@ function rowFor(attempt) {
     [readableHost(site), aside(readableHost(site) === site ? "" : site)],
     [outcomeLabel(attempt), aside(code)],
   ];
-  return make("tr", { className: kindOf(outcome) }, ...cells.map((parts) => make("td", {}, ...parts)));
+  return make("tr", { className: kindOf(attempt) }, ...cells.map((parts) => make("td", {}, ...parts)));
 }

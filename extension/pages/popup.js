@@ -7,7 +7,7 @@ import { byId, holdWhilePressed, setChildren, setText, show } from "./dom.js";
 import { showActivity, showAgentTabs } from "./popup-lists.js";
 import { showPairings } from "./popup-pairings.js";
 import { closePopup, showThisTab, thisTab } from "./popup-tab.js";
-import { questionCard } from "./question.js";
+import { requestCard } from "./request-card.js";
 import { showStatus } from "./status.js";
 import { say, translatePage } from "./words.js";
 
@@ -68,10 +68,10 @@ function render(view, tab) {
   show("host-access", !view.hostAccess);
   show("unsaved", view.hasUnsaved);
 
-  show("questions", view.questions.length);
+  show("questions", view.requests.length);
   setChildren(
     "questions",
-    view.questions.map((question) => questionCard(question, view)),
+    view.requests.map((request) => requestCard(request, view)),
   );
   showThisTab(view, tab);
   showApprovedSites(view);

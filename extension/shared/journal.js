@@ -10,7 +10,15 @@
  * @property {string} tool Such as "browser_click".
  * @property {string} site The host, or "". For a refusal, the one that was refused.
  * @property {string} target The element's name, or "".
- * @property {string} outcome "ok", "running" or an error code.
+ * @property {string} outcome "ok", "running", "interrupted" by a stop of the background, or an error code.
+ * @property {true | "unknown"} [done] For an attempt that failed, whether its input had been given.
+ * @property {Decision} [decision] The person's part in the outcome.
+ * @property {string} [request] The approval that was still open when the call ended.
+ */
+
+/**
+ * @typedef {import("./view.js").ApprovalAnswer | "unanswered" | "rule" | "takeBack" | "keyEnded"} Decision
+ * @typedef {Pick<Attempt, "site" | "outcome" | "done" | "decision" | "request"> & {target?: string}} Facts
  */
 
 /**
@@ -28,11 +36,12 @@ export async function storedEntries() {
 }
 
 /**
- * @param {string} outcome
- * @returns {"ok" | "running" | "refused" | "failed"}
+ * @param {Pick<Attempt, "outcome" | "done" | "decision">} attempt
+ * @returns {"ok" | "running" | "refused" | "failed"} Only what was not done can have been refused.
  */
-export function kindOf(outcome) {
+export function kindOf({ outcome, done, decision }) {
   if (outcome === "ok" || outcome === "running") return outcome;
+  if (outcome === "approval_needed" && (decision === "once" || decision === "always")) return "ok";
   const refusals = ["paused", "permission_denied", "tab_not_owned", "url_not_allowed", "approval_needed"];
-  return refusals.includes(outcome) ? "refused" : "failed";
+  return refusals.includes(outcome) && !done ? "refused" : "failed";
 }

@@ -445,6 +445,8 @@ export interface AskUserResult extends Result {
 export interface Step {
   tool: string;
   ok: boolean;
+  done?: true | "unknown";
+  withheld?: boolean;
 }
 
 export interface BatchResult extends ActionResult {
@@ -453,7 +455,7 @@ export interface BatchResult extends ActionResult {
 
 export interface TabOpenResult extends ActionResult {
   tab?: Tab;
-  status: "complete" | "timeout";
+  status: "complete" | "stopped" | "timeout";
 }
 
 export interface TabCloseResult extends Result {
@@ -465,7 +467,7 @@ export interface TabSelectResult extends Result {
 }
 
 export interface NavigateResult extends ActionResult {
-  status: "complete" | "timeout";
+  status: "complete" | "stopped" | "timeout";
 }
 
 export interface ClickResult extends ActionResult {

@@ -45,21 +45,29 @@ export const VIEW_PORT = "view";
  */
 
 /**
- * @typedef {{tool: string, target: string, details: {name: string, value: string}[]}} ShownStep
+ * @typedef {object} ShownStep
+ * @property {string} tool
+ * @property {{tabId: number, title: string, host: string}} page
+ * @property {string} target
+ * @property {{kind: "choice" | "toggle", name: string}} [field] For a field that is not typed into.
+ * @property {{name: string, value: string}[]} details
+ *
  * @typedef {"once" | "always" | "no" | "never"} ApprovalAnswer
  *
  * @typedef {object} Approval What a site rule asks of the person.
+ * @property {"approval"} kind
  * @property {string} id
  * @property {string} pairing
  * @property {string} agent
  * @property {boolean} isKey The agent's name is its key's, not one that it chose.
  * @property {string} site
- * @property {string} page The title of the page that the actions are for.
+ * @property {string} host As the address has it.
  * @property {ShownStep[]} steps None for a site's first use.
  */
 
 /**
  * @typedef {object} Question
+ * @property {"question"} kind
  * @property {string} id
  * @property {string} pairing
  * @property {string} agent
@@ -78,6 +86,11 @@ export const VIEW_PORT = "view";
  */
 
 /**
+ * @typedef {{kind: "signIn", id: string, pairing: string, site: string}} SignInRequest `site` is where access would go.
+ * @typedef {Approval | Question | SignInRequest} RequestView
+ */
+
+/**
  * @typedef {object} View
  * @property {PairingView[]} pairings Never empty.
  * @property {boolean} paused
@@ -87,8 +100,7 @@ export const VIEW_PORT = "view";
  * @property {TabView[]} tabs
  * @property {Attempt[]} running Calls in progress.
  * @property {Entry[]} activity The journal's latest, newest first.
- * @property {Question[]} questions
- * @property {Approval[]} approvals Oldest first.
+ * @property {RequestView[]} requests All that waits for the person, oldest first.
  */
 
 /**
@@ -100,6 +112,7 @@ export const VIEW_PORT = "view";
  *   | {command: "revokeKey", pairing: string, name: string}
  *   | {command: "share", tabId: number, pairing: string}
  *   | {command: "takeBack" | "showTab", tabId: number}
+ *   | {command: "showRequest", id: string}
  *   | {command: "approve", id: string, answer: ApprovalAnswer}
  *   | {command: "answer", id: string, status: "done" | "declined"}} Command
  */

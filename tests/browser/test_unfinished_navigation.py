@@ -17,6 +17,7 @@ def test_a_page_that_stops_its_own_loading_is_complete(agent, site):
     reply = agent.call("browser_navigate", url=url)
 
     assert (reply["status"], inner(reply)) == ("complete", "Readable")
+    assert "Loading was stopped" in reply["note"]
 
 
 @pytest.mark.parametrize("before", ["nothing", "a redirect"])
@@ -134,9 +135,10 @@ def test_a_batch_s_action_waits_for_the_page_that_it_is_meant_for(agent, visit, 
     assert "Saved" in page.text()
 
 
-def test_a_batch_stops_if_that_page_does_not_come(agent, visit, site):
+@pytest.mark.parametrize("seconds", [0, 2])
+def test_a_batch_stops_if_that_page_does_not_come(agent, visit, site, seconds):
     page = visit(DELETE)
-    url = site.slow("/next", 5, Response(status=204))
+    url = site.slow("/next", seconds, Response(status=204))
 
     failure = agent.fails("browser_batch", steps=leave_and_click(url))
 

@@ -80,7 +80,7 @@ def test_a_page_that_the_person_stops_half_way_says_so(agent, visit, site, rest,
     page.stop_loading()
 
     reply = parsed(going.result(30))
-    assert reply["status"] != "timeout"
+    assert reply["status"] == "stopped"
     assert "before the whole page had come" in (inner(reply) if observe else reply["note"])
     assert_told_as_part(agent, CUT_OFF)
 

@@ -53,7 +53,7 @@ def test_the_journal_tells_what_happened_and_is_filtered_exported_and_cleared(
     waiting = agent.start("browser_wait", text="never there", timeoutMs=30000)
     opened = ["ada", "Opened a tab", "a.test", "Succeeded"]
     filled = ["ada", "Filled in “=1+<b>1”", "a.test", "Succeeded"]
-    refused = ["ada", "Opened a tab", "b.test", "Refused: site not allowed"]
+    refused = ["ada", "Tried to open a tab", "b.test", "Refused: site not allowed"]
     shows(journal, ["ada", "Waited for the page", "a.test", "In progress"], refused, filled, opened)
     assert "3 times since" in journal.text("#entries")
     assert journal.evaluate(SCROLLS_SIDEWAYS) == []

@@ -37,7 +37,8 @@ let model = new Model();
 let keyHolder;
 const seen = { reads: 0, refusals: 0, stops: 0, approvals: 0, signIns: 0 };
 
-const isAsking = (tabId) => person.view.questions.some(({ message }) => message === `tab ${tabId}`);
+const requests = (wanted) => person.view.requests.filter(({ kind }) => kind === wanted);
+const isAsking = (tabId) => requests("question").some(({ message }) => message === `tab ${tabId}`);
 const urlOf = (tabId) => openTabs.get(tabId).url;
 
 /** Notes the requests that have left and the tabs that have come and gone. Returns the requests. */
@@ -61,7 +62,7 @@ async function saveRules() {
 /** The person answers what this caller asks. Returns the sites on which they have approved an action. */
 async function answerRequests(caller, answer) {
   const actions = [];
-  for (let asked; answer && (asked = person.view.approvals[0]); seen.approvals++) {
+  for (let asked; answer && (asked = requests("approval")[0]); seen.approvals++) {
     const isYes = answer === "once" || answer === "always";
     if (isYes && asked.steps.length) actions.push(asked.site);
     if (isYes && !asked.steps.length) model.approved.push({ caller, site: asked.site });
@@ -80,7 +81,7 @@ async function call({ caller, tabId, answer }, tool, args = {}) {
   const reply = await gateway.begin(caller, `browser_${tool}`, { ...args, observe: false, waitFor: "none" });
   const approvedActions = await answerRequests(caller, answer);
   while (!reply()) await passTime(500);
-  for (const { id } of person.view.approvals) await person.command({ command: "approve", id, answer: "no" });
+  for (const { id } of requests("approval")) await person.command({ command: "approve", id, answer: "no" });
   await untilStill();
   const sent = catchUp(tool === "evaluate" ? (owner ?? caller) : caller);
 
@@ -156,7 +157,7 @@ const STEPS = {
   },
   "person closes a tab": ({ tabId }) => closeTab(tabId),
   async "person answers"({ isYes }) {
-    for (const { id } of person.view.questions)
+    for (const { id } of requests("question"))
       await person.command({ command: "answer", id, status: isYes ? "done" : "declined" });
   },
   async "person pauses or resumes"({ isYes, isRare }) {

@@ -3,22 +3,17 @@ import "./browser-stub.js";
 import assert from "node:assert/strict";
 import { afterEach, beforeEach, mock, test } from "node:test";
 
-import {
-  answer,
-  askPerson,
-  questionOf,
-  untilAnswered,
-  withdrawWhere,
-} from "../../extension/background/access/questions.js";
+import { withdrawRequests } from "../../extension/background/access/open-requests.js";
+import { answerQuestion, askPerson, questionOf } from "../../extension/background/access/questions.js";
 import { AGENT_RETURNS_WITHIN_MS } from "../../extension/shared/timings.js";
 
-const ask = (agent = "ada", pairing = "home") =>
-  askPerson({ pairing, agent, message: "?", site: "", tabId: null });
+const ask = async (agent = "ada", pairing = "home") =>
+  askPerson({ pairing, agent }, { message: "?", site: "", tabId: null });
 
 /** One call's wait, which ends after a second, or at once with an error's code. */
 async function wait(question, { code, knowsId = true } = {}) {
   const call = new AbortController();
-  const waiting = untilAnswered(question, { signal: call.signal, ms: 1000, knowsId });
+  const waiting = question.wait({ signal: call.signal, ms: 1000, outlastsLink: knowsId });
   if (code) call.abort({ code });
   else mock.timers.tick(1000);
   await waiting;
@@ -27,7 +22,7 @@ async function wait(question, { code, knowsId = true } = {}) {
 
 beforeEach(() => mock.timers.enable({ apis: ["setTimeout"] }));
 afterEach(() => {
-  withdrawWhere(() => true, "The test is over.");
+  withdrawRequests(() => true, "The test is over.");
   mock.timers.reset();
 });
 
@@ -38,7 +33,7 @@ test("a question lasts while its agent keeps calling, and ends when it has left"
     mock.timers.tick(AGENT_RETURNS_WITHIN_MS - 1);
   }
   mock.timers.tick(1);
-  answer(question.id, "done");
+  answerQuestion(question.view.id, "done");
   assert.equal(question.status, "withdrawn");
 });
 
@@ -51,7 +46,7 @@ test("only an agent that has the id can come back after a lost link", async () =
 test("a second question replaces that agent's first, and not its namesake's", async () => {
   const [first, namesakes, second] = await Promise.all([ask(), ask("ada", "work"), ask()]);
   assert.deepEqual([first.status, namesakes.status, second.status], ["withdrawn", "waiting", "waiting"]);
-  assert.equal(questionOf({ pairing: "work", agent: "ada" }, second.id), undefined);
+  assert.equal(questionOf({ pairing: "work", agent: "ada" }, second.view.id), undefined);
 });
 
 test("a gateway with many agents cannot fill the screen, or stop another's question", async () => {

@@ -16,7 +16,7 @@ def check_reply(tool, reply):
             return
     if tool == "browser_batch":
         for step in fields["steps"]:
-            if step["ok"]:
+            if step["ok"] and "withheld" not in step:
                 check_reply(step["tool"], {key: step[key] for key in step.keys() - {"tool", "ok"}})
         fields["steps"] = [{"tool": step["tool"], "ok": step["ok"]} for step in fields["steps"]]
     _check(tool, results.BY_TOOL[tool], fields)

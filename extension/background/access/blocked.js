@@ -6,6 +6,7 @@ import { pageString } from "../base/text.js";
 import { track } from "../tab/registry.js";
 import { recordStopped } from "./journal.js";
 import { grantOn, holdings } from "./ownership.js";
+import { isUnasked } from "./sites.js";
 
 /** @import { Blocked } from "../tab/state.js" */
 
@@ -73,7 +74,9 @@ export function recordBlocked(tabId, url, { method = "GET", isForNewTab = false 
   // One navigation can be reported by more than one event.
   if (!isForNewTab && state.navigation.block() && last?.tabId === tabId && last.url === record.url) return;
   store(pairing, [...blockedFor(pairing), { ...record, key: grantOn(tabId)?.key?.id }]);
-  recordStopped(grantOn(tabId), url);
+  const grant = grantOn(tabId);
+  // An action that leads to a new site asks about it, and the journal has the answer.
+  if (!grant || !isUnasked(grant, url) || !(opener ?? state).action?.isRunning) recordStopped(grant, url);
   requests.set(record, { url, method, isNewTab: isForNewTab || opener !== null });
   state.blocked.add(record);
   if (!opener) return;

@@ -22,6 +22,10 @@ export function notOwned(message) {
   return new Failure("tab_not_owned", message, HOW_TO_GET_A_TAB);
 }
 
+export function takenBack() {
+  return Object.assign(notOwned("The person took the tab back during the call."), { decision: "takeBack" });
+}
+
 /**
  * @param {Grant} grant
  * @param {Held} held

@@ -88,15 +88,17 @@ async function fetchOnce(url, signal) {
 }
 
 /**
- * @param {{grant: Grant, signal: AbortSignal}} caller
+ * @param {{grant: Grant, signal: AbortSignal, visit?: (url: string) => Promise<string>}} caller With `visit`, the
+ *   person is asked about a new site.
  * @param {string} start
  * @returns {Promise<Response>} Of any status, at the end of the redirects.
  */
 export async function fetchResponse(caller, start) {
-  for (let url = allowedUrl(caller.grant, start), hops = 0; hops <= 20; hops++) {
+  const visit = async (/** @type {string} */ url) => caller.visit?.(url) ?? allowedUrl(caller.grant, url);
+  for (let url = await visit(start), hops = 0; hops <= 20; hops++) {
     const { response, location } = await fetchOnce(url, caller.signal);
     if (!location) return response;
-    url = allowedUrl(caller.grant, new URL(location, url).href);
+    url = await visit(new URL(location, url).href);
   }
   throw new Failure("navigation_failed", "The server redirects without end.", "Check the URL.");
 }

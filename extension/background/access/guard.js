@@ -62,6 +62,19 @@ export function isOffLimits(tabId, url) {
   return !isUnasked(grant, url) || !(isAsking(tabId) || (isPersonsToo(tabId) && !isAgents));
 }
 
+/**
+ * Holds an action's form on its way to a new site while the person is asked. Unlike a link, it could not be
+ * sent later.
+ * @param {number} tabId
+ * @param {{url: string, method: string}} request One that is off limits.
+ * @returns {Promise<boolean>} Whether it may go on.
+ */
+export async function isApprovedMeanwhile(tabId, { url, method }) {
+  const action = tabStates.get(tabId)?.action;
+  if (method === "GET" || !action?.isRunning || !isUnasked(action.grant, url)) return false;
+  return (await action.holdRequest(url)) && !action.signal.aborted;
+}
+
 /** Resolves once the browser's rules match the tabs and their grants. */
 export function updateGuard() {
   lastUpdate = lastUpdate

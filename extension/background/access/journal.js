@@ -1,6 +1,5 @@
 /** What agents did, where and with what outcome. It is kept on disk, for the person alone. */
 
-import { Failure } from "../../shared/failure.js";
 import { ENTRY_PREFIX, storedEntries } from "../../shared/journal.js";
 import {
   JOURNAL_WRITES_AFTER_MS,
@@ -8,32 +7,50 @@ import {
   REPEATS_WITHIN_MS,
   SHOWN_RUNNING_AFTER_MS,
 } from "../../shared/timings.js";
+import { trackWrite } from "../base/decisions.js";
 import { stateChanged } from "../base/state-changes.js";
 import { pairingName } from "./pairing-names.js";
-import { hostOf } from "./sites.js";
+import { hostOf, isBlocked } from "./sites.js";
 
-/** @import { Attempt, Entry } from "../../shared/journal.js" */
+/** @import { Attempt, Decision, Entry, Facts } from "../../shared/journal.js" */
 /** @import { Grant } from "./grant.js" */
-
-/** @typedef {{site: string, target?: string}} Place */
 
 export const MOST_ENTRIES = 2000;
 const LONGEST_TEXT = 100;
 /** A retry is often a round of several calls. */
 const LONGEST_ROUND = 24;
+/** The actions whose input is being given. Those that are found here on starting were cut off. */
+const UNDER_WAY = "journalUnderWay";
+const SAME_IN_REPEATS = /** @type {const} */ ([
+  "tool",
+  "site",
+  "target",
+  "outcome",
+  "done",
+  "decision",
+  "request",
+]);
 
 /** @type {Entry[]} Oldest first. */
 let entries = [];
 let lastSerial = 0;
-/** @type {Set<() => Attempt>} */
+let lastStored = 0;
+/** @type {Set<() => Attempt[]>} */
 const running = new Set();
+/** @type {Set<() => Attempt[]>} */
+const writtenAhead = new Set();
 /** @type {Map<number, Entry | null>} By serial; null for one to remove. */
 const unwritten = new Map();
 let isWriteDue = false;
 
 export async function loadJournal() {
   entries = await storedEntries();
-  lastSerial = entries.at(-1)?.serial ?? 0;
+  lastSerial = lastStored = entries.at(-1)?.serial ?? 0;
+  const { [UNDER_WAY]: cutOff = [] } = await chrome.storage.local.get(UNDER_WAY);
+  for (const attempt of /** @type {Attempt[]} */ (cutOff))
+    add({ ...attempt, outcome: "interrupted", done: "unknown" });
+  for (const { request, decision } of [...entries])
+    if (request && !decision) recordLateAnswer(request, "unanswered");
 }
 
 /** @param {number} count */
@@ -42,7 +59,7 @@ export function latestEntries(count) {
 }
 
 export function runningCalls() {
-  return [...running].map((describe) => describe()).reverse();
+  return [...running].flatMap((describe) => describe()).reverse();
 }
 
 export function clearJournal() {
@@ -53,43 +70,32 @@ export function clearJournal() {
 }
 
 /**
- * Enters a call when it ends, and shows it meanwhile if it takes a while.
- * @template T
+ * Follows an action from its start, and shows it if it takes a while.
  * @param {Grant} grant
  * @param {string} tool
- * @param {() => Place} place As far as the call has got.
- * @param {() => Promise<T>} work
+ * @param {() => Facts[]} factsSoFar
  */
-export async function journaled(grant, tool, place, work) {
+export function beginAttempt(grant, tool, factsSoFar) {
   const at = Date.now();
-  const describe = () => ({ ...attemptOf(grant, tool, place(), "running"), at });
+  const describe = () => factsSoFar().map((facts) => ({ ...attemptOf(grant, tool, facts), at }));
   const timer = setTimeout(() => {
     running.add(describe);
     stateChanged();
   }, SHOWN_RUNNING_AFTER_MS);
-  try {
-    const result = await work();
-    record(grant, tool, place(), "ok");
-    return result;
-  } catch (error) {
-    recordFailure(grant, tool, place(), error);
-    throw error;
-  } finally {
-    clearTimeout(timer);
-    running.delete(describe);
-  }
-}
-
-/**
- * @param {Grant} grant
- * @param {string} tool
- * @param {Place} place
- * @param {unknown} error A refusal's `site` is the one that it refused.
- */
-export function recordFailure(grant, tool, place, error) {
-  /** @type {{code?: string, site?: string}} */
-  const { code = "internal", site } = error instanceof Failure ? error : {};
-  record(grant, tool, { ...place, site: site || place.site }, code);
+  return {
+    /** Resolves once it is on disk, so that a stop of the background cannot hide the input that follows. */
+    writeAhead() {
+      writtenAhead.add(describe);
+      return trackWrite(UNDER_WAY, store);
+    },
+    /** @param {Facts[]} outcomes */
+    end(outcomes) {
+      clearTimeout(timer);
+      running.delete(describe);
+      writtenAhead.delete(describe);
+      for (const facts of outcomes) record(grant, tool, facts);
+    },
+  };
 }
 
 /**
@@ -98,22 +104,41 @@ export function recordFailure(grant, tool, place, error) {
  * @param {string} url
  */
 export function recordStopped(grant, url) {
-  if (grant) record(grant, "page_navigation", { site: hostOf(url) }, "url_not_allowed");
+  if (!grant) return;
+  const decision = isBlocked(grant, url) ? "rule" : undefined;
+  record(grant, "page_navigation", { site: hostOf(url), outcome: "url_not_allowed", decision });
+}
+
+/**
+ * Completes the entries of calls that ended while a request for approval was still open.
+ * @param {string} request
+ * @param {Decision} decision
+ */
+export function recordLateAnswer(request, decision) {
+  for (const entry of entries) if (entry.request === request) changed(Object.assign(entry, { decision }));
 }
 
 /**
  * @param {Grant} grant
  * @param {string} tool
- * @param {Place} place
- * @param {string} outcome
+ * @param {Facts} facts
  */
-function record(grant, tool, place, outcome) {
-  const attempt = attemptOf(grant, tool, place, outcome);
+export function record(grant, tool, facts) {
+  add(attemptOf(grant, tool, facts));
+}
+
+/** @param {Attempt} attempt */
+function add(attempt) {
   const repeated = repeatedEntry(attempt);
   if (repeated) drop(repeated);
   const { firstAt = attempt.at, count = 0 } = repeated ?? {};
   const entry = { ...attempt, serial: ++lastSerial, firstAt, count: count + 1 };
   entries.push(entry);
+  changed(entry);
+}
+
+/** @param {Entry} entry */
+function changed(entry) {
   unwritten.set(entry.serial, entry);
   if (!isWriteDue) setTimeout(write, JOURNAL_WRITES_AFTER_MS);
   isWriteDue = true;
@@ -123,11 +148,10 @@ function record(grant, tool, place, outcome) {
 /**
  * @param {Grant} grant
  * @param {string} tool
- * @param {Place} place
- * @param {string} outcome
+ * @param {Facts} facts
  * @returns {Attempt}
  */
-function attemptOf(grant, tool, { site, target = "" }, outcome) {
+function attemptOf(grant, tool, { site, target = "", ...outcome }) {
   // A gateway can send anything as a name.
   const short = (/** @type {unknown} */ text) => String(text).slice(0, LONGEST_TEXT);
   return {
@@ -139,7 +163,7 @@ function attemptOf(grant, tool, { site, target = "" }, outcome) {
     tool: short(tool),
     site: site.slice(-253),
     target: short(target),
-    outcome,
+    ...outcome,
   };
 }
 
@@ -156,12 +180,8 @@ function repeatedEntry(attempt) {
     if (entry.agent === attempt.agent && entry.pairing === attempt.pairing && entry.isKey === attempt.isKey)
       round.push(entry);
   }
-  const [same, earlier] = round.filter(
-    ({ tool, site, target, outcome }) =>
-      tool === attempt.tool &&
-      site === attempt.site &&
-      target === attempt.target &&
-      outcome === attempt.outcome,
+  const [same, earlier] = round.filter((entry) =>
+    SAME_IN_REPEATS.every((name) => entry[name] === attempt[name]),
   );
   return attempt.outcome !== "ok" || same === round[0] || earlier || same?.count > 1 ? same : undefined;
 }
@@ -169,7 +189,8 @@ function repeatedEntry(attempt) {
 /** @param {Entry} entry */
 function drop(entry) {
   entries.splice(entries.lastIndexOf(entry), 1);
-  if (!unwritten.delete(entry.serial)) unwritten.set(entry.serial, null);
+  if (entry.serial > lastStored) unwritten.delete(entry.serial);
+  else unwritten.set(entry.serial, null);
 }
 
 /** The busiest agent of the busiest pairing gives way, so that none can push out another's record. */
@@ -196,13 +217,26 @@ function largestGroup(all, field) {
 function write() {
   isWriteDue = unwritten.size > 0;
   if (!isWriteDue) return;
-  makeRoom();
-  const changes = [...unwritten].map(
-    ([serial, entry]) => /** @type {const} */ ([ENTRY_PREFIX + serial, entry]),
-  );
-  unwritten.clear();
-  const gone = changes.flatMap(([name, entry]) => (entry ? [] : [name]));
-  chrome.storage.local.set(Object.fromEntries(changes.filter(([, entry]) => entry)));
-  if (gone.length) chrome.storage.local.remove(gone);
+  trackWrite(UNDER_WAY, store);
   setTimeout(write, JOURNAL_WRITES_EVERY_MS);
+}
+
+/** One write takes an action off the list of those under way and enters it. What fails is tried with the next. */
+async function store() {
+  makeRoom();
+  const changes = [...unwritten];
+  unwritten.clear();
+  lastStored = lastSerial;
+  const gone = changes.flatMap(([serial, entry]) => (entry ? [] : [ENTRY_PREFIX + serial]));
+  const items = Object.fromEntries(
+    changes.flatMap(([serial, entry]) => (entry ? [[ENTRY_PREFIX + serial, entry]] : [])),
+  );
+  const underWay = [...writtenAhead].flatMap((describe) => describe());
+  await Promise.all([
+    chrome.storage.local.set({ ...items, [UNDER_WAY]: underWay }),
+    gone.length && chrome.storage.local.remove(gone),
+  ]).catch((error) => {
+    for (const [serial, entry] of changes) if (!unwritten.has(serial)) unwritten.set(serial, entry);
+    throw error;
+  });
 }

@@ -15,16 +15,13 @@ const SITE = /^(?:(?:\*\.)?[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\])(?::[1-
 const PRINTABLE_NAME = /^(?:[^\p{C}\p{Z}]| ){1,64}$/u;
 const CORRECT_IT = "Correct that, and make the key again.";
 
-/** @param {boolean} wasUnderWay */
-export function keyEnded(wasUnderWay) {
-  const outcome = wasUnderWay
-    ? "The call was stopped; if it was an action, its outcome is unknown."
-    : "Nothing was done.";
-  return new Failure(
+export function keyEnded() {
+  const failure = new Failure(
     "permission_denied",
-    `This key has been revoked or has expired. ${outcome}`,
+    "This key has been revoked or has expired.",
     "Ask the person for a new key.",
   );
+  return Object.assign(failure, { decision: "keyEnded" });
 }
 
 /** @param {string} outcome */

@@ -93,12 +93,14 @@ export function forgetMaker(tabId) {
 }
 
 /**
- * Whether agents may hear what a frame of a tab says in a dialog.
+ * The address by which a frame's dialog is judged, and whether agents may hear what it says.
  * @param {number} tabId
  * @param {{url?: string, origin?: string}} frame
  */
-export function mayHear(tabId, { url = "", origin = "" }) {
+export function dialogSource(tabId, { url = "", origin = "" }) {
   const grant = grantOn(tabId);
-  if (!grant || !restrictsUrls(grant)) return grant !== undefined;
-  return isAllowed(grant, isWeb(url) ? url : addressOfOrigin(grant, origin));
+  if (!grant || !restrictsUrls(grant))
+    return { address: [url, origin].find(isWeb) ?? "", isReadable: grant !== undefined };
+  const address = isWeb(url) ? url : addressOfOrigin(grant, origin);
+  return { address, isReadable: isAllowed(grant, address) };
 }

@@ -1,34 +1,37 @@
-/** One tool's work in one tab: what it may do, what it is about, and how far it has come. */
+/** One tool's work: what it may do, where, and how far it has come. Every input passes through `give`. */
 
+import { Failure } from "../../shared/failure.js";
 import { AFTERMATH_MS } from "../../shared/timings.js";
-import { grantIn } from "../access/ownership.js";
-import { requireMayAct } from "../access/site-rules.js";
-import { PageGone } from "../base/errors.js";
+import { decide, takenBack } from "../access/decide.js";
+import { requireTier, restrictsUrls } from "../access/grant.js";
+import { addressOf } from "../access/origins.js";
+import { grantIn, holdings } from "../access/ownership.js";
+import { actRefusal, readRefusal } from "../access/site-rules.js";
+import { allowedUrl, hostOf, isUnasked, isWeb, ruleFor, siteOf } from "../access/sites.js";
+import { ignore, PageGone } from "../base/errors.js";
+import { existingTab } from "../base/tabs.js";
 import { now } from "../base/waiting.js";
+import { TabGone } from "../page/call-frame.js";
 import { documentIn } from "../page/documents.js";
+import { approveAction, approveVisit } from "./approval.js";
+import { ActionEntry } from "./entry.js";
+import { describeTarget } from "./shown-steps.js";
 
-/** @import { Grant } from "../access/grant.js" */
 /** @import { Settling } from "../page/settle.js" */
 /** @import { FrameDocument } from "../tab/document.js" */
 /** @import { TabState } from "../tab/state.js" */
+/** @import { Mark } from "../tab/timeline.js" */
+/** @import { Tool } from "../tools/index.js" */
+/** @import { Caller as RequestCaller } from "./caller.js" */
 
 /**
- * @typedef {object} Caller One request from an agent.
- * @property {string} agent
- * @property {Grant} grant As it stands now: the person can narrow it during the call.
- * @property {AbortSignal} signal Aborted on cancel, timeout, pause and a lost link.
- * @property {number} deadline On the clock of `now`.
- * @property {number} [maxBytes] The call's budget, or else the agent's, if either gave one.
- * @property {{run(method: string, params: object): Promise<Record<string, any>>}} tasks
- *   Work that its gateway does.
- * @property {string} site The host last worked on, for the audit log.
- * @property {Set<string>} approvedActions The sites on which the person has approved what this request does.
- * @property {{tool: string, args: Record<string, any>}[]} laterSteps In a batch, those after the present one.
- */
-
-/**
- * What an input touches: a frame's document by the frame's id, a document by its address, or with null the tab itself.
- * @typedef {number | {address: string} | null} Touched
+ * @typedef {Pick<Action, "agent" | "grant" | "signal" | "deadline" | "maxBytes" | "tasks" | "site" | "visit" | "whenApproved" | "bindTo" | "noteRead">} Caller
+ *   What a tool that needs no page may use of its action.
+ * @typedef {{tool: string, args: Record<string, any>, expectedTabId?: number}} Step `expectedTabId` is the tab
+ *   that a batch's later step will go to if it names none.
+ * @typedef {true | "unknown" | undefined} Done Whether input has reached the page.
+ * @typedef {number | {address: string} | null} Touched What an input touches: a frame's document by the frame's id,
+ *   a document by its address, or with null the tab itself.
  */
 
 export class Action {
@@ -54,32 +57,61 @@ export class Action {
   /** @type {Set<string>} Sentences for the result's `note`. They hold no text from the page. */
   notes = new Set();
 
-  /** Its tool does more than read. */
-  drives = true;
   /** @type {"waiting" | "armed" | "given" | "settled"} */
   stage = "waiting";
-  /** @type {true | "unknown" | undefined} Whether input has reached the page. */
+  /** @type {Done} */
   done;
+  /** @type {Done} The same for the action that this one carries on. */
+  doneEarlier;
+  /** The host that it works on. */
+  site = "";
+  tabId = -1;
+  /** Set once it has its turn in the tab, which is before any tool that needs a page runs. */
+  state = /** @type {TabState} */ (/** @type {unknown} */ (undefined));
+  /** The tab as it was then. */
+  tab = /** @type {chrome.tabs.Tab} */ (/** @type {unknown} */ (undefined));
+  /** @type {Mark | undefined} The moment before its tool ran. */
+  mark;
   /** The tab's event serial when the action was armed. */
   serial = 0;
   /** @type {Promise<chrome.tabs.Tab[]>} The person's active tab at that time. */
   inFront = Promise.resolve([]);
-  #caller;
+  /** @type {Promise<boolean> | undefined} The answer for a form that waits on its way to a new site. */
+  heldRequest;
+  /** @readonly @type {ActionEntry} */
+  entry = new ActionEntry(this);
   #controller = new AbortController();
-  /** @type {true | "unknown" | undefined} */
+  /** @type {Map<string, boolean>} The addresses that it has read, and whether each was given input. */
+  #addresses = new Map();
+  /** The top document's address when it was last heard of. */
+  #topAddress = "";
+  /** @type {object | undefined} The top document at its first input. */
+  #document;
+  /** @type {Done} */
   #doneBefore;
+  #isSuspended = false;
+  #hasEnded = false;
+  #hasResult = true;
   #settledAt = -Infinity;
+  #stopListening = () => {};
 
   /**
-   * @param {Caller} caller
-   * @param {TabState} state
-   * @param {chrome.tabs.Tab} tab As it was when the call began.
+   * @param {RequestCaller} caller
+   * @param {Step} step
+   * @param {Tool} tool
    */
-  constructor(caller, state, tab) {
-    this.#caller = caller;
+  constructor(caller, step, tool) {
     /** @readonly */
-    this.agent = caller.agent;
+    this.caller = caller;
     /** @readonly */
+    this.step = step;
+    /** @readonly */
+    this.tool = tool;
+    /** @readonly Its tool does more than read. */
+    this.drives = tool.tier !== "read-only";
+    /** @readonly */
+    this.agent = caller.grant.agent ?? "";
+    /** @readonly Also aborted when its tab is closed or taken back, or a rule or limit turns against it. */
     this.signal = AbortSignal.any([caller.signal, this.#controller.signal]);
     /** @readonly */
     this.deadline = caller.deadline;
@@ -87,20 +119,10 @@ export class Action {
     this.maxBytes = caller.maxBytes;
     /** @readonly */
     this.tasks = caller.tasks;
-    /** @readonly */
-    this.tabId = state.tabId;
-    /** @readonly */
-    this.state = state;
-    /** @readonly */
-    this.tab = tab;
   }
 
   get grant() {
-    return grantIn(this.#caller.grant, this.tabId);
-  }
-
-  get approvedActions() {
-    return this.#caller.approvedActions;
+    return grantIn(this.caller.grant, this.tabId);
   }
 
   /** Input may have reached the page. */
@@ -119,13 +141,36 @@ export class Action {
 
   /** An earlier step of the same batch has acted in this tab. Read it before `arm`. */
   get followsStep() {
-    const earlier = this.state.action;
-    return earlier !== null && earlier.#caller === this.#caller;
+    return this.state.action?.caller === this.caller;
   }
 
-  /** @param {Error} reason */
-  abort(reason) {
-    this.#controller.abort(reason);
+  /** @param {number} tabId It works in no other. */
+  bindTo(tabId) {
+    this.tabId = tabId;
+    this.review();
+    this.signal.throwIfAborted();
+  }
+
+  /**
+   * @param {TabState} state
+   * @param {chrome.tabs.Tab} tab
+   */
+  enter(state, tab) {
+    Object.assign(this, { state, tab, tabId: state.tabId });
+    this.#stopListening();
+    this.#stopListening = state.timeline.listen(() => state.timeline.isClosed && this.abort(new TabGone()));
+    this.signal.addEventListener("abort", () => state.timeline.changed());
+  }
+
+  /**
+   * A second action that only looks at a tab for this one.
+   * @param {TabState} state
+   * @param {chrome.tabs.Tab} tab
+   * @returns {Action}
+   */
+  reader(state, tab) {
+    const reader = new Action(this.caller, this.step, { tier: "read-only" });
+    return Object.assign(reader, { state, tab, tabId: state.tabId, signal: this.signal, entry: this.entry });
   }
 
   /** From here until it settles, what the tab does is put down to this action. */
@@ -145,28 +190,109 @@ export class Action {
     this.#settledAt = now();
   }
 
-  /**
-   * Resolves once input may be given there, which can take the person's approval. Throws if it may not.
-   * @param {Touched} touched
-   */
-  async permit(touched) {
-    this.signal.throwIfAborted();
-    if (touched === null || !this.drives || !Object.keys(this.grant.siteRules).length) return;
-    const place = typeof touched === "number" ? await documentIn(this, touched) : touched;
-    if (!place) throw new PageGone();
-    requireMayAct(this, place.address);
+  /** @param {unknown} reason */
+  abort(reason) {
+    if (!this.#hasEnded) this.#controller.abort(reason);
+  }
+
+  /** @param {unknown} [error] */
+  end(error) {
+    this.#hasEnded = true;
+    if (error !== undefined) this.withhold();
+    this.#stopListening();
+    this.settle();
+    this.entry.end(error);
   }
 
   /**
-   * Every input passes through here just before it is given.
+   * Makes a check that has no effects. If only the person's approval of a site is missing, they are asked first.
+   * @template T
+   * @param {() => T | Promise<T>} check
+   * @returns {Promise<T>}
+   */
+  async whenApproved(check) {
+    try {
+      return await check();
+    } catch (/** @type {any} */ error) {
+      if (!error?.address || !isUnasked(this.grant, error.address)) throw error;
+      await this.#suspended(approveVisit(this, error.address));
+      return check();
+    }
+  }
+
+  /**
+   * An agent's URL as the browser will read it, once it may be requested.
+   * @param {string} typed
+   */
+  async visit(typed) {
+    const url = await this.whenApproved(() => allowedUrl(this.grant, typed));
+    this.site ||= hostOf(url);
+    this.noteRead(url);
+    return url;
+  }
+
+  /**
+   * Whether a request that this action has set off may go on to a new site. A no ends the action.
+   * @param {string} url
+   */
+  holdRequest(url) {
+    const approving = this.visit(url).then(Boolean, (error) => (this.abort(error), false));
+    return (this.heldRequest = approving);
+  }
+
+  /**
+   * @param {string} address Of a document or file whose content it is given.
+   * @param {number} [frameId]
+   */
+  noteRead(address, frameId) {
+    if (!isWeb(address)) return;
+    if (frameId === 0) this.#topAddress = address;
+    if (!this.#addresses.has(address)) this.#addresses.set(address, false);
+    this.entry.noteRead(hostOf(address));
+  }
+
+  /**
+   * Resolves once input may be given there, which can take the person's approval. Throws if it may not.
+   * @param {Touched} touched
+   * @returns {Promise<string>} The address that was judged.
+   */
+  async permit(touched) {
+    this.signal.throwIfAborted();
+    if (touched === null || !this.drives) return "";
+    const address = await this.#addressOf(touched);
+    await this.whenApproved(() => {
+      const refusal = readRefusal(this.grant, address);
+      if (refusal) throw refusal;
+    });
+    const isApproved = this.caller.approvals.get(this.step)?.includes(`${this.tabId} ${siteOf(address)}`);
+    if (ruleFor(this.grant, address) === "ask" && !isApproved)
+      await this.#suspended(approveAction(this, address));
+    const refusal = readRefusal(this.grant, address) ?? actRefusal(this.grant, address);
+    if (!refusal) return address;
+    if (!this.target && this.step.args.ref !== undefined && !this.state.dialogs.open)
+      this.target = (await describeTarget(this.reader(this.state, this.tab), this.step, false))?.name ?? "";
+    throw refusal;
+  }
+
+  /**
+   * Judges an input against the document that it touches, enters it in the journal, and then gives it.
    * @template T
    * @param {Touched} touched
    * @param {() => Promise<T>} deliver
    */
   async give(touched, deliver) {
-    await this.permit(touched);
+    const { documents } = this.state;
+    const document =
+      typeof touched === "number" ? (this.armed.get(touched) ?? documents.in(touched)) : undefined;
+    // The rest of an action's input was meant for the page that got the first.
+    if (document && this.acted && this.#document && this.#document !== documents.top) throw new PageGone();
+    const address = await this.permit(touched);
+    if (isWeb(address)) this.#addresses.set(address, true);
+    if (this.drives) await this.entry.beforeInput(hostOf(address) || this.site);
+    this.review();
     this.signal.throwIfAborted();
-    if (typeof touched === "number") this.armed.get(touched)?.signal.throwIfAborted();
+    document?.signal.throwIfAborted();
+    if (document && !this.acted) this.#document = documents.top;
     this.arm();
     this.stage = "given";
     this.#doneBefore = this.done;
@@ -180,5 +306,74 @@ export class Action {
   retract() {
     this.done = this.#doneBefore;
     if (!this.done && this.stage === "given") this.stage = "armed";
+  }
+
+  /** Aborts it if the person no longer allows it. */
+  review() {
+    const refusal = this.#hasEnded || this.signal.aborted ? null : this.#refusal(true);
+    if (refusal) this.abort(refusal);
+  }
+
+  /** Nothing that it found is in the reply. */
+  withhold() {
+    this.#hasResult = false;
+  }
+
+  /** Why what it has found may no longer leave the browser, if so. What came from a tab that has closed may. */
+  async resultRefusal() {
+    const refusal = this.#hasResult ? this.#refusal(false) : null;
+    if (!(refusal instanceof TabGone)) return refusal;
+    return (await chrome.tabs.get(this.tabId).catch(ignore)) ? takenBack() : this.#siteRefusal(false);
+  }
+
+  /**
+   * @param {boolean} isActing
+   * @returns {Failure | null}
+   */
+  #refusal(isActing) {
+    const { grant, tabId, tool, step } = this;
+    try {
+      requireTier(grant, tool.tier, step.tool);
+      tool.vet?.(step.args, grant);
+    } catch (error) {
+      if (error instanceof Failure) return error;
+      throw error;
+    }
+    const isLost =
+      this.caller.lostTabs.has(tabId) ||
+      (tabId >= 0 && this.state && decide(grant, holdings.get(tabId), "", "list"));
+    if (isLost) return new TabGone();
+    // While the person is being asked, their answer speaks for itself.
+    return this.#isSuspended ? null : this.#siteRefusal(isActing);
+  }
+
+  /** @param {boolean} isActing */
+  #siteRefusal(isActing) {
+    const { grant } = this;
+    for (const [address, wasGivenInput] of restrictsUrls(grant) ? this.#addresses : []) {
+      const refusal =
+        readRefusal(grant, address) ?? (isActing && wasGivenInput ? actRefusal(grant, address) : null);
+      if (refusal) return refusal;
+    }
+    return null;
+  }
+
+  /** @param {Promise<void>} approving */
+  async #suspended(approving) {
+    this.#isSuspended = true;
+    await approving.finally(() => (this.#isSuspended = false));
+  }
+
+  /** @param {NonNullable<Touched>} touched */
+  async #addressOf(touched) {
+    if (typeof touched !== "number") return touched.address;
+    // With no rules the address is only for the journal, which is not worth a trip to the browser.
+    if (touched === 0)
+      return restrictsUrls(this.grant)
+        ? addressOf(this.grant, await existingTab(this.tabId))
+        : this.#topAddress;
+    const frame = await documentIn(this, touched);
+    if (!frame) throw new PageGone();
+    return frame.address;
   }
 }

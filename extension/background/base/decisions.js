@@ -22,11 +22,12 @@ export function decisionsWritten() {
 }
 
 /**
+ * Repeats a write until it succeeds or another of that name takes its place.
  * @param {string} name
  * @param {() => Promise<unknown>} write
  * @returns {Promise<boolean>} Whether it succeeded.
  */
-function track(name, write) {
+export function trackWrite(name, write) {
   const attempt = write().then(
     () => true,
     () => false,
@@ -36,7 +37,8 @@ function track(name, write) {
     if (isSaved === unsaved.has(name)) stateChanged();
     if (isSaved) unsaved.delete(name);
     else unsaved.add(name);
-    if (!isSaved) setTimeout(() => writes.get(name) === ended && track(name, write), STORE_AGAIN_AFTER_MS);
+    if (!isSaved)
+      setTimeout(() => writes.get(name) === ended && trackWrite(name, write), STORE_AGAIN_AFTER_MS);
     return isSaved;
   });
   writes.set(name, ended);
@@ -50,7 +52,7 @@ function track(name, write) {
  */
 export function storeDecision(name, value) {
   const { local, session } = chrome.storage;
-  return track(name, async () => {
+  return trackWrite(name, async () => {
     try {
       await (value === null ? local.remove(name) : local.set({ [name]: value }));
     } catch (error) {
@@ -80,7 +82,7 @@ export async function loadDecision(name) {
  */
 export function storeAccess(name, value) {
   const { session } = chrome.storage;
-  return track(name, () =>
+  return trackWrite(name, () =>
     session.set({ [name]: value }).catch(async (error) => {
       await session.remove(name);
       throw error;

@@ -1,49 +1,71 @@
-import { Failure } from "../../shared/failure.js";
+/** Runs several tools for one request, and makes one reply of their results. */
+
 import { LIMITS } from "../../shared/protocol.js";
-import { LONGEST_LOADING_MS } from "../../shared/timings.js";
-import { recordFailure } from "../access/journal.js";
-import { chooseTab } from "../access/tabs.js";
-import { badParams, ignore, wireError } from "../base/errors.js";
-import { unlessAborted } from "../base/waiting.js";
+import { grantIn } from "../access/ownership.js";
+import { Action } from "../action/action.js";
+import { badParams } from "../base/errors.js";
 import { outcome } from "../page/act.js";
-import { isLoading } from "../page/settle.js";
 import { tabStates } from "../tab/registry.js";
 import { BEGINNING } from "../tab/timeline.js";
-import { toolNamed } from "../tools/index.js";
-import { authorise, runTool } from "./dispatch.js";
-import { inTab } from "./turns.js";
+import { authorise, beginAction } from "./dispatch.js";
+import { errorFor } from "./reply.js";
+import { shownDialog } from "./result-check.js";
+import { Sequence } from "./sequence.js";
+import { inTurn } from "./tab-queue.js";
 
-/** @import { Caller } from "../action/action.js" */
+/** @import { Step } from "../action/action.js" */
+/** @import { Caller } from "../action/caller.js" */
 /** @import { Mark } from "../tab/timeline.js" */
-
-/** Runs several tools for one request. */
+/** @import { Result } from "./dispatch.js" */
 
 const SAID_AT_THE_END = ["tabId", "title"];
 
 /**
- * An action that follows a navigation is meant for the next page, so it must not land on the one being left.
+ * Makes a check for a step that has not begun. A refusal is entered in the journal as that step's.
  * @param {Caller} caller
- * @param {string} tool
- * @param {Record<string, any>} args
- * @param {Map<number, Mark>} marks
+ * @param {Step} step
+ * @param {() => unknown} check
  */
-async function requireNextPage({ grant, signal }, tool, args, marks) {
-  const { tier, needs = "page", navigates } = toolNamed(tool);
-  if (tier === "read-only" || needs !== "page" || navigates) return;
-  const state = tabStates.get((await chooseTab(grant, args, { orActive: false }).catch(ignore)) ?? -1);
-  if (!state) return;
-  const { navigation, dialogs, tabId } = state;
-  const isPending = () => navigation.phase === "requested" && isLoading(state, marks.get(tabId) ?? BEGINNING);
-  if (!isPending()) return;
-  const mark = state.mark();
-  const isOver = () => dialogs.open || !isPending();
-  await unlessAborted(state.until(isOver, LONGEST_LOADING_MS), signal);
-  if (!navigation.committedSince(mark) && !dialogs.open)
-    throw new Failure(
-      "navigation_failed",
-      "The page that an earlier step asked for has not come, so this step was not carried out.",
-      "Take a browser_snapshot to see where the tab is.",
-    );
+async function beforeAnyStep(caller, step, check) {
+  try {
+    await check();
+  } catch (refusal) {
+    beginAction(caller, step).end(refusal);
+    throw refusal;
+  }
+}
+
+/**
+ * What a tab shows now, against the batch's start.
+ * @param {Caller} caller
+ * @param {number} tabId
+ * @param {Mark} mark
+ * @param {boolean} observe
+ * @returns {Promise<Result>}
+ */
+async function report(caller, tabId, mark, observe) {
+  const action = new Action(caller, { tool: "browser_batch", args: {} }, { tier: "read-only" });
+  caller.actions.push(action);
+  try {
+    action.bindTo(tabId);
+    // A file belongs to the step that told of it.
+    const result = { ...(await inTurn(action, () => outcome(action, mark, observe))), download: undefined };
+    action.end();
+    return result;
+  } catch (error) {
+    action.end(error);
+    return {};
+  }
+}
+
+/**
+ * Why a step's result may no longer leave the browser, if so.
+ * @param {Caller} caller
+ * @param {Action[]} actions
+ */
+async function refusalOf({ signal }, actions) {
+  if (["paused", "permission_denied"].includes(signal.reason?.code)) return signal.reason;
+  return (await Promise.all(actions.map((action) => action.resultRefusal()))).find(Boolean);
 }
 
 /**
@@ -51,32 +73,23 @@ async function requireNextPage({ grant, signal }, tool, args, marks) {
  * @param {Caller} caller
  * @param {{steps?: {tool: string, args?: Record<string, any>}[], tabId?: number, observe?: boolean}} batch
  */
-export async function runBatch(caller, { steps = [], tabId: givenTab, observe = true }) {
-  if (!steps.length || steps.length > LIMITS.BATCH_STEPS)
+export async function runBatch(caller, { steps: given = [], tabId, observe = true }) {
+  if (!given.length || given.length > LIMITS.BATCH_STEPS)
     throw badParams(`A batch has 1 to ${LIMITS.BATCH_STEPS} steps.`, "Split it.");
-  for (const { tool, args = {} } of steps) {
-    try {
-      authorise(caller.grant, tool, args);
-    } catch (refusal) {
-      recordFailure(caller.grant, tool, caller, refusal);
-      throw refusal;
-    }
-  }
-  /** @type {Map<number, Mark>} */
+  const steps = given.map(({ tool, args }) => ({ tool, args: { observe: false, ...args } }));
+  const sequence = new Sequence(caller, tabId);
+  for (const step of steps) await beforeAnyStep(caller, step, () => authorise(caller.grant, step));
+  await beforeAnyStep(caller, steps[0], () => sequence.bind(steps));
   const marks = new Map([...tabStates].map(([id, state]) => [id, state.mark()]));
-  const done = [];
-  let tabId = givenTab;
-  let lastTab = givenTab;
+  /** @type {{said: Result, actions: Action[]}[]} */
+  const ran = [];
+  let lastTab = tabId;
   let error;
   let flags = {};
-  for (const [at, { tool, args = {} }] of steps.entries()) {
-    caller.laterSteps = steps.slice(at + 1).map((step) => ({ tool: step.tool, args: step.args ?? {} }));
-    // The batch's tab gives way to a step's own tab or ref, and to a tab that a step opens or selects.
-    const stepArgs = { observe: false, ...(/^\s*@?s\d+:/.test(args.ref ?? "") ? {} : { tabId }), ...args };
+  for (const [at, step] of steps.entries()) {
+    const [{ tool }, count] = [step, caller.actions.length];
     try {
-      if (at > 0) await requireNextPage(caller, tool, stepArgs, marks);
-      const result = await runTool(caller, tool, stepArgs);
-      if (tabId !== undefined && /tab_(open|select|close)/.test(tool)) tabId = undefined;
+      const result = await sequence.run(step, steps.slice(at + 1));
       const isElsewhere = lastTab !== undefined && result.tabId !== lastTab;
       if (result.tabId !== undefined) lastTab = result.closed ? undefined : result.tabId;
       flags = { ...flags, ...(result.trusted === false ? { trusted: false } : {}), busy: result.busy };
@@ -84,20 +97,40 @@ export async function runBatch(caller, { steps = [], tabId: givenTab, observe = 
         ([key]) =>
           isElsewhere || "tab" in result || result.text !== undefined || !SAID_AT_THE_END.includes(key),
       );
-      done.push({ tool, ok: true, ...Object.fromEntries(said) });
+      ran.push({
+        said: { tool, ok: true, ...Object.fromEntries(said) },
+        actions: caller.actions.slice(count),
+      });
     } catch (failure) {
-      error = wireError(failure);
-      done.push({ tool, ok: false });
-      lastTab ??= (await chooseTab(caller.grant, stepArgs, { orActive: false }).catch(ignore)) ?? undefined;
+      error = errorFor(caller, failure, count);
+      ran.push({ said: { tool, ok: false, done: caller.doneSince(count) }, actions: [] });
+      lastTab ??= caller.actions
+        .slice(count)
+        .findLast(({ state }) => state && !state.timeline.isClosed)?.tabId;
       break;
     }
   }
   const dialog = tabStates.get(lastTab ?? -1)?.dialogs.open ?? undefined;
-  const report =
+  /** @type {Result} */
+  const shown =
     lastTab === undefined || dialog
       ? {}
-      : await inTab(caller, lastTab, { tier: "read-only" }, (action) =>
-          outcome(action, marks.get(action.tabId) ?? BEGINNING, observe),
-        ).catch(ignore);
-  return { tabId: lastTab, steps: done, error, dialog, ...report, ...flags };
+      : await report(caller, lastTab, marks.get(lastTab) ?? BEGINNING, observe);
+  const told = [];
+  for (const { said, actions } of ran) {
+    const refusal = said.ok && (await refusalOf(caller, actions));
+    if (refusal) for (const action of actions) action.withhold();
+    told.push(refusal ? { tool: said.tool, ok: true, withheld: true } : said);
+    error ??= refusal ? errorFor(caller, refusal) : undefined;
+  }
+  const asked = dialog ?? shown.dialog;
+  const isWhole = told.every(({ withheld }) => !withheld);
+  return {
+    tabId: lastTab,
+    steps: told,
+    error,
+    ...shown,
+    dialog: isWhole && asked ? shownDialog(grantIn(caller.grant, lastTab), asked) : undefined,
+    ...flags,
+  };
 }

@@ -2,19 +2,17 @@
 
 import { Failure } from "../../shared/failure.js";
 import { LIMITS } from "../../shared/protocol.js";
-import { REPLY_MARGIN_MS } from "../../shared/timings.js";
 import { withKey } from "../access/grant.js";
 import { keyEnded } from "../access/key-store.js";
 import { grantIn } from "../access/ownership.js";
-import { now } from "../base/waiting.js";
+import { Caller } from "../action/caller.js";
 import { runBatch } from "./batch.js";
-import { runTool } from "./dispatch.js";
-import { replyTo } from "./reply.js";
+import { runStep } from "./dispatch.js";
+import { replyTo, tooLargeResult } from "./reply.js";
 import { withNewsOfShares } from "./result-check.js";
 
 /** @import { Grant } from "../access/grant.js" */
 /** @import { KeyStore } from "../access/key-store.js" */
-/** @import { Caller } from "../action/action.js" */
 /** @import { Tasks } from "./tasks.js" */
 
 /** @typedef {{id: unknown, method: string, params?: Record<string, any>, agent?: string, session?: string, key?: unknown, timeoutMs?: number}} Request */
@@ -23,13 +21,10 @@ const LOOK_FIRST = "Look at the page before you repeat it.";
 
 export class Calls {
   #grant;
-  #tasks;
-  /** @type {Map<unknown, AbortController>} */
-  #inFlight = new Map();
-
   #keys;
-  /** @type {Map<AbortController, string>} The id of the key that each call came with, if any. */
-  #keyed = new Map();
+  #tasks;
+  /** @type {Map<Caller, unknown>} Each with its request's id. */
+  #inFlight = new Map();
 
   /**
    * @param {() => Grant} grant The pairing's, as it stands.
@@ -43,12 +38,15 @@ export class Calls {
   }
 
   stopEndedKeys() {
-    for (const [controller, id] of this.#keyed) if (!this.#keys.stands(id)) controller.abort(keyEnded(true));
+    for (const caller of this.#inFlight.keys()) {
+      const { key } = caller.grant;
+      if (key && !this.#keys.stands(key.id)) caller.abort(keyEnded());
+    }
   }
 
   /** @param {Failure} reason */
   abortAll(reason) {
-    for (const controller of this.#inFlight.values()) controller.abort(reason);
+    for (const caller of this.#inFlight.keys()) caller.abort(reason);
   }
 
   linkLost() {
@@ -57,51 +55,39 @@ export class Calls {
 
   /** @param {unknown} id */
   cancel(id) {
-    this.#inFlight.get(id)?.abort(new Failure("timeout", "The call was cancelled.", LOOK_FIRST));
+    for (const [caller, own] of this.#inFlight)
+      if (own === id) caller.abort(new Failure("timeout", "The call was cancelled.", LOOK_FIRST));
   }
 
   /**
    * @param {Request} request
-   * @returns {Promise<object>} The message that answers it.
+   * @param {(reply: object, signal: AbortSignal) => Promise<boolean>} send False if no message can hold the reply.
    */
-  async serve({
-    id,
-    method,
-    params = {},
-    agent = "default",
-    session,
-    key: keyId,
-    timeoutMs = LIMITS.CALL_MS,
-  }) {
-    const controller = new AbortController();
-    this.#inFlight.set(id, controller);
-    const late = "The page did not answer in time. If this was an action, its outcome is unknown.";
-    const timer = setTimeout(() => controller.abort(new Failure("timeout", late, LOOK_FIRST)), timeoutMs);
-    const grant = this.#grant;
-    const key = keyId === undefined ? undefined : this.#keys.use(keyId);
-    if (key) this.#keyed.set(controller, key.id);
-    /** @type {Caller} */
-    const caller = {
-      agent: key?.name ?? String(agent),
-      get grant() {
-        return grantIn(withKey({ ...grant(), agent: this.agent, session }, key));
-      },
-      signal: controller.signal,
-      deadline: now() + timeoutMs - REPLY_MARGIN_MS,
-      maxBytes: params.maxBytes,
-      tasks: this.#tasks,
-      site: "",
-      approvedActions: new Set(),
-      laterSteps: [],
+  async serve(request, send) {
+    const { id, method, params = {}, agent = "default", session, timeoutMs = LIMITS.CALL_MS } = request;
+    const key = request.key === undefined ? undefined : this.#keys.use(request.key);
+    const grant = () =>
+      grantIn(withKey({ ...this.#grant(), agent: key?.name ?? String(agent), session }, key));
+    const caller = new Caller(grant, { timeoutMs, maxBytes: params.maxBytes, tasks: this.#tasks });
+    this.#inFlight.set(caller, id);
+    const late = () => caller.abort(new Failure("timeout", "The page did not answer in time.", LOOK_FIRST));
+    const timer = setTimeout(late, timeoutMs);
+    const run = async () => {
+      if (request.key !== undefined && !key) throw keyEnded();
+      return method === "browser_batch"
+        ? runBatch(caller, params)
+        : runStep(caller, { tool: method, args: params });
     };
     try {
-      if (keyId !== undefined && !key) return await replyTo(id, caller, Promise.reject(keyEnded(false)));
-      const work = method === "browser_batch" ? runBatch(caller, params) : runTool(caller, method, params);
-      return await replyTo(id, caller, withNewsOfShares(caller, work));
+      const reply = await replyTo(id, caller, withNewsOfShares(caller, run()));
+      clearTimeout(timer);
+      if (!(await send(reply, caller.beginReply()))) throw tooLargeResult();
+    } catch (failure) {
+      await send(await replyTo(id, caller, Promise.reject(failure)), new AbortController().signal);
     } finally {
       clearTimeout(timer);
-      this.#keyed.delete(controller);
-      if (this.#inFlight.get(id) === controller) this.#inFlight.delete(id);
+      this.#inFlight.delete(caller);
+      caller.end();
     }
   }
 }

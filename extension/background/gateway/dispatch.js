@@ -1,103 +1,142 @@
-/** Runs one tool: may the caller use it, and in which tab? */
+/** Runs one step: may the caller use the tool, in which tab, and what follows from it? */
 
-import { notOwned } from "../access/decide.js";
-import { requireTier } from "../access/grant.js";
-import { journaled } from "../access/journal.js";
 import { makeCurrent } from "../access/current-tabs.js";
+import { notOwned, takenBack } from "../access/decide.js";
+import { requireTier } from "../access/grant.js";
 import { isPaused, pausedFailure } from "../access/pause.js";
-import { allowedUrl, hostOf } from "../access/sites.js";
+import { allowedUrl, hostOf, isUnasked } from "../access/sites.js";
 import { chooseTab, openBlankTab } from "../access/tabs.js";
+import { Action } from "../action/action.js";
 import { ignore } from "../base/errors.js";
 import { unlessAborted } from "../base/waiting.js";
-import { dismissedDialog } from "../page/act.js";
+import { act, dismissedDialog } from "../page/act.js";
 import { TabGone } from "../page/call-frame.js";
 import { SIGN_IN_NOTE } from "../page/load-failure.js";
 import { toolNamed } from "../tools/index.js";
-import { withApprovals } from "./asking.js";
-import { inTab } from "./turns.js";
+import { withFollowUps } from "./follow-up.js";
+import { shownDialog } from "./result-check.js";
+import { inTurn } from "./tab-queue.js";
 
 /** @import { Grant } from "../access/grant.js" */
-/** @import { Caller } from "../action/action.js" */
-/** @import { Tool } from "../tools/index.js" */
-/** @import { Progress, Step } from "./asking.js" */
+/** @import { Step } from "../action/action.js" */
+/** @import { Caller } from "../action/caller.js" */
+
+/** @typedef {Record<string, any>} Result */
 
 /**
- * The tool, if the person and the gateway allow this use of it.
+ * Throws unless the person and the gateway allow this use of a tool.
  * @param {Grant} grant
- * @param {string} name
- * @param {any} args
+ * @param {Step} step
  */
-export function authorise(grant, name, args) {
+export function authorise(grant, { tool: name, args }) {
   const tool = toolNamed(name);
   if (isPaused()) throw pausedFailure();
   requireTier(grant, tool.tier, name);
   tool.vet?.(args, grant);
-  return tool;
 }
 
 /**
+ * The one way to run a tool, for a call of its own and for a step of a batch alike. Every guard applies, and the
+ * journal has its entry.
  * @param {Caller} caller
- * @param {string} name
- * @param {any} args
- * @returns {Promise<Record<string, any>>}
+ * @param {Step} step
+ * @returns {Promise<Result>}
  */
-export function runTool(caller, name, args) {
-  /** @type {Progress[]} */
-  const attempts = [];
-  const place = () => ({
-    site: caller.site,
-    target: attempts.find(({ action }) => action?.target)?.action?.target,
-  });
-  return journaled(caller.grant, name, place, () =>
-    withApprovals(caller, { tool: name, args }, (step, progress) => {
-      attempts.push(progress);
-      return attempt(caller, step, progress);
-    }),
-  );
+export function runStep(caller, step) {
+  return withFollowUps(caller, step, (next, check) => runAction(beginAction(caller, next), check));
 }
 
 /**
  * @param {Caller} caller
  * @param {Step} step
- * @param {Progress} progress
  */
-async function attempt(caller, { tool: name, args }, progress) {
-  const tool = authorise(caller.grant, name, args);
-  if (tool.runAlone) {
-    const result = await unlessAborted(tool.runAlone(caller, args), caller.signal);
-    if (result) return result;
-  }
-  const tabId = (progress.tabId = await tabFor(caller, tool, args));
-  return inTab(caller, tabId, tool, async (action) => {
-    Object.assign(progress, { action, mark: action.state.mark() });
-    if (tool.navigates) makeCurrent(caller.grant, tabId);
-    try {
-      /** @type {{note?: string, dialog?: object}} */
-      const result = { ...(await tool.run?.(action, args)), ...dismissedDialog(action) };
-      if (action.state.navigation.asksSignIn) action.notes.add(SIGN_IN_NOTE);
-      const meanwhile = action.state.meanwhile.splice(0).join("\n") || undefined;
-      const note = [result.note ?? [], ...action.notes].flat().join(" ") || undefined;
-      return { tabId, ...result, meanwhile, note };
-    } catch (error) {
-      const isTakenBack = error instanceof TabGone && (await chrome.tabs.get(tabId).catch(ignore));
-      throw isTakenBack ? notOwned("The person took the tab back during the call.") : error;
-    }
-  });
+export function beginAction(caller, step) {
+  const action = new Action(caller, step, toolNamed(step.tool));
+  caller.actions.push(action);
+  action.entry.begin();
+  return action;
 }
 
 /**
- * @param {Caller} caller
- * @param {Tool} tool
- * @param {{url?: string, tabId?: number, ref?: string, cursor?: string}} args
+ * @param {Action} action
+ * @param {(action: Action) => Promise<void>} [check] Made just before the action takes its turn.
  */
-async function tabFor(caller, { navigates }, args) {
-  const url = navigates && args.url;
-  if (url !== undefined) caller.site = hostOf(allowedUrl(caller.grant, url));
-  if (navigates === "new tab") return openBlankTab(caller.grant);
-  const chosen = await chooseTab(caller.grant, args, {
+async function runAction(action, check) {
+  try {
+    const result = await carryOut(action, check);
+    action.end();
+    return result;
+  } catch (error) {
+    const isTakenBack = error instanceof TabGone && (await chrome.tabs.get(action.tabId).catch(ignore));
+    const failure = isTakenBack ? takenBack() : error;
+    action.end(failure);
+    throw failure;
+  }
+}
+
+/**
+ * @param {Action} action
+ * @param {(action: Action) => Promise<void>} [check]
+ * @returns {Promise<Result>}
+ */
+async function carryOut(action, check) {
+  const { tool, step, signal } = action;
+  signal.throwIfAborted();
+  authorise(action.grant, step);
+  if (tool.runAlone) {
+    const result = await unlessAborted(tool.runAlone(action, step.args), signal);
+    if (result) return result;
+  }
+  const url = tool.navigates && step.args.url;
+  const chosen = await tabFor(action, url);
+  if (chosen !== null) action.bindTo(chosen);
+  if (url !== undefined) await action.visit(url);
+  await check?.(action);
+  if (chosen === null) action.bindTo(await openBlankTab(action.caller.grant));
+  return inTurn(action, () => runInTab(action));
+}
+
+/**
+ * @param {Action} action
+ * @param {string | undefined} url Where it would take the tab.
+ * @returns {Promise<number | null>} Null for a new one.
+ */
+async function tabFor(action, url) {
+  const { grant, tool, step } = action;
+  try {
+    if (url !== undefined) action.site = hostOf(allowedUrl(grant, url));
+  } catch (/** @type {any} */ refusal) {
+    if (!refusal.address || !isUnasked(grant, refusal.address)) throw refusal;
+  }
+  if (tool.navigates === "new tab") return null;
+  const chosen = await chooseTab(grant, step.args, {
     orActive: url === undefined,
     leaves: url !== undefined,
   });
   if (chosen === null && url === undefined) throw notOwned("You have no tab.");
-  return chosen ?? openBlankTab(caller.grant);
+  return chosen;
+}
+
+/** @param {Action} action */
+async function runInTab(action) {
+  const { tool, step, state, tabId, notes } = action;
+  const mark = (action.mark = state.mark());
+  if (tool.navigates) makeCurrent(action.grant, tabId);
+  /** @type {Result} */
+  let result = { ...(await tool.run?.(action, step.args).finally(() => action.heldRequest)) };
+  if (action.heldRequest) action.signal.throwIfAborted();
+  // The tool gave up waiting for the page while the person was asked.
+  if (action.heldRequest && result.busy)
+    result = {
+      ...result,
+      busy: undefined,
+      ...(await act(action, step.args, { give: async () => {}, mark })),
+    };
+  Object.assign(result, dismissedDialog(action));
+  if (result.dialog) result.dialog = shownDialog(action.grant, result.dialog);
+  if (typeof result.url === "string") action.entry.noteRead(hostOf(result.url));
+  if (state.navigation.asksSignIn) notes.add(SIGN_IN_NOTE);
+  const meanwhile = state.meanwhile.splice(0).join("\n") || undefined;
+  const note = [result.note ?? [], ...notes].flat().join(" ") || undefined;
+  return { tabId, ...result, meanwhile, note };
 }

@@ -2,14 +2,14 @@
 
 import { isSameAddress, nameOf, NO_ADDRESS } from "../../shared/settings.js";
 import { laterVersion } from "../../shared/versions.js";
-import { withdrawApprovals } from "../access/approvals.js";
+import { forgetApprovals } from "../access/approvals.js";
 import { blockedFor, forgetBlocked } from "../access/blocked.js";
 import { makeGrant, readOffer, restrictsUrls } from "../access/grant.js";
 import { guardShortfall, updateGuard } from "../access/guard.js";
 import { hasHostAccess } from "../access/host-access.js";
 import { forgetEndedKeys, grantOn, regrant, releaseAllOf } from "../access/ownership.js";
 import { isPaused, pausedFailure } from "../access/pause.js";
-import { withdrawWhere } from "../access/questions.js";
+import { withdrawRequests } from "../access/open-requests.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { stateChanged } from "../base/state-changes.js";
@@ -17,7 +17,6 @@ import { Link } from "../link/link.js";
 import { tabStates } from "../tab/registry.js";
 import { Calls } from "./calls.js";
 import { Keys } from "./keys.js";
-import { tooLargeReply } from "./reply.js";
 import { Tasks } from "./tasks.js";
 
 /** @import { PairingSettings } from "../../shared/settings.js" */
@@ -155,8 +154,8 @@ export class Pairing {
   #keysChanged() {
     const stands = (/** @type {string} */ id) => this.keys.stands(id);
     this.#calls.stopEndedKeys();
-    withdrawWhere(
-      ({ pairing, key }) => pairing === this.#id && key !== undefined && !stands(key.id),
+    withdrawRequests(
+      ({ view, key }) => view.pairing === this.#id && key !== undefined && !stands(key.id),
       "Your key has ended.",
     );
     if (forgetEndedKeys(this.#grant, stands)) updateGuard();
@@ -165,8 +164,8 @@ export class Pairing {
 
   /** @param {string} reason */
   #withdrawQuestions(reason) {
-    withdrawWhere(({ pairing }) => pairing === this.#id, reason);
-    withdrawApprovals(this.#id);
+    withdrawRequests(({ view }) => view.pairing === this.#id, reason);
+    forgetApprovals(this.#id);
   }
 
   /** @param {string} token Tabs belong to a token: another inherits none. */
@@ -211,10 +210,11 @@ export class Pairing {
     if (message.type === "taskResult") this.tasks.receive(message);
     if (message.type !== "request") return;
     const { socket } = this.#link;
-    const answer = await (String(message.method).startsWith("keys.") ? this.keys : this.#calls).serve(
-      message,
-    );
-    if (this.#link.socket === socket && !this.#link.send(answer)) this.#link.send(tooLargeReply(message.id));
+    /** @type {Parameters<Calls["serve"]>[1]} A request's id means nothing on a later link. */
+    const send = async (reply, signal) => this.#link.socket !== socket || this.#link.transfer(reply, signal);
+    if (String(message.method).startsWith("keys."))
+      await send(await this.keys.serve(message), new AbortController().signal);
+    else await this.#calls.serve(message, send);
   }
 
   #state() {

@@ -1,7 +1,7 @@
 /** What a tool has found in a tab leaves only if the tab, and the page now in it, are still the caller's. */
 
 import { Failure } from "../../shared/failure.js";
-import { decide, notOwned } from "../access/decide.js";
+import { decide, takenBack } from "../access/decide.js";
 import { restrictsUrls } from "../access/grant.js";
 import { addressOf } from "../access/origins.js";
 import { holdings } from "../access/ownership.js";
@@ -10,7 +10,10 @@ import { isAllowed, isWeb } from "../access/sites.js";
 import { ignore } from "../base/errors.js";
 
 /** @import { Use } from "../access/decide.js" */
-/** @import { Action, Caller } from "../action/action.js" */
+/** @import { Grant } from "../access/grant.js" */
+/** @import { Dialog } from "../tab/dialogs.js" */
+/** @import { Action } from "../action/action.js" */
+/** @import { Caller } from "../action/caller.js" */
 
 /**
  * @param {Action} action
@@ -24,12 +27,9 @@ async function refusalNow({ grant, tabId, state, acted }, use) {
   // A page with an open dialog cannot say who made it, and is the one that the call began on.
   const address = state.dialogs.open ? "" : await addressOf(grant, tab);
   const refusal = decide(grant, holdings.get(tabId), address, address ? use : "list");
-  if (refusal?.code === "tab_not_owned") return notOwned("The person took the tab back during the call.");
-  if (!refusal || !acted) return refusal;
+  if (refusal?.code === "tab_not_owned") return takenBack();
   // An action may end on an error page or a file, of which its result holds nothing.
-  if (refusal.code === "page_not_injectable") return null;
-  refusal.message = `The action was done. ${refusal.message}`;
-  return refusal;
+  return acted && refusal?.code === "page_not_injectable" ? null : refusal;
 }
 
 /**
@@ -48,6 +48,17 @@ export async function checkedResult(action, use, work) {
   if (refusal) throw refusal;
   const { url = "" } = result.download ?? {};
   return isWeb(url) && !isAllowed(action.grant, url) ? { ...result, download: undefined } : result;
+}
+
+/**
+ * A dialog as a reply shows it. Its site may have been closed since it opened.
+ * @param {Grant} grant
+ * @param {Dialog} dialog
+ */
+export function shownDialog(grant, { address = "", ...dialog }) {
+  return isWeb(address) && !isAllowed(grant, address)
+    ? { ...dialog, message: "", defaultText: undefined }
+    : dialog;
 }
 
 /**

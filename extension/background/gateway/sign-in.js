@@ -5,6 +5,7 @@
 
 import { Failure } from "../../shared/failure.js";
 import { CONSENT_PORT } from "../../shared/keys.js";
+import { newRequestId, OpenRequest } from "../access/open-requests.js";
 import { holdings } from "../access/ownership.js";
 import { ignore } from "../base/errors.js";
 
@@ -13,18 +14,17 @@ import { ignore } from "../base/errors.js";
 
 /**
  * @typedef {object} Prompt
- * @property {string} id
  * @property {number} tabId
  * @property {string} url Of the page that waits.
  * @property {Pairing} pairing
  * @property {string} origin Where the person was told that the code goes.
  * @property {SignIn} shown
- * @property {Promise<chrome.windows.Window | void>} window
+ * @property {OpenRequest} request
+ * @property {boolean} [isAnswered]
  */
 
 const WAITING_PAGE = "/oauth/consent?request=";
 const PAGE = "pages/consent.html";
-const WINDOW = { width: 520, height: 720 };
 
 /** @type {Prompt | null} One at a time, so that no page can bury the screen in windows. */
 let prompt = null;
@@ -37,8 +37,7 @@ function inTurn(step) {
 }
 
 function closePrompt() {
-  prompt?.window.then((opened) => chrome.windows.remove(opened?.id ?? -1)).catch(ignore);
-  prompt = null;
+  prompt?.request.end("withdrawn");
 }
 
 /** @param {string} url */
@@ -102,10 +101,17 @@ async function openPrompt(page, asked) {
   const name = freeName(pairing, [...(client || hostname)].slice(0, 56).join("").trim());
   const isLocal = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(hostname);
   const shown = { client, host, isLocal, gateway: pairing.view.name, tier: pairing.grant.tier, name };
-  const id = crypto.randomUUID();
-  const url = chrome.runtime.getURL(`${PAGE}?id=${id}`);
-  prompt = { ...page, id, origin, shown, window: chrome.windows.create({ url, type: "popup", ...WINDOW }) };
-  await prompt.window;
+  const onEnd = () => {
+    prompt = null;
+    // Ending it in any other way refuses, so that the client does not wait for ever.
+    if (!own.isAnswered) answer(own, { terms: null }).catch(ignore);
+  };
+  const request = new OpenRequest(
+    { kind: "signIn", id: newRequestId(), pairing: pairing.id, site: host },
+    { onEnd },
+  );
+  /** @type {Prompt} */
+  const own = (prompt = { ...page, origin, shown, request: request.open() });
 }
 
 /**
@@ -117,7 +123,11 @@ async function answer(answered, { terms }) {
   if (!(await isStillThePersons(answered))) return;
   const params = { request: requestIn(answered.url) };
   const { url } = await (terms
-    ? pairing.keys.addThrough("answerSignIn", terms, { awaitsClaim: true, params })
+    ? pairing.keys.addThrough(
+        "answerSignIn",
+        { ...terms, signIn: answered.shown.host },
+        { awaitsClaim: true, params },
+      )
     : pairing.tasks.run("answerSignIn", params).catch(() => ({ url: null })));
   // The code goes only to the host that was shown, and only in a tab that is still the person's.
   if (url && new URL(url).origin === origin && (await isStillThePersons(answered)))
@@ -127,25 +137,17 @@ async function answer(answered, { terms }) {
 /** @param {chrome.runtime.Port} port */
 function servePage(port) {
   const own = prompt;
-  if (!own || port.sender?.url !== chrome.runtime.getURL(`${PAGE}?id=${own.id}`))
-    return port.postMessage(null);
+  if (!own || port.sender?.url !== own.request.url) return port.postMessage(null);
   port.postMessage(own.shown);
-  let isAnswered = false;
-  port.onDisconnect.addListener(() => {
-    if (prompt !== own) return;
-    closePrompt();
-    // Closing the window refuses, so that the client does not wait for ever.
-    if (!isAnswered) answer(own, { terms: null }).catch(ignore);
-  });
   port.onMessage.addListener((/** @type {Consent} */ consent) => {
     if (prompt !== own) return;
     if (consent.terms && own.pairing.keys.isTaken(consent.terms.name))
       return port.postMessage({ ...own.shown, isNameTaken: true });
-    isAnswered = true;
+    own.isAnswered = true;
     answer(own, consent).then(
       () => prompt === own && closePrompt(),
       (error) => {
-        isAnswered = false;
+        own.isAnswered = false;
         port.postMessage({ ...own.shown, problem: error instanceof Failure ? error.message : String(error) });
       },
     );

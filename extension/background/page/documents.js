@@ -108,8 +108,9 @@ function requireAllowed({ grant }, address) {
 export async function requireReadable(action, frameId, { href, origin = "" }) {
   const { grant, tabId } = action;
   if (isWeb(href) || (frameId === 0 && href)) requireAllowed(action, href);
-  if (!restrictsUrls(grant)) return;
+  if (!restrictsUrls(grant)) return action.noteRead(href, frameId);
   if (frameId === 0) {
+    action.noteRead(href, frameId);
     if (isWeb(href)) return;
     const address = isWeb(origin)
       ? addressOfOrigin(grant, origin)
@@ -124,6 +125,7 @@ export async function requireReadable(action, frameId, { href, origin = "" }) {
   );
   if (!frame) throw new PageGone();
   if (frame.forbidden) throw urlRefused("This frame may not be read or used.", frame.address);
+  action.noteRead(frame.address, frameId);
   // It may have had another document between its answer and that look.
   if (isInherited) requireAllowed(action, addressOfOrigin(grant, origin, [frame.address]));
 }

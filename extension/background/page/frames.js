@@ -136,7 +136,7 @@ async function unaskedIn(action, parentId) {
 }
 
 /**
- * Throws if an element is a frame from a site that the person has not been asked about. They are asked only when
+ * Asks the person if an element is a frame from a site that they have not been asked about. That happens only when
  * an agent turns to such a frame, as most are advertisements.
  * @param {Action} action
  * @param {number} parentId
@@ -148,7 +148,9 @@ export async function requireAsked(action, parentId, ref) {
   if (source === null || (await frameBehind(action, parentId, ref)) !== null) return;
   // A frame that may not be entered cannot be tied to its element, except by the address that it was given.
   const address = unasked.find((each) => hostOf(each) === hostOf(source)) ?? unasked[0];
-  throw urlRefused("The person has not approved that frame's site.", address);
+  await action.visit(address);
+  introduced.delete(action);
+  await documentsOf(action);
 }
 
 /**
@@ -168,8 +170,8 @@ export async function frameReceiving(action, point, { isOwnPoint } = {}) {
     );
     await action.permit(place.frameId);
     if (!below) return place;
+    await requireAsked(action, place.frameId, below.frameRef);
     const frameId = await frameBehind(action, place.frameId, below.frameRef);
-    if (frameId === null) await requireAsked(action, place.frameId, below.frameRef);
     if (frameId === null && restrictsUrls(action.grant))
       throw urlRefused("The input would go to a frame that may not be used.");
     if (frameId === null) return place;

@@ -13,7 +13,8 @@ import {
 } from "../access/ownership.js";
 import { forgetMaker } from "../access/origins.js";
 import { isPaused } from "../access/pause.js";
-import { isAsking, withdrawQuestions } from "../access/questions.js";
+import { withdrawRequests } from "../access/open-requests.js";
+import { isAsking } from "../access/questions.js";
 import { adopt, endAbandonedShares, notePerson, releaseIfTyped, reviewShare } from "../access/sharing.js";
 import { isAllowed } from "../access/sites.js";
 import { ignore } from "../base/errors.js";
@@ -76,7 +77,7 @@ function letGo(tabId) {
   if (tabStates.has(tabId)) chrome.tabs.sendMessage(tabId, { steps: [["stopWatching"]] }).catch(ignore);
   untrack(tabId);
   forgetReader(tabId);
-  withdrawQuestions(tabId);
+  withdrawRequests((request) => request.tabId === tabId, "Its tab was closed or taken back.");
   platform.disengage(tabId).catch(ignore);
 }
 

@@ -1,8 +1,8 @@
 /** Keeps the toolbar icon true. */
 
 import { languageFor, loadCatalogue } from "../../shared/language.js";
+import { openRequests } from "../access/open-requests.js";
 import { isPaused } from "../access/pause.js";
-import { waitingQuestions } from "../access/questions.js";
 import { hasUnsavedDecisions } from "../base/decisions.js";
 import { ignore } from "../base/errors.js";
 import { stateChanged } from "../base/state-changes.js";
@@ -28,7 +28,7 @@ export function followLanguage() {
 export function showIcon(links) {
   const link = links.includes("connected") ? "connected" : (links.find((each) => each !== "off") ?? "off");
   const look = isPaused() ? "paused" : link === "connected" ? "on" : "off";
-  const badge = hasUnsavedDecisions() ? "!" : waitingQuestions().length ? "?" : "";
+  const badge = hasUnsavedDecisions() ? "!" : openRequests().length ? "?" : "";
   const state = isPaused() ? "paused" : `link_${link}`;
   const title = `bbridge: ${catalogue[state]?.message ?? chrome.i18n.getMessage(state)}`;
   if (shownIcon === title + badge) return;

@@ -2,15 +2,16 @@
 
 import { closestRule } from "../../shared/sites.js";
 import { VIEW_PORT } from "../../shared/view.js";
-import { answerApproval, pendingApprovals } from "../access/approvals.js";
+import { answerApproval } from "../access/approvals.js";
 import { endApprovals, standingApprovals } from "../access/approved-sites.js";
 import { closeAgentTabs, leftoverTabs, ungroupTab } from "../access/groups.js";
 import { updateGuard } from "../access/guard.js";
 import { hasHostAccess } from "../access/host-access.js";
 import { clearJournal, latestEntries, runningCalls } from "../access/journal.js";
+import { openRequests } from "../access/open-requests.js";
 import { holdings, release } from "../access/ownership.js";
 import { isPaused, setPaused } from "../access/pause.js";
-import { answer, waitingQuestions } from "../access/questions.js";
+import { answerQuestion } from "../access/questions.js";
 import { share } from "../access/sharing.js";
 import { isAllowed, isBlocked, isUnasked } from "../access/sites.js";
 import { decisionsWritten, hasUnsavedDecisions } from "../base/decisions.js";
@@ -50,8 +51,7 @@ async function viewOf(pairings) {
     tabs: open.flatMap((tab) => tabView(tab, leftovers) ?? []),
     running: runningCalls(),
     activity: latestEntries(LATEST_ACTIONS),
-    questions: waitingQuestions(),
-    approvals: pendingApprovals(),
+    requests: openRequests().map(({ view }) => view),
   };
 }
 
@@ -140,10 +140,14 @@ async function runCommand(pairings, order) {
       return holdings.has(order.tabId) ? release(order.tabId) : ungroupTab(order.tabId).then(stateChanged);
     case "showTab":
       return bringForward(order.tabId);
+    case "showRequest":
+      return openRequests()
+        .find(({ view }) => view.id === order.id)
+        ?.show();
     case "approve":
       return answerApproval(order.id, order.answer);
     case "answer":
-      return answer(order.id, order.status);
+      return answerQuestion(order.id, order.status);
   }
 }
 

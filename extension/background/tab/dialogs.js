@@ -7,18 +7,19 @@ import { pageString } from "../base/text.js";
 
 const LONGEST_TEXT = 1000;
 
-/** @typedef {{type: string, message: string, defaultText?: string}} Dialog */
+/** @typedef {{type: string, message: string, defaultText?: string, address?: string}} Dialog `address` is for the guards, not for replies. */
 
 /**
  * @param {PageDialog} raised As the page told it.
- * @param {boolean} isReadable Whether agents may read the frame that raised it.
+ * @param {{address: string, isReadable: boolean}} source The frame that raised it.
  * @returns {Dialog}
  */
-export function describeDialog({ type, message, defaultText }, isReadable) {
+export function describeDialog({ type, message, defaultText }, { address, isReadable }) {
   const kind = ["confirm", "prompt", "beforeunload"].includes(type) ? type : "alert";
-  if (!isReadable) return { type: kind, message: "" };
+  if (!isReadable) return { type: kind, message: "", address };
   return {
     type: kind,
+    address,
     message: pageString(String(message), LONGEST_TEXT),
     defaultText: defaultText ? pageString(String(defaultText), LONGEST_TEXT) : undefined,
   };
@@ -33,6 +34,8 @@ export class Dialogs {
   /** @type {{dialog: Dialog, cause: string} | null} */
   #dismissed = null;
 
+  #address = "";
+
   /** @param {Timeline} timeline */
   constructor(timeline) {
     this.#timeline = timeline;
@@ -42,9 +45,15 @@ export class Dialogs {
     return this.#open;
   }
 
+  /** Of the document that raised the latest one, open or dismissed. */
+  get address() {
+    return this.#address;
+  }
+
   /** @param {Dialog | null} dialog */
   set(dialog) {
     this.#open = dialog;
+    if (dialog) this.#address = dialog.address ?? "";
     this.#timeline.changed();
   }
 
@@ -55,6 +64,7 @@ export class Dialogs {
    */
   dismiss(dialog, cause) {
     this.#dismissed = { dialog, cause };
+    this.#address = dialog.address ?? "";
     this.set(null);
   }
 

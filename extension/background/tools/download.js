@@ -6,7 +6,7 @@ import { DOWNLOAD_STARTS_WITHIN_MS } from "../../shared/timings.js";
 import { fetchFile } from "../access/fetch-file.js";
 import { conversationOf, hasTier, requireTier, restrictsUrls } from "../access/grant.js";
 import { addressOfOrigin } from "../access/origins.js";
-import { grantIn, mayUse } from "../access/ownership.js";
+import { mayUse } from "../access/ownership.js";
 import { allowedUrl, hostOf, isAllowed, isWeb, urlRefused } from "../access/sites.js";
 import { chooseTab } from "../access/tabs.js";
 import { badParams } from "../base/errors.js";
@@ -26,8 +26,6 @@ import { tabStates } from "../tab/registry.js";
 /** @import { Action, Caller } from "../action/action.js" */
 /** @import { WholeFile } from "../tab/attachments.js" */
 /** @import { CaughtDownload } from "../tab/downloads.js" */
-
-/** @typedef {Parameters<typeof fetchFile>[0]} Fetcher */
 
 const NAMES_A_FILE = /\.(pdf|csv|tsv|xlsx?|docx?|pptx?|od[tsp]|zip|gz|tar|json|xml|txt|png|jpe?g|gif|ics)$/i;
 const MAY_BE_CUT =
@@ -68,7 +66,7 @@ function resultOf(grant, { url, name, mimeType, data, isPage, mayBeCut }, asked,
 }
 
 /**
- * @param {Fetcher} caller
+ * @param {Caller} caller
  * @param {string} url
  */
 async function fetchAfresh(caller, url) {
@@ -86,7 +84,7 @@ function notRepeatable() {
 
 /**
  * Bytes that were caught are given once; after that the address is asked afresh.
- * @param {Fetcher} caller
+ * @param {Caller} caller
  * @param {CaughtDownload} caught
  */
 async function contentOf(caller, caught) {
@@ -96,6 +94,7 @@ async function contentOf(caller, caught) {
     isWeb(url) || !maker ? url : isAllowed(grant, maker) ? maker : addressOfOrigin(grant, maker);
   if (restrictsUrls(grant) && !isAllowed(grant, address))
     throw urlRefused("That file is from a site that may not be read.", address);
+  caller.noteRead(address);
   const isRepeatable = method === "GET" && isWeb(url);
   if (caught.wasGiven && !isRepeatable) throw notRepeatable();
   // A call that runs out of time leaves the file to the next. The record stays, for its method and whole address.
@@ -109,6 +108,7 @@ async function contentOf(caller, caught) {
     );
   }
   const whole = kept || (await fetchFile(caller, url, name));
+  caller.noteRead(whole.url);
   return resultOf(caller.grant, whole, url, true);
 }
 
@@ -154,16 +154,11 @@ export const download = {
     const chosen = (await chooseTab(caller.grant, args, { orActive: false })) ?? undefined;
     caller.site = hostOf(url);
     const { tabId = chosen, caught } = findCaught(caller.grant, url, chosen, args.tabId !== undefined) ?? {};
-    const inTab = {
-      get grant() {
-        return grantIn(caller.grant, tabId);
-      },
-      signal: caller.signal,
-    };
-    if (caught) return { tabId, ...(await contentOf(inTab, caught)) };
+    if (tabId !== undefined) caller.bindTo(tabId);
+    if (caught) return { tabId, ...(await contentOf(caller, caught)) };
     const { id = -1, url: shown = "" } = tabId === undefined ? {} : await existingTab(tabId);
     if (withoutFragment(shown) === withoutFragment(url) && wasPosted(id, shown)) throw notRepeatable();
-    return { tabId, ...(await fetchAfresh(inTab, url)) };
+    return { tabId, ...(await fetchAfresh(caller, url)) };
   },
 
   /**

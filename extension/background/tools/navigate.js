@@ -112,9 +112,14 @@ export async function navigate(action, args) {
     { give, mark, settled: true },
   );
   const place = result.url === undefined && !result.closed ? await placeAfter(action, args) : {};
+  const facts = navigation.committedSince(mark) ? action.settling?.facts : undefined;
+  if (facts?.wasStopped && !facts.endedEarly)
+    action.notes.add(
+      "Loading was stopped, so some of the page's pictures, frames or scripts may be missing.",
+    );
   return {
     httpStatus: httpStatus || undefined,
-    status: isComplete ? "complete" : "timeout",
+    status: !isComplete ? "timeout" : facts?.endedEarly ? "stopped" : "complete",
     ...(busy ? { busy } : {}),
     ...result,
     ...place,

@@ -6,7 +6,9 @@ import {
   LEAVING_RESUMES_WITHIN_MS,
   LONGEST_QUESTION_WAIT_MS,
 } from "../../shared/timings.js";
-import { askPerson, questionOf, untilAnswered } from "../access/questions.js";
+import { holdings, mayUse } from "../access/ownership.js";
+import { askPerson, questionOf } from "../access/questions.js";
+import { endAbandonedShares } from "../access/sharing.js";
 import { hostOf } from "../access/sites.js";
 import { chooseTab, usableTab } from "../access/tabs.js";
 import { badParams } from "../base/errors.js";
@@ -17,6 +19,9 @@ import { act } from "../page/act.js";
 
 /** @import { Action, Caller } from "../action/action.js" */
 
+const SHARE_ENDED =
+  "The tab is no longer shared: it was left on another site, or taken back. Ask the person to share it again.";
+
 /**
  * @param {Action} action
  * @param {{accept: boolean, text?: string, observe?: boolean}} args
@@ -24,7 +29,17 @@ import { act } from "../page/act.js";
 export async function answerDialog(action, args) {
   const { state, tabId } = action;
   const dialog = state.dialogs.open;
+  // To dismiss a dialog is what the browser itself does in a tab behind, and nothing else would free the tab.
+  const touched =
+    args.accept && dialog?.type !== "alert" && state.dialogs.address ? { address: state.dialogs.address } : 0;
+  if (dialog?.type === "beforeunload" && holdings.get(tabId)?.kind !== "opened")
+    throw new Failure(
+      "permission_denied",
+      "This tab is the person's and may hold their unsaved work, so only they say whether to leave it.",
+      "Ask them with browser_ask_user, or open a tab of your own.",
+    );
   if (!dialog) {
+    await action.permit(touched);
     await platform.answerDialog(tabId, { accept: args.accept, text: args.text });
     throw new Failure(
       "page_action_failed",
@@ -33,7 +48,7 @@ export async function answerDialog(action, args) {
     );
   }
   const give = async () => {
-    await action.give(null, () =>
+    await action.give(touched || null, () =>
       platform.answerDialog(tabId, { accept: args.accept, text: args.text ?? dialog.defaultText }),
     );
     await state.until(() => state.dialogs.open !== dialog, DIALOG_CLOSES_WITHIN_MS);
@@ -62,17 +77,19 @@ export async function askUser(caller, args) {
       );
     const tabId = await chooseTab(caller.grant, args, { orActive: false });
     if (tabId !== null) {
-      caller.site = hostOf((await usableTab(caller.grant, tabId, "show")).address);
+      caller.site = hostOf((await caller.whenApproved(() => usableTab(caller.grant, tabId, "show"))).address);
       // Dialogs, downloads and file choosers are the person's for now.
       await Promise.all([bringForward(tabId), platform.disengage(tabId)]);
     }
     signal.throwIfAborted();
-    const { pairing, key } = caller.grant;
     const message = args.message.slice(0, 2000);
-    question = await askPerson({ pairing, key, agent: caller.agent, message, site: caller.site, tabId });
+    question = askPerson(caller.grant, { message, site: caller.site, tabId });
   }
   const ms = Math.min(LONGEST_QUESTION_WAIT_MS, caller.deadline - now());
-  await untilAnswered(question, { signal, ms, knowsId });
-  const { tabId, status, id, reason } = question;
-  return { tabId: tabId ?? undefined, status, id, note: reason && `The person did not answer. ${reason}` };
+  await question.wait({ signal, ms, outlastsLink: knowsId });
+  const { tabId, status, view, reason } = question;
+  endAbandonedShares();
+  const isLost = tabId !== null && status !== "waiting" && !mayUse(caller.grant, tabId);
+  const note = reason ? `The person did not answer. ${reason}` : isLost ? SHARE_ENDED : undefined;
+  return { tabId: tabId ?? undefined, status, id: view.id, note };
 }

@@ -80,7 +80,13 @@ export async function startNavigation(action, way, mark, end) {
   // Firefox says nothing of going to the fragment that it is at.
   const isThere = !wasCrashed && url?.includes("#") && allowedUrl(action.grant, url) === action.tab.url;
   navigation.respond(undefined);
-  await action.give(null, () => whileAnswering(action, send(action, way), null));
+  const sending = () =>
+    send(action, way).catch((error) => {
+      // Our own refusals come before the browser has done anything.
+      if (error instanceof Failure) action.retract();
+      throw error;
+    });
+  await action.give(null, () => whileAnswering(action, sending(), null));
   const hasBegun = () => navigation.startedSince(mark) || navigation.arrivedSince(mark);
   const soon = now() + TRAVERSAL_WITHIN_MS;
   const isTraversal = history !== undefined && history !== "reload";
@@ -90,8 +96,11 @@ export async function startNavigation(action, way, mark, end) {
     action.notes.add(NOT_BEGUN);
     return false;
   }
-  if (platform.marksFrameTraversal || !documents.newSince(mark).length)
-    throw wasCrashed ? new PageLost("crashed") : noHistory(history);
+  if (platform.marksFrameTraversal || !documents.newSince(mark).length) {
+    if (wasCrashed) throw new PageLost("crashed");
+    action.retract();
+    throw noHistory(history);
+  }
   navigation.traverseFrame();
   return true;
 }

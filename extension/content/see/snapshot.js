@@ -77,5 +77,7 @@ export function pageFacts() {
     title: escapeRefs(clip(collapseSpace(document.title), LONGEST_NAME)),
     httpStatus: navigationTiming()?.responseStatus,
     endedEarly: shortfall() === "loading" ? undefined : shortfallNote(),
+    // A page that is stopped is called complete, but gets no load event.
+    wasStopped: document.readyState === "complete" && navigationTiming()?.loadEventStart === 0,
   };
 }

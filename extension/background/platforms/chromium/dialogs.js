@@ -2,7 +2,7 @@
 
 import { Failure } from "../../../shared/failure.js";
 import { DIALOG_DISMISSED_WITHIN_MS } from "../../../shared/timings.js";
-import { mayHear } from "../../access/origins.js";
+import { dialogSource } from "../../access/origins.js";
 import { ignore } from "../../base/errors.js";
 import { now } from "../../base/waiting.js";
 import { describeDialog } from "../../tab/dialogs.js";
@@ -35,7 +35,7 @@ function hearOpening(state, raised, sender) {
   const shown = setTimeout(() => {
     // In a tab behind, a busy machine may only be late with the news of its dismissal.
     if (sender.tab?.active) unseen.delete(state);
-    state.dialogs.set(describeDialog(raised, mayHear(state.tabId, sender)));
+    state.dialogs.set(describeDialog(raised, dialogSource(state.tabId, sender)));
   }, DIALOG_DISMISSED_WITHIN_MS);
   unseen.set(state, { raised, frameId: sender.frameId ?? 0, shown });
 }
@@ -49,7 +49,7 @@ function hearClosing(state, sender) {
   if (!last?.shown) return state.dialogs.set(null);
   clearTimeout(last.shown);
   delete last.shown;
-  const dialog = describeDialog(last.raised, mayHear(state.tabId, sender));
+  const dialog = describeDialog(last.raised, dialogSource(state.tabId, sender));
   state.dialogs.dismiss(dialog, whyDetached(state.tabId));
 }
 

@@ -1,12 +1,9 @@
 /** What the debugger reports and answers: dialogs, the console and bodies. */
 
 import { CONSOLE_REPLAY_AGE_MS } from "../../../shared/timings.js";
-import { restrictsUrls } from "../../access/grant.js";
 import { isGuarded, updateGuard } from "../../access/guard.js";
-import { addressOfOrigin } from "../../access/origins.js";
-import { grantOn } from "../../access/ownership.js";
+import { dialogSource } from "../../access/origins.js";
 import { setPaused } from "../../access/pause.js";
-import { isAllowed, isWeb } from "../../access/sites.js";
 import { fromBase64 } from "../../base/bytes.js";
 import { ignore } from "../../base/errors.js";
 import { describeDialog } from "../../tab/dialogs.js";
@@ -67,17 +64,14 @@ function log(state, { level, parts, frame, at, context }) {
  * @param {TabState} state
  * @param {{url: string, frameId?: string}} dialog
  */
-function mayShow(state, { url, frameId }) {
-  const grant = grantOn(state.tabId);
-  if (!grant || !restrictsUrls(grant)) return grant !== undefined;
-  const origin = contexts.get(state)?.get(`frame ${frameId}`) ?? "";
-  return isAllowed(grant, isWeb(url) ? url : addressOfOrigin(grant, origin));
+function sourceOf(state, { url, frameId }) {
+  return dialogSource(state.tabId, { url, origin: contexts.get(state)?.get(`frame ${frameId}`) });
 }
 
 /** @type {Record<string, ((state: TabState, params: any, session: string) => void) | undefined>} */
 const HANDLERS = {
   "Page.javascriptDialogOpening": (state, { type, message, defaultPrompt, ...source }) =>
-    state.dialogs.set(describeDialog({ type, message, defaultText: defaultPrompt }, mayShow(state, source))),
+    state.dialogs.set(describeDialog({ type, message, defaultText: defaultPrompt }, sourceOf(state, source))),
   "Page.javascriptDialogClosed": (state) => state.dialogs.set(null),
   "Inspector.targetCrashed": (state, _params, session) => session || noteLoss(state, "crashed"),
   "Target.attachedToTarget": (state, { sessionId }) => hearFrame(state.tabId, sessionId),

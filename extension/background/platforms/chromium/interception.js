@@ -5,7 +5,7 @@ import { LIMITS } from "../../../shared/protocol.js";
 import { NAVIGATION_HEARD_WITHIN_MS } from "../../../shared/timings.js";
 import { recordBlocked } from "../../access/blocked.js";
 import { fetchCaught } from "../../access/fetch-file.js";
-import { isOffLimits, releaseIfPersonSteers } from "../../access/guard.js";
+import { isApprovedMeanwhile, isOffLimits, releaseIfPersonSteers } from "../../access/guard.js";
 import { isAllowedIn } from "../../access/ownership.js";
 import { Base64Writer, fromBase64 } from "../../base/bytes.js";
 import { ignore } from "../../base/errors.js";
@@ -136,7 +136,7 @@ export async function decidePausedRequest(tabId, paused) {
   const mayWarn = paused.responseErrorReason === "Failed" && request.url.startsWith("https:");
   if (mayWarn && frameId === (await mainFrameOf(tabId))) return disengage(tabId);
   if (statusCode === undefined) {
-    if (await isForbidden(tabId, request.url, frameId)) {
+    if ((await isForbidden(tabId, request.url, frameId)) && !(await isApprovedMeanwhile(tabId, request))) {
       recordBlocked(tabId, request.url, request);
       return abort();
     }

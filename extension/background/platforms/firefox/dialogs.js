@@ -2,7 +2,7 @@
 
 import { Failure } from "../../../shared/failure.js";
 import { DIALOG_ANSWER_TAKEN_WITHIN_MS } from "../../../shared/timings.js";
-import { mayHear } from "../../access/origins.js";
+import { dialogSource } from "../../access/origins.js";
 import { holdings } from "../../access/ownership.js";
 import { ignore } from "../../base/errors.js";
 import { within } from "../../base/waiting.js";
@@ -31,7 +31,7 @@ async function answerTo({ tabId, requestBody, documentUrl = "" }) {
   if (!state || held.has(tabId) || !(isAskedAgain || (engaged.has(tabId) && !isTheirs))) return {};
   const dialog = JSON.parse(new TextDecoder().decode(requestBody?.raw?.[0].bytes));
   const answer = new Promise((resolve) => held.set(tabId, resolve));
-  state.dialogs.set(describeDialog(dialog, mayHear(tabId, { url: documentUrl, origin: dialog.origin })));
+  state.dialogs.set(describeDialog(dialog, dialogSource(tabId, { url: documentUrl, origin: dialog.origin })));
   return answer;
 }
 
@@ -100,7 +100,8 @@ export function hearDialogs(ready) {
     if (notice !== "real-dialog") return;
     ready.then(
       () =>
-        held.has(id) || tabStates.get(id)?.dialogs.set(dialog && describeDialog(dialog, mayHear(id, frame))),
+        held.has(id) ||
+        tabStates.get(id)?.dialogs.set(dialog && describeDialog(dialog, dialogSource(id, frame))),
     );
   });
   browser.tabs.onActivated.addListener(({ tabId }) => releaseDialog(tabId));

@@ -1,7 +1,7 @@
 /** Stops forbidden navigations by holding each request until it has been looked at. */
 
 import { recordBlocked } from "../../access/blocked.js";
-import { isOffLimits, releaseIfPersonSteers } from "../../access/guard.js";
+import { isApprovedMeanwhile, isOffLimits, releaseIfPersonSteers } from "../../access/guard.js";
 import { holdings } from "../../access/ownership.js";
 import { notePageRequest } from "../../access/sharing.js";
 import { WEB_URLS } from "../../base/http.js";
@@ -17,6 +17,7 @@ async function inspect({ tabId, url, method, originUrl = "" }) {
   await browser.runtime.getPlatformInfo();
   if (!isOffLimits(tabId, url)) return {};
   if (releaseIfPersonSteers(tabId, originUrl)) return {};
+  if (await isApprovedMeanwhile(tabId, { url, method })) return {};
   recordBlocked(tabId, url, { method });
   return { cancel: true };
 }
@@ -25,6 +26,13 @@ async function inspect({ tabId, url, method, originUrl = "" }) {
 export function inspectNavigations(ready) {
   browser.webRequest.onBeforeRequest.addListener(
     (details) => ready.then(() => inspect(details)),
+    { urls: WEB_URLS, types: ["main_frame"] },
+    ["blocking"],
+  );
+  // Firefox lets a held form go on when the background stops. This wakes it in time to cancel that.
+  browser.webRequest.onBeforeSendHeaders.addListener(
+    ({ tabId, url, method }) =>
+      method === "GET" ? {} : ready.then(() => ({ cancel: isOffLimits(tabId, url) })),
     { urls: WEB_URLS, types: ["main_frame"] },
     ["blocking"],
   );

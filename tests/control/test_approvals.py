@@ -1,0 +1,181 @@
+"""An approval suspends an action where it stands: nothing is run again, and nothing is left behind."""
+
+import pytest
+
+from tests.control.stand_in import StandIn
+from tests.control.test_journal import shows
+from tests.control.test_site_rules import answer, approval, ask_the_first_time, done, set_rule
+from tests.support.replies import step
+from tests.support.site import redirect
+from tests.support.waiting import wait_until
+
+SHORT_CALL = 5800
+CLICK = {"method": "browser_click", "params": {"ref": "button"}}
+
+
+def windows(browser):
+    return [tab for tab in browser.tabs() if "approve.html" in (tab.info or {}).get("url", "")]
+
+
+@pytest.fixture
+def hasty(person, cleanup):
+    """A gateway whose calls can be short, for a person who is asked about every site but a.test."""
+    gateway = cleanup.enter_context(StandIn())
+    person.preset(
+        gateway=gateway.ws_url, token=gateway.token, unlistedSites="ask", siteRules={"a.test": "allow"}
+    )
+    wait_until(lambda: gateway.state.get("urlGuard") == "before-request", "the link")
+    return gateway
+
+
+def test_a_click_that_led_to_a_new_site_is_done_once_for_each_page(hasty, person, browser, site):
+    def shop(item):
+        order = site.route(f"/did/{item}", redirect(site.page("Thanks", host="b.test")))
+        return site.page(f"<a href='{order}'>Buy</a>")
+
+    def buy(**more):
+        return hasty.request("browser_click", ref='link "Buy"', **more)
+
+    for item in ("tea", "jam"):
+        hasty.request("browser_navigate", url=shop(item))
+        error = buy(call_ms=SHORT_CALL)["error"]
+        assert (error["code"], error["done"]) == ("approval_needed", True)
+    assert done(site) == ["tea", "jam"]
+
+    approval(browser)
+    link = hasty.end
+    browser.stop_worker()
+    wait_until(lambda: hasty.end is not link and not windows(browser), "the window to go", 20)
+    assert buy(call_ms=SHORT_CALL)["error"]["done"] is True
+    approval(browser)
+    assert len(windows(browser)) == 1
+    answer(browser, "#once", "b.test")
+
+    result = buy()["result"]
+    assert ("Thanks" in result["text"], "not done again" in result["note"]) == (True, True)
+    assert done(site) == ["tea", "jam"]
+
+
+def test_a_form_waits_on_its_way_to_a_new_site_and_is_sent_once(hasty, browser, site, meanwhile):
+    def order(host, **more):
+        action = site.route("/did/order", redirect(site.route("/paid", "Paid", host), 307))
+        form = f"<form method=post action='{action}'><button name=item value=tea>Buy</button></form>"
+        hasty.request("browser_navigate", url=site.page(form))
+        return meanwhile(hasty.request, "browser_click", ref="button", **more)
+
+    ordering = order("b.test", call_ms=14000)
+    approval(browser, "b.test")
+    assert site.seen("/paid") == []
+    answer(browser, "#once")
+    assert "Paid" in ordering.result(10)["result"]["text"]
+    assert [(each.method, each.body) for each in site.seen("/paid")] == [("POST", b"item=tea")]
+
+    error = order("c.test", call_ms=SHORT_CALL).result(10)["error"]
+    assert (error["code"], error["done"]) == ("approval_needed", True)
+    answer(browser, "#once", "c.test")
+    assert "not done again" in hasty.request("browser_click", ref="button")["error"]["message"]
+    assert (done(site), site.seen(host="c.test")) == (["order", "order"], [])
+
+
+def test_a_form_that_waits_does_not_leave_when_the_background_stops(hasty, browser, site):
+    form = f"<form method=post action='{site.url('/paid', 'b.test')}'><button>Buy</button></form>"
+    hasty.request("browser_navigate", url=site.page(form))
+    link = hasty.end
+    hasty.end.send({"type": "request", "id": 0, "agent": "intruder", **CLICK})
+    approval(browser, "b.test")
+
+    browser.stop_worker()
+
+    wait_until(lambda: hasty.end is not link and not windows(browser), "the window to go", 20)
+    assert hasty.outcome("browser_navigate", url=site.page("Elsewhere")) == "ok"
+    assert site.seen(host="b.test") == []
+
+
+def test_each_step_is_shown_in_plain_words_with_its_own_page(agent, person, browser, visit, site):
+    set_rule(person, "a.test", "as")
+    pay = """<button onclick="fetch('/did/pay')">Pay</button>"""
+    other = visit(agent, site.page(pay, title="Invoice 7"))
+    fields = "<label>Name <input value=Grace></label><select aria-label=Seeds><option>Basil<option>Tomato"
+    visit(agent, site.page(f"<form>{fields}</select></form>", title="Order"))
+    steps = [step("fill", ref="combobox", value="Tomato"), step("click", ref="button", tabId=other.id)]
+
+    batch = agent.start("browser_batch", steps=steps)
+
+    window = approval(browser)
+    assert " ".join(person.sees("#questions .question").split()).startswith("ada wants to act on a.test")
+    assert person.popup.evaluate("chrome.action.getBadgeText({})") == "?"
+    person.popup.click("#questions button")
+    assert windows(browser) == [window]
+    assert answer(browser, "#once").endswith(
+        "Choose Tomato in Seeds On the page Order · a.test Click button On the page Invoice 7 · a.test"
+    )
+    assert not batch.result(5).is_error
+    assert done(site) == ["pay"]
+
+
+def test_an_approval_is_not_used_on_the_next_page(agent, person, browser, visit, site):
+    set_rule(person, "a.test", "as")
+    pay = """<button onclick="fetch('/did/pay')">Pay</button>"""
+    tab = visit(agent, site.page(pay))
+    clicking = agent.start("browser_click", ref="button")
+    approval(browser)
+
+    tab.evaluate(f"void (location = '{site.page(pay, title='Next')}')")
+    tab.wait_for("document.title === 'Next'")
+    answer(browser, "#once")
+
+    assert "stale_ref" in str(clicking.result(5))
+    assert done(site) == []
+
+
+@pytest.mark.parametrize(("rule", "code"), [("n", "url_not_allowed"), ("r", "permission_denied")])
+def test_a_dialog_is_judged_by_the_frame_that_raised_it(agent, person, visit, site, rule, code):
+    set_rule(person, "b.test", rule)
+    frame = site.page("<script>onmessage = () => fetch('/did/' + confirm('Delete?'))</script>", host="b.test")
+    visit(
+        agent,
+        site.page(
+            f"<iframe src='{frame}'></iframe><button onclick='frames[0].postMessage(1, `*`)'>Go</button>"
+        ),
+    )
+    if "dialog" not in agent.call("browser_click", ref="button"):
+        wait_until(lambda: agent.raw("browser_snapshot").is_error, "the dialog")
+
+    assert agent.fails("browser_dialog", accept=True).code == code
+
+    agent.call("browser_dialog", accept=False)
+    assert wait_until(lambda: done(site)) == ["false"]
+
+
+def test_the_journal_has_each_site_and_each_decision(agent, person, browser, visit, site):
+    person.options.evaluate("chrome.runtime.connect({name: 'view'}).postMessage({command: 'clearJournal'})")
+    frame = site.page("<button>Like</button>", host="c.test")
+    away = site.page(f"<iframe src='{frame}'></iframe>", host="b.test")
+    visit(agent, site.route("/short", redirect(away)))
+    agent.call("browser_click", ref='button "Like"')
+    set_rule(person, "a.test", "al")
+    ask_the_first_time(person, agent)
+    search = "<input aria-label=Search oninput='hint.innerText = `${value} clinics`'>"
+    visit(agent, site.page(f"{search}<a id=hint href='{away}'></a>"))
+    agent.call("browser_fill", ref="textbox", value="fertility")
+    for host, button in (("b.test", "#once"), ("c.test", "#no")):
+        going = (
+            agent.start("browser_click", ref="link")
+            if button == "#once"
+            else agent.start("browser_navigate", url=frame)
+        )
+        answer(browser, button, host)
+        going.result(5)
+
+    shows(
+        browser.open_extension_page("pages/journal.html"),
+        ["ada", "Tried to go to a page", "c.test", "You said “Not now”"],
+        ["ada", "Went to a page", "b.test", "Succeeded; you approved it"],
+        ["ada", "Clicked “… clinics”", "a.test", "Succeeded"],
+        ["ada", "Filled in “Search”", "a.test", "Succeeded"],
+        ["ada", "Opened a tab", "a.test", "Succeeded"],
+        ["ada", "Clicked “Like”", "c.test", "Succeeded"],
+        ["ada", "Read a page or a frame", "c.test", "Succeeded"],
+        ["ada", "Read a page or a frame", "b.test", "Succeeded"],
+        ["ada", "Opened a tab", "a.test", "Succeeded"],
+    )
