@@ -1,5 +1,6 @@
 """Turn the extension's one source tree into the files that a given browser loads."""
 
+import hashlib
 import io
 import json
 import zipfile
@@ -33,6 +34,13 @@ def extension_files(
         manifest |= json.loads((source / "manifests" / f"{part}.json").read_bytes())
     if store:
         manifest.pop("optional_permissions", None)  # Only user scripts, which the store's build never runs.
+    if browser == "chromium":
+        # Chromium keeps running the worker that it has cached, even after a restart, until its name changes.
+        worker = f"background/chromium/main-{__version__}.js"
+        files[worker] = b'import "./main.js";\n'
+        manifest["background"] = {"service_worker": worker, "type": "module"}
+    digest = hashlib.sha256(b"".join(content for _, content in sorted(files.items()))).hexdigest()
+    files["shared/build.js"] = files["shared/build.js"].replace(b'"source"', f'"{digest[:16]}"'.encode())
     files["manifest.json"] = _json(manifest | {"version": __version__})
     files["pairing.json"] = _json(dict(pairing or {}))
     return dict(sorted(files.items()))

@@ -2,7 +2,7 @@
 
 import { loadSettings } from "../shared/settings.js";
 import { DIAGNOSE_EVERY_MS, HEALTH_ANSWERS_WITHIN_MS } from "../shared/timings.js";
-import { InputError, isExposed, readGateway, splitPairing, tokenReadings } from "../shared/typed.js";
+import { InputError, readGateway, splitPairing, tokenReadings } from "../shared/typed.js";
 
 /** @import { Address } from "../shared/settings.js" */
 /** @import { PairingView } from "../shared/view.js" */
@@ -61,7 +61,7 @@ async function examineAddress(gateway) {
   ]);
   if (isRightAsTyped) return { causes: ["causeNoUpgrade"] };
   if ((await withOtherScheme) === "gateway") {
-    const causes = isSecure ? ["causePlain", ...(isExposed(other.href) ? ["exposed"] : [])] : ["causeSecure"];
+    const causes = [isSecure ? "causePlain" : "causeSecure"];
     return {
       causes,
       mend: { label: isSecure ? "mendPlain" : "mendSecure", change: { gateway: other.href } },

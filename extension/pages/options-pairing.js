@@ -5,7 +5,6 @@ import { isSameAddress, isSameSlot, nameOf } from "../shared/settings.js";
 import {
   browserIdIn,
   InputError,
-  isExposed,
   readBrowserId,
   readGateway,
   readName,
@@ -136,11 +135,10 @@ function takePaste(event) {
  * @returns {boolean} Whether it can be saved with no warning for the person to read first.
  */
 function takeWhole(address) {
-  const own = chooseOwnerOf(address);
+  chooseOwnerOf(address);
   fill(address);
-  const { exposed, replaces } = showWarnings();
-  if (!replaces && (own || !exposed)) return true;
-  byId(replaces ? "save-as-new" : "save").focus();
+  if (!showWarnings().replaces) return true;
+  byId("save-as-new").focus();
   return false;
 }
 
@@ -161,7 +159,6 @@ function chooseOwnerOf(address) {
     fill(chosen);
     choose(own.id);
   }
-  return own;
 }
 
 async function submit() {
@@ -239,14 +236,12 @@ function showWarnings() {
   const browserId = typed.browserId.trim() || browserIdIn(typed.gateway) || "default";
   const dropsWorkingToken =
     connected.includes(chosen.id) && !tokenReadings(typed.token).includes(chosen.token);
-  const exposed = gateway !== "" && isExposed(gateway);
   const replaces =
     gateway !== "" &&
     chosen.gateway !== "" &&
     (dropsWorkingToken || !isSameSlot(chosen, { ...typed, gateway, browserId }));
-  show("exposed", exposed);
   show("replacing", replaces);
   show("save-as-new", replaces);
   setText("replacing", say("replacing", nameOf(chosen)));
-  return { exposed, replaces };
+  return { replaces };
 }

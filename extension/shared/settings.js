@@ -30,7 +30,7 @@ import { wholeSite } from "./typed-sites.js";
 
 /** @typedef {"allow" | "read" | "ask" | "never"} SiteRule */
 
-const FORMAT = 2;
+const FORMAT = 3;
 
 /** @type {Omit<Settings, "pairings">} */
 const DEFAULTS = { blockedSites: [], siteRules: {} };
@@ -61,7 +61,7 @@ export function updateSettings(change) {
   return navigator.locks.request("settings", async () => {
     const before = await loadSettings();
     const after = change(before);
-    await chrome.storage.local.set({ settings: toStored(after) });
+    await chrome.storage.local.set({ settings: { ...after, format: FORMAT } });
     return { before, after };
   });
 }
@@ -143,27 +143,20 @@ export function isSameAddress(one, other) {
 }
 
 /**
- * The first pairing's fields stand at the top, where release 1.0 keeps its only one. So either release
- * reads what the other has stored.
- * @param {Settings} settings
- */
-function toStored({ pairings: [first, ...morePairings], ...limits }) {
-  return { ...first, ...limits, morePairings, format: FORMAT };
-}
-
-/**
  * @param {any} [stored]
  * @returns {Settings}
  */
 function fromStored(stored = {}) {
   const limits = complete(DEFAULTS, stored);
-  // Release 1.1 kept these two once, for all pairings.
+  // Releases 1.0 and 1.1 kept the first pairing's fields at the top, and these two once for all pairings.
   const { ownTabsOnly, unlistedSites } = complete(FIRST_PAIRING, stored);
   const defaults = { ...FIRST_PAIRING, ownTabsOnly, unlistedSites };
+  /** @type {Record<string, unknown>[]} */
+  const pairings = stored.pairings ?? [stored, ...(stored.morePairings ?? [])];
   return {
     ...limits,
     blockedSites: [...new Set(limits.blockedSites.map(wholeSite))],
-    pairings: [stored, ...(stored.morePairings ?? [])].map((each) => complete(defaults, each)),
+    pairings: pairings.map((each) => complete(defaults, each)),
   };
 }
 

@@ -14,6 +14,8 @@ export const DIAL_WAITS_ITS_TURN_MS = 1000;
 export const FIRST_REDIAL_MS = 250;
 /** A gateway that is back is found again within this. */
 export const LONGEST_REDIAL_MS = 5000;
+/** Reading the extension's own files at each call would slow a run of small calls. */
+export const BUILD_TRUSTED_MS = 1000;
 /** Seldom enough not to lock the address out. */
 export const REDIAL_AFTER_REFUSAL_MS = 30_000;
 /** Both browsers end a background that calls no API for 30 s. */

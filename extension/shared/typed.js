@@ -117,32 +117,6 @@ export function readName(typed) {
 }
 
 /**
- * Whether the token and the pages would cross the internet unencrypted on the way to this address.
- * @param {string} gateway As `readGateway` returns it.
- */
-export function isExposed(gateway) {
-  const { protocol, hostname } = new URL(gateway);
-  return protocol === "ws:" && !isPrivateHost(hostname.replace(/\.$/, ""));
-}
-
-/** @param {string} host */
-function isPrivateHost(host) {
-  if (host.startsWith("[")) return /^\[(?:::1\]|f[cd][\da-f]{2}:|fe[89ab][\da-f]:)/.test(host);
-  if (!/^[\d.]+$/.test(host)) {
-    return !host.includes(".") || /\.(?:localhost|local|lan|internal|home\.arpa|ts\.net)$/.test(host);
-  }
-  const [first, second] = host.split(".").map(Number);
-  return (
-    first === 10 ||
-    first === 127 ||
-    (first === 172 && second >= 16 && second < 32) ||
-    (first === 192 && second === 168) ||
-    (first === 169 && second === 254) ||
-    (first === 100 && second >= 64 && second < 128)
-  ); // Shared address space, which VPNs hand out.
-}
-
-/**
  * Undoes what chat programs and input methods add: quotes, invisible characters, full-width punctuation.
  * @param {string} typed
  */

@@ -93,6 +93,7 @@ export const VIEW_PORT = "view";
 /**
  * @typedef {object} View
  * @property {PairingView[]} pairings Never empty.
+ * @property {string} build The background's, which is older than a page's if the files were replaced since.
  * @property {boolean} paused
  * @property {boolean} hostAccess
  * @property {boolean} hasUnsaved A decision is in force, but could not be stored.

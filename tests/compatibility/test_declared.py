@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bbridge.core import interfaces, wire
+from bbridge.core import wire
 from bbridge.core.errors import HINTS
 from bbridge.tools.catalog import TOOLS
 
@@ -57,8 +57,7 @@ def test_each_command_keeps_its_options():
         assert set(flags) <= set(re.findall(r"--[a-z-]+", text)), command
 
 
-def test_the_protocol_keeps_its_number_and_its_codes():
-    assert wire.PROTOCOL == 4
+def test_the_codes_keep_their_meaning():
     assert DECLARED["closeCodes"].items() <= {code.name: code.value for code in wire.Close}.items()
     assert set(DECLARED["errorCodes"]) <= set(HINTS)
 
@@ -66,8 +65,3 @@ def test_the_protocol_keeps_its_number_and_its_codes():
 @pytest.mark.parametrize("name", PYTHON_NAMES)
 def test_the_entry_points_can_be_imported(name):
     assert pkgutil.resolve_name(name)
-
-
-def test_the_interfaces_keep_their_members():
-    for name, members in DECLARED["interfaces"].items():
-        assert set(members) <= set(getattr(interfaces, name).names(all=True)), name

@@ -86,7 +86,10 @@ class Person:
 
     @property
     def settings(self):
-        return self.options.evaluate("chrome.storage.local.get('settings').then((all) => all.settings)")
+        """In the form that `preset` takes, with the first pairing's fields at the top."""
+        stored = self.options.evaluate("chrome.storage.local.get('settings').then((all) => all.settings)")
+        first, *more = stored.pop("pairings", [{}])
+        return {"morePairings": more} | stored | first
 
     def preset(self, **settings):
         """Settings that a test starts from, stored without going through the form."""

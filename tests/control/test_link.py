@@ -1,9 +1,11 @@
 """The link comes back by itself, and tabs stay owned meanwhile."""
 
+from bbridge.core.tokens import agent_key
 from tests.control.person import Person
 from tests.control.stand_in import StandIn
+from tests.support.message_proxy import MessageProxy
 from tests.support.pairing import pairing_for, wait_until_connected
-from tests.support.protocol import PIECE
+from tests.support.protocol import PIECE, fingerprint_from
 from tests.support.proxy import Proxy
 from tests.support.replies import inner, ref
 from tests.support.waiting import wait_until
@@ -100,3 +102,66 @@ def test_a_malformed_message_does_not_harm_the_link(person):
 
         assert gateway.outcome("browser_teleport") == "method_not_found"
         assert gateway.outcome("browser_tab_list") == "ok"
+
+
+def test_a_proxy_reads_nothing_and_its_tampering_ends_the_link(person, gateway_with, start_agent, site):
+    gateway, browser_id = gateway_with(*FULL), f"proxied-{person.browser.name}"
+    agent = start_agent(gateway, browser_id=browser_id)
+    with MessageProxy(gateway.ws_url) as proxy:
+        person.preset(**pairing_for(gateway, browser_id, via=proxy))
+        wait_until_connected(gateway, browser_id)
+        assert "A private page" in inner(agent.call("browser_navigate", url=site.page("A private page")))
+
+        for how in ("altered", "dropped", "reordered"):
+            before = proxy.connections
+            proxy.tamper("to browser", how)
+            calls = [agent.start("browser_navigate", url=site.url("/forged")) for _ in range(2)]
+            assert all("browser_disconnected" in call.result(10).content[0].text for call in calls)
+            wait_until(lambda before=before: proxy.connections > before, "the browser to dial again")
+            wait_until_connected(gateway, browser_id)
+
+    assert site.seen("/forged") == []
+    for secret in (gateway.token, "private", "a.test"):
+        assert secret.encode() not in proxy.recording
+
+
+def test_an_agent_key_cannot_take_the_gateways_place(person, start_gateway, start_agent):
+    gateway = start_gateway()
+    person.preset(**pairing_for(gateway))
+    person.sees_link("connected")
+    gateway.terminate()
+
+    line = f"default=sha256:{fingerprint_from(agent_key(gateway.token))}"
+    impostor = start_gateway("--relay", gateway.port, "--relay-token", line, *FULL, token=None)
+
+    assert "didn't prove" in person.sees_link("unproven", 20)
+    assert not start_agent(impostor, token=gateway.token).call("browser_status")["connected"]
+    impostor.terminate()
+    gateway.start()
+    person.sees_link("connected", 20)
+
+
+def test_a_refused_token_is_no_longer_blamed_once_the_browser_dials_elsewhere(
+    person, gateway_with, start_agent
+):
+    gateway, browser_id = gateway_with(*FULL), f"mistyped-{person.browser.name}"
+    agent = start_agent(gateway, browser_id=browser_id)
+    person.preset(**pairing_for(gateway, browser_id) | {"token": "mistyped"})
+    person.sees_link("refused")
+    assert agent.call("browser_status")["refused"]["code"] == 4003
+
+    person.preset(**pairing_for(gateway, f"{browser_id}-renamed"))
+
+    wait_until(lambda: "refused" not in agent.call("browser_status"), "the old cause to go")
+
+
+def test_replaced_files_are_not_mixed_with_the_running_ones(gateway_with, start_browser, start_agent):
+    gateway = gateway_with(*FULL)
+    browser = start_browser(gateway, "replaced-files")
+    agent = start_agent(gateway, browser_id="replaced-files")
+    (browser.extension_dir / "shared" / "build.js").write_text('export const BUILD = "later";\n')
+
+    wait_until(lambda: "press Reload" in agent.raw("browser_tab_list").content[0].text, "the advice")
+    if browser.name == "chromium":
+        popup = browser.open_extension_page("pages/popup.html")
+        popup.wait_for("document.querySelector('#reload button')?.checkVisibility()")

@@ -108,16 +108,6 @@ def test_the_page_says_what_is_wrong_with_each_field_and_saves_nothing(person):
     assert person.link == "unpaired"
 
 
-def test_plain_ws_to_a_public_address_is_warned_about_before_anything_is_sent(person, read):
-    person.paste("ws://a.test:9/#token=0123456789abcdef")
-
-    person.options.wait_for("document.querySelector('#exposed').checkVisibility()")
-    assert person.link == "unpaired"
-    private = ["ws://10.0.0.2/", "ws://172.31.0.2/", "ws://[fd00::1]/", "ws://nas/", "wss://example.com/"]
-    public = ["ws://172.32.0.2/", "ws://[2001:db8::1]/", "ws://10.example.com/"]
-    assert [url for url, exposed in read("isExposed", private + public).items() if exposed] == public
-
-
 def test_correcting_a_refused_token_connects_at_once(person, gateway):
     person.pair(gateway.ws_url, "not-the-right-token", "corrected")
     assert "Token refused" in person.sees_link("refused")

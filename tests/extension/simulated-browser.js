@@ -149,7 +149,8 @@ export const person = {
   },
   async set(changes) {
     const { settings } = await chrome.storage.local.get("settings");
-    await chrome.storage.local.set({ settings: { ...settings, ...changes } });
+    const { pairings: [first, ...morePairings] = [], ...others } = settings ?? {};
+    await chrome.storage.local.set({ settings: { morePairings, ...others, ...first, ...changes } });
     await idle();
   },
 };

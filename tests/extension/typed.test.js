@@ -3,7 +3,6 @@ import { test } from "node:test";
 
 import {
   browserIdIn,
-  isExposed,
   readGateway,
   readToken,
   splitPairing,
@@ -59,13 +58,6 @@ test("a token with punctuation around it has two readings", () => {
   for (const typed of ["abc.", '"abc"', "(abc),", "token=abc", "--token abc", "abc。"])
     assert.deepEqual(tokenReadings(typed), ["abc", typed]);
   for (const typed of ["a.b+c/==", "-a_b-", "..."]) assert.deepEqual(tokenReadings(typed), [typed]);
-});
-
-test("only a plain link to a public host is exposed", () => {
-  const exposed = ["ws://192.168.1.20/", "ws://box.lan/", "wss://relay.test/", "ws://relay.test/"].map(
-    isExposed,
-  );
-  assert.deepEqual(exposed, [false, false, false, true]);
 });
 
 test("a pairing string is read wherever a line break or a Markdown link has got into it", () => {

@@ -31,7 +31,7 @@ WORDING = {
             "<li>Click <b>Load unpacked</b> and choose the folder.</li>"
             "<li><b>Pin</b> bbridge from the toolbar's puzzle-piece menu, so that Pause is in reach.</li>"
         ),
-        "note_chromium": "Needs version 116 or later. A debugging bar shows while an agent works.",
+        "note_chromium": "Needs version 133 or later. A debugging bar shows while an agent works.",
         "load_firefox": (
             "<li>Go to <code>about:debugging#/runtime/this-firefox</code>.</li>"
             "<li>Click <b>Load Temporary Add-on…</b> and choose the zip. <b>Keep the zip</b>: the browser "
@@ -84,7 +84,7 @@ WORDING = {
             "<li>点击<b>加载未打包的扩展程序</b>，选择该文件夹。</li>"
             "<li>在工具栏的拼图菜单中<b>固定</b> bbridge，以便随时暂停。</li>"
         ),
-        "note_chromium": "需要 116 或更高版本。智能体工作时，浏览器会显示调试提示栏。",
+        "note_chromium": "需要 133 或更高版本。智能体工作时，浏览器会显示调试提示栏。",
         "load_firefox": (
             "<li>打开 <code>about:debugging#/runtime/this-firefox</code>。</li>"
             "<li>点击<b>临时加载附加组件…</b>，选择该 zip 文件。请<b>保留该文件</b>："

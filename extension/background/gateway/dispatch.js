@@ -7,6 +7,7 @@ import { isPaused, pausedFailure } from "../access/pause.js";
 import { allowedUrl, hostOf, isUnasked } from "../access/sites.js";
 import { chooseTab, openBlankTab } from "../access/tabs.js";
 import { Action } from "../action/action.js";
+import { requireCurrentBuild } from "../base/build.js";
 import { ignore } from "../base/errors.js";
 import { unlessAborted } from "../base/waiting.js";
 import { act, dismissedDialog } from "../page/act.js";
@@ -81,6 +82,7 @@ async function runAction(action, check) {
  */
 async function carryOut(action, check) {
   const { tool, step, signal } = action;
+  await requireCurrentBuild();
   signal.throwIfAborted();
   authorise(action.grant, step);
   if (tool.runAlone) {

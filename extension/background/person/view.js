@@ -1,5 +1,6 @@
 /** Serves the extension's own pages. */
 
+import { BUILD } from "../../shared/build.js";
 import { closestRule } from "../../shared/sites.js";
 import { VIEW_PORT } from "../../shared/view.js";
 import { answerApproval } from "../access/approvals.js";
@@ -46,6 +47,7 @@ async function viewOf(pairings) {
     pairings: pairings.map((pairing) => pairingView(pairing, open)),
     paused: isPaused(),
     hostAccess: hasHostAccess(),
+    build: BUILD,
     hasUnsaved: hasUnsavedDecisions(),
     approvedSites: pairings.flatMap(approvalsOf),
     tabs: open.flatMap((tab) => tabView(tab, leftovers) ?? []),

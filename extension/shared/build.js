@@ -1,0 +1,2 @@
+// `bbridge extension` writes a digest of the other files here.
+export const BUILD = "source";
