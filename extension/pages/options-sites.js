@@ -3,7 +3,7 @@
 import { ruleNameFor } from "../shared/settings-changes.js";
 import { withSiteRule } from "../shared/settings.js";
 import { isNetwork, isUnder, splitRule } from "../shared/sites.js";
-import { readEntries } from "../shared/typed-sites.js";
+import { readEntries, wholeSite } from "../shared/typed-sites.js";
 import { InputError } from "../shared/typed.js";
 import { changeSettings } from "./decisions.js";
 import { byId, field, make, setText } from "./dom.js";
@@ -36,7 +36,7 @@ function ruleOptions(chosen, rules = RULES) {
  * @param {SiteRule | null} rule
  */
 function setRule(names, rule) {
-  const sites = names.map((name) => describeRule(rule === "never" ? splitRule(name).host : name));
+  const sites = names.map((name) => describeRule(rule === "never" ? wholeSite(splitRule(name).host) : name));
   const listed = sites.join(say("listSeparator"));
   const done = rule ? say("ruleSaved", listed, say(`rule_${rule}`)) : say("ruleRemoved", listed);
   return changeSettings(done, (old) => names.reduce((each, name) => withSiteRule(each, name, rule), old));

@@ -26,6 +26,7 @@ watchView(async (view) => {
 
 byId("open-settings").onclick = byId("pair").onclick = () =>
   chrome.runtime.openOptionsPage().then(closePopup);
+addEventListener("click", ({ target }) => target instanceof HTMLAnchorElement && setTimeout(closePopup));
 byId("share-with").onchange = () => send({ command: "refresh" });
 byId("open-journal").onclick = () =>
   chrome.tabs.create({ url: chrome.runtime.getURL("pages/journal.html") }).then(closePopup);

@@ -94,7 +94,7 @@ export function withSiteRule(settings, site, rule) {
   const siteRules = Object.fromEntries(
     Object.entries(settings.siteRules).filter(([name]) => !isReplaced(name)),
   );
-  if (rule === "never") blockedSites.push(splitRule(site).host);
+  if (rule === "never") blockedSites.push(wholeSite(splitRule(site).host));
   else if (rule) siteRules[site] = rule;
   return { ...settings, blockedSites, siteRules };
 }

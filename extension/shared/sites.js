@@ -63,12 +63,8 @@ export function splitSite(site) {
  * @param {string} address
  */
 export function grantsUrl(sites, address) {
-  let url;
-  try {
-    url = new URL(address);
-  } catch {
-    return false;
-  }
+  const url = parseUrl(address);
+  if (!url) return false;
   const ownHost = url.hostname.replace(/\.$/, "");
   const ownPort = url.port || (url.protocol === "https:" ? "443" : "80");
   return sites
@@ -119,10 +115,20 @@ export function sitesOfRule(name) {
  * @returns {string | undefined}
  */
 export function closestRule(siteRules, url) {
+  const host = parseUrl(url)?.hostname.replace(/\.$/, "") ?? "";
   return Object.keys(siteRules)
-    .filter((name) => grantsUrl(sitesOfRule(name), url))
+    .filter((name) => isUnder(host, splitRule(name).host) && grantsUrl(sitesOfRule(name), url))
     .sort(
       (one, other) => splitRule(other).host.length - splitRule(one).host.length || other.length - one.length,
     )
     .at(0);
+}
+
+/** @param {string} address */
+function parseUrl(address) {
+  try {
+    return new URL(address);
+  } catch {
+    return null;
+  }
 }

@@ -123,6 +123,11 @@ test("undoing a change keeps those that were made since", async () => {
   assert.deepEqual([blockedSites, siteRules], [["mail.test", "bank.test"], {}]);
 });
 
+test("blocking a host with www. can be undone", async () => {
+  const change = await updateSettings((old) => withSiteRule(old, "=www.b.test", "never"));
+  assert.deepEqual(undone(await loadSettings(), change).blockedSites, []);
+});
+
 test("a typed rule opens nothing but what was typed", async () => {
   const empty = await loadSettings();
   const name = (settings, typed, rule) => ruleNameFor({ ...empty, ...settings }, readEntries(typed)[0], rule);

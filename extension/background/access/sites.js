@@ -23,7 +23,7 @@ export function hostOf(url) {
 
 /** @param {string} url What a share or an approval is for. */
 export function siteOf(url) {
-  return hostOf(url).replace(/^www\.(?=[^.]+\.)/, "");
+  return hostOf(url).replace(/^www\.(?!www\.)(?=[^.]+\.)/, "");
 }
 
 /** @param {string} url */
