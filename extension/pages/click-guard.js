@@ -11,7 +11,8 @@ const PAGE = crypto.randomUUID();
 let pointer = null;
 /** The control under the pointer, as the person last saw it. */
 let aimedAt = "";
-/** The control in a row that has just come under the pointer. */
+let wasInRow = false;
+/** The control that has just come under the pointer, as rows came or went. */
 let moved = "";
 let timer = 0;
 
@@ -33,13 +34,20 @@ function identify(control) {
 /** @param {PointerEvent} event */
 function followPointer({ clientX, clientY, target }) {
   pointer = { x: clientX, y: clientY };
-  aimedAt = identify(controlAround(target));
+  aimAt(controlAround(target));
+}
+
+/** @param {Element | null} control */
+function aimAt(control) {
+  aimedAt = identify(control);
+  wasInRow = Boolean(control?.closest(ROW));
 }
 
 function noteShift() {
   const control = pointer && controlAround(document.elementFromPoint(pointer.x, pointer.y));
+  if (!control) return;
   const present = identify(control);
-  if (aimedAt && present !== aimedAt && control?.closest(ROW)) {
+  if (aimedAt && present !== aimedAt && (wasInRow || control.closest(ROW))) {
     moved = present;
     document.documentElement.toggleAttribute("data-moved", true);
     clearTimeout(timer);
@@ -48,7 +56,7 @@ function noteShift() {
       document.documentElement.toggleAttribute("data-moved", false);
     }, MISAIMED_WITHIN_MS);
   }
-  aimedAt = present;
+  aimAt(control);
 }
 
 /** @param {MouseEvent} event */

@@ -11,7 +11,7 @@ import {
   withWww,
 } from "../shared/sites.js";
 import { InputError } from "../shared/typed.js";
-import { setText } from "./dom.js";
+import { byId, setText } from "./dom.js";
 import { say } from "./words.js";
 
 /** @param {string} site Both forms of a name in another script are given, since it can imitate a known one. */
@@ -51,7 +51,12 @@ export function describeRule(name) {
 export function showCoverage(id, describe) {
   try {
     const sites = describe();
-    setText(id, sites.length ? say("covers", sites.join(say("listSeparator"))) : "");
+    const text = sites.length ? say("covers", sites.join(say("listSeparator"))) : "";
+    if (text === byId(id).textContent) return;
+    setText(id, text);
+    // The notice at the foot of the page may lie over it.
+    if (byId(id).closest("form")?.contains(document.activeElement))
+      byId(id).scrollIntoView({ block: "nearest" });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     setText(id, "");

@@ -172,3 +172,19 @@ def test_the_journal_finds_a_site_as_people_write_it(agent, person, browser, sit
             f"search.value = {typed!r}, search.dispatchEvent(new Event('input', {{bubbles: true}}))"
         )
         assert journal.text("#count").startswith("Entries: 1 of")
+
+
+def test_a_take_back_outlives_the_background_with_many_blocked_sites(agent, person, browser, visit, site):
+    person.options.evaluate("""import('/shared/settings.js').then(async ({updateSettings}) => {
+        const blockedSites = Array.from({length: 20000}, (_, at) => `blocked-site-number-${at}.test`);
+        await updateSettings((old) => ({...old, blockedSites}));
+    })""")
+    says(person.options, "#more-rules", "19800")
+    taken, kept = (visit(agent, site.page(name)) for name in ("Taken", "Kept"))
+    person.take_back(taken)
+
+    browser.stop_worker()
+
+    wait_until(lambda: not agent.raw("browser_snapshot", tabId=kept.id).is_error, "the link", timeout=20)
+    assert agent.fails("browser_snapshot", tabId=taken.id).code == "tab_not_owned"
+    assert agent.fails("browser_navigate", url="http://blocked-site-number-7.test/").code == "url_not_allowed"
