@@ -4,7 +4,8 @@ import { ENTRY_PREFIX, kindOf, storedEntries } from "../shared/journal.js";
 import { readableHost } from "../shared/punycode.js";
 import { isUnder } from "../shared/sites.js";
 import { sortSites } from "../shared/typed-sites.js";
-import { send, watchView } from "./background.js";
+import { perform, watchView } from "./background.js";
+import { decide } from "./decisions.js";
 import { outcomeLabel, outcomeOf, timeLabel, whatOf } from "./journal-words.js";
 import { byId, field, make, setChildren, setText, show } from "./dom.js";
 import { exportEntries } from "./journal-export.js";
@@ -51,7 +52,11 @@ byId("more").onclick = () => {
 byId("export-csv").onclick = () => exportEntries(matching(allEntries()), "csv");
 byId("export-json").onclick = () => exportEntries(matching(allEntries()), "json");
 byId("clear").onclick = () => /** @type {HTMLDialogElement} */ (byId("clearing")).showModal();
-byId("clear-all").onclick = () => send({ command: "clearJournal" });
+byId("clear-all").onclick = () =>
+  decide(say("journalCleared"), async () => {
+    const entries = await perform({ command: "clearJournal" });
+    return () => perform({ command: "restoreJournal", entries });
+  });
 
 /** Newest first. */
 function allEntries() {

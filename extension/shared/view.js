@@ -107,6 +107,7 @@ export const VIEW_PORT = "view";
 /**
  * @typedef {{command: "refresh" | "pause" | "resume" | "closeAgentTabs" | "clearJournal" | "applySettings"}
  *   | {command: "restoreKeys"} & StoredKeys
+ *   | {command: "restoreJournal", entries: Entry[]}
  *   | {command: "endApproval", id: string}
  *   | {command: "reconnect", pairing: string}
  *   | {command: "makeKey", pairing: string, terms: KeyTerms}

@@ -22,7 +22,7 @@ def prompts(browser):
 
 
 def test_only_the_persons_own_tab_asks_and_their_choice_holds(
-    connect, gateway, browser, site, visit, start_agent, cleanup
+    connect, gateway, person, browser, site, visit, start_agent, cleanup
 ):
     agent = connect(gateway=gateway)
     browser_id = agent.call("browser_status")["browserId"]
@@ -58,6 +58,7 @@ def test_only_the_persons_own_tab_asks_and_their_choice_holds(
     answer(window)
     key = client.exchange(wait_until(lambda: query_of(own.url).get("code"))).json()["access_token"]
 
+    wait_until(lambda: f"sign-in, and sent to 127.0.0.1:{site.port}" in person.options.text("#key-list"))
     keyed = start_agent(gateway, token=key, browser_id=browser_id)
     keyed.call("browser_navigate", url=site.page("Mine"))
     assert keyed.fails("browser_navigate", url=site.page("Else", "b.test")).code == "url_not_allowed"

@@ -4,6 +4,7 @@ import pytest
 
 from tests.control.stand_in import StandIn
 from tests.control.test_site_rules import answer, ask_the_first_time, set_rule
+from tests.support.agent import parsed
 from tests.support.gateway import Gateway
 from tests.support.pairing import pairing_for, wait_until_connected
 from tests.support.site import redirect
@@ -173,6 +174,12 @@ def test_the_journal_finds_a_site_as_people_write_it(agent, person, browser, sit
         )
         assert journal.text("#count").startswith("Entries: 1 of")
 
+    journal.click("#clear")
+    journal.click("#clear-all")
+    says(journal, "#count", "Nothing yet")
+    journal.click("#undo")
+    says(journal, "#entries", "bücher.test")
+
 
 def test_a_take_back_outlives_the_background_with_many_blocked_sites(agent, person, browser, visit, site):
     person.options.evaluate("""import('/shared/settings.js').then(async ({updateSettings}) => {
@@ -188,3 +195,34 @@ def test_a_take_back_outlives_the_background_with_many_blocked_sites(agent, pers
     wait_until(lambda: not agent.raw("browser_snapshot", tabId=kept.id).is_error, "the link", timeout=20)
     assert agent.fails("browser_snapshot", tabId=taken.id).code == "tab_not_owned"
     assert agent.fails("browser_navigate", url="http://blocked-site-number-7.test/").code == "url_not_allowed"
+
+
+def test_a_double_click_answers_one_question(agent, person, visit, site):
+    agents = [agent, agent.colleague("bob")]
+    for each in agents:
+        visit(each, site.page("Log in"))
+    asking = [each.start("browser_ask_user", message="Please log in") for each in agents]
+    count = "document.querySelectorAll('.question').length"
+    popup = person.popup
+    popup.wait_for(f"{count} === 2")
+    popup.activate()
+
+    popup.click_twice(".question .done", between=lambda: popup.wait_for(f"{count} === 1"))
+
+    popup.click(".question .decline")
+    assert sorted(parsed(each.result(5))["status"] for each in asking) == ["declined", "done"]
+
+
+def test_the_browser_outlives_its_last_tab(start_browser, browser_name, gateway_with, start_agent, site):
+    gateway, browser_id = gateway_with("--permission", "full"), f"last-tab-{browser_name}"
+    browser = start_browser(gateway, browser_id, headed=True)
+    agent = start_agent(gateway, browser_id=browser_id)
+    own = browser.tabs()
+    agent.call("browser_tab_open", url=site.page("Last"))
+    for tab in own:
+        tab.close()
+
+    agent.call("browser_tab_close")
+
+    assert len(browser.tabs()) == 1
+    agent.call("browser_tab_open", url=site.page("Next"))

@@ -62,9 +62,26 @@ export function runningCalls() {
   return [...running].flatMap((describe) => describe()).reverse();
 }
 
+/** @returns {Entry[]} Those that it held. */
 export function clearJournal() {
-  for (const { serial } of entries) unwritten.set(serial, null);
+  const cleared = entries;
+  for (const { serial } of cleared) unwritten.set(serial, null);
   entries = [];
+  write();
+  stateChanged();
+  return cleared;
+}
+
+/** @param {Entry[]} cleared */
+export function restoreJournal(cleared) {
+  // A background that has started since then counts from 1 again.
+  const taken = new Set(entries.map(({ serial }) => serial));
+  lastSerial = Math.max(lastSerial, ...cleared.map(({ serial }) => serial));
+  const restored = cleared.map((entry) =>
+    taken.has(entry.serial) ? { ...entry, serial: ++lastSerial } : entry,
+  );
+  for (const entry of restored) unwritten.set(entry.serial, entry);
+  entries = [...restored, ...entries].sort((one, other) => one.serial - other.serial);
   write();
   stateChanged();
 }

@@ -8,7 +8,7 @@ import { endApprovals, standingApprovals } from "../access/approved-sites.js";
 import { closeAgentTabs, leftoverTabs, ungroupTab } from "../access/groups.js";
 import { updateGuard } from "../access/guard.js";
 import { hasHostAccess } from "../access/host-access.js";
-import { clearJournal, latestEntries, runningCalls } from "../access/journal.js";
+import { clearJournal, latestEntries, restoreJournal, runningCalls } from "../access/journal.js";
 import { openRequests } from "../access/open-requests.js";
 import { holdings, release } from "../access/ownership.js";
 import { isPaused, setPaused } from "../access/pause.js";
@@ -125,6 +125,8 @@ async function runCommand(pairings, order) {
       return closeAgentTabs().finally(stateChanged);
     case "clearJournal":
       return clearJournal();
+    case "restoreJournal":
+      return restoreJournal(order.entries);
     case "makeKey":
       return pairing?.keys.make(order.terms);
     case "applySettings":
