@@ -1,6 +1,6 @@
 """Remove comments and spare spaces from JavaScript, so that a page has less to load.
 
-Names stay, and so does the line break after each statement, which keeps stack traces readable.
+Names stay, and each top-level statement starts a line, which keeps stack traces readable.
 """
 
 import re
@@ -11,6 +11,7 @@ from tree_sitter import Language, Parser, Query, QueryCursor
 
 # Spaces are needed between two words, in `1 .toFixed()`, and where `+ +`, `- -` or `< !--` would join.
 _SPACES = re.compile(rb"((?<=[\w$\x80-\xff]) (?=[\w$\x80-\xff])|(?<=\d) (?=\.)|(?<=[-+<]) (?=[-+!]))| ")
+_INNER_BREAKS = re.compile(rb"(?<=;)\n+(?= )")
 _SPARE_BREAKS = re.compile(rb"(?<=[{(\[,])\n+|\n+(?=[\n})\].])")
 _LITERAL = b"\0"
 # Stands for a line break that may go. It is white space too, and lets errors name a line of the source.
@@ -35,10 +36,14 @@ def compact(source: str) -> str:
             # A regular expression could join a word after it as its flags, or a division before it.
             literals.append(b" %s " % text if node.type == "regex" else text)
             code.append(_LITERAL)
-    rest = _SPACES.sub(rb"\1", re.sub(rb"[ \t]+", b" ", b"".join(code) + data[at:]))
-    rest = _SPARE_BREAKS.sub(lambda match: SPARE_BREAK.encode() * len(match[0]), rest)
+    rest = _INNER_BREAKS.sub(_spare, b"".join(code) + data[at:])
+    rest = _SPARE_BREAKS.sub(_spare, _SPACES.sub(rb"\1", re.sub(rb"[ \t]+", b" ", rest)))
     pieces = zip(rest.split(_LITERAL), [*literals, b""], strict=True)
     return b"".join(piece + literal for piece, literal in pieces).decode()
+
+
+def _spare(breaks: re.Match[bytes]) -> bytes:
+    return SPARE_BREAK.encode() * len(breaks[0])
 
 
 @cache

@@ -2,12 +2,11 @@
 
 import { aim, viewportHolds, whenReady } from "./act/aim.js";
 import { commitLater } from "./act/commit.js";
-import { frameBelow, throughFrame } from "./act/frames.js";
 import { beginAction, openActionChanges } from "./act/observe.js";
 import { getStatus } from "./act/pending.js";
 import { reportClick, settle } from "./act/settle.js";
+import { isOutOfView } from "./dom/clipping.js";
 import { frameIdOf, knock, learnFrames, learnKnock, listFrames, placeInParent } from "./dom/frame-ids.js";
-import { frameBoxes } from "./dom/frames.js";
 import { stopWatching } from "./dom/mutations.js";
 import { onDemand } from "./dom/on-demand.js";
 import { nextFrame } from "./dom/timing.js";
@@ -18,12 +17,11 @@ import { armInput } from "./input/arm.js";
 import { stopWatchingSecrets } from "./input/secrets.js";
 import { describeTarget, frameSourceOf } from "./see/describe.js";
 import { locate, othersWithRole } from "./see/locate.js";
-import { scrollViewportTo, untilPainted } from "./see/painting.js";
 import { elementOf } from "./see/refs.js";
-import { secretBoxes } from "./see/secret-boxes.js";
 import { openSnapshot, pageFacts } from "./see/snapshot.js";
 import { readStream } from "./see/streams.js";
 
+const frames = onDemand(() => import("./act/frames.js"), "frameBelow", "throughFrame");
 const pointer = onDemand(() => import("./input/pointer.js"), "syntheticClick", "syntheticHover");
 const fill = onDemand(() => import("./act/fill.js"), "focusForKeys", "prepareFill", "replaceAtOnce");
 
@@ -38,8 +36,7 @@ export const OPERATIONS = {
   /** @param {{synthetic?: Parameters<typeof pointer.syntheticClick>[0]}} args The click, unless a real one was given. */
   finishClick: ({ synthetic }) => currentInput()?.finish(synthetic && pointer.syntheticClick(synthetic)),
   getStatus,
-  frameBelow,
-  frameBoxes,
+  ...frames,
   frameSourceOf,
   learnFrames,
   learnKnock,
@@ -52,8 +49,6 @@ export const OPERATIONS = {
   othersWithRole,
   pageFacts,
   readStream,
-  scrollViewportTo,
-  secretBoxes,
   settle,
   reportClick,
   syntheticInsert,
@@ -62,12 +57,12 @@ export const OPERATIONS = {
     stopWatchingSecrets();
     endAction();
   },
-  throughFrame: whenReady(throughFrame),
-  untilPainted,
+  throughFrame: whenReady(frames.throughFrame),
   viewportHolds,
   openChanges: openActionChanges,
   frameIdOfRef: (/** @type {{ref: number}} */ { ref }) => frameIdOf(elementOf(ref)),
-  isRefShown: (/** @type {{ref: number}} */ { ref }) => isShown(elementOf(ref)),
+  isRefShown: (/** @type {{ref: number}} */ { ref }) =>
+    isShown(elementOf(ref)) && !isOutOfView(elementOf(ref)),
   linkOf: (/** @type {{ref: number}} */ { ref }) => elementOf(ref).closest("a")?.href ?? "",
   // Every message has the frame look for secrets.
   learnSecrets: () => null,
@@ -117,10 +112,13 @@ export const OPERATIONS = {
   ...onDemand(() => import("./act/before-fill.js"), "holdsEarlierValue"),
   ...onDemand(() => import("./act/tables/read.js"), "openTable", "readTable", "stopTable", "weighTable"),
   ...onDemand(() => import("./act/whole-page.js"), "missingFromPicture", "prepareWholePage"),
+  ...onDemand(() => import("./dom/frames.js"), "frameBoxes"),
   ...onDemand(() => import("./input/keyboard.js"), "syntheticKeys"),
   ...pointer,
   ...onDemand(() => import("./see/find.js"), "openFind", "showsText"),
   ...onDemand(() => import("./see/geometry.js"), "boxesOf", "labelPlaces", "measurePage", "measureWidth"),
   ...onDemand(() => import("./see/markdown.js"), "isCodeEditor", "openMarkdown"),
+  ...onDemand(() => import("./see/painting.js"), "scrollViewportTo", "untilPainted"),
+  ...onDemand(() => import("./see/secret-boxes.js"), "secretBoxes"),
   ...onDemand(() => import("./see/source.js"), "documentSource"),
 };

@@ -46,7 +46,7 @@ DRAWN = r"""(() => {
     const titles = [...document.querySelectorAll("svg title")].map((each) => each.textContent);
     return {words, other: [...unseen, ...generated, ...given, ...referenced, ...titles].join(" ")};
 })()"""
-OUR_WORDS = re.compile(r'^ *(?:\d+|[a-z])\. |\bimg (?=")', re.M)
+OUR_WORDS = re.compile(r'^ *(?:\d+|[a-z])\. |\bimg (?=")|img \[markup=".*?"\]|\[out of view\]', re.M)
 
 
 def words_in(text):

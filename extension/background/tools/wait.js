@@ -40,7 +40,8 @@ async function showsText(action, text) {
  * @param {string} text
  */
 async function isThere(action, text) {
-  if (!parseRef(text)) return Boolean((await matchesOf(action, text, true).catch(unlessFrameLost))?.length);
+  if (!parseRef(text))
+    return (await matchesOf(action, text, true).catch(unlessFrameLost))?.some((each) => !each.isOutOfView);
   const { frameId, ref } = await targetOf(action, text);
   return callFrame(action, frameId, "isRefShown", { ref });
 }

@@ -13,7 +13,6 @@ import { flushMutations, mutated } from "../dom/mutations.js";
 import { clip } from "../dom/strings.js";
 import { catchUpOnFrames, endingAnimations, nextFrame, pause } from "../dom/timing.js";
 import { isFloating } from "../dom/visibility.js";
-import { rectsOfWords } from "../dom/words.js";
 import { itemFor, showItem, targetName, unchangedElementOf } from "../see/refs.js";
 import { openPointOn, pointsOn, reaches, requireUsable } from "../see/surfaces.js";
 
@@ -150,6 +149,7 @@ export async function showWords(element, place) {
  * @returns {Promise<Point | null>} Null if they are its name only, or something lies over them.
  */
 async function pointOnWords(element, words, scroll) {
+  const { rectsOfWords } = await import("../dom/words.js");
   if (!rectsOfWords(element, words).length) return null;
   const place = () => {
     const [{ x, y, width, height } = new DOMRect()] = rectsOfWords(element, words);

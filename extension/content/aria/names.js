@@ -194,7 +194,8 @@ function isHiddenSource(source) {
  */
 function textOfLabel(label, naming) {
   const own = { ...naming, inLabel: true, spacing: new Spacing() };
-  return givenName(label, own) || textOfContent(label, own) + own.spacing.end();
+  const text = givenName(label, own) || textOfContent(label, own) + own.spacing.end();
+  return tidyName(text) ? text : (label.getAttribute("title") ?? text);
 }
 
 /**

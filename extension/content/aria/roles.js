@@ -23,6 +23,8 @@ export const CONTAINER_ROLES = setOf(`
   alert alertdialog application banner complementary contentinfo dialog form grid listbox log main menu
   menubar navigation radiogroup search status table tablist tabpanel toolbar tooltip tree treegrid`);
 
+export const CHECKABLE_ROLES = setOf("checkbox radio switch menuitemcheckbox menuitemradio");
+
 export const CELL_ROLES = setOf("cell gridcell columnheader rowheader");
 
 // https://www.w3.org/TR/wai-aria-1.2/#namefromcontent
@@ -186,7 +188,8 @@ export function shownRole(element) {
   const style = getComputedStyle(element);
   const clickable = actsClickable(element, style.cursor, parent ? getComputedStyle(parent).cursor : "");
   if (clickable) return clickableRole(role);
-  return role || (scrollAxes(element, style).y ? "scrollable" : "text");
+  const { x, y } = scrollAxes(element, style);
+  return role || (x || y ? "scrollable" : "text");
 }
 
 /**

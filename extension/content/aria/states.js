@@ -1,13 +1,15 @@
 /** The value and states that are written after a control's name. */
 
 import { MASK, pageText } from "../../shared/page-text.js";
-import { nodesFrom } from "../dom/children.js";
+import { nodesFrom, renderedText } from "../dom/children.js";
+import { OUT_OF_VIEW } from "../dom/clipping.js";
 import { editorModel } from "../dom/code-editors.js";
 import { isElement, isInputOf } from "../dom/elements.js";
+import { labelsOf } from "../dom/labels.js";
 import { STRUCK } from "../dom/marks.js";
 import { isSecret } from "../dom/secret-fields.js";
 import { clip, collapseSpace, listSome, quote } from "../dom/strings.js";
-import { isInert } from "../dom/visibility.js";
+import { isInert, scrollAxes } from "../dom/visibility.js";
 import { customChecked, isCustomControl } from "./custom-controls.js";
 import { stateByLooks } from "./looks.js";
 import { CONTROL_ROLES, roleOf } from "./roles.js";
@@ -20,6 +22,7 @@ import { CONTROL_ROLES, roleOf } from "./roles.js";
  * @property {string} name
  * @property {boolean} [holdsLines] Its content follows, so it is not repeated as a name or value.
  * @property {boolean} [whole] Its value is not shortened.
+ * @property {boolean} [isOutOfView]
  * @property {readonly string[]} [marks] Those of the text around it.
  */
 
@@ -52,6 +55,21 @@ export function checkedState(element) {
   const declared = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
   if (declared === null && isCustomToggle(element)) return customChecked(element) === true;
   return declared === "mixed" ? declared : declared === "true";
+}
+
+/**
+ * The state as a task list writes it.
+ * @param {HTMLElement} element
+ */
+export function checkMark(element) {
+  const checked = checkedState(element);
+  return checked === "mixed"
+    ? "[mixed]"
+    : checked
+      ? "[x]"
+      : hidesCheckedState(element)
+        ? "[state unknown]"
+        : "[ ]";
 }
 
 /** @param {HTMLElement} element */
@@ -90,7 +108,7 @@ function textByBlocks(element, depth = 0) {
   );
   const isBlock = (/** @type {Node} */ node) =>
     node instanceof HTMLElement && /^(block|list-item|none)$/.test(getComputedStyle(node).display);
-  if (depth > DEEPEST_BLOCK || !nodes.some(isBlock)) return (element.innerText ?? "").replace(/\n$/, "");
+  if (depth > DEEPEST_BLOCK || !nodes.some(isBlock)) return renderedText(element).replace(/\n$/, "");
   /** @type {string[]} */
   const lines = [];
   let isInline = false;
@@ -168,11 +186,24 @@ function placeholderOf({ element, name }) {
   return name.toLowerCase().includes(text.toLowerCase()) ? "" : `placeholder=${quote(clip(text, 80))}`;
 }
 
+/**
+ * The tooltip of a control, or of its label, whose name is only a sign or a figure, such as a rating's star.
+ * @param {Item} item
+ */
+function explanationOf({ element, name, holdsLines }) {
+  if (holdsLines || /\p{L}/u.test(name)) return "";
+  const title = element.getAttribute("title") || labelsOf(element).find((label) => label.title)?.title;
+  return title && title !== name ? `title=${quote(clip(collapseSpace(title), 80))}` : "";
+}
+
 /** @param {Item} item */
 function statesOf(item) {
   const { element, role } = item;
   const states = item.marks?.includes(STRUCK) ? ["struck out"] : [];
   if (isInert(element)) states.push("inert");
+  if (item.isOutOfView) states.push(OUT_OF_VIEW);
+  const axes = item.holdsLines ? scrollAxes(element, getComputedStyle(element)) : null;
+  if (axes?.x && !axes.y) states.push("scrolls sideways");
   const mayLook = CONTROL_ROLES.has(role) || /^(row|\w*cell|\w*header|text|listitem|paragraph)$/.test(role);
   const looks = mayLook ? stateByLooks(element) : "";
   if (role === "link" && element.attributes.length < 2) return looks ? [...states, looks] : states;
@@ -204,7 +235,7 @@ function statesOf(item) {
   const isDeclared = () =>
     element.matches(DECLARES_STATE) || states.some((state) => /^(current|checked|disabled)$/.test(state));
   if (looks && !isDeclared()) states.push(looks);
-  states.push(placeholderOf(item), role === "combobox" ? optionSummary(item) : "");
+  states.push(placeholderOf(item), explanationOf(item), role === "combobox" ? optionSummary(item) : "");
   return states.filter(Boolean);
 }
 

@@ -78,3 +78,30 @@ export function plainTextIn(element) {
   }
   return text;
 }
+
+/**
+ * `innerText`, which is empty where `content-visibility: auto` lets the browser skip what is off screen.
+ * @param {HTMLElement} element
+ */
+export function renderedText(element) {
+  const text = element.innerText ?? "";
+  if (text.trim() || !element.checkVisibility()) return text;
+  const pieces = firstNodesOf(element, Infinity, (each) => getComputedStyle(each).display !== "none").map(
+    (node) => {
+      const holder = isElement(node) ? node : node.parentElement;
+      if (!holder) return "";
+      const { display, visibility, whiteSpace } = getComputedStyle(holder);
+      if (holder === node)
+        return node.nodeName === "BR" ? "\n" : /^(inline|contents|none)/.test(display) ? "" : "\0";
+      if (visibility !== "visible" || !(node instanceof Text) || holder.matches("details:not([open])"))
+        return "";
+      return /^(pre|break-spaces)/.test(whiteSpace) ? node.data : node.data.replace(/[ \t\n\r]+/g, " ");
+    },
+  );
+  // Each block starts one line, however many start together.
+  const lines = pieces
+    .join("")
+    .split("\0")
+    .filter((line) => line.trim());
+  return lines.length ? lines.join("\n") : text;
+}

@@ -21,13 +21,18 @@ export const NEVER_DRAWN = new Set(
 export function hidesSubtree(element, style, display) {
   if (display === "none") return true;
   if (display === "inline" || display === "contents" || element === document.body) return false;
-  if (style.contentVisibility === "hidden") return true;
+  const { contentVisibility } = style;
+  if (contentVisibility === "hidden") return true;
   const { position } = style;
   if ((position === "absolute" || position === "fixed") && isScaledAway(element, style)) return true;
   if (style.overflow === "visible") return position === "fixed" && isParkedOffScreen(element);
   const box = element.getBoundingClientRect();
   if (element.clientHeight === 0 || element.clientWidth === 0) {
+    // While the browser skips an element's content, that takes no room.
+    const isSkipped =
+      contentVisibility === "auto" && style.maxHeight !== "0px" && element.style?.height !== "0px";
     return (
+      !isSkipped &&
       !element.matches("input, select, textarea, svg") &&
       !element.editContext &&
       !element.querySelector(":scope > textarea") &&

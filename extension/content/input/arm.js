@@ -213,8 +213,11 @@ export function takeInputNotes() {
   unreported = null;
   if (!last) return [];
   const notes = [...last.refused].slice(0, 5).map((field) => {
-    const reason = isSecret(field) ? "" : /** @type {HTMLInputElement} */ (field).validationMessage;
-    return `~ the form refuses ${showElement(field)} ${quote(clip(reason ?? "", 150))}`;
+    const { validationMessage, validity, title } = /** @type {HTMLInputElement} */ (field);
+    const reason = isSecret(field) ? "" : (validationMessage ?? "");
+    // The title says which format a pattern wants. Only Firefox puts it into the message.
+    const format = validity?.patternMismatch && !reason.includes(title) ? title : "";
+    return `~ the form refuses ${showElement(field)} ${quote(clip(`${reason} ${format}`.trim(), 250))}`;
   });
   if (last.chooser) notes.push("~ that asks for a file: use browser_upload on it");
   if (last.prints) notes.push("~ that asks to print, which only the person can do");

@@ -4,6 +4,7 @@ import { stateByLooks } from "../aria/looks.js";
 import { CONTROL_ROLES, controlAround, roleOf } from "../aria/roles.js";
 import { firstNodesOf, nodesFrom } from "../dom/children.js";
 import { fieldDrawnBy } from "../dom/code-editors.js";
+import { isOutOfView } from "../dom/clipping.js";
 import {
   ancestorsOf,
   displayOf,
@@ -17,8 +18,8 @@ import {
 import { flushMutations, forgetMutations, mutated } from "../dom/mutations.js";
 import { clip, escapeRefs, listSome, quote } from "../dom/strings.js";
 import { isConcealed, NEVER_DRAWN, openModal } from "../dom/visibility.js";
-import { concealed, newlyConcealed, noteConcealed, revealed } from "./concealed.js";
-import { contextNote } from "./context.js";
+import { concealed, newlyConcealed, noteConcealed, outOfView, revealed } from "./concealed.js";
+import { contextNote, renewedCards } from "./context.js";
 import {
   generatedLosses,
   goneNote,
@@ -48,6 +49,7 @@ export function forgetChanges() {
   forgetMutations();
   concealed.clear();
   revealed.clear();
+  outOfView.clear();
   newlyConcealed.clear();
   lastModal = openModal();
 }
@@ -112,6 +114,12 @@ function gatherChanges() {
     if (entry.reading !== liveReading(entry.element) && entry.element.isConnected)
       suspects.add(entry.element);
   }
+  for (const node of outOfView) {
+    if (node.isConnected && isOutOfView(node)) continue;
+    outOfView.delete(node);
+    if (node.isConnected) suspects.add(node);
+  }
+  for (const card of renewedCards([...appeared, ...suspects])) appeared.add(card);
   // The mutations that were not noted may have been the ones that matter most.
   for (const layer of mutated.overflowed ? layersInside([pageRoot()]) : [])
     if (!firstNodesOf(layer, 60).some((node) => generation.shownAs.has(node))) appeared.add(layer);

@@ -3,6 +3,7 @@
 import { isUsableUnseen } from "../dom/visibility.js";
 
 const MOST_CONCEALED = 3000;
+const MOST_OUT_OF_VIEW = 1000;
 
 /** @type {Set<HTMLElement>} Hidden when last seen. CSS can show them with no mutation at all. */
 export const concealed = new Set();
@@ -19,4 +20,12 @@ export function noteConcealed(element) {
   revealed.delete(element);
   if (concealed.size > MOST_CONCEALED)
     concealed.delete(/** @type {HTMLElement} */ (concealed.values().next().value));
+}
+
+/** @type {Set<HTMLElement | Text>} Shown as out of view. A carousel can bring them in with no mutation near them. */
+export const outOfView = new Set();
+
+/** @param {Node | null} node */
+export function noteOutOfView(node) {
+  if (outOfView.size < MOST_OUT_OF_VIEW) outOfView.add(/** @type {HTMLElement | Text} */ (node));
 }

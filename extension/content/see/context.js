@@ -1,9 +1,12 @@
 /** What a changed line stands beside, since "42" alone says nothing. */
 
+import { firstNodesOf } from "../dom/children.js";
 import { isElement, nearestAncestors, pageRoot, parentOf } from "../dom/elements.js";
 import { clip, quote } from "../dom/strings.js";
 import { plainLine } from "./lines.js";
 import { holdsAtMost } from "./prominence.js";
+import { generation } from "./refs.js";
+import { isRowOrCard } from "./row-identity.js";
 import { linesOf } from "./walk.js";
 
 /** @import { Line } from "./lines.js" */
@@ -12,6 +15,8 @@ import { linesOf } from "./walk.js";
 const LONGEST_UNCLEAR_LINE = 60;
 const LARGEST_CARD = 80;
 const CARDS = "li, article, fieldset, [role=listitem], [role=article], [role=group]";
+const TITLES = "h1, h2, h3, h4, h5, h6, [role=heading], a[href]";
+const MOST_CHANGES = 200;
 const LABELS = /^(dt|h[1-6]|label)$/;
 
 /** @param {Line} line */
@@ -80,4 +85,31 @@ export function contextNote(line, isNews, hasLabel) {
     each && !isNews(each) ? labelOf(each) : [],
   );
   return labels.length ? `~ near ${[...new Set(labels)].join(", ")}:` : "";
+}
+
+/**
+ * The cards that now show another record. All their lines are news, such as a "Sponsored" that both records have.
+ * @param {Node[]} changed
+ */
+export function renewedCards(changed) {
+  const isCard = (/** @type {HTMLElement} */ box) => isRowOrCard(box) && holdsAtMost(box, LARGEST_CARD);
+  const added = new Set(changed);
+  const holders = new Set(changed.slice(0, MOST_CHANGES).flatMap((node) => nearestAncestors(node, 4)));
+  return [...holders].filter(isCard).filter((card) => {
+    const words = firstNodesOf(card, 2 * LARGEST_CARD).filter(
+      (node) => node instanceof Text && node.data.trim(),
+    );
+    const isNew = (/** @type {Node} */ node) => {
+      const before = generation.shownAs.get(node);
+      return before === undefined
+        ? nearestAncestors(node, 2).some((each) => added.has(each) && each !== card) || added.has(node)
+        : !before.includes(node.nodeValue ?? "");
+    };
+    const news = words.filter(isNew);
+    const hasNewTitle = news.some(
+      (node) => node.parentElement?.closest(TITLES) && /\p{L}{2}/u.test(node.nodeValue ?? ""),
+    );
+    const isPartlyKnown = words.some((node) => generation.shownAs.has(node));
+    return isPartlyKnown && news.length > 1 && (hasNewTitle || 2 * news.length >= words.length);
+  });
 }

@@ -11,7 +11,7 @@ import {
   roleOf,
 } from "../aria/roles.js";
 import { LONGEST_VALUE } from "../aria/states.js";
-import { firstNodesOf } from "../dom/children.js";
+import { firstNodesOf, renderedText } from "../dom/children.js";
 import { editorModel } from "../dom/code-editors.js";
 import { isElement, nearestAncestors, parentOf } from "../dom/elements.js";
 import { isIconFont } from "../dom/generated-text.js";
@@ -73,7 +73,7 @@ export function describeControl(walk, item, place) {
   const isLabelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
   const saysMore =
     name.length > LONGEST_NAME ||
-    ((isLabelled || !name) && text !== name && !bare(name).includes(bare(element.innerText ?? text)));
+    ((isLabelled || !name) && text !== name && !bare(name).includes(bare(renderedText(element))));
   if (!saysMore && !holds(`${NESTED_CONTROLS}, slot, [aria-hidden=true]`) && !element.localName.includes("-"))
     return [];
   const namedAs = place.muted || saysMore ? null : name;

@@ -45,9 +45,10 @@ function excerptOf(line, matcher) {
   const marked = plainLine(line, { marked: true });
   const at = marked.search(matcher);
   const start = Math.max(0, (at < 0 ? plain.search(matcher) : at) - 120);
+  const isOutOfView = line.parts.some((part) => part.isOutOfView && !isItem(part) && matcher.test(part.text));
   const text = (start ? "…" : "") + clip(marked.slice(start).replace(/^[\udc00-\udfff]/, ""), 300);
   const items = line.parts.filter((part) => isItem(part) && matcher.test(searchableText(part)));
-  return { ...line, parts: [{ text, node: null }, ...items.slice(0, 20)] };
+  return { ...line, parts: [{ text, node: null, isOutOfView }, ...items.slice(0, 20)] };
 }
 
 /**
@@ -177,7 +178,8 @@ function holdsText(text) {
   let recent = "";
   for (const line of linesOf(pageRoot(), { exhaustive: true })) {
     if (line.kind === "note") continue;
-    recent = `${recent.slice(-text.length)} ${plainLine(line)}`;
+    const parts = line.parts.filter((part) => !part.isOutOfView);
+    recent = `${recent.slice(-text.length)} ${plainLine({ ...line, parts })}`;
     if ((found = matcher.test(recent))) break;
   }
   lastTextCheck = { text, changes: activity.count, at: performance.now(), found };

@@ -2,10 +2,10 @@
 
 import { CONTROL_ROLES } from "../aria/roles.js";
 import { firstNodesOf } from "../dom/children.js";
-import { ancestorsOf, isElement, nearestAncestors } from "../dom/elements.js";
+import { ancestorsOf, isElement } from "../dom/elements.js";
 import { drawnPseudoText } from "../dom/generated-text.js";
 import { clip, collapseSpace, listSome, quote } from "../dom/strings.js";
-import { isConcealed, isShown, isUsableUnseen } from "../dom/visibility.js";
+import { isConcealed, isFadedOut, isShown, isUsableUnseen } from "../dom/visibility.js";
 import { newlyConcealed, noteConcealed } from "./concealed.js";
 import { generation } from "./refs.js";
 import { standInFor } from "./shown.js";
@@ -32,15 +32,18 @@ export function isLost(element) {
 }
 
 /**
- * A child can undo the `visibility` that hides its parent.
+ * Whether a snapshot would still hold the node. It lists a transparent control, which may show on hover, but no
+ * transparent words; and a child can undo the `visibility` that hides its parent.
  * @param {Node} node
+ * @returns {boolean}
  */
 function isStillShown(node) {
-  const holder = nearestAncestors(node, 1).at(0);
-  if (!holder || !node.isConnected || getComputedStyle(holder).visibility !== "visible") return false;
-  return (
-    ancestorsOf(holder).some((each) => getComputedStyle(each).visibility !== "visible") && isShown(holder)
-  );
+  const chain = node.isConnected ? ancestorsOf(node) : [];
+  if (!chain.length || isLost(chain[0]) || chain[0].matches("details:not([open])")) return false;
+  if (!chain.some((each) => isFadedOut(each, getComputedStyle(each)))) return true;
+  const isControl = (/** @type {Node} */ each) =>
+    isElement(each) && CONTROL_ROLES.has(generation.byElement.get(each)?.role ?? "") && !isLost(each);
+  return isControl(node) || (chain[0] === node && firstNodesOf(node, MOST_NODES_IN_ROOT).some(isControl));
 }
 
 /**

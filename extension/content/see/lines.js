@@ -4,6 +4,7 @@ import { MASK, maskAcross, withoutInvisible } from "../../shared/page-text.js";
 import { knownSecrets } from "../../shared/secrets.js";
 import { NAMED_BY_CONTENT } from "../aria/roles.js";
 import { shownValue } from "../aria/states.js";
+import { isOutOfView, OUT_OF_VIEW } from "../dom/clipping.js";
 import { writeMarked } from "../dom/marks.js";
 import { textOfNode } from "../dom/secret-text.js";
 import { Spacing } from "../dom/spacing.js";
@@ -20,8 +21,9 @@ const DEEPEST_INDENT = 40;
  * @typedef {object} Words
  * @property {string} text
  * @property {Node | null} node The text node or element; null for our own spacing and cell bars.
- * @property {"::before" | "::after" | "formula" | `line ${string}`} [source] How an element that is no image draws the text.
+ * @property {"::before" | "::after" | "formula" | "picture" | `line ${string}`} [source] How an element that is no image draws the text.
  * @property {readonly string[]} [marks]
+ * @property {boolean} [isOutOfView]
  */
 
 /**
@@ -52,6 +54,9 @@ const DEEPEST_INDENT = 40;
  * @property {readonly string[]} marks
  * @property {number} lists How many list items lie around.
  * @property {boolean} quoted
+ * @property {HTMLElement | null} clipper The nearest element that limits what can be seen here.
+ * @property {boolean} isCut Something here may lie beyond those limits.
+ * @property {boolean} inPicture Inside one that has a name.
  */
 
 /**
@@ -78,6 +83,29 @@ function maskLine({ parts }) {
 /** @param {Item | Words} part */
 function mayHoldCredential(part) {
   return !isItem(part) && /[=@]/.test(part.text);
+}
+
+/**
+ * @param {Item | Words} part
+ * @param {Place} place
+ */
+export function markIfOutOfView(part, { isCut }) {
+  const node = isCut && /** @type {HTMLElement | Text | null} */ (isItem(part) ? part.element : part.node);
+  if (node && isOutOfView(node)) part.isOutOfView = true;
+}
+
+/**
+ * The parts, with a mark after each run of words that are out of view. An item has that among its states.
+ * @param {Line["parts"]} parts
+ */
+export function withViewMarks(parts) {
+  if (!parts.some((part) => part.isOutOfView)) return parts;
+  const worded = parts.filter((part) => isItem(part) || part.text.trim());
+  const isAway = (/** @type {Item | Words | undefined} */ part) => part?.isOutOfView && !isItem(part);
+  const ends = new Set(worded.filter((part, at) => isAway(part) && !isAway(worded[at + 1])));
+  return parts.flatMap((part) =>
+    ends.has(part) ? [part, { text: ` [${OUT_OF_VIEW}] `, node: null }] : part,
+  );
 }
 
 export class LineGatherer {
@@ -112,6 +140,7 @@ export class LineGatherer {
     const [node, text] = isItem(part) ? [part.element, part.name || part.role] : [part.node, part.text];
     const gap = node ? this.spacing.before(node, text, line.kind === "code") : this.spacing.end();
     if (node && place.marks.length) part.marks = place.marks;
+    markIfOutOfView(part, place);
     if (gap) line.parts.push({ text: gap, node: null, marks: part.marks });
     line.parts.push(part);
     if (line.parts.length > MOST_PARTS_IN_LINE && isItem(part)) this.end();
@@ -205,7 +234,7 @@ function composeLine(line, write) {
     text += afterItem && /^[^\s.,;:!?)\]]/.test(run) ? ` ${run}` : run;
     words = [];
   };
-  for (const part of line.parts) {
+  for (const part of withViewMarks(line.parts)) {
     if (!isItem(part)) {
       words.push(
         line.kind === "row" && part.node ? { ...part, text: part.text.replaceAll("|", "\\|") } : part,
@@ -245,7 +274,7 @@ export function searchableText({ element, role, name, holdsLines }) {
  */
 export function plainLine(line, { marked } = {}) {
   const pieces = line.parts.map((part) => {
-    if (!isItem(part)) return part;
+    if (!isItem(part)) return part.source === "picture" ? { text: " " } : part;
     const isInline = part.role === "link" || (part.role === "clickable" && !part.holdsLines);
     return { text: isInline ? part.name : ` ${searchableText(part)} `, marks: part.marks };
   });

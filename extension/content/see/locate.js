@@ -2,6 +2,7 @@
 
 import { contentName, nameOf } from "../aria/names.js";
 import { roleOf, shownRole, TAG_ROLES } from "../aria/roles.js";
+import { isOutOfView } from "../dom/clipping.js";
 import { ancestorsOf, encloses, parentOf } from "../dom/elements.js";
 import { MARK_SIGNS } from "../dom/marks.js";
 import { queryDeep } from "../dom/mutations.js";
@@ -15,6 +16,7 @@ import { inScopes } from "./scopes.js";
 /** @import { Item } from "../aria/states.js" */
 
 const MOST_CANDIDATES = 10;
+const MOST_MEASURED = 200;
 
 /** @param {string} role */
 function selectorForRole(role) {
@@ -99,13 +101,17 @@ export function showCandidate(item) {
     each.matches("tr, li, [role=row], fieldset, dialog, form, article, section, nav"),
   );
   const context = around ? contentName(around) : "";
-  return showItem(item) + (context && context !== item.name ? ` in ${quote(clip(context, 60))}` : "");
+  const shown = showItem({ ...item, isOutOfView: isOutOfView(item.element) });
+  return shown + (context && context !== item.name ? ` in ${quote(clip(context, 60))}` : "");
 }
 
 /** @param {Locator & {afresh?: boolean}} locator */
 export function locate(locator) {
   let { exact, items } = itemsMatching(locator);
   if (items.some((item) => !isInert(item.element))) items = items.filter((item) => !isInert(item.element));
+  // A carousel has copies of its slides out of view.
+  const inView = items.length > MOST_MEASURED ? items : items.filter((item) => !isOutOfView(item.element));
+  if (inView.length) items = inView;
   const modal = items.length > 1 ? openModal() : null;
   // What lies behind a modal cannot be used, so it is no rival.
   if (modal?.matches(":modal, [aria-modal=true]") && items.some((item) => encloses(modal, item.element))) {
@@ -119,6 +125,7 @@ export function locate(locator) {
   return {
     exact,
     count: items.length,
+    isOutOfView: !inView.length,
     candidates: listed.map(showCandidate),
     ref: listed.length ? refEntryFor(listed[0]).number : null,
   };

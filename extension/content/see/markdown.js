@@ -2,14 +2,16 @@
 
 import { pageText } from "../../shared/page-text.js";
 import { nameOf } from "../aria/names.js";
-import { NAMED_BY_CONTENT } from "../aria/roles.js";
-import { checkedState, shownValue } from "../aria/states.js";
+import { CHECKABLE_ROLES, NAMED_BY_CONTENT } from "../aria/roles.js";
+import { checkedState, checkMark, shownValue } from "../aria/states.js";
 import { codeEditorAround, editorModel, fieldDrawnBy } from "../dom/code-editors.js";
+import { OUT_OF_VIEW } from "../dom/clipping.js";
 import { isElement, pageRoot } from "../dom/elements.js";
 import { writeMarked } from "../dom/marks.js";
 import { collapseSpace, escapeRefs } from "../dom/strings.js";
 import { catchUpOnFrames } from "../dom/timing.js";
-import { isItem } from "./lines.js";
+import { isItem, withViewMarks } from "./lines.js";
+import { pictureIn } from "./pictures.js";
 import { elementOf } from "./refs.js";
 import { mainLandmark, PAGE_FURNITURE, shownMatches } from "./snapshot.js";
 import { frameMark, openReading, shownLines } from "./streams.js";
@@ -43,17 +45,20 @@ function markdownItem({ element, role, name, holdsLines }) {
   const words = escapeRefs(name);
   const url = role === "link" ? markdownUrl(element.getAttribute("href")) : "";
   if (url && words) return `[${words.replace(/[[\]]/g, "\\$&")}](${url})`;
-  if (role === "checkbox" || role === "radio") return `[${checkedState(element) ? "x" : " "}] ${words}`;
+  if (url && element.querySelector("img")) return `[${pictureIn(element)}](${url})`;
+  if (CHECKABLE_ROLES.has(role) || (role === "button" && checkedState(element)))
+    return `${checkMark(element)} ${words}`;
   const value = NAMED_BY_CONTENT.has(role) ? "" : escapeRefs(collapseSpace(shownValue(element, role) ?? ""));
   return [words, value].filter(Boolean).join(": ");
 }
 
 /** @param {Line} line */
 function markdownInline(line) {
-  const pieces = line.parts.map((part) => {
+  const pieces = withViewMarks(line.parts).map((part) => {
     let text = isItem(part) ? markdownItem(part) : part.text;
     if (!isItem(part) && isElement(part.node) && !part.source)
       text = `![${nameOf(part.node, "img")}](${markdownUrl(part.node.getAttribute("src"))})`;
+    if (isItem(part) && part.isOutOfView && text) text += ` [${OUT_OF_VIEW}]`;
     if (line.kind === "row" && (isItem(part) || part.node)) text = text.replaceAll("|", "\\|");
     return { text, marks: part.marks };
   });

@@ -5,7 +5,7 @@ import { codeEditorAround, editorModel } from "../dom/code-editors.js";
 import { ancestorsOf, parentOf } from "../dom/elements.js";
 import { hasText, isList, MOST_VIRTUAL_ROWS, stackIn, TABLE_ROLES, tableAround } from "./tables/markup.js";
 import { Table } from "./tables/model.js";
-import { roomAround } from "./tables/scrolling.js";
+import { pageScroller, roomAround } from "./tables/scrolling.js";
 
 /** @import { Place } from "./lines.js" */
 /** @import { Walk } from "./walk.js" */
@@ -65,8 +65,22 @@ function unreadIn(walk, element, role, keepsRoom) {
       ? { about: editor.root, text: "only the lines in view can be read; browser_scroll shows others in" }
       : null;
   const root = declaredRegion(element, role) ?? (keepsRoom ? regionWithRoom(element) : null);
-  const text = root && isFirstLook(walk, root) ? whatIsLacking(new Table(root)) : "";
-  return root && text ? { about: root, text: `${text} are in the page; browser_table reads all of` } : null;
+  const table = root && isFirstLook(walk, root) ? new Table(root) : null;
+  const text = table && whatIsLacking(table);
+  if (!table || !text) return null;
+  const way = canScroll(table) ? "browser_table scrolls for more of" : "nothing scrolls to the rest of";
+  return { about: table.root, text: `${text} are in the page; ${way}` };
+}
+
+/**
+ * A table that declares more rows than it has may keep them on other pages.
+ * @param {Table} table
+ */
+function canScroll(table) {
+  return (
+    table.roomForRows() !== null ||
+    [table.scroller("x"), table.scroller("y")].some((each) => each !== pageScroller())
+  );
 }
 
 /**

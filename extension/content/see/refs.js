@@ -5,6 +5,7 @@ import { nameOf } from "../aria/names.js";
 import { shownRole } from "../aria/roles.js";
 import { describeItem } from "../aria/states.js";
 import { editorModel } from "../dom/code-editors.js";
+import { isOutOfView } from "../dom/clipping.js";
 import { clip, quote } from "../dom/strings.js";
 import { isConcealed } from "../dom/visibility.js";
 import { otherRowOf, readRows } from "./row-identity.js";
@@ -111,7 +112,7 @@ export function showItem(item) {
  */
 export function itemFor(element) {
   const role = generation.byElement.get(element)?.role ?? shownRole(element);
-  return { element, role, name: nameOf(element, role) };
+  return { element, role, name: nameOf(element, role), isOutOfView: isOutOfView(element) };
 }
 
 /**

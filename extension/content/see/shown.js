@@ -3,6 +3,7 @@
 import { describeItem } from "../aria/states.js";
 import { activity } from "../dom/activity.js";
 import { STRUCK } from "../dom/marks.js";
+import { noteOutOfView } from "./concealed.js";
 import { generation } from "./refs.js";
 
 /** @import { Item } from "../aria/states.js" */
@@ -32,8 +33,8 @@ function keyOf(part) {
 }
 
 /** @param {Words} words */
-function readingOf({ node, text, marks }) {
-  const reading = node?.nodeValue ?? text;
+function readingOf({ node, text, marks, isOutOfView }) {
+  const reading = (node?.nodeValue ?? text) + (isOutOfView ? "\n" : "");
   return marks?.includes(STRUCK) ? STRUCK + reading + STRUCK : reading;
 }
 
@@ -45,6 +46,7 @@ export function noteShown(part) {
   const key = keyOf(part);
   if (!key) return;
   shownAt.set(key, activity.count);
+  if (part.isOutOfView) noteOutOfView("role" in part ? part.element : part.node);
   if (!("role" in part)) generation.shownAs.set(key, readingOf(part));
 }
 

@@ -3,6 +3,7 @@
 import { nameOf } from "../aria/names.js";
 import { formatCounter } from "../dom/counters.js";
 import { quote } from "../dom/strings.js";
+import { describeItemIcon } from "./pictures.js";
 
 /** @import { Place } from "./lines.js" */
 /** @import { Steps, Walk } from "./walk.js" */
@@ -58,10 +59,9 @@ export function describeFrame(walk, element, place) {
  */
 export function describeImage(walk, element, place) {
   const name = place.muted || walk.options.interactive ? "" : nameOf(element, "img");
-  if (name && element.getAttribute("aria-hidden") !== "true") {
-    walk.out.add({ text: ` img ${quote(name)} `, node: element }, place);
-  }
-  return walk.children(element, place);
+  if (!name || element.getAttribute("aria-hidden") === "true") return walk.children(element, place);
+  walk.out.add({ text: ` img ${quote(name)} `, node: element }, place);
+  return walk.children(element, { ...place, inPicture: true });
 }
 
 /**
@@ -88,6 +88,7 @@ export function* describeListItem(walk, element, place) {
   if (place.oneLine || place.block !== element) return yield* walk.children(element, place);
   const marker = walk.options.interactive ? "" : bulletOf(element, element === walk.root);
   walk.out.lead = { marker, depth: place.depth };
+  describeItemIcon(walk, element, place);
   yield* walk.children(element, { ...place, depth: place.depth + 1 });
   walk.out.end();
   walk.out.lead = null;

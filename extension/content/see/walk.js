@@ -11,6 +11,7 @@ import {
 } from "../aria/roles.js";
 import { childrenOf } from "../dom/children.js";
 import { fieldDrawnBy } from "../dom/code-editors.js";
+import { isLimited, reachesOutside, viewInside } from "../dom/clipping.js";
 import { displayOf, isElement, parentOf } from "../dom/elements.js";
 import { formulaOf } from "../dom/formulas.js";
 import { drawnPseudoText } from "../dom/generated-text.js";
@@ -26,8 +27,9 @@ import {
 } from "../dom/visibility.js";
 import { noteConcealed } from "./concealed.js";
 import { addsToName, describeClickable, describeControl, repeatsName } from "./controls.js";
-import { LineGatherer } from "./lines.js";
+import { LineGatherer, markIfOutOfView } from "./lines.js";
 import { notePartial } from "./partial.js";
+import { describePicture } from "./pictures.js";
 import { itemFor } from "./refs.js";
 import {
   describeFrame,
@@ -74,6 +76,7 @@ export class Walk {
   *lines() {
     const parent = parentOf(this.root);
     const style = getComputedStyle(parent ?? this.root);
+    const clipper = !this.options.asData && isLimited(viewInside(parent)) ? parent : null;
     const first = this.element(this.root, {
       depth: 0,
       block: this.root,
@@ -88,6 +91,9 @@ export class Walk {
       marks: parent && editMark(parent.localName, style) === STRUCK ? [STRUCK] : [],
       lists: 0,
       quoted: false,
+      clipper,
+      isCut: clipper !== null,
+      inPicture: false,
     });
     const { out } = this;
     const stack = [first[Symbol.iterator]()];
@@ -112,6 +118,10 @@ export class Walk {
     const children = childrenOf(element);
     const formula = wantsText ? formulaOf(element, children) : null;
     if (formula !== null) return out.addDrawn(element, "formula", ` ${formula} `, place);
+    const mayBePicture = wantsText && !place.inControl && !place.inPicture;
+    const isPicture = mayBePicture && describePicture(this, element, children, place);
+    // All that is left of an icon is its glyph.
+    if (isPicture && element.localName !== "svg") return;
     const generates = wantsText && mayGenerateText(element);
     if (generates) out.addDrawn(element, "::before", drawnPseudoText(element, "::before"), place);
     for (const child of children) {
@@ -170,6 +180,12 @@ export class Walk {
       if (!CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && isScrollRegion(element, style))
         role = "scrollable";
     }
+    if (display !== "inline" && display !== "contents" && !this.options.asData)
+      noteClipping(
+        element,
+        place,
+        style.overflow !== "visible" || (place.clipper !== null && /table|grid$/.test(role)),
+      );
     const isPassive =
       !CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && role !== "iframe" && role !== "scrollable";
     const clickable =
@@ -230,6 +246,7 @@ export class Walk {
       return yield* this.children(item.element, place);
     }
     const header = out.alone("container", { ...item, holdsLines: true }, place);
+    if (item.role === "clickable") markIfOutOfView(header.parts[0], place);
     out.lead = null;
     if (evenIfEmpty) out.put(header);
     else out.waiting.push(header);
@@ -241,6 +258,18 @@ export class Walk {
     out.end();
     if (out.waiting.at(-1) === header) out.waiting.pop();
   }
+}
+
+/**
+ * Boxes are measured only below an element that clips, and words only in a box that is cut.
+ * @param {HTMLElement} element
+ * @param {Place} place Its own.
+ * @param {boolean} changesView
+ */
+function noteClipping(element, place, changesView) {
+  if (changesView) place.clipper = isLimited(viewInside(element)) ? element : null;
+  place.isCut =
+    place.clipper !== null && reachesOutside(element, viewInside(place.clipper), changesView || place.isCut);
 }
 
 /**

@@ -17,7 +17,7 @@ import { closingOf } from "./closing-row.js";
 
 const LOADING = /^(loading|please wait|fetching)\b.{0,30}(\.\.\.|…)$/i;
 const PLACEHOLDER = "[aria-busy=true], [class*=skeleton i], [class*=shimmer i]";
-const NO_WORDS = /^[\s.…]*$/;
+const NO_WORDS = /^(?:[\s.…]|img \[markup="[^"]*(?:load|spin|skeleton|shimmer)[^"]*"\])*$/i;
 
 export class View {
   /** @type {Map<HTMLElement, string>} */
@@ -89,7 +89,9 @@ export class View {
     const words = this.textsOf(row).filter((text) => !NO_WORDS.test(text));
     const isBusy =
       row.elements.some((each) => each.ariaBusy === "true") ||
-      row.cells.some(({ element }) => this.#texts.get(element) === "" && showsPlaceholder(element));
+      row.cells.some(
+        ({ element }) => NO_WORDS.test(this.#texts.get(element) ?? "") && showsPlaceholder(element),
+      );
     return isBusy || (words.length > 0 && words.every((text) => LOADING.test(text)));
   }
 

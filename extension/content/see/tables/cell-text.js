@@ -1,20 +1,24 @@
 /** A cell as data: what a person reads in it, from the same walk as a snapshot. */
 
 import { contentName } from "../../aria/names.js";
-import { NAMED_BY_CONTENT } from "../../aria/roles.js";
-import { checkedState, shownValue } from "../../aria/states.js";
+import { CHECKABLE_ROLES, NAMED_BY_CONTENT } from "../../aria/roles.js";
+import { checkMark, shownValue } from "../../aria/states.js";
 import { isElement } from "../../dom/elements.js";
 import { labelsOf } from "../../dom/labels.js";
 import { writeMarked } from "../../dom/marks.js";
 import { collapseSpace, escapeRefs } from "../../dom/strings.js";
 import { isItem } from "../lines.js";
+import { pictureIn } from "../pictures.js";
 import { linesOf } from "../walk.js";
 import { hasText } from "./markup.js";
 
 /** @import { Item } from "../../aria/states.js" */
 /** @import { Line } from "../lines.js" */
 
-const CHECKABLE = new Set(["checkbox", "radio", "switch"]);
+/** @param {Line["parts"][number]} part */
+function isPicture(part) {
+  return !isItem(part) && isElement(part.node) && (!part.source || part.source === "picture");
+}
 
 /**
  * @param {Item} item
@@ -22,9 +26,9 @@ const CHECKABLE = new Set(["checkbox", "radio", "switch"]);
  */
 function itemText({ element, role, name, holdsLines }, isHeading) {
   if (holdsLines) return "";
-  if (CHECKABLE.has(role)) {
+  if (CHECKABLE_ROLES.has(role)) {
     const label = hasText(element) || labelsOf(element).some(hasText) ? name : "";
-    return isHeading ? ` ${label} ` : ` [${checkedState(element) ? "x" : " "}] ${label} `;
+    return isHeading ? ` ${label} ` : ` ${checkMark(element)} ${label} `;
   }
   if (!NAMED_BY_CONTENT.has(role)) return ` ${shownValue(element, role) ?? ""} `;
   if (element instanceof HTMLInputElement) return ` ${name} `;
@@ -41,7 +45,7 @@ function lineText({ parts }, isHeading, spelt) {
   /** @param {Line["parts"][number]} part */
   const textOf = (part) => {
     if (isItem(part)) return spelt.has(part.element) ? "" : itemText(part, isHeading);
-    return isElement(part.node) && !part.source ? " " : part.text;
+    return isPicture(part) ? " " : part.text;
   };
   return writeMarked(parts.map((part) => ({ text: textOf(part), marks: part.marks })));
 }
@@ -60,6 +64,12 @@ export function cellText(cell, isHeading) {
       parts.some((part) => !isItem(part) && part.node instanceof Text && element.contains(part.node)),
     );
   const text = collapseSpace(lines.map((line) => lineText(line, isHeading, new Set(spelt))).join(" ")).trim();
-  // An icon's name counts only where there are no words.
-  return escapeRefs(text || (parts.length && !isHeading ? contentName(cell) : "")).toWellFormed();
+  // An icon counts only where there are no words. A figure is none: an arrow may be its sign.
+  if (isHeading || !parts.length || /\p{L}/u.test(text)) return escapeRefs(text).toWellFormed();
+  const pictures = parts.flatMap((part) => {
+    if (isItem(part)) return !text && !part.name && !part.holdsLines ? pictureIn(part.element) : [];
+    return part.source === "picture" ? part.text.trim() : [];
+  });
+  const named = text ? "" : contentName(cell);
+  return escapeRefs(named || [...pictures, text].filter(Boolean).join(" ")).toWellFormed();
 }

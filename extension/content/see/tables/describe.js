@@ -148,5 +148,9 @@ export function describeCell(walk, element, role, place, clickable) {
   const takesClicks = role === "gridcell" || element.hasAttribute("aria-sort");
   const isSelectable = clickable || (takesClicks && !element.querySelector(NESTED_CONTROLS));
   if (!isSelectable || walk.options.asData) return walk.children(element, place);
-  return describeControl(walk, { element, role, name: nameOf(element, role) }, place);
+  const name = nameOf(element, role);
+  if (name || !element.firstElementChild) return describeControl(walk, { element, role, name }, place);
+  // It may hold an icon.
+  walk.out.add({ element, role, name, holdsLines: true }, place);
+  return walk.children(element, place);
 }
