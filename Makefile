@@ -3,14 +3,19 @@ PYTHON ?= python3
 VENV ?= .venv
 OPTIONS ?=
 TESTS ?=
+# More than two cores would suggest, since browser tests spend much of their time waiting.
+WORKERS ?= 4
 
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH):/usr/sbin
 # The tests start Python hundreds of times, and would compile everything anew each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test-windows test-floors test check lint format docs dist bench tools system clean
+.PHONY: run test-windows test-floors test check lint lint-python lint-javascript lint-builds format docs dist bench tools system clean
+# Only the linters, which a second make runs, work side by side.
+ifeq ($(MAKELEVEL),0)
 .NOTPARALLEL:
+endif
 
 run: $(VENV)/.installed
 	exec "$(BIN)/twistd" -n bbridge --token $(OPTIONS)
@@ -21,7 +26,7 @@ check: lint
 
 test: lint docs
 	npm run --silent test
-	"$(BIN)/pytest" --numprocesses 3 --dist loadgroup $(TESTS)
+	"$(BIN)/pytest" --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder $(TESTS)
 
 # The commands' tests start the Windows programs of this checkout's wheel, under Wine.
 test-windows: tools
@@ -33,12 +38,19 @@ test-floors: tools
 	build/floors/bin/pytest --numprocesses 3 --dist loadgroup $(or $(TESTS),tests/server)
 
 lint: tools
+	$(MAKE) --no-print-directory --jobs 2 lint-python lint-javascript lint-builds
+
+lint-python:
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy" --strict
 	"$(BIN)/lint-imports"
+
+lint-javascript:
 	npm run --silent lint
 	npm run --silent types
+
+lint-builds:
 	rm -rf build/firefox build/firefox-store
 	"$(BIN)/bbridge" extension --browser firefox --out build/firefox > /dev/null
 	NO_UPDATE_NOTIFIER=1 npx --no web-ext lint --no-config-discovery --self-hosted --source-dir build/firefox

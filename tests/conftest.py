@@ -16,6 +16,7 @@ from tests.support.site import Site
 BROWSERS = {"chromium": Chromium, "firefox": Firefox}
 agent_numbers = itertools.count(1)
 
+LONGEST_FIRST = ("browser", "control", "in_page", "packaging", "deploy", "compatibility")
 PROCESS_FIXTURES = {"browser_name", "cleanup", "full", "relay", "shared_gateway", "shell"}
 
 
@@ -28,17 +29,33 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "unit: set on each test that needs no running process")
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def _group_of(item, running_in):
+    """Tests that share a browser or a module's fixtures go to one worker."""
+    folder = item.path.parent.name
+    return f"{folder}-{running_in or item.path.stem}"
+
+
+def _start_order(item):
+    """Long groups start first, so that the short ones fill the time at the end."""
+    folder = item.path.parent.name
+    return LONGEST_FIRST.index(folder) if folder in LONGEST_FIRST else len(LONGEST_FIRST)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(config, items):
     for item in items:
         running_in = item.callspec.params.get("browser_name") if hasattr(item, "callspec") else None
-        # Tests that share a browser or a module's fixtures go to one worker.
-        item.add_marker(pytest.mark.xdist_group(running_in or item.path.parent.name + "-" + item.path.stem))
+        item.add_marker(pytest.mark.xdist_group(_group_of(item, running_in)))
         if item.path.parent.name in ("server", "commands") and PROCESS_FIXTURES.isdisjoint(item.fixturenames):
             item.add_marker(pytest.mark.unit)
         for limit in item.iter_markers("limit"):
             if limit.args[0] == running_in:
                 item.add_marker(pytest.mark.skip(reason=f"{running_in}: {limit.kwargs['reason']}"))
+    result = yield
+    # Without workers, pytest's own order starts the fewest browsers.
+    if hasattr(config, "workerinput"):
+        items.sort(key=_start_order)
+    return result
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,8 @@ import html
 
 import pytest
 
-from tests.support.replies import colour_at, controls, inner, picture, ref
+from tests.support.replies import REF, colour_at, controls, inner, picture, ref
+from tests.support.tables import notes, readings
 
 pytestmark = pytest.mark.one_tab
 
@@ -147,3 +148,41 @@ def test_an_element_in_a_frame_can_be_pictured(agent, visit, site):
     assert image.width < 150
     assert {colour_at(image, x, x) for x in (0.25, 0.75)} == {"lime"}
     assert not agent.call("browser_click", ref=page.ref("Swatch")).get("busy")
+
+
+def test_nested_frames_that_load_late_are_told_once(agent, visit, site):
+    url = site.page("<button>Innermost</button>")
+    for level in range(3):
+        url = site.page(f'Level {level}<iframe src="{url}"></iframe>', host=("a.test", "b.test")[level % 2])
+    page = visit(f"""<button onclick="out.innerHTML = `<iframe src='{url}'></iframe>`">Load</button>
+        <button>Idle</button><div id="out"></div>""")
+
+    replies = [
+        agent.call("browser_click", ref=page.ref("Load")),
+        agent.call("browser_wait", text="Innermost"),
+        agent.call("browser_click", ref=page.ref("Idle")),
+    ]
+
+    text = "\n".join(map(inner, replies))
+    assert [text.count(words) for words in ("Level 2", "Level 1", "Level 0", "Innermost")] == [1] * 4, text
+
+
+def test_a_pager_is_named_and_never_clicked(agent, visit, site):
+    frame = site.page(
+        """<table><tr><th>N<tr><td>1<tr><td>2</table>
+        <button disabled>Previous</button><button onclick="this.disabled = true">Next ›</button>""",
+        host="b.test",
+    )
+    visit(f'<nav><ul><li>Home<li>Help</ul></nav><iframe src="{frame}"></iframe>')
+    table = agent.call("browser_table")
+    assert (table["rows"], table["complete"]) == ([["1"], ["2"]], False)
+    agent.call("browser_click", ref=REF.search(table["note"])[0])
+    assert agent.call("browser_table")["complete"]
+
+
+def test_a_frame_that_cannot_be_read_is_partial(agent, visit, site):
+    refusing = site.page("Secret", host="b.test", headers={"X-Frame-Options": "DENY"})
+    visit(f'<p>Outer</p><iframe src="{refusing}"></iframe>')
+    for reply in readings(agent):
+        assert reply["partial"] is True
+        assert "frame" in notes(reply)[0]

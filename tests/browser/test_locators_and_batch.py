@@ -114,3 +114,16 @@ def test_a_bad_step_or_too_many_stop_the_batch_before_any_runs(agent, visit):
     assert page.log == []
     agent.call("browser_batch", steps=[click] * 50)
     assert page.log == ["Save"] * 50
+
+
+def test_what_a_batch_has_found_is_neither_gone_nor_told_again(agent, visit):
+    page = visit(
+        '<button onclick="tip.hidden = false">Help</button><p id="tip" role="tooltip" hidden>Use 8 digits'
+    )
+
+    reply = agent.call(
+        "browser_batch", steps=[step("click", ref=page.ref("Help")), step("find", text="digits")]
+    )
+
+    assert "Use 8 digits" in inner(reply["steps"][1])
+    assert inner(reply) == ""

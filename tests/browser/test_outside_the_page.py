@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.replies import inner
+from tests.support.replies import inner, picture
+from tests.support.site import Response
 
 pytestmark = pytest.mark.one_tab
 
@@ -85,3 +86,38 @@ def test_a_permission_prompt_is_named_once(secure, agent, asking, word):
     note = agent.call("browser_click", ref='button "Ask"')["note"]
     assert word in note and "browser_ask_user" in note
     assert "note" not in agent.call("browser_snapshot")
+
+
+@pytest.mark.own_tab
+def test_a_tab_is_laid_out_as_asked_until_it_is_reset(agent, visit, browser):
+    page = visit("<h1>Layout</h1>")
+    layout = (
+        "[innerWidth, ...['(prefers-color-scheme: dark)', 'print'].map((query) => matchMedia(query).matches)]"
+    )
+    before = page.evaluate(layout)
+    if browser.name == "firefox":
+        assert agent.fails("browser_viewport", width=400).code == "unsupported"
+    else:
+        assert agent.call("browser_viewport", width=400, height=700)["viewport"] == {
+            "width": 400,
+            "height": 700,
+        }
+        agent.call("browser_viewport", colorScheme="dark", media="print")
+        agent.call("browser_navigate", history="reload")
+        assert agent.call("browser_evaluate", fn=f"() => {layout}")["value"] == [400, True, True]
+        assert picture(agent)[0].size == (400, 700)
+
+    agent.call("browser_viewport")
+
+    assert page.evaluate(layout) == before
+
+
+@pytest.mark.own_tab
+def test_the_browser_s_sign_in_prompt_is_named(agent, visit, site):
+    locked = site.route("/locked", Response("No", 401, headers={"WWW-Authenticate": 'Basic realm="Staff"'}))
+    visit(f"<a href='{locked}'>Staff</a>")
+
+    reply = agent.call("browser_click", ref="link")
+
+    assert "browser_ask_user" in reply["note"]
+    assert "busy" not in reply

@@ -219,3 +219,20 @@ def test_a_toast_that_is_gone_again_is_still_reported(agent, visit):
         onclick="out.innerText = 'Saved'; setTimeout(() => out.innerText = '', 600)">Go</button>""")
 
     assert "Saved" in inner(agent.call("browser_click", ref=page.ref("Go")))
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<input aria-label="Field" oninput="this.remove()">',
+        '<select aria-label="Field" onchange="location.search = 1"><option>old<option>new</select>',
+    ],
+    ids=["removed", "page left"],
+)
+def test_a_value_that_cannot_be_read_back_is_not_called_verified(agent, visit, html):
+    page = visit(html)
+
+    reply = agent.call("browser_fill", ref=page.ref("Field"), value="new")
+
+    assert reply["verified"] is False
+    assert "could not be read back" in reply["note"]

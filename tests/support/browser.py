@@ -23,7 +23,7 @@ class Browser:
 
     def __init__(
         self, pairing=None, *, headed=False, extensions=(), flags=(), prefs=None, language="en-US",
-        dark=False, ca_file=None, window=(1280, 900), scale=1, extension_dir=None,
+        dark=False, ca_file=None, window=(1280, 900), scale=1, extension_dir=None, with_extension=True,
     ):  # fmt: skip
         self.folder = Path(tempfile.mkdtemp(prefix=f"bbridge-{self.name}-"))
         self.profile = self.folder / "profile"
@@ -31,7 +31,8 @@ class Browser:
         self.profile.mkdir()
         self.downloads.mkdir()
         self.extension_dir = extension_dir or self.folder / "extension"
-        if not extension_dir:
+        self.with_extension = with_extension
+        if with_extension and not extension_dir:
             write_extension(self.name, self.extension_dir, pairing)
         self.extensions, self.flags, self.prefs = list(extensions), list(flags), prefs or {}
         self.language, self.dark, self.window, self.scale = language, dark, window, scale

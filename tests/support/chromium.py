@@ -89,7 +89,8 @@ class Chromium(Browser):
 
     def _prepare(self):
         (self.profile / "DevToolsActivePort").unlink(missing_ok=True)
-        extensions = ",".join(map(str, [self.extension_dir, PERSON_EXTENSION, *self.extensions]))
+        own = [self.extension_dir, PERSON_EXTENSION] if self.with_extension else []
+        extensions = ",".join(map(str, [*own, *self.extensions]))
         return [
             *chromium_command("chromium", self.profile, headless=not self.display),
             f"--load-extension={extensions}",
@@ -107,6 +108,8 @@ class Chromium(Browser):
     def _connect(self):
         port, path = self._announced(self.profile / "DevToolsActivePort").split()
         self.remote = Remote(f"ws://127.0.0.1:{port}{path}")
+        if not self.with_extension:
+            return
         person = _extension_url(PERSON_EXTENSION)
         target = wait_until(lambda: self._target("service_worker", person), "extensions to load", 30)
         self._person = partial(self.remote.send, session=self._attach(target))

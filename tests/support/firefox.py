@@ -149,6 +149,8 @@ class Firefox(Browser):
         self._run(self._window, "void (gReduceMotionOverride = true)")  # The tab strip's, not pages'.
         # Add-ons follow the browser's locale, which without a language pack has to be declared available.
         self._run(self._window, f'Services.locale.availableLocales = ["{self.language}", "en-US"]')
+        if not self.with_extension:
+            return
         for folder in (self.extension_dir, *self.extensions):
             self._install(folder)
         self.as_person('ExtensionParent.apiManager.asyncLoadModule("tabs").then(() => null)')
@@ -208,8 +210,8 @@ class Firefox(Browser):
             frames.extend(frame["children"])
         return None
 
-    def _run(self, context, expression):
-        command = {"expression": expression, "target": {"context": context}, "awaitPromise": True}
+    def _run(self, context, expression, **target):
+        command = {"expression": expression, "target": {"context": context, **target}, "awaitPromise": True}
         reply = self.remote.send("script.evaluate", command)
         if reply["type"] == "exception":
             raise RemoteError(reply["exceptionDetails"]["text"])

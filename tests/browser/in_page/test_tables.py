@@ -7,12 +7,7 @@ import re
 import pytest
 
 from tests.support.replies import REF, inner, line_with
-
-pytestmark = pytest.mark.one_tab
-
-SCROLLED = (
-    "[...document.querySelectorAll('*')].map((each) => each.scrollTop + each.scrollLeft).filter(Boolean)"
-)
+from tests.support.tables import cells, notes, readings, whole_table
 
 # Draws the rows in view after `delay` ms. `row(n)` gives one's HTML.
 VIRTUAL = """<script>function virtual(box, holder, count, row, delay = 0) {
@@ -37,32 +32,6 @@ ARIA_GRID = f"""{VIRTUAL}<div role="grid" aria-label="People" aria-rowcount="151
     <div id="box"><div id="rows" role="rowgroup"></div></div></div>
     <script>virtual(box, rows, 150, (n) => `<div role="row" aria-rowindex="${{n + 2}}">
         <div role="gridcell">Person ${{n}}</div><div role="gridcell">${{n % 7}}</div></div>`)</script>"""
-
-
-def whole_table(agent, **args):
-    """The last reply with the rows of all, and how many calls that took."""
-    replies = [agent.call("browser_table", **args)]
-    while "cursor" in replies[-1]:
-        assert not replies[-1]["complete"]
-        replies.append(agent.call("browser_table", **args, cursor=replies[-1]["cursor"]))
-    return replies[-1] | {"rows": [row for reply in replies for row in reply["rows"]], "calls": len(replies)}
-
-
-def cells(line):
-    bare = re.sub(rf'{REF.pattern} \w+ "([^"]*)"', r"\1", line)
-    return [cell.strip() for cell in bare.strip().split("|")[1:-1]]
-
-
-def notes(reply):
-    return [line.strip() for line in inner(reply).splitlines() if line.strip().startswith("~")]
-
-
-def readings(agent):
-    return [
-        agent.call("browser_snapshot"),
-        agent.call("browser_read"),
-        agent.call("browser_find", text="nowhere at all"),
-    ]
 
 
 def test_spanned_cells_stand_under_their_own_headings(agent, visit):
@@ -163,37 +132,6 @@ def test_a_late_virtual_list_with_no_roles_keeps_its_equal_rows(agent, visit):
     assert table["complete"]
 
 
-def test_a_virtual_table_that_scrolls_with_the_page_is_read_whole(agent, visit):
-    page = visit("""<h1>Stock</h1><table style="border-spacing: 0; overflow-anchor: none">
-        <thead><tr><th>Part<th>Bin<tbody id="rows"></tbody><tfoot><tr><td>All<td>200</table><script>
-        const room = (count) => `<tr style="height: ${count * 40}px"></tr>`;
-        (onscroll = () => {
-            const first = Math.min(170, Math.max(0, Math.floor(scrollY / 40) - 4));
-            const row = (_, at) => `<tr style="height: 40px"><td>Part ${first + at}<td>A</tr>`;
-            rows.innerHTML = room(first) + Array.from({length: 30}, row).join("") + room(170 - first);
-        })()</script>""")
-    assert page.shown["partial"] is True
-    table = whole_table(agent)
-    assert table["rows"] == [[f"Part {n}", "A"] for n in range(200)] + [["All", "200"]]
-    assert table["complete"]
-    assert page.evaluate("scrollY") == 0
-
-
-def test_a_canvas_grid_under_a_transparent_scroller_is_read_whole(agent, visit):
-    page = visit("""<div style="position: relative"><canvas height="200" style="display: block">
-        <table role="grid" aria-rowcount="51"><thead><tr aria-rowindex="1"><th>N<tbody id="rows"></table>
-        </canvas><div id="box" style="position: absolute; inset: 0; width: 300px; overflow: auto">
-        <div style="height: 1000px"></div></div></div><script>
-        (box.onscroll = () => {
-            const first = Math.min(40, Math.floor(box.scrollTop / 20));
-            const row = (_, at) => `<tr aria-rowindex="${first + at + 2}"><td>Value ${first + at}`;
-            rows.innerHTML = Array.from({length: 10}, row).join("");
-        })()</script>""")
-    assert "10 of 50 rows" in page.snapshot()
-    table = whole_table(agent)
-    assert (table["rows"], table["complete"]) == ([[f"Value {n}"] for n in range(50)], True)
-
-
 def test_a_list_that_grows_at_its_end_is_read_to_the_end(agent, visit, site):
     site.route("/more", {})
     visit("""<ul id="list" style="height: 200px; overflow: auto"></ul><script>
@@ -232,19 +170,6 @@ def test_pinned_columns_are_joined_to_their_rows(agent, visit):
     assert agent.call("browser_table")["rows"] == rows[1:]
 
 
-def test_a_pager_is_named_and_never_clicked(agent, visit, site):
-    frame = site.page(
-        """<table><tr><th>N<tr><td>1<tr><td>2</table>
-        <button disabled>Previous</button><button onclick="this.disabled = true">Next ›</button>""",
-        host="b.test",
-    )
-    visit(f'<nav><ul><li>Home<li>Help</ul></nav><iframe src="{frame}"></iframe>')
-    table = agent.call("browser_table")
-    assert (table["rows"], table["complete"]) == ([["1"], ["2"]], False)
-    agent.call("browser_click", ref=REF.search(table["note"])[0])
-    assert agent.call("browser_table")["complete"]
-
-
 def test_what_is_no_table_is_refused(agent, visit):
     visit("<button>Alone</button>")
     assert "no table" in agent.fails("browser_table").message
@@ -262,40 +187,6 @@ def test_a_canvas_gives_its_own_table_or_is_partial(agent, visit):
     for reply in readings(agent):
         assert reply["partial"] is True
         assert "browser_screenshot" in notes(reply)[0]
-
-
-def test_a_frame_that_cannot_be_read_is_partial(agent, visit, site):
-    refusing = site.page("Secret", host="b.test", headers={"X-Frame-Options": "DENY"})
-    visit(f'<p>Outer</p><iframe src="{refusing}"></iframe>')
-    for reply in readings(agent):
-        assert reply["partial"] is True
-        assert "frame" in notes(reply)[0]
-
-
-@pytest.mark.parametrize(
-    "grid",
-    [
-        "ag-grid.html?rows=120&columns=16",
-        "ag-grid.html?rows=120&late",
-        "tabulator.html?rows=300",
-        "tabulator.html?rows=100&columns=20",
-        "slickgrid.html?rows=120&columns=24",
-        "clusterize.html?rows=10000",
-    ],
-)
-def test_a_library_s_grid_gives_its_own_data(agent, visit, site, grid):
-    page = visit(site.url(f"/grids/{grid}"))
-    agent.call("browser_wait", text="r3c1")
-    snapshot = agent.call("browser_snapshot")
-    assert snapshot.get("partial") is True, inner(snapshot)
-    assert cells(line_with(snapshot, "r3c0"))[:3] == ["r3c0", "r3c1", "r3c2"], inner(snapshot)
-    budget = 200_000 if "10000" in grid else 8000
-    table = whole_table(agent, maxBytes=budget)
-    assert table["columns"] == page.evaluate("titles")
-    assert table["rows"] == page.evaluate("model()"), table.get("note")
-    assert table["complete"], table["note"]
-    assert table["calls"] <= len(json.dumps(table["rows"])) // budget + 1
-    assert page.evaluate(SCROLLED) == []
 
 
 def test_cells_that_css_places_stand_under_their_own_headings(agent, visit):

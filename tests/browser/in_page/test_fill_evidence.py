@@ -4,8 +4,6 @@ import pytest
 
 from tests.support.replies import inner
 
-pytestmark = pytest.mark.one_tab
-
 ARRIVAL = 'group "Arrival" in group "Arrival"'
 BOXES = "[...document.querySelectorAll('input')].map((box) => box.value)"
 LINK_MENU = """<div role="combobox" tabindex="0" aria-label="Labels" aria-expanded="false"
@@ -137,23 +135,6 @@ def test_a_refused_fill_puts_the_earlier_value_back(agent, visit, html, value, h
 
     assert page.evaluate(held) == before
     assert "was put back" in error.hint
-
-
-@pytest.mark.parametrize(
-    "html",
-    [
-        '<input aria-label="Field" oninput="this.remove()">',
-        '<select aria-label="Field" onchange="location.search = 1"><option>old<option>new</select>',
-    ],
-    ids=["removed", "page left"],
-)
-def test_a_value_that_cannot_be_read_back_is_not_called_verified(agent, visit, html):
-    page = visit(html)
-
-    reply = agent.call("browser_fill", ref=page.ref("Field"), value="new")
-
-    assert reply["verified"] is False
-    assert "could not be read back" in reply["note"]
 
 
 def test_a_selection_that_the_page_uses_up_is_a_success(agent, visit):

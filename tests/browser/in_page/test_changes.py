@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.support.replies import inner, step
-
-pytestmark = pytest.mark.one_tab
+from tests.support.replies import inner
 
 MENU = '<div style="position: absolute; top: 100%; z-index: 1"><button>Archive</button></div>'
 ROWS = """const rows = () => Array.from({length: 100}, (_, n) =>
@@ -69,19 +67,6 @@ def test_a_change_of_style_that_changes_the_words_is_told(agent, visit):
     assert inner(agent.call("browser_click", ref=page.ref("Go"))) == '~ gone: "Sold out"'
 
 
-def test_what_a_batch_has_found_is_neither_gone_nor_told_again(agent, visit):
-    page = visit(
-        '<button onclick="tip.hidden = false">Help</button><p id="tip" role="tooltip" hidden>Use 8 digits'
-    )
-
-    reply = agent.call(
-        "browser_batch", steps=[step("click", ref=page.ref("Help")), step("find", text="digits")]
-    )
-
-    assert "Use 8 digits" in inner(reply["steps"][1])
-    assert inner(reply) == ""
-
-
 @pytest.mark.parametrize("script", ["bar.remove()", "bar.hidden = true", "bar.innerText = 'Sent'"])
 def test_every_control_that_goes_is_named(agent, visit, script):
     buttons = "".join(f"<button>{name}</button>" for name in ("Cut", "Copy", "Drop", "Drop"))
@@ -92,20 +77,3 @@ def test_every_control_that_goes_is_named(agent, visit, script):
     assert (
         text.split("\n")[-1] == '~ gone: button "Cut", button "Copy", 2 \N{MULTIPLICATION SIGN} button "Drop"'
     )
-
-
-def test_nested_frames_that_load_late_are_told_once(agent, visit, site):
-    url = site.page("<button>Innermost</button>")
-    for level in range(3):
-        url = site.page(f'Level {level}<iframe src="{url}"></iframe>', host=("a.test", "b.test")[level % 2])
-    page = visit(f"""<button onclick="out.innerHTML = `<iframe src='{url}'></iframe>`">Load</button>
-        <button>Idle</button><div id="out"></div>""")
-
-    replies = [
-        agent.call("browser_click", ref=page.ref("Load")),
-        agent.call("browser_wait", text="Innermost"),
-        agent.call("browser_click", ref=page.ref("Idle")),
-    ]
-
-    text = "\n".join(map(inner, replies))
-    assert [text.count(words) for words in ("Level 2", "Level 1", "Level 0", "Innermost")] == [1] * 4, text

@@ -2,10 +2,7 @@
 
 import pytest
 
-from tests.support.replies import controls, picture
-from tests.support.site import Response
-
-pytestmark = pytest.mark.one_tab
+from tests.support.replies import controls
 
 PEOPLE = """<button onclick="names.reverse(); draw()">Sort</button>
     <button onclick="seconds++; draw()">Tick</button>
@@ -102,15 +99,6 @@ def test_a_locator_does_not_stray_to_another_record_that_has_the_control(agent, 
     assert page.log == []
 
 
-def test_typing_that_the_page_changes_or_refuses_is_an_error(agent, visit):
-    visit("""<input aria-label="Amount" oninput="value = value.replace(/\\D/g, '')">
-        <div contenteditable onbeforeinput="return false">fixed word</div>""")
-
-    assert "1250" in agent.fails("browser_type", ref='textbox "Amount"', text="12.50").message
-    agent.call("browser_select_text", text="fixed")
-    assert "fixed word" in agent.fails("browser_type", text="new").message
-
-
 def test_a_page_that_waits_for_the_release_gets_the_value(agent, visit):
     page = visit("""<input type="range" max="500" aria-label="Keys" onkeyup="log.push(value)">
         <input type="range" max="500" aria-label="Pointer" onpointerdown="this.held = true"
@@ -168,38 +156,3 @@ def test_a_grid_s_cell_is_edited(agent, visit):
 
     assert page.evaluate("rowData.map((row) => row.city)") == ["Porto", "Lisbon"]
     assert "read-only" in agent.fails("browser_fill", ref='gridcell "Ana"', value="Bo").message
-
-
-@pytest.mark.own_tab
-def test_a_tab_is_laid_out_as_asked_until_it_is_reset(agent, visit, browser):
-    page = visit("<h1>Layout</h1>")
-    layout = (
-        "[innerWidth, ...['(prefers-color-scheme: dark)', 'print'].map((query) => matchMedia(query).matches)]"
-    )
-    before = page.evaluate(layout)
-    if browser.name == "firefox":
-        assert agent.fails("browser_viewport", width=400).code == "unsupported"
-    else:
-        assert agent.call("browser_viewport", width=400, height=700)["viewport"] == {
-            "width": 400,
-            "height": 700,
-        }
-        agent.call("browser_viewport", colorScheme="dark", media="print")
-        agent.call("browser_navigate", history="reload")
-        assert agent.call("browser_evaluate", fn=f"() => {layout}")["value"] == [400, True, True]
-        assert picture(agent)[0].size == (400, 700)
-
-    agent.call("browser_viewport")
-
-    assert page.evaluate(layout) == before
-
-
-@pytest.mark.own_tab
-def test_the_browser_s_sign_in_prompt_is_named(agent, visit, site):
-    locked = site.route("/locked", Response("No", 401, headers={"WWW-Authenticate": 'Basic realm="Staff"'}))
-    visit(f"<a href='{locked}'>Staff</a>")
-
-    reply = agent.call("browser_click", ref="link")
-
-    assert "browser_ask_user" in reply["note"]
-    assert "busy" not in reply

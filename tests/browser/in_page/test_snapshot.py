@@ -4,8 +4,6 @@ import pytest
 
 from tests.support.replies import control, controls, inner, line_with, ref
 
-pytestmark = pytest.mark.one_tab
-
 NAMES = [
     ('<label for="a">By for</label><input id="a">', "textbox", "By for"),
     ("<label>Wrapped <select><option>One</select></label>", "combobox", "Wrapped"),
@@ -177,29 +175,6 @@ def test_a_control_inside_a_clickable_card_has_its_own_ref(agent, visit):
     agent.call("browser_click", ref=page.ref("Blue kettle"))
 
     assert page.log == ["buy", "card"]
-
-
-def test_slots_and_closed_shadow_roots_show_each_control_once(agent, visit):
-    page = visit("""<x-outer><button slot="action" onclick="log.push('slotted')">Slotted</button>
-            <button slot="nowhere">Unassigned</button></x-outer>
-        <x-closed></x-closed><div id="plain"></div>
-        <script>
-        const define = (name, mode, html) => customElements.define(name, class extends HTMLElement {
-            constructor() { super(); this.attachShadow({mode}).innerHTML = html; }
-        });
-        define("x-inner", "open", "<p><slot></slot><slot name=none><a href=/>Fallback</a></slot>");
-        define("x-outer", "open", "<x-inner><slot name=action></slot></x-inner>");
-        define("x-closed", "closed", `<label for=f>Sealed field</label>
-            <input id=f oninput="log[1] = this.value">`);
-        plain.attachShadow({mode: "closed"}).innerHTML =
-        `<button onclick="log.push('div')">In a div</button>`;
-        </script>""")
-
-    assert [c.name for c in controls(page.snapshot())] == ["Slotted", "Fallback", "Sealed field", "In a div"]
-    agent.call("browser_click", ref=page.ref("Slotted"))
-    agent.call("browser_fill", ref=page.ref("Sealed field"), value="typed")
-    agent.call("browser_click", ref=page.ref("In a div"))
-    assert page.log == ["slotted", "typed", "div"]
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,6 @@ import pytest
 
 from tests.support.replies import control, controls, inner, line_with
 
-pytestmark = pytest.mark.one_tab
-
 STYLE = """<style>.gap > * {margin-right: 8px} .box > * {display: inline-block}
     .out::after {content: "Sold out"; margin-left: 1ex} .tip::after {content: "ghost"; opacity: 0}
     .tag::before {content: attr(data-tag) ": "} .icon::before {content: "\\f101"}
@@ -21,7 +19,7 @@ READINGS = {
     "<del>49.00</del> <ins>29.00</ins>": "~~49.00~~ ++29.00++",
     '<span style="text-decoration: line-through">Was <span>five</span> </span>four': "~~Was five~~ four",
     '<span class="out">Kettle</span>': "Kettle Sold out",
-    '<span class="tag" data-tag="New">Pan</span><i class="icon tip"></i>': "New: Pan",
+    '<span class="tag" data-tag="New">Pan</span><i class="icon tip"></i>': 'New: Pan img [markup="icon tip"]',
     '<div class="steps"><p>Mix<p>Bake</div>': "II) Bake",
     "He said <q>no</q>": "He said “no”",
     '<ol reversed type="a"><li>Silver<li>Gold</ol>': "b. Silver",
@@ -77,45 +75,6 @@ def test_an_inert_control_is_shown_and_is_neither_used_nor_a_rival(agent, visit)
     agent.call("browser_click", ref='button "Save"')
     assert "inert" in agent.fails("browser_click", ref=inert.ref).message
     assert page.log == ["live"]
-
-
-def test_custom_form_controls_and_suggestions_are_read_and_used(agent, visit):
-    page = visit("""<form id="f" onformdata="log.push('gathered')">
-        <label for="a">Agree</label><x-box id="a"></x-box><label>News <x-mute name="news"></x-mute></label>
-        <label>Spam <x-shut></x-shut></label><input id="town" list="towns" aria-label="Town">
-        <datalist id="towns"><option value="Graz"><option value="LNZ">Linz</datalist></form><script>
-        for (const tag of ["x-box", "x-mute", "x-shut"])
-        customElements.define(tag, class extends HTMLElement {
-            static formAssociated = true;
-            constructor() {
-                super();
-                const inner = Object.assign(this.attachInternals(), {role: "checkbox"});
-                const style = tag === "x-box" ? ":host(:state(checked)) {background: red}" : "";
-                this.attachShadow({mode: "closed"}).innerHTML =
-                    `<style>:host {display: inline-block; padding: 8px; border: solid} ${style}</style>`;
-                this.onclick = () => {
-                    inner.ariaChecked = this.on = !this.on;
-                    inner.setFormValue(this.on ? "on" : null);
-                    if (style) inner.states[this.on ? "add" : "delete"]("checked");
-                    log.push(tag);
-                };
-            }
-        })</script>""")
-
-    for name in ("Agree", "News", "Agree"):
-        agent.call("browser_fill", ref=f'checkbox "{name}"', value="true")
-    assert agent.fails("browser_fill", ref='checkbox "Spam"', value="false").code == "page_action_failed"
-    agent.call("browser_fill", ref='combobox "Town"', value="Graz")
-
-    assert (page.log, page.value("#town")) == (["x-box", "x-mute"], "Graz")
-    text = page.snapshot()
-    assert [c.states for c in controls(text) if c.role == "checkbox"] == [
-        ["checked"],
-        ["checked"],
-        ["state unknown"],
-    ]
-    assert 'options: "Graz", "LNZ (Linz)"' in text
-    assert agent.call("browser_find", text="Linz")["total"] == 1
 
 
 def test_a_state_that_only_a_class_shows_is_hinted_at(agent, visit):

@@ -4,8 +4,6 @@ import pytest
 
 from tests.support.replies import controls, inner
 
-pytestmark = pytest.mark.one_tab
-
 SUGGESTS = """<input id="field" role="combobox" aria-label="Field" aria-controls="hits"
     aria-expanded="{expanded}" oninput="hits.innerHTML = 'Lisbon'.includes(this.value) ? '{option}' : ''">
     <ul id="hits" role="listbox" onclick="log.push('chosen')"></ul>"""

@@ -1,0 +1,96 @@
+"""What an ancestor clips away, and no scrolling reveals, is marked and does not count as shown."""
+
+import pytest
+
+from tests.support.replies import control, controls, inner, line_with
+
+MARK = "[out of view]"
+STYLE = """<style>.view {width: 400px; overflow: hidden} .track {display: flex; white-space: nowrap}
+    .track > * {flex: 0 0 200px}</style>"""
+SLIDES = "".join(f'<div><p>Story {n}</p><a href="#{n}">Slide {n}</a></div>' for n in range(4))
+
+
+def in_view(reply):
+    return [c.name for c in controls(reply) if c.role == "link" and "out of view" not in c.states]
+
+
+@pytest.mark.parametrize(
+    ("view", "move"),
+    [
+        ("", "track.style.transform = 'translateX(-400px)'"),
+        ("", "track.style.marginLeft = '-400px'"),
+        ("", "view.scrollLeft = 400"),
+        ("overflow: clip", "document.styleSheets[0].insertRule('#track {translate: -400px}')"),
+    ],
+    ids=["transform", "margin", "scrolled by script", "no mutation"],
+)
+def test_a_carousel_s_other_slides_are_marked_and_next_tells_the_new_ones(agent, visit, view, move):
+    page = visit(f"""{STYLE}<div class="view" id="view" style="{view}">
+        <div class="track" id="track">{SLIDES}</div></div><button onclick="{move}">Next</button>""")
+
+    assert in_view(page.shown) == ["Slide 0", "Slide 1"]
+    for reply in (page.shown, agent.call("browser_read"), agent.call("browser_find", regex="Story|Slide")):
+        assert [MARK in line_with(reply, f"Story {n}") for n in range(4)] == [False, False, True, True]
+        assert MARK in line_with(reply, "Slide 3")
+    for condition in ({"text": "Story 2"}, {"ref": 'link "Slide 2"'}, {"ref": page.ref("Slide 2")}):
+        assert agent.fails("browser_wait", **condition, timeoutMs=50).code == "timeout"
+
+    moved = agent.call("browser_click", ref=page.ref("Next"))
+
+    assert in_view(moved) == ["Slide 2", "Slide 3"]
+    assert line_with(moved, "Story 2") == "Story 2"
+    assert "gone" not in inner(moved)
+    agent.call("browser_wait", text="Story 2", textGone="Story 0", timeoutMs=500)
+    assert in_view(page.snapshot()) == ["Slide 2", "Slide 3"]
+
+
+def test_slick_shows_each_slide_once(agent, visit):
+    page = visit(f"""<link rel="stylesheet" href="/node_modules/slick-carousel/slick/slick.css">
+        <script src="/node_modules/jquery/dist/jquery.js"></script>
+        <script src="/node_modules/slick-carousel/slick/slick.js"></script>
+        <div id="slides" style="width: 400px">{SLIDES}</div>
+        <script>$(slides).slick({{slidesToShow: 2}})</script>""")
+    assert in_view(page.shown) == ["Slide 0", "Slide 1"]
+
+    assert in_view(agent.call("browser_click", ref='button "Next"')) == ["Slide 2"]
+
+    assert in_view(page.snapshot()) == ["Slide 1", "Slide 2"]
+    agent.call("browser_click", ref='link "Slide 1"')
+    assert page.evaluate("location.hash") == "#1"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div style="max-height: 20px; overflow: hidden">Near<br><br>Far</div>',
+        '<div style="width: 60px; overflow: hidden; white-space: nowrap">Near and so on <b>Far</b></div>',
+        """<div style="position: relative; height: 50px; overflow: hidden">Near
+            <div style="position: absolute; left: 100%; width: 99px; overflow: auto">Far</div></div>""",
+        """<div style="height: 50px; overflow: hidden"><p style="height: 60px; margin: 0">Near</p>
+            <table><tr><td>Far</table></div>""",
+    ],
+    ids=["folded text", "cut line", "a drawer that scrolls", "table"],
+)
+def test_other_clipped_content_is_marked(visit, html):
+    text = visit(html).snapshot()
+
+    assert (text.count(MARK), f"Far {MARK}" in text) == (1, True), text
+
+
+def test_what_can_be_seen_or_scrolled_to_is_not_marked(agent, visit):
+    below = '<p style="height: 900px"></p>'
+    page = visit(f"""<body style="overflow: hidden"><div style="overflow: hidden">
+        <div style="height: 50px; overflow: auto">{below}<a href="/">Scrolled to</a></div></div>
+        <div style="height: 20px; overflow: hidden"><b>Menu</b>
+            <a href="/" style="position: absolute; top: 300px">Escapes</a></div>
+        <div style="position: relative; height: 20px; overflow: hidden">
+            <a href="/" style="position: fixed; top: 400px">Fixed</a></div>
+        <div style="height: 50px; overflow: hidden">{below}By the wheel<div role="scrollbar"></div></div>
+        <p style="width: 50px; overflow: hidden; white-space: nowrap">Only its end is cut off</p>
+        <p style="position: absolute; width: 1px; height: 1px; overflow: hidden">For <b>screen readers</b></p>
+        <div style="width: 80px; overflow: hidden"><table><tr><th>Headings_that<th>move<th>too</table></div>
+        {below}{below}<p>Far down""")
+
+    assert "out of view" not in page.snapshot()
+    assert control(page.shown, "Escapes")
+    agent.call("browser_wait", text="By the wheel", timeoutMs=50)
