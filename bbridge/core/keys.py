@@ -12,8 +12,9 @@ from bbridge.core import limits
 from bbridge.core.addresses import parse_site, sites_overlap
 from bbridge.core.errors import ConfigError, ToolError
 from bbridge.core.policy import Policy, Tier
-from bbridge.core.tokens import AGENT_NAME_RULE, KEY_PREFIX, is_agent_name, is_browser_id
+from bbridge.core.tokens import AGENT_NAME_RULE, is_agent_name, is_browser_id
 
+CHATGPT_MARK = "@chatgpt"  # Ends the `client` of a key that was issued to it.
 _KEY_ID = re.compile(r"[0-9a-f]{16}")
 _HINT = "Correct that, and make the key again."
 
@@ -89,13 +90,18 @@ def checked_key_id(value: object) -> str:
     return value
 
 
-def browser_of(key: str) -> str | None:
-    """The browser that a key's text names. Nothing is checked: it is for the key's holder."""
+def unchecked_claim(token: str, name: str) -> str:
+    """What a key, a code or a refresh token says of itself, or "". Its signature is not checked."""
     try:
-        browser_id = json.loads(base64.urlsafe_b64decode(key.removeprefix(KEY_PREFIX).split(".")[1] + "=="))
-        return browser_id["browser"] if is_browser_id(browser_id["browser"]) else None
-    except (ValueError, LookupError, TypeError):
-        return None
+        claim = json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "=="))[name]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return ""
+    return claim if isinstance(claim, str) else ""
+
+
+def browser_of(key: str) -> str | None:
+    """The browser that a key's text names."""
+    return browser_id if is_browser_id(browser_id := unchecked_claim(key, "browser")) else None
 
 
 def _sites(typed: object) -> tuple[str, ...]:

@@ -43,9 +43,12 @@ class BridgeSite(QuietSite):
         below_mcp: dict[Route, IResource] = {Route.MCP: mcp, Route.KEYS: Keys(gate.board.keys)}
         if gate.has_oauth and gate.public_url:
             from bbridge.web.oauth.resource import OAuthResource  # Its import is only paid for with --oauth.
+            from bbridge.web.oauth.sign_in_again import SignInAgain
 
+            below_mcp[Route.SIGN_IN_AGAIN] = SignInAgain()
             below_mcp[Route.OAUTH] = oauth = OAuthResource(gate.board, gate.public_url)
-            root.putChild(b".well-known", oauth)
+            for name in (b".well-known", b"authorize", b"register", b"revoke", b"token"):
+                root.putChild(name, oauth)
         root.putChild(b"mcp", _ByRoute(below_mcp, is_leaf=True))
         root.putChild(b"policy", _Json(shared_policy))
         root.putChild(b"proof", Proof(gate.board))
@@ -63,6 +66,9 @@ class BridgeSite(QuietSite):
     def getResourceFor(self, request: Request) -> Any:
         request.setHeader(b"Server", b"bbridge")
         admission = request.admission
+        if admission.route is Route.MCP:
+            for name, value in self._gate.cors_headers.items():
+                request.setHeader(name, value)
         if (
             not admission.path and admission.route is Route.PUBLIC
         ):  # The page's relative links need the slash.

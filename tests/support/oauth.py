@@ -55,6 +55,10 @@ class HandClient:
         fields = {"grant_type": "authorization_code", "code": code, "code_verifier": self.verifier}
         return self.post("token_endpoint", **fields | changes)
 
+    def refresh(self, token, **changes):
+        fields = {"grant_type": "refresh_token", "refresh_token": token, "redirect_uri": None}
+        return self.post("token_endpoint", **fields | changes)
+
     def post(self, endpoint, **fields):
         own = {"client_secret": self.registered.get("client_secret")}
         return self.http.post(self.server[endpoint], data=self._fields(**own | fields))

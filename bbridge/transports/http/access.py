@@ -12,7 +12,7 @@ from bbridge.browsers.switchboard import Switchboard
 from bbridge.core import limits
 from bbridge.core.addresses import RESOURCE_METADATA, PublicUrl, host_of, is_ip_literal, shown_query
 from bbridge.core.errors import ConfigError
-from bbridge.core.keys import Key
+from bbridge.core.keys import CHATGPT_MARK, Key, unchecked_claim
 from bbridge.core.reply_options import ReplyOptions
 from bbridge.core.tokens import (
     AGENT_NAME_RULE,
@@ -28,8 +28,12 @@ from bbridge.tools.pipeline import Caller
 from bbridge.transports.http.clients import AnonymousConnections, Proxies, Quota, is_loopback
 from bbridge.transports.http.refusal import Refusal, busy
 
-_OAUTH_PATH = re.compile(r"/\.well-known/oauth-|/mcp/[^/]+/oauth/")
-_AGENT_PATH = re.compile(r"/(?:mcp|policy|proof)(?:/|$)|/\.well-known/oauth-")
+_OAUTH_PATH = re.compile(r"/\.well-known/oauth-|/mcp/[^/]+/oauth/|/(?:authorize|register|revoke|token)$")
+_AGENT_PATH = re.compile(r"/(?:mcp|policy|proof)(?:/|$)|" + _OAUTH_PATH.pattern)
+_CORS = {
+    "Access-Control-Allow-Origin": "*",
+    "Access-Control-Expose-Headers": "WWW-Authenticate, Mcp-Session-Id, Retry-After",
+}
 _EXTENSION_ORIGINS = ("chrome-extension://", "moz-extension://")
 _UNAUTHORIZED = Refusal(
     401,
@@ -46,7 +50,10 @@ _NOT_OUR_KEY = Refusal(
 )
 _NEEDS_TOKEN = Refusal(403, "forbidden", "A key is good for MCP only.", "Use the token or its agent key.")
 _FOREIGN_ORIGIN = Refusal(
-    403, "forbidden", "Web pages may not use this address.", "Connect from the extension or an MCP client."
+    403,
+    "forbidden",
+    "Web pages may not use this address.",
+    "For an MCP client in a web page, start with --oauth.",
 )
 _FOREIGN_HOST = Refusal(
     403,
@@ -74,6 +81,7 @@ class Route(Enum):
     POLICY = auto()
     KEYS = auto()
     OAUTH = auto()
+    SIGN_IN_AGAIN = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +90,8 @@ class Admission:
     path: str
     """Without the public URL's prefix, so it is empty for the bare prefix."""
     caller: Caller | None = None
+    refusal: Refusal | None = None
+    """For SIGN_IN_AGAIN, which has to read the request before it can refuse it."""
 
 
 class Gatekeeper:
@@ -102,6 +112,7 @@ class Gatekeeper:
         self.board = board
         self.public_url = public_url
         self.has_oauth = has_oauth
+        self.cors_headers = _CORS if has_oauth else {}
         self.local_agents_only = local_agents_only
         self.proxies = proxies
         self.anonymous = AnonymousConnections()
@@ -122,7 +133,8 @@ class Gatekeeper:
             return _NOT_LOCAL
         if path == "/policy":
             return self._admit_agent(Route.POLICY, path, DEFAULT_NAME, query, headers, address)
-        if self.has_oauth and _OAUTH_PATH.match(path):
+        is_preflight = headers.hasHeader(b"Access-Control-Request-Method") and path.startswith("/mcp")
+        if self.has_oauth and (is_preflight or _OAUTH_PATH.match(path)):
             return Admission(Route.OAUTH, path)
         if (path + "/").startswith("/mcp/"):
             below = path.removeprefix("/mcp")[1:].removesuffix("/")
@@ -136,7 +148,9 @@ class Gatekeeper:
     ) -> Admission | Refusal:
         host, origin = header(headers, b"Host"), header(headers, b"Origin")
         if origin and not self._is_own_origin(origin.lower(), host.lower()):
-            return _FOREIGN_ORIGIN
+            if not self.has_oauth or self._open_owners or route is not Route.MCP:
+                return _FOREIGN_ORIGIN
+            address += " page"  # So that a page's wrong guesses cannot lock out its visitor's other clients.
         if self._open_owners and not self._is_own_host(host):
             return _FOREIGN_HOST
         if not is_browser_id(browser_id):
@@ -147,7 +161,8 @@ class Gatekeeper:
         else:
             known = self._token_holder(route, bearer, browser_id, address)
         if isinstance(known, Refusal):
-            return self._with_way_in(known, path, query) if route is Route.MCP else known
+            refusal = replace(known, is_bad_token=bool(bearer))
+            return self._with_way_in(refusal, path, query, bearer) if route is Route.MCP else refusal
         owner, key = known
         given = dict(parse_qsl(query))
         agent = key.name if key else given.get("agent", "").strip() or DEFAULT_NAME
@@ -162,12 +177,15 @@ class Gatekeeper:
         except ConfigError as error:
             return Refusal(400, "bad_params", f"{error}.", "Correct the address.")
 
-    def _with_way_in(self, refusal: Refusal, path: str, query: str) -> Refusal:
+    def _with_way_in(self, refusal: Refusal, path: str, query: str, bearer: str) -> Admission | Refusal:
         if not (self.has_oauth and refusal.status == _UNAUTHORIZED.status):
             return refusal
         # The id in the path has been checked, and so is harmless in a header.
         metadata = f"{self.public_url}{RESOURCE_METADATA}{unquote(path)}{shown_query(query)}"
-        return replace(refusal, resource_metadata=metadata)
+        refusal = replace(refusal, resource_metadata=metadata)
+        if unchecked_claim(bearer, "client").endswith(CHATGPT_MARK):
+            return Admission(Route.SIGN_IN_AGAIN, path, refusal=refusal)
+        return refusal
 
     def _token_holder(
         self, route: Route, bearer: str, browser_id: str, address: str

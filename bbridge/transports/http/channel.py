@@ -163,7 +163,7 @@ class Channel(InspectableChannel):
         self._gate.board.note_refusal(refusal.status, address, refusal.message)
         self._refused_at = self._gate.board.clock.seconds()
         self._release_bytes()
-        self.transport.write(refusal.response())
+        self.transport.write(refusal.response(self._gate.cors_headers))
         self._close_after(_LINGER_SECONDS)
 
     def _release_bytes(self) -> None:

@@ -1,6 +1,7 @@
 """A request that is turned away before it reaches a resource."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 
@@ -14,8 +15,16 @@ class Refusal:
     retry_after: int = 0
     resource_metadata: str = ""
     """With --oauth, where a client learns how to sign in."""
+    is_bad_token: bool = False
+    """A Bearer was sent. Clients take that as the sign to refresh it, or to sign in again."""
 
-    def response(self) -> bytes:
+    @property
+    def challenge(self) -> str:
+        bad_token = f', error="invalid_token", error_description="{self.message}"' * self.is_bad_token
+        way_in = f', resource_metadata="{self.resource_metadata}"' if self.resource_metadata else ""
+        return f'Bearer realm="bbridge"{bad_token}{way_in}'
+
+    def response(self, headers: Mapping[str, str]) -> bytes:
         """The whole HTTP response. It closes the connection, because the request's body was not read."""
         body = json.dumps({"error": {"code": self.code, "message": self.message, "hint": self.hint}}) + "\n"
         lines = [
@@ -24,10 +33,10 @@ class Refusal:
             "Connection: close",
             "Content-Type: application/json",
             f"Content-Length: {len(body)}",
+            *(f"{name}: {value}" for name, value in headers.items()),
         ]
         if self.status == HTTPStatus.UNAUTHORIZED:
-            way_in = f', resource_metadata="{self.resource_metadata}"' if self.resource_metadata else ""
-            lines.append(f'WWW-Authenticate: Bearer realm="bbridge"{way_in}')
+            lines.append(f"WWW-Authenticate: {self.challenge}")
         if self.retry_after:
             lines.append(f"Retry-After: {self.retry_after}")
         return "\r\n".join([*lines, "", body]).encode()

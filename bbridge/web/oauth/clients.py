@@ -8,8 +8,10 @@ from mcp.shared.auth import OAuthClientInformationFull
 from pydantic import AnyUrl
 
 from bbridge.core.addresses import LOOPBACK_HOSTS
+from bbridge.core.keys import CHATGPT_MARK, Key
 from bbridge.core.signing import Signer
 
+GRANT_TYPES = ["authorization_code", "refresh_token"]
 _MOST_REDIRECTS = 10
 _REDIRECTS_CHARACTERS = 2000  # The id has to fit in an address.
 _LONGEST_NAME = 64
@@ -26,16 +28,26 @@ class Client(OAuthClientInformationFull):
             return redirect_uri
         return super().validate_redirect_uri(redirect_uri)
 
+    @property
+    def label(self) -> str:
+        """Stands for the client in what is signed for it."""
+        is_chatgpt = any(address.host == "chatgpt.com" for address in self.redirect_uris or ())
+        return hashlib.sha256(self.client_id.encode()).hexdigest()[:24] + CHATGPT_MARK * is_chatgpt
+
+    def was_issued(self, key: Key) -> bool:
+        return key.client in (self.label, self.label.removesuffix(CHATGPT_MARK))  # 1.1 wrote no mark.
+
 
 class Clients:
     def __init__(self, signer: Signer, browser_id: str) -> None:
         self._signer = signer
-        self._purpose = ("client", browser_id)
+        self._browser_id = browser_id
 
     def register(self, client: OAuthClientInformationFull) -> None:
         """Changes `client` to what is registered, which the package then sends back."""
-        redirects = client.redirect_uris or []
-        if not redirects or not all(map(_may_receive_codes, redirects)):
+        # RFC 7591 lets us leave out the addresses that we will not use, such as Cursor's cursor://.
+        redirects = client.redirect_uris = list(filter(_may_receive_codes, client.redirect_uris or ()))
+        if not redirects:
             reason = "A redirect address is https://, or http:// on loopback, with no user name or fragment."
             raise RegistrationError("invalid_redirect_uri", reason)
         texts = list(map(str, redirects))
@@ -48,12 +60,14 @@ class Clients:
             "redirects": texts,
             "proof": client.token_endpoint_auth_method,
         }
-        client.client_id = self._signer.sign(claims | {"jti": secrets.token_hex(8)}, *self._purpose)
+        client.client_id = self._signer.sign(claims | {"jti": secrets.token_hex(8)}, "client")
         client.client_secret = client.client_secret and self._secret_of(client.client_id)
-        client.grant_types = ["authorization_code"]
+        client.grant_types = GRANT_TYPES
 
     def find(self, client_id: str) -> Client | None:
-        if (claims := self._signer.read(client_id, *self._purpose)) is None:
+        # Clients keep their ids, and release 1.1 signed them for one browser.
+        read = self._signer.read
+        if (claims := read(client_id, "client") or read(client_id, "client", self._browser_id)) is None:
             return None
         return Client(
             client_id=client_id,
@@ -61,16 +75,11 @@ class Clients:
             client_name=claims["name"],
             redirect_uris=claims["redirects"],
             token_endpoint_auth_method=claims["proof"],
-            grant_types=["authorization_code"],
+            grant_types=GRANT_TYPES,
         )
 
     def _secret_of(self, client_id: str) -> str:
         return self._signer.derive("client secret", client_id).hex()
-
-
-def short_id(client_id: str) -> str:
-    """Stands for the client in what is signed for it."""
-    return hashlib.sha256(client_id.encode()).hexdigest()[:24]
 
 
 def is_loopback(address: AnyUrl) -> bool:

@@ -8,38 +8,37 @@ from mcp.server.auth.provider import AuthorizationParams
 
 from bbridge.browsers.switchboard import Switchboard
 from bbridge.core import limits
-from bbridge.core.addresses import PublicUrl
 from bbridge.core.errors import ToolError
 from bbridge.core.interfaces import IBrowserLink
 from bbridge.core.keys import checked_key_id
 from bbridge.core.signing import Expired
-from bbridge.web.oauth.clients import short_id
-from bbridge.web.oauth.issuer import CONSENT_PATH, Issuer
+from bbridge.web.oauth.clients import Client
+from bbridge.web.oauth.issuer import Issuer
 
 _REQUEST_SECONDS = 15 * 60
 
 
 class Consent:
-    def __init__(self, board: Switchboard, public_url: PublicUrl) -> None:
+    def __init__(self, board: Switchboard) -> None:
         self._board = board
         self._signer = board.keys.signer
-        self._public_url = public_url
 
-    def page_for(self, issuer: Issuer, client_id: str, name: str, asked: AuthorizationParams) -> str:
+    def page_for(self, issuer: Issuer, client: Client, asked: AuthorizationParams) -> str:
         """The address of the page that waits. Nothing reaches the browser until the person opens it there."""
         bound = {
-            "client": short_id(client_id),
+            "client": client.label,
             "redirect": str(asked.redirect_uri),
             "explicit": asked.redirect_uri_provided_explicitly,
             "challenge": asked.code_challenge,
         }
         claims = {
             "bound": bound,
-            "name": name,
+            "name": client.client_name or "",
+            "issuer": issuer.url,
             "state": asked.state,
             "exp": int(time.time()) + _REQUEST_SECONDS,
         }
-        return f"{issuer.url}{CONSENT_PATH}?request={self._signer.sign(claims, 'request', issuer.browser_id)}"
+        return issuer.consent_url + self._signer.sign(claims, "request", issuer.browser_id)
 
     def waiting(self, request: str, browser_id: str) -> dict[str, Any] | None:
         try:
@@ -59,18 +58,22 @@ class Consent:
         if isinstance(key, dict):
             self._board.keys.allowed_terms(key)
             ends = int(time.time()) + limits.CODE_SECONDS
-            claims = asked["bound"] | {"key": checked_key_id(key.get("id")), "exp": ends}
+            claims = asked["bound"] | {
+                "key": checked_key_id(key.get("id")),
+                "browser": link.browser_id,
+                "exp": ends,
+            }
             outcome = {"code": self._signer.sign(claims, "code", link.owner, link.browser_id)}
         outcome |= {} if asked["state"] is None else {"state": asked["state"]}
-        outcome["iss"] = Issuer(self._public_url, link.browser_id).url
+        outcome["iss"] = asked["issuer"]
         # RFC 6749 keeps the address's own query as it is, and the package's helper would rewrite it.
         redirect = asked["bound"]["redirect"]
         return {"url": f"{redirect}{'&' if '?' in redirect else '?'}{urlencode(outcome)}"}
 
-    def read_code(self, code: str, browser_id: str) -> tuple[str, dict[str, Any]] | None:
-        """The owner of the browser that gave it, and its claims. Raises Expired."""
+    def read(self, token: str, kind: str, browser_id: str) -> tuple[str, dict[str, Any]] | None:
+        """A code or a refresh token: the owner of its browser, and its claims. Raises Expired."""
         for owner in self._board.keys.owners_of(browser_id):
-            if claims := self._signer.read(code, "code", owner, browser_id):
+            if claims := self._signer.read(token, kind, owner, browser_id):
                 return owner, claims
         return None
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from mcp.server.auth.provider import (
     AuthorizationCode,
     AuthorizationParams,
     AuthorizeError,
+    RefreshToken,
     TokenError,
 )
 from mcp.shared.auth import OAuthClientInformationFull, OAuthToken
@@ -20,9 +22,9 @@ from bbridge.core import log
 from bbridge.core.errors import ToolError
 from bbridge.core.signing import Expired
 from bbridge.core.tokens import DEFAULT_NAME
-from bbridge.web.oauth.clients import Client, Clients, short_id
+from bbridge.web.oauth.clients import Client, Clients
 from bbridge.web.oauth.consent import Consent
-from bbridge.web.oauth.issuer import Issuer
+from bbridge.web.oauth.issuer import Issuer, browser_named
 
 _CHALLENGE = re.compile(r"[\w-]{43}", re.ASCII)
 _LONGEST_STATE = 2000
@@ -38,6 +40,13 @@ class Issued(AccessToken):
     key_id: str
 
 
+class Refresh(RefreshToken):
+    owner: str
+    key_id: str
+    number: int
+    """How many came before it. The browser counts them, so each works once."""
+
+
 class Provider:
     """`fields` are the request's own, for what the package leaves unchecked."""
 
@@ -49,14 +58,14 @@ class Provider:
         self._issuer = issuer
         self._fields = fields
         self._clients = Clients(board.keys.signer, issuer.browser_id)
-        self._client_id = ""
+        self._client: Client | None = None
 
     async def register_client(self, client: OAuthClientInformationFull) -> None:
         self._clients.register(client)
 
     async def get_client(self, client_id: str) -> Client | None:
-        self._client_id = client_id
-        return self._clients.find(client_id)
+        self._client = self._clients.find(client_id)
+        return self._client
 
     async def authorize(self, client: Client, asked: AuthorizationParams) -> str:
         if ("code_challenge_method", "S256") not in self._fields or not _CHALLENGE.fullmatch(
@@ -67,14 +76,14 @@ class Provider:
             raise AuthorizeError("invalid_request", f"state is limited to {_LONGEST_STATE} characters.")
         if self._wants_another_resource():
             raise AuthorizeError("invalid_target", self._own_resource)
-        return self._consent.page_for(self._issuer, client.client_id, client.client_name or "", asked)
+        return self._consent.page_for(self._issuer, client, asked)
 
     async def load_authorization_code(self, client: Client, code: str) -> Code | None:
         try:
-            found = self._consent.read_code(code, self._issuer.browser_id)
+            found = self._consent.read(code, "code", self._issuer.browser_id)
         except Expired:
             raise TokenError("invalid_grant", "The code has expired; it lasts a minute.") from None
-        if found is None or found[1]["client"] != short_id(client.client_id):
+        if found is None or found[1]["client"] != client.label:
             return None
         owner, claims = found
         return Code(
@@ -94,40 +103,78 @@ class Provider:
         if self._wants_another_resource():
             raise TokenError("invalid_target", self._own_resource)
         try:
-            kept = await self._ask_browser(code.owner, "keys.claim", code.key_id)
-            link = self._board.keys.keeper(code.owner, self._issuer.browser_id)
-            key = self._board.keys.sign(link, kept, short_id(client.client_id))
+            kept = await self._ask_browser(code.owner, "keys.claim", id=code.key_id)
+            token = self._issue(client, code.owner, kept, 0)
         except ToolError as error:
             raise TokenError("invalid_grant", error.message) from None
-        log.info("key_made", browser=link.browser_id, name=kept["name"], by="oauth")
-        return OAuthToken(access_token=key, expires_in=kept["seconds"], scope=kept["tier"])
+        log.info("key_made", browser=self._issuer.browser_id, name=kept["name"], by="oauth")
+        return token
 
     async def load_access_token(self, token: str) -> Issued | None:
         try:
             found = self._board.keys.read(token, self._issuer.browser_id)
         except KeyRefused:
             return None
-        if found is None or found[1].client != short_id(self._client_id):
+        if found is None or self._client is None or not self._client.was_issued(found[1]):
             return None
-        return Issued(token=token, client_id=self._client_id, scopes=[], owner=found[0], key_id=found[1].id)
+        owner, key = found
+        return Issued(token=token, client_id=self._client.client_id, scopes=[], owner=owner, key_id=key.id)
 
-    async def load_refresh_token(self, client: Client, token: str) -> None:
-        """None are issued: a key lasts as long as the person chose."""
+    async def load_refresh_token(self, client: Client, token: str) -> Refresh | None:
+        try:
+            found = self._consent.read(token, "refresh", self._issuer.browser_id)
+        except Expired:
+            return None
+        if found is None or found[1]["client"] != client.label:
+            return None
+        owner, claims = found
+        return Refresh(
+            token=token,
+            client_id=client.client_id,
+            scopes=str(dict(self._fields).get("scope", "")).split(),  # The person chose, whatever is asked.
+            expires_at=claims["exp"],
+            owner=owner,
+            key_id=claims["key"],
+            number=claims["number"],
+        )
 
-    async def revoke_token(self, token: Issued) -> None:
+    async def exchange_refresh_token(self, client: Client, token: Refresh, scopes: list[str]) -> OAuthToken:
+        """Raises ToolError while the browser is offline: `invalid_grant` would end the sign-in for good."""
+        if self._wants_another_resource():
+            raise TokenError("invalid_target", self._own_resource)
+        try:
+            kept = await self._ask_browser(token.owner, "keys.refresh", id=token.key_id, number=token.number)
+            return self._issue(client, token.owner, kept, token.number + 1)
+        except ToolError as error:
+            if error.code != "bad_params":
+                raise
+            raise TokenError("invalid_grant", error.message) from None
+
+    async def revoke_token(self, token: Issued | Refresh) -> None:
         """Raises ToolError while the browser is offline."""
-        await self._ask_browser(token.owner, "keys.revoke", token.key_id)
+        await self._ask_browser(token.owner, "keys.revoke", id=token.key_id)
 
-    async def _ask_browser(self, owner: str, method: str, key_id: str) -> dict[str, Any]:
+    def _issue(self, client: Client, owner: str, kept: dict[str, Any], number: int) -> OAuthToken:
+        """Both tokens end when the browser says that the key does."""
+        keys, browser_id = self._board.keys, self._issuer.browser_id
+        key = keys.sign(keys.keeper(owner, browser_id), kept, client.label)
+        claims = {"client": client.label, "key": kept["id"], "number": number, "browser": browser_id}
+        refresh = keys.signer.sign(
+            claims | {"exp": int(time.time()) + kept["seconds"]}, "refresh", owner, browser_id
+        )
+        return OAuthToken(
+            access_token=key, refresh_token=refresh, expires_in=kept["seconds"], scope=kept["tier"]
+        )
+
+    async def _ask_browser(self, owner: str, method: str, **params: object) -> dict[str, Any]:
         link = self._board.keys.keeper(owner, self._issuer.browser_id)
-        return await link.call(method, {"id": key_id}, DEFAULT_NAME).asFuture(asyncio.get_running_loop())
+        return await link.call(method, params, DEFAULT_NAME).asFuture(asyncio.get_running_loop())
 
     def _wants_another_resource(self) -> bool:
-        return any(
-            name == "resource" and value and not self._issuer.serves(str(value))
-            for name, value in self._fields
-        )
+        issuer, resources = self._issuer, (str(value) for name, value in self._fields if name == "resource")
+        named = (browser_named(each, issuer.public_url, DEFAULT_NAME) for each in resources if each)
+        return any(each != issuer.browser_id for each in named)
 
     @property
     def _own_resource(self) -> str:
-        return f"This server gives access to {self._issuer.url.removesuffix('/oauth')} only."
+        return f"This server gives access to {self._issuer.mcp_url} only."

@@ -24,7 +24,8 @@ class SetupPage(Resource):
         self._public_url = public_url
 
     def render_GET(self, request: Request) -> bytes:
-        language, browser = _language(request), _browser(request)
+        language = _language(f"{_argument(request, b'lang')},{_header(request, b'accept-language')}")
+        browser = _browser(request)
         other_language = next(tag for tag in WORDING if tag != language)
         other_browser = next(name for name in BROWSERS if name != browser)
         words = WORDING[language]
@@ -47,7 +48,8 @@ class SetupPage(Resource):
             address=escape(self._socket_address(request)),
             address_source="configured" if self._public_url else "guessed",
         )
-        _declare_page(request, style, f"script-src {_hash(script)}; ")
+        request.setHeader("Content-Type", "text/html; charset=utf-8")
+        request.setHeader("Content-Security-Policy", _content_policy(f"script-src {_hash(script)}; "))
         request.setHeader("Cache-Control", "no-cache")
         request.setHeader("Vary", "Accept-Language, User-Agent")
         return page.encode()
@@ -72,32 +74,34 @@ class ExtensionZip(Resource):
         return _zip(self._browser)
 
 
-def sign_in_page(request: Request, browser_id: str, public_url: str, is_waiting: bool) -> bytes:
-    """Where an OAuth sign-in waits for the extension. It has no button and no word of the client's."""
-    language = _language(request)
-    words, state = WORDING[language], "waiting" if is_waiting else "over"
+def sign_in_page(languages: str, state: str, browser_id: str, public_url: str) -> str:
+    """Where an OAuth sign-in waits or ends. It has no button and no word of the client's."""
+    language = _language(languages)
+    words = WORDING[language]
     _, style, _, icon = _assets()
     body = words[f"sign_in_{state}_body"].format(browser_id=browser_id, setup=escape(f"{public_url}/"))
-    _declare_page(request, style)
-    request.setResponseCode(200 if is_waiting else 400)
-    request.setHeader("X-Frame-Options", "DENY")
-    request.setHeader("Cache-Control", "no-store")
-    request.setHeader("Referrer-Policy", "no-referrer")
     page = Template(files(__package__).joinpath("sign-in.html").read_text("utf-8"))
     return page.substitute(
         language=language, heading=words[f"sign_in_{state}"], body=body, style=style, icon=icon
-    ).encode()
+    )
 
 
-def _declare_page(request: Request, style: str, scripts: str = "") -> None:
-    policy = f"default-src 'none'; img-src data:; style-src {_hash(style)}; {scripts}"
-    request.setHeader("Content-Type", "text/html; charset=utf-8")
-    request.setHeader("Content-Security-Policy", f"{policy}base-uri 'none'; frame-ancestors 'none'")
+def sign_in_headers() -> dict[str, str]:
+    return {
+        "Content-Security-Policy": _content_policy(),
+        "X-Frame-Options": "DENY",
+        "Cache-Control": "no-store",
+        "Referrer-Policy": "no-referrer",
+    }
 
 
-def _language(request: Request) -> str:
-    # Browsers list their languages best first.
-    wanted = f"{_argument(request, b'lang')},{_header(request, b'accept-language')}"
+def _content_policy(scripts: str = "") -> str:
+    policy = f"default-src 'none'; img-src data:; style-src {_hash(_assets()[1])}; {scripts}"
+    return f"{policy}base-uri 'none'; frame-ancestors 'none'"
+
+
+def _language(wanted: str) -> str:
+    """`wanted` lists languages best first, as browsers do."""
     known = re.search(r"(?:^|,)\s*(en|zh)\b", wanted.lower())
     return "zh-CN" if known and known[1] == "zh" else "en"
 

@@ -10,12 +10,24 @@ WORDING = {
             "window of its own, where you allow or refuse that. This page never asks for a token.</p>"
             "<p><b>If no window appears:</b></p><ol>"
             "<li>Open this page's address in a new tab of the browser that is paired under that id.</li>"
-            '<li>If none has it yet, <a href="{setup}">install and pair the extension</a>, '
-            "version 1.1 or later.</li>"
+            '<li>If none has it yet, <a href="{setup}">install and pair the extension</a>.</li>'
             "<li>Check that the extension's popup says Connected, then reload this page.</li></ol>"
         ),
         "sign_in_over": "This sign-in has expired",
         "sign_in_over_body": "<p>Nothing was allowed. Start again from the assistant.</p>",
+        "sign_in_bad_redirect": "This sign-in leads to a wrong address",
+        "sign_in_bad_redirect_body": (
+            "<p>It would send access to a redirect address that the assistant did not register, "
+            "so it was stopped. Nothing was allowed.</p>"
+            "<p>If you started it, remove the connector in the assistant and add it again. "
+            "If someone sent you this link, close the page.</p>"
+        ),
+        "sign_in_bad_request": "This sign-in is not valid",
+        "sign_in_bad_request_body": (
+            "<p>The assistant is not registered here, or its request is incomplete or for another browser. "
+            "Nothing was allowed.</p><p>Remove the connector in the assistant and add it again, "
+            "with the address <code>{setup}mcp/{browser_id}</code> and no client id.</p>"
+        ),
         "language_name": "English",
         "title": "Set up bbridge",
         "lead": "Lend this browser to an agent, within limits that you set.",
@@ -63,12 +75,22 @@ WORDING = {
             "由你允许或拒绝。本页绝不会索要令牌。</p>"
             "<p><b>如果没有出现窗口：</b></p><ol>"
             "<li>在装有扩展且使用该 ID 的浏览器中，用新标签页打开本页的地址。</li>"
-            '<li>如果还没有这样的浏览器，请<a href="{setup}">安装并配对扩展</a>'
-            "（需要 1.1 或更高版本）。</li>"
+            '<li>如果还没有这样的浏览器，请<a href="{setup}">安装并配对扩展</a>。</li>'
             "<li>确认扩展的弹出窗口显示已连接，然后刷新本页。</li></ol>"
         ),
         "sign_in_over": "此次登录已过期",
         "sign_in_over_body": "<p>没有授予任何权限。请从助手重新开始。</p>",
+        "sign_in_bad_redirect": "此次登录指向错误的地址",
+        "sign_in_bad_redirect_body": (
+            "<p>它会把访问权限发往助手没有注册过的回调地址，因此已被阻止。没有授予任何权限。</p>"
+            "<p>如果是你发起的，请在助手中删除该连接器后重新添加。如果链接是别人发来的，请关闭本页。</p>"
+        ),
+        "sign_in_bad_request": "此次登录无效",
+        "sign_in_bad_request_body": (
+            "<p>助手没有在此注册，或其请求不完整、指向其他浏览器。没有授予任何权限。</p>"
+            "<p>请在助手中删除该连接器，再用地址 <code>{setup}mcp/{browser_id}</code> 重新添加，"
+            "客户端 ID 留空。</p>"
+        ),
         "language_name": "简体中文",
         "title": "设置 bbridge",
         "lead": "在你设定的范围内，把此浏览器借给智能体使用。",

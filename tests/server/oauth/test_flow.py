@@ -2,69 +2,15 @@
 
 import re
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from bbridge.core.signing import Signer
 from bbridge.core.tokens import fingerprint
-from tests.deploy.servers import free_port
-from tests.support.gateway import Gateway
-from tests.support.oauth import REDIRECT, HandClient, query_of
+from tests.server.helpers import OTHER_TOKEN, fetch, resident_bytes
+from tests.support.oauth import REDIRECT, query_of
 
-from .helpers import OTHER_TOKEN, fetch, resident_bytes
-from .keeper import Keeper
-
-SECRET = b"a secret of more than thirty-two bytes"
-
-
-@pytest.fixture(scope="module")
-def relay(tmp_path_factory):
-    (secret := tmp_path_factory.mktemp("oauth") / "secret").write_bytes(SECRET)
-    port = free_port()
-    options = ["--oauth", "--public-url", f"http://127.0.0.1:{port}/team", "--secret", secret]
-    people = ["--relay-token", f"ada={OTHER_TOKEN}", "--relay-token", "bob=the-token-of-bob-0123456789"]
-    with Gateway("--relay", port, *people, *options, "--permission", "full", token=None) as relay:
-        yield relay
-    assert "Traceback" not in relay.log() and "library" not in relay.log()
-
-
-@pytest.fixture
-def keeper(relay, cleanup):
-    return cleanup.enter_context(Keeper(relay, OTHER_TOKEN, "ada"))
-
-
-@pytest.fixture
-def new_client(relay, cleanup):
-    return lambda path="ada", **options: cleanup.enter_context(
-        HandClient(f"{relay.url}/team/mcp/{path}", **options)
-    )
-
-
-@pytest.fixture
-def client(new_client):
-    return new_client()
-
-
-def waiting_page(client, **changes):
-    return client.http.get(client.authorization_url(**changes)).headers["Location"]
-
-
-def allow(keeper, client, **changes):
-    """The address that the person's tab is sent to, and the key's record."""
-    kept = keeper.keep()
-    return keeper.task("answerSignIn", **query_of(waiting_page(client, **changes)), key=kept)["url"], kept
-
-
-def with_browser(keeper, step, result=None):
-    """Runs a step that asks the browser one thing, which answers `result`, or fails."""
-    with ThreadPoolExecutor(1) as pool:
-        response = pool.submit(step)
-        request = keeper.receive()
-        keeper.fail(request, code="bad_params", message="used") if result is None else keeper.answer(
-            request, result
-        )
-        return request, response.result()
+from .steps import SECRET, allow, waiting_page, with_browser
 
 
 @pytest.mark.parametrize("proof", ["none", "client_secret_post"])
@@ -85,7 +31,7 @@ def test_a_code_gives_a_key_once_and_its_client_can_revoke_it(relay, keeper, new
     claim, response = with_browser(keeper, lambda: client.exchange(back["code"]), kept)
     key = response.json()["access_token"]
     assert (claim["method"], claim["params"]) == ("keys.claim", {"id": kept["id"]})
-    assert "refresh_token" not in response.json() and response.headers["Cache-Control"] == "no-store"
+    assert response.headers["Cache-Control"] == "no-store"
     assert [fetch(relay, f"/mcp/{name}", bearer=key).status for name in ("ada", "bob")] == [200, 401]
     assert with_browser(keeper, lambda: client.exchange(back["code"]))[1].json()["error"] == "invalid_grant"
 
