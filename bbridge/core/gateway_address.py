@@ -5,13 +5,17 @@ from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
-from bbridge.core.addresses import DEFAULT_PORT
+from bbridge.core.addresses import DEFAULT_PORT, is_ip_literal
 from bbridge.core.errors import ConfigError
 from bbridge.core.reply_options import ReplyOptions
 from bbridge.core.tokens import BROWSER_ID_RULE, is_browser_id
+from bbridge.core.typed import unquoted
 
 _SCHEMES = {"http": False, "ws": False, "https": True, "wss": True}
 _MCP_PATH = re.compile(r"(?P<prefix>.*?)(?:/mcp(?:/(?P<id>[^/]+))?)?/*")
+_PRIVATE_NAME = re.compile(r"[^.]+|.*\.(?:localhost|local|lan|internal|home\.arpa|ts\.net|test)")
+_LINE_BREAK = re.compile(r"\\?\s*[\r\n][\s>]*|[\u00ad\u200b-\u200d\ufeff]")
+_WRAPPED = re.compile(r"(?:\[.*\])?\((.*)\)[.,;]?|<(.*)>[.,;]?|(.*(?:&id=[\w-]+|[0-9a-f]{48}))[.,;]")
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,9 @@ class Address:
 
     @classmethod
     def parse(cls, typed: str) -> "Address":
-        text = typed.strip()
+        text = unquoted(_LINE_BREAK.sub("", typed.strip())).replace("&amp;", "&")
+        if wrapped := _WRAPPED.fullmatch(text):  # A Markdown link, brackets, or the end of a sentence.
+            text = next(filter(None, wrapped.groups()), "")
         has_scheme = "://" in text
         try:
             url = urlsplit(text if has_scheme else f"http://{text}")
@@ -36,7 +42,11 @@ class Address:
             usual_port = (443 if secure else 80) if has_scheme else DEFAULT_PORT
             port = usual_port if url.port is None else url.port
             path = _MCP_PATH.fullmatch(url.path)
-            if not (path and port and re.fullmatch(r"[\w.:-]+", host)) or url.username is not None:
+            if (
+                not (path and port and re.fullmatch(r"[\w.:-]+", host))
+                or url.username is not None
+                or " " in url.fragment
+            ):
                 raise ValueError
         except (KeyError, ValueError):
             shown = text.partition("#")[0].rpartition("@")[2]  # Either part may hold a secret.
@@ -44,6 +54,14 @@ class Address:
                 f"{shown!r} is not a gateway's address. Write it as host:{DEFAULT_PORT}, "
                 f"http://host:{DEFAULT_PORT}/mcp or https://relay.example.com/mcp/ID."
             ) from None
+        is_private = is_ip_literal(host) or _PRIVATE_NAME.fullmatch(host)
+        has_path = url.path.strip("/") and "." in host and not is_ip_literal(host)
+        if not has_scheme and url.port is None and (has_path or not is_private):
+            # It is probably behind a proxy, and a guess of plain HTTP would send the Bearer in the clear.
+            raise ConfigError(
+                f"{host!r} needs a scheme or a port. Write https://{host}{quote(url.path)}, "
+                f"or {host}:{DEFAULT_PORT}{quote(url.path)} for plain HTTP."
+            )
         query = dict(parse_qsl(url.query))
         fragment = dict(parse_qsl(url.fragment.replace("+", "%2B")))
         prefix = quote(path["prefix"], safe="/%")

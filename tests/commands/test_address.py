@@ -31,12 +31,47 @@ def test_an_address_works_as_people_type_it(typed, mcp_url):
 
 @pytest.mark.parametrize(
     "typed",
-    ["", "ftp://host", "host:99999", "host:0", "two words", "http://me:secret@host", "[::1#token=secret"],
+    [
+        "",
+        "ftp://host",
+        "host:99999",
+        "host:0",
+        "two words",
+        "http://me:secret@host",
+        "[::1#token=secret",
+        "ws://h/#token=secret more",
+    ],
 )
 def test_a_bad_address_is_refused_without_showing_a_secret(typed):
     with pytest.raises(ConfigError, match="not a gateway's address") as refusal:
         Address.parse(typed)
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "typed", ["relay.example.com", "relay.example.com/mcp/laptop", "relay.test/mcp/laptop"]
+)
+def test_plain_http_is_not_guessed_for_what_looks_like_a_relay(typed):
+    with pytest.raises(ConfigError, match=f"Write https://{typed},"):
+        Address.parse(typed)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "wss://host.test/#token=ab\n  c&id=lap\r\n> top\n",
+        "“wss://host.test/#token=a\u200bbc&id=laptop”",
+        "`wss://host.test/#token=abc&amp;id=laptop`",
+        "[pair](wss://host.test/#id=laptop&token=abc).",
+        "[wss://host.test/#token=abc&id=laptop](wss://host.test/#token=abc&id=laptop)",
+        "<wss://host.test/#token=abc&id=laptop>",
+        "wss://host.test/#token=abc&id=laptop.",
+        "https://host.test/mcp/laptop#token=abc",
+    ],
+)
+def test_a_pairing_string_works_as_it_was_pasted(typed):
+    address = Address.parse(typed)
+    assert (address.socket_url, address.token, address.browser_id) == ("wss://host.test/", "abc", "laptop")
 
 
 @settings(derandomize=True, deadline=None)
