@@ -9,6 +9,7 @@ from functools import partial
 from zope.interface import implementer
 
 from bbridge.browsers.link import Link
+from bbridge.browsers.matcher import Peer
 from bbridge.browsers.refused import Refusal
 from bbridge.browsers.switchboard import Switchboard
 from bbridge.core import limits, wire
@@ -22,6 +23,7 @@ from bbridge.core.wire import Close
 class Connection:
     def __init__(self, board: Switchboard, socket: IFrameSocket, address: str) -> None:
         self.link: Link | None = None
+        self._peer: Peer | None = None
         self._board = board
         self._socket = socket
         self._address = address
@@ -50,6 +52,8 @@ class Connection:
             self._board.refused.withdraw(self._browser_id, self._refusal)
         if self.link:
             self.link.lost(reason)
+        if self._peer:
+            self._board.matcher.leave(self._peer)
 
     @property
     def congested(self) -> bool:
@@ -100,8 +104,16 @@ class Connection:
             self._admit(message)
 
     def _admit(self, login: wire.Login) -> None:
-        self.link = Link(self._board, self, self._owner, self._browser_id, login)
-        self.link.open(self._address)
+        if not login.via:
+            self.link = Link(self._board, self, self._owner, self._browser_id, login)
+            self.link.open(self._address)
+        elif self._board.name == "relay" and login.via in ("browser", "gateway"):
+            identity = (login.via, self._owner, self._browser_id, login.instance)
+            self._peer = Peer(*identity, self._socket, self.send, self.hang_up)
+            self._read = self._peer.receive
+            self._board.matcher.join(self._peer, login.takes_over)
+        else:
+            self._refuse(Refusal(Close.NO_HELLO, "only a relay matches a browser with a gateway"))
 
     def _refuse(self, refusal: Refusal) -> None:
         code, reason = refusal

@@ -8,6 +8,7 @@ from typing import Any
 from twisted.internet.interfaces import IReactorTime
 
 from bbridge.browsers.keyring import Keyring
+from bbridge.browsers.matcher import Matcher
 from bbridge.browsers.refused import Refusal, RefusedBrowsers
 from bbridge.browsers.slots import Slots
 from bbridge.core import log, wire
@@ -18,7 +19,8 @@ from bbridge.core.noise import NoiseError
 from bbridge.core.policy import Policy
 from bbridge.core.signing import Signer
 from bbridge.core.timeouts import Timeouts
-from bbridge.core.tokens import BROWSER_ID_RULE, fingerprint, is_browser_id
+from bbridge.core.tokens import BROWSER_ID_RULE, DEFAULT_NAME, fingerprint, is_browser_id
+from bbridge.core.via import Via
 from bbridge.core.wire import Close
 from bbridge.documents.pool import TaskPool
 
@@ -46,6 +48,14 @@ class Switchboard:
         self.refusals: Counter[str] = Counter()
         self.refused = RefusedBrowsers(clock.seconds)
         self.stopping = False
+        self.matcher = Matcher(self.timeouts)
+        self.via: Via | None = None
+        self.relay_problem = "it has not answered yet"  # With --via: why the gateway is not at the relay.
+
+    @property
+    def default_id(self) -> str:
+        """The browser that /mcp reaches."""
+        return self.via.browser_id if self.via else DEFAULT_NAME
 
     def judge_hello(self, hello: wire.Hello, address: str) -> Responder | Refusal:
         """The handshake that may go on, or why the hello is refused."""

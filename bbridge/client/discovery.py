@@ -13,6 +13,7 @@ from bbridge.core.tokens import (
     BEARER_VARIABLE,
     DEFAULT_NAME,
     TOKEN_VARIABLE,
+    VIA_PREFIX,
     agent_key,
     is_agent_name,
     is_key,
@@ -37,6 +38,11 @@ def find_gateway(
     secret = re.sub(r"(?i)^bearer\s+", "", given.strip()) or local_token(address)
     if not secret:
         return address, None
+    if secret.startswith(VIA_PREFIX):
+        raise ConfigError(
+            "this pairing string (bbv_...) is for the extension, and leads to the relay. Agents use the "
+            f"gateway on their own machine, by default {DEFAULT_URL}"
+        )
     if is_key(secret):
         return address.for_browser(browser_of(secret) if address.browser_id == DEFAULT_NAME else None), secret
     # The agent key cannot pose as the browser, so a token itself is never sent.

@@ -64,6 +64,12 @@ class Login(Model):
     hasCode: bool
 
 
+class ViaState(Model):
+    relay: str
+    problem: str | None = None
+    """Why the gateway is not connected to the relay."""
+
+
 class Refusal(Model):
     code: int
     reason: str
@@ -92,6 +98,8 @@ class StatusResult(Result):
     urlGuardNote: str | None = None
     logins: list[Login] | None = None
     """The logins that this agent may use."""
+    via: ViaState | None = None
+    """With `--via`: the relay, and any `problem` in reaching it."""
     refused: Refusal | None = None
     """Why a browser that dials in with this id is offline: its version, its token, or failed logins."""
 

@@ -26,6 +26,7 @@ from bbridge.commands.reactor import run_to_end
 from bbridge.core.gateway_address import Address
 from bbridge.core.shells import command_line, own_command, own_module
 from bbridge.core.tokens import TOKEN_VARIABLE, agent_key, new_token
+from bbridge.core.via import VIA_VARIABLE
 from bbridge.tools.text_format import as_text
 
 _START_SECONDS = 60
@@ -118,7 +119,7 @@ def _gateway(token: str) -> Iterator[Address]:
         with log.open("wb") as output:
             process = subprocess.Popen(
                 [*own_module(), "serve", *options],
-                env={**os.environ, TOKEN_VARIABLE: token},
+                env={**os.environ, TOKEN_VARIABLE: token, VIA_VARIABLE: ""},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

@@ -50,6 +50,8 @@ class Examination:
             "round trip": self._round_trip,
         }
         for link, check in checks.items():
+            if link == "websocket" and "via" in self._status:
+                link, check = "relay", self._relay
             try:
                 print(f"ok      {link:<12}{printable(await check())}", flush=True)
             except (CommandError, Error) as error:
@@ -84,8 +86,14 @@ class Examination:
         socket.sendClose()
         return f"{address.socket_url} accepts one"
 
+    async def _relay(self) -> str:
+        via = self._status["via"]
+        if problem := via.get("problem"):
+            raise CommandError(f"the gateway is not connected to {via['relay']}: {problem}.")
+        return f"the gateway is connected to {via['relay']}"
+
     async def _browser(self) -> str:
-        status, browser_id = self._status, self._address.browser_id
+        status, browser_id = self._status, self._status["browserId"]
         if status["connected"]:
             return f"{browser_id!r} is online"
         if _numbers(status["gatewayVersion"]) < _FIRST_ENCRYPTED:
@@ -102,14 +110,18 @@ class Examination:
             )
         if causes:
             raise CommandError(" ".join(causes))
+        needs = (
+            "the pairing string that the gateway prints, not the relay's own"
+            if "via" in status
+            else f"this address, the token and the id {browser_id!r}"
+        )
         raise CommandError(
             f"{browser_id!r} is offline. Start the browser and open the extension's popup, which says why it "
-            f"is not connected. Its options need this address, the token and the id {browser_id!r}. "
-            f"The extension is at {self._address.http_url}"
+            f"is not connected. Its options need {needs}. The extension is at {self._address.http_url}"
         )
 
     def _explain(self, refused: dict[str, Any]) -> str:
-        dials = f"a browser dials in as {self._address.browser_id!r}"
+        dials = f"a browser dials in as {self._status['browserId']!r}"
         if refused["code"] == Close.TOKEN_REFUSED:
             return f"{dials}, but its token is refused. Paste the pairing string into its options again."
         if refused["code"] == Close.TRY_LATER:

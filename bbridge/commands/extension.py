@@ -7,16 +7,19 @@ from pathlib import Path
 from bbridge.commands.arguments import Parser, path
 from bbridge.commands.failure import CommandError
 from bbridge.core.gateway_address import Address
-from bbridge.core.tokens import AGENT_NAME_RULE, clean_token, is_agent_name
+from bbridge.core.tokens import AGENT_NAME_RULE, VIA_PREFIX, clean_token, is_agent_name
+from bbridge.core.via import Via
 from bbridge.extension_build import BROWSERS, write_extension
 
 _SAME_AS = {"chrome": "chromium", "edge": "chromium", "brave": "chromium"}
 _PAIRING_OPTIONS = {
     "--gateway": ("URL", "pair it with this address or pairing string; repeat it for several gateways"),
+    "--via": ("PAIRING", "in place of --gateway: the relay's pairing string that the gateway has as --via"),
     "--token": ("T", "the token for that gateway"),
     "--browser-id": ("ID", "this browser's name on that gateway"),
     "--name": ("N", "what the popup calls that gateway"),
 }
+_ADDRESS_OPTIONS = ("--gateway", "--via")
 _HOW_TO_LOAD = {
     "chromium": "open chrome://extensions, switch on Developer mode, choose Load unpacked, pick the folder",
     "firefox": "open about:debugging#/runtime/this-firefox, choose Load Temporary Add-on, pick {file}",
@@ -36,7 +39,7 @@ def run(arguments: list[str]) -> None:
 
     pairings = _pairings(options.typed or [])
     if pairings and options.store:
-        raise CommandError("a store's build is published, so it cannot hold a token. Leave out --gateway.")
+        raise CommandError("a store's build is published, so it cannot hold a token. Leave it unpaired.")
     is_zip = options.out.suffix.lower() == ".zip"
     if not is_zip:
         _refuse_foreign_folder(options.out)
@@ -67,13 +70,13 @@ class _InOrder(argparse.Action):
 
 
 def _pairings(typed: list[tuple[str, str]]) -> list[dict[str, str]]:
-    """An option belongs to the --gateway before it; with only one, the order is free."""
-    gateways = sum(flag == "--gateway" for flag, _ in typed)
+    """An option belongs to the --gateway or --via before it; with only one, the order is free."""
+    gateways = sum(flag in _ADDRESS_OPTIONS for flag, _ in typed)
     if typed and not gateways:
-        raise CommandError("--token, --browser-id and --name need --gateway, the address to dial.")
+        raise CommandError("--token, --browser-id and --name need --gateway or --via, the address to dial.")
     groups: list[dict[str, str]] = [{}] if gateways == 1 else []
     for flag, value in typed:
-        if gateways > 1 and flag == "--gateway":
+        if gateways > 1 and flag in _ADDRESS_OPTIONS:
             groups.append({})
         elif gateways > 1 and (not groups or flag in groups[-1]):
             raise CommandError(f"write each {flag} after its own --gateway, and before the next.")
@@ -84,13 +87,24 @@ def _pairings(typed: list[tuple[str, str]]) -> list[dict[str, str]]:
     return pairings
 
 
-def _pairing(given: dict[str, str]) -> dict[str, str]:
-    address = Address.parse(given["--gateway"]).for_browser(given.get("--browser-id"))
-    if address.host in ("0.0.0.0", "::"):
-        raise CommandError(f"a browser cannot dial {address.host}. Give the name or address of that machine.")
+def _address_and_token(given: dict[str, str]) -> tuple[Address, str]:
+    if "--via" in given:
+        via = Via.parse(given["--via"], "--via")
+        if "--token" not in given:
+            raise CommandError("--via needs --token, the gateway's own token.")
+        return via.relay, via.browser_token(clean_token(given["--token"], "--token"))
+    address = Address.parse(given["--gateway"])
     if "--token" not in given and address.token is None:
         raise CommandError(f"--gateway needs --token, the token that {address.socket_url} accepts.")
-    token = clean_token(given.get("--token") or address.token or "", "--token")
+    token = given.get("--token") or address.token or ""
+    return address, token if token.startswith(VIA_PREFIX) else clean_token(token, "--token")
+
+
+def _pairing(given: dict[str, str]) -> dict[str, str]:
+    address, token = _address_and_token(given)
+    address = address.for_browser(given.get("--browser-id"))
+    if address.host in ("0.0.0.0", "::"):
+        raise CommandError(f"a browser cannot dial {address.host}. Give the name or address of that machine.")
     pairing = {"gateway": address.socket_url, "token": token, "browserId": address.browser_id}
     if "--name" not in given:
         return pairing

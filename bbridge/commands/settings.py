@@ -17,6 +17,7 @@ from bbridge.core.gateway_address import Address
 from bbridge.core.policy import Tier
 from bbridge.core.shells import SHELLS, own_module
 from bbridge.core.tokens import DEFAULT_NAME, TOKEN_VARIABLE, agent_key, is_key
+from bbridge.core.via import VIA_VARIABLE, find_via, pairing_string
 from bbridge.service.kept_token import ensure_kept_token
 
 _SAME_AS = {"claude": "claude-code", "gemini-cli": "gemini", "vs-code": "vscode", "code": "vscode"}
@@ -29,6 +30,8 @@ def run(arguments: list[str]) -> None:
     by_stdio = [client for client in clients if options.stdio or client == STDIO_ONLY]
     if options.permission and not by_stdio:
         raise CommandError("--permission goes with --stdio. Over HTTP, the running gateway sets the tier.")
+    if options.via and not by_stdio:
+        raise CommandError("--via goes with --stdio. Over HTTP, give it to `bbridge serve`.")
     if by_stdio and (address.secure or address.prefix or not address.is_loopback):
         if by_stdio == clients:
             raise CommandError(
@@ -65,6 +68,7 @@ def _parser() -> Parser:
     add("client", nargs="?", type=_client, metavar="CLIENT", help=f"{', '.join(CLIENTS)} (default: all)")
     add("--stdio", action="store_true", help="let the client start the gateway itself")
     add("--permission", choices=list(map(str, Tier)), help="with --stdio: the tier of that gateway")
+    add("--via", metavar="PAIRING", help=f"with --stdio: that gateway's relay (default: {VIA_VARIABLE})")
     add("--shell", choices=SHELLS, type=str.lower, help="quote for this shell (default: the one in use)")
     target.add_options(parser)
     return parser
@@ -101,7 +105,7 @@ def _stdio_command(address: Address, options: argparse.Namespace, bearer: str | 
 
 
 def _own_gateway(address: Address, options: argparse.Namespace) -> list[str]:
-    """These hold no token. They ask for the running gateway's policy, because it could share no other."""
+    """Without the gateway's token. They ask for the running gateway's policy: it could share no other."""
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
     if token:
         _note(f"The client needs {TOKEN_VARIABLE} in its environment too, or it will use the kept token.")
@@ -111,8 +115,15 @@ def _own_gateway(address: Address, options: argparse.Namespace) -> list[str]:
     tier = options.permission or policy.get("permission", Tier.READ)
     if tier == Tier.READ and not options.permission:
         _note("Over stdio, agents can only read. To let them act, add --permission navigate-allowlist.")
+    return ["--permission", str(tier), *_limits(policy), *_via(options, policy)]
 
-    return ["--permission", str(tier), *_limits(policy)]
+
+def _via(options: argparse.Namespace, policy: Mapping[str, Any]) -> list[str]:
+    if via := find_via(options.via):
+        return ["--via", pairing_string(via.relay.socket_url, via.relay_token, via.browser_id)]
+    if policy.get("via"):
+        _note("The running gateway has --via. Give it here too, or these settings need that gateway running.")
+    return []
 
 
 def _running_policy(address: Address, token: str) -> Mapping[str, Any]:

@@ -38,7 +38,8 @@ def run(arguments: list[str]) -> None:
         reload = "restart the relay" if sys.platform == "win32" else "reload the relay (SIGHUP)"
         print(
             f"Added {browser_id} to {options.file}; {reload} to let it in. "
-            "The file holds only a hash, so the token is shown this once.",
+            "The file holds only a hash, so the token is shown this once. Its pairing string is "
+            f"wss://RELAY/#token=TOKEN&id={browser_id}",
             file=sys.stderr,
         )
     print(token)

@@ -57,9 +57,13 @@ class IFrameSocket(Interface):
     """What a connection needs from its WebSocket, whichever side dialled."""
 
     congested: bool = Attribute("Whether the peer has too much still to read.")
+    peer_close: tuple[int | None, str] = Attribute("The code and reason with which the peer has closed.")
 
     def send(frame: bytes) -> None:
         """Send one binary message."""
+
+    def throttle(source: Any) -> None:
+        """From now on, stop reading the socket `source` whenever this one's peer is behind."""
 
     def welcomed() -> None:
         """The login was accepted, so the limits for strangers no longer apply."""

@@ -9,10 +9,12 @@ import re
 import secrets
 
 from bbridge.core.errors import ConfigError
+from bbridge.core.typed import unquoted
 
 TOKEN_VARIABLE = "BROWSER_BRIDGE_TOKEN"
 BEARER_VARIABLE = "BROWSER_BRIDGE_BEARER"
 KEY_PREFIX = "bbk_"
+VIA_PREFIX = "bbv_"
 SHORT_TOKEN = 16
 DEFAULT_NAME = "default"
 BROWSER_ID_RULE = "1 to 64 letters, digits, '_' or '-'"
@@ -63,12 +65,20 @@ def bearer_fingerprints(bearer: str) -> tuple[str, str]:
 def clean_token(typed: str, where: str) -> str:
     """The token without the white space that pasting adds. Errors name `where` and never the token."""
     token = typed.strip()
+    if token.startswith(("“", "‘", "`")):  # No shell removes these quotes.
+        token = unquoted(token)
     if not token:
         raise ConfigError(f"{where}: the token is empty; make one with `bbridge token`")
     if not token.isprintable():
         raise ConfigError(f"{where}: the token holds a control character; make one with `bbridge token`")
     if _AGENT_KEY.fullmatch(token):
         raise ConfigError(f"{where}: this is an agent key (bba_...); give the token that it was made from")
+    if token.startswith(VIA_PREFIX):
+        raise ConfigError(
+            f"{where}: this (bbv_...) is what a gateway with --via prints, and is for the extension only"
+        )
+    if re.search(r"://.*[#&]token=", token):
+        raise ConfigError(f"{where}: this is a pairing string; give only the token, which follows 'token='")
     if is_key(token):
         raise ConfigError(f"{where}: this is a key (bbk_...), which is for an agent; give the token")
     return token

@@ -20,6 +20,8 @@ PROTOCOL = 5
 PONG = b'{"type":"pong"}'
 ACK = b'{"type":"ack"}'
 REFUSED = b'{"type":"refused"}'
+WAITING = b'{"type":"waiting"}'
+MATCHED = b'{"type":"matched"}'
 CONGESTED = "This browser has yet to read what was sent to it before."
 CARRIED_OUT = "The call was carried out, but its result did not come through."
 
@@ -57,6 +59,9 @@ class Login:
     client: dict[str, str]
     state: dict[str, Any]
     instance: str
+    via: str = ""
+    """`browser` or `gateway` for an end that wants a relay to match it with the other."""
+    takes_over: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,6 +191,10 @@ def message_too_large() -> ToolError:
 
 def hello(browser_id: str, noise: bytes) -> bytes:
     return _encode(type="hello", proto=PROTOCOL, browserId=browser_id, noise=base64.b64encode(noise).decode())
+
+
+def via_login(token: str, instance: str, takes_over: bool) -> bytes:
+    return _encode(type="login", auth=token, via="gateway", instance=instance, takeOver=takes_over)
 
 
 def handshake(noise: bytes) -> bytes:
@@ -321,6 +330,8 @@ def _login(message: dict[str, Any]) -> Login:
         client={key: _text(client[key])[:100] for key in ("name", "version", "browser") if key in client},
         state=_object(message.get("state")),
         instance=_text(message.get("instance"))[:64],
+        via=_text(message.get("via")),
+        takes_over=message.get("takeOver") is True,
     )
 
 

@@ -3,7 +3,7 @@
 import socket
 import sys
 from typing import TextIO
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from twisted.application.service import Service
 
@@ -14,6 +14,7 @@ from bbridge.core.addresses import DEFAULT_PORT, host_of
 from bbridge.core.policy import Policy, Tier
 from bbridge.core.shells import command_line, own_command
 from bbridge.core.tokens import DEFAULT_NAME, agent_key
+from bbridge.core.via import Via, pairing_string
 from bbridge.service.bridge import Bridge
 from bbridge.service.kept_token import kept_token_path
 from bbridge.service.settings import GatewaySettings, Settings
@@ -52,9 +53,12 @@ class Announcer(Service):
         also = f" (on this machine, {local}/)" if local != remote else ""
         lines = [
             f"bbridge {__version__} is running, with the {tier} tier.{_how_to_act(tier)}",
-            f"1. In the person's browser, open {remote}/{also} and install the extension.",
-            *self._pairing_lines(gateway, remote, local, show_secrets),
         ]
+        if gateway.via:
+            lines += _via_lines(gateway.via, gateway, show_secrets)
+        else:
+            lines += [f"1. In the person's browser, open {remote}/{also} and install the extension."]
+            lines += self._pairing_lines(gateway, remote, local, show_secrets)
         if not self._settings.stdio:
             lines += _agent_lines(gateway, self._agent_url(bridge, local), show_secrets)
             lines += _local_only_note(bridge)
@@ -67,8 +71,7 @@ class Announcer(Service):
                 f"   The token is shown on a terminal only. It comes from {gateway.token_source}",
             ]
         browser_id = self._settings.stdio.browser_id if self._settings.stdio else DEFAULT_NAME
-        named = "" if browser_id == DEFAULT_NAME else f"&id={browser_id}"
-        secret = f"#token={quote(gateway.tokens[0], safe='')}{named}"
+        secret = pairing_string("", gateway.tokens[0], browser_id)
         lines = [f"2. Paste this into the extension's options page: {_socket_url(remote)}{secret}"]
         return lines + [f"   Or, on this machine: {_socket_url(local)}{secret}"] * (local != remote)
 
@@ -78,9 +81,10 @@ class Announcer(Service):
         tier = self._settings.policy.permission
         return (
             f"The bbridge {__version__} relay is running, with the {tier} tier.{_how_to_act(tier)}\n"
-            f"1. Each person opens {remote}/, installs the extension, and enters the address "
-            f"{_socket_url(remote)} with their browser id and token.\n"
-            f"2. For their agent's settings: bbridge settings --url {agents}/mcp/BROWSER_ID --bearer TOKEN"
+            f"1. Each person's pairing string is {_socket_url(remote)}#token=TOKEN&id=BROWSER_ID\n"
+            "2. Beside their agent, they run bbridge serve --via 'PAIRING_STRING' and follow its steps.\n"
+            f"   For an agent with no gateway, they paste that string into the extension from {remote}/\n"
+            f"   and run: bbridge settings --url {agents}/mcp/BROWSER_ID --bearer TOKEN"
         ) + "".join(f"\n{line}" for line in _local_only_note(bridge))
 
     def _agent_url(self, bridge: Bridge, usual: str) -> str:
@@ -106,6 +110,20 @@ def _log_policy(policy: Policy) -> None:
         log.info("allowed", site=site)
     for pattern in policy.allow_urls:
         log.info("allowed", url=pattern)
+
+
+def _via_lines(via: Via, gateway: GatewaySettings, show_secrets: bool) -> list[str]:
+    # The relay's page offers the extension too, but its operator could have changed that copy.
+    command = command_line([*own_command(), "extension", "--browser", "chromium", "--out", "bbridge.zip"])
+    first = f"1. Write the extension (or --browser firefox), and load it in the person's browser: {command}"
+    if not show_secrets:
+        return [
+            first,
+            "2. Paste the pairing string into the extension's options page. It is shown on a terminal only.",
+            f"   Or add --via and --token to that command. The token comes from {gateway.token_source}",
+        ]
+    pairing = pairing_string(via.relay.socket_url, via.browser_token(gateway.tokens[0]), via.browser_id)
+    return [first, f"2. Paste this into the extension's options page: {pairing}"]
 
 
 def _how_to_act(tier: Tier) -> str:

@@ -60,6 +60,7 @@ class Application(MultiService):
             reactor,
             open_owners=open_owners,
             files_dir=own.files_dir,
+            via=own.via,
         )
         bridge.setServiceParent(self)
         if settings.stdio:
@@ -70,7 +71,7 @@ class Application(MultiService):
         if (own := settings.relay) is None:
             return None
         bridge = Bridge("relay", own.addresses, own.registry.tokens, settings, reactor)
-        self._hangup.actions.append(partial(reload_registry, own.registry, bridge.board.slots))
+        self._hangup.actions.append(partial(reload_registry, own.registry, bridge.board))
         bridge.setServiceParent(self)
         return bridge
 

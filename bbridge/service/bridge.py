@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred
@@ -13,6 +14,7 @@ from bbridge.browsers.switchboard import Switchboard
 from bbridge.core import limits, log
 from bbridge.core.interfaces import ITokenRegistry
 from bbridge.core.signing import Signer
+from bbridge.core.via import Via
 from bbridge.core.wire import Close
 from bbridge.service.listening import Address, Listeners
 from bbridge.service.settings import Settings
@@ -22,7 +24,11 @@ from bbridge.transports.http.access import Gatekeeper
 from bbridge.transports.mcp.resource import McpResource
 from bbridge.web.site import BridgeSite
 
+if TYPE_CHECKING:
+    from bbridge.transports.websocket.dialler import Dialler
+
 _GOODBYE_SECONDS = 0.5
+_MEETING_SECONDS = 5  # How long calls wait for the browser while the gateway joins its relay.
 
 
 class Bridge(Service):
@@ -36,9 +42,12 @@ class Bridge(Service):
         *,
         open_owners: tuple[str, ...] = (),
         files_dir: Path | None = None,
+        via: Via | None = None,
     ) -> None:
         self.setName(name)
         self.board = Switchboard(name, registry, settings.policy, reactor, Signer(settings.secret))
+        self.board.via = via
+        self._dialler: Dialler | None = None
         self.gate = Gatekeeper(
             self.board,
             settings.public_url,
@@ -57,13 +66,28 @@ class Bridge(Service):
         if name == "gateway":  # A relay's users have no business knowing its paths.
             for key, path in (("filesDir", files_dir), ("auditLog", settings.audit_log)):
                 self.shared_policy[key] = str(path) if path else None
+            self.shared_policy["via"] = via.place if via else None
         self.mcp = McpResource(self.pipeline)
         self.site = BridgeSite(self.gate, self.mcp, self.shared_policy)
-        self.listeners = Listeners(name, addresses, self.site, reactor)
+        self.listeners = Listeners(name, addresses, self.site, reactor, loopback_only=via is not None)
 
     def privilegedStartService(self) -> None:
         if self.listen_at_start:
-            self.listeners.start()
+            self.listen()
+
+    def listen(self) -> None:
+        """Take the port, and with it the place at the relay. Raises ConfigError."""
+        self.listeners.start()
+        if via := self.board.via:
+            self.pipeline.expect_browsers(_MEETING_SECONDS)
+            self.board.clock.callLater(0, self._dial, via)  # By then twistd has become a daemon.
+
+    def _dial(self, via: Via) -> None:
+        from bbridge.transports.websocket.dialler import Dialler  # Autobahn is slow to import.
+
+        if not self.board.stopping:
+            self._dialler = Dialler(via, self.board, partial(self.pipeline.expect_browsers, _MEETING_SECONDS))
+            self._dialler.start()
 
     def stopService(self) -> Deferred[None]:
         super().stopService()
@@ -72,12 +96,16 @@ class Bridge(Service):
     async def _stop(self) -> None:
         """Let calls in flight finish, then tell the extensions to reconnect."""
         self.board.stopping = True
+        if self._dialler:
+            self._dialler.stop()
         await self.listeners.stop()
         links = list(self.board.slots)
         log.info("stopping", service=self.name, browsers=len(links))
         await self._until(lambda: not any(link.calls_in_flight for link in links), self.drain_seconds)
         for link in links:
             link.close(Close.GOING_AWAY, "the gateway is stopping")
+        for peer in self.board.matcher:
+            self.board.matcher.close(peer, Close.GOING_AWAY, "the relay is stopping")
         await self._until(
             lambda: not self.mcp.exchanges and not self.site.sockets.open_count, _GOODBYE_SECONDS
         )

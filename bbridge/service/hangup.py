@@ -7,7 +7,7 @@ from typing import Any
 
 from twisted.application.service import Service
 
-from bbridge.browsers.slots import Slots
+from bbridge.browsers.switchboard import Switchboard
 from bbridge.core import log
 from bbridge.core.errors import ConfigError
 from bbridge.service.relay_registry import RelayRegistry
@@ -38,13 +38,14 @@ class Hangup(Service):
             action()
 
 
-def reload_registry(registry: RelayRegistry, slots: Slots) -> None:
+def reload_registry(registry: RelayRegistry, board: Switchboard) -> None:
     try:
         registry.load()
     except ConfigError as error:
         log.warn("registry_not_reloaded", reason=f"{error}; the old registry stays in force")
         return
-    slots.use_registry(registry.tokens)
+    board.slots.use_registry(registry.tokens)
+    board.matcher.use_registry(registry.tokens)
     for warning in registry.warnings:
         log.warn("warning", text=warning)
     log.info("registry_reloaded", browsers=len(registry.tokens.owners))

@@ -16,6 +16,7 @@ from twisted.python.failure import Failure
 from bbridge.core import log
 from bbridge.core.addresses import is_ip_literal
 from bbridge.core.errors import ConfigError
+from bbridge.transports.http.clients import is_loopback
 
 ANY_HOST = "0.0.0.0"
 _BACKLOG = 4096  # Twisted's 50 would overflow when every browser reconnects at once.
@@ -69,8 +70,11 @@ def parse_address(option: str, typed: str, default_host: str | None) -> Address:
 
 
 class Listeners:
-    def __init__(self, service: str, addresses: list[Address], factory: Any, reactor: Any) -> None:
+    def __init__(
+        self, service: str, addresses: list[Address], factory: Any, reactor: Any, loopback_only: bool = False
+    ) -> None:
         self.ports: list[Any] = []
+        self._loopback_only = loopback_only
         self._service = service
         self._addresses = addresses
         self._factory = SocketLimit(factory, reactor) if sys.platform == "win32" else factory
@@ -109,6 +113,11 @@ class Listeners:
         port = outcomes[0]
         if isinstance(port, Failure):
             raise _cannot_listen(address, port.value)
+        if self._loopback_only and not is_loopback(getattr(port.getHost(), "host", "127.0.0.1")):
+            port.stopListening()
+            raise ConfigError(
+                "with --via the gateway listens on loopback only; leave out --host and --listen"
+            )
         if hasattr(port, "socket"):
             port.socket.listen(_BACKLOG)
         return port

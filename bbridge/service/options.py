@@ -39,6 +39,7 @@ class Options(usage.Options):
         ["permission", None, "read-only", "read-only, navigate-allowlist or full."],
         ["mcp-auth", None, "bearer", "bearer, or none on a trusted network."],
         ["public-url", None, None, "The address that others use, behind a proxy."],
+        ["via", None, None, "A relay's pairing string: meet the browser there. [or BROWSER_BRIDGE_VIA]"],
         ["browser-id", None, None, "With --stdio: the browser to use. [default: default]"],
         ["agent", None, None, "With --stdio: the agent's name. [default: one of its own]"],
         ["format", None, None, "With --stdio: replies as json or text. [default: json]"],

@@ -16,6 +16,7 @@ from bbridge.core.policy import Policy, Tier
 from bbridge.core.registry import parse_entry
 from bbridge.core.reply_options import ReplyOptions
 from bbridge.core.url_patterns import check_pattern
+from bbridge.core.via import Via, find_via
 from bbridge.service.kept_token import ensure_kept_token, kept_token_path
 from bbridge.service.listening import ANY_HOST, Address, parse_address, parse_port, tcp_address
 from bbridge.service.relay_registry import RelayRegistry
@@ -25,6 +26,7 @@ from bbridge.transports.http.clients import Proxies
 _NOT_WITH_A_KEY = (
     "listen",
     "relay",
+    "via",
     "allow-url",
     "allow-site",
     "allow-foreign-tabs",
@@ -32,7 +34,7 @@ _NOT_WITH_A_KEY = (
     "audit-log",
     "metrics",
 )
-_GATEWAY_ONLY = ("port", "listen", "stdio", "files-dir")
+_GATEWAY_ONLY = ("port", "listen", "stdio", "files-dir", "via")
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class GatewaySettings:
     token_source: str
     needs_bearer: bool
     files_dir: Path | None
+    via: Via | None
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,8 @@ def read_settings(options: Mapping[str, Any]) -> Settings:
     audit_log, metrics = options["audit-log"], options["metrics"]
     public_url = None if options["public-url"] is None else PublicUrl.parse(options["public-url"])
     key = _key(options)
+    has_gateway = not key and (options["token"] or not options["relay"])
+    via = find_via(options["via"]) if has_gateway else None
     return Settings(
         policy=_policy(options, warnings),
         public_url=public_url,
@@ -95,11 +100,11 @@ def read_settings(options: Mapping[str, Any]) -> Settings:
         proxies=Proxies(_split(options["trusted-proxy"])),
         audit_log=None if audit_log is None else _path(audit_log),
         metrics=None if metrics is None else parse_address("--metrics", metrics, "127.0.0.1"),
-        stdio=_stdio(options, browser_of(key.key) if key else None),
+        stdio=_stdio(options, via.browser_id if via else browser_of(key.key) if key else None),
         relay=_relay(options, warnings),
         key=key,
         secret=_secret(options),
-        gateway=None if key else _gateway(options, warnings),  # Last, because it may make the kept token.
+        gateway=None if key else _gateway(options, via, warnings),  # Last: it may make the kept token.
         warnings=warnings,
     )
 
@@ -161,7 +166,7 @@ def _secret(options: Mapping[str, Any]) -> SecretFile:
     return secret
 
 
-def _stdio(options: Mapping[str, Any], keys_browser: str | None) -> StdioSettings | None:
+def _stdio(options: Mapping[str, Any], usual_browser: str | None) -> StdioSettings | None:
     browser_id, agent = options["browser-id"], options["agent"]
     replies = {"format": options["format"], "maxBytes": options["max-bytes"], "binary": options["binary"]}
     if not options["stdio"]:
@@ -179,7 +184,7 @@ def _stdio(options: Mapping[str, Any], keys_browser: str | None) -> StdioSetting
         raise ConfigError(f"--agent {agent!r}: expected {tokens.AGENT_NAME_RULE}")
     own_name = f"agent-{secrets.token_hex(3)}"
     return StdioSettings(
-        (browser_id or keys_browser or tokens.DEFAULT_NAME).strip(),
+        (browser_id or usual_browser or tokens.DEFAULT_NAME).strip(),
         (agent or own_name).strip(),
         ReplyOptions.parse(replies),
     )
@@ -200,7 +205,7 @@ def _relay(options: Mapping[str, Any], warnings: list[str]) -> RelaySettings | N
     return RelaySettings(addresses, registry)
 
 
-def _gateway(options: Mapping[str, Any], warnings: list[str]) -> GatewaySettings | None:
+def _gateway(options: Mapping[str, Any], via: Via | None, warnings: list[str]) -> GatewaySettings | None:
     if options["mcp-auth"] not in ("bearer", "none"):
         raise ConfigError(f"--mcp-auth {options['mcp-auth']!r}: expected bearer or none")
     needs_bearer = options["mcp-auth"] == "bearer"
@@ -213,7 +218,7 @@ def _gateway(options: Mapping[str, Any], warnings: list[str]) -> GatewaySettings
         return None
     if not needs_bearer:
         warnings.append("--mcp-auth none: anyone who can reach /mcp can use the browser")
-    addresses = _gateway_addresses(options)
+    addresses = _gateway_addresses({**options, "host": options["host"] or (via and "127.0.0.1")})
     files_dir = None if options["files-dir"] is None else _path(options["files-dir"])
     if files_dir and not (options["files-dir"] and os.path.isdir(files_dir)):
         raise ConfigError(f"--files-dir {options['files-dir']!r}: no such folder; create it first")
@@ -221,7 +226,10 @@ def _gateway(options: Mapping[str, Any], warnings: list[str]) -> GatewaySettings
     if any(len(token) < tokens.SHORT_TOKEN for token, _ in found):
         warnings.append(f"a token is shorter than {tokens.SHORT_TOKEN} characters; `bbridge token` makes one")
     unique = list(dict.fromkeys(token for token, _ in found))
-    return GatewaySettings(addresses, unique, found[0][1], needs_bearer, files_dir)
+    for token in unique:
+        if via:
+            via.check_apart(token)
+    return GatewaySettings(addresses, unique, found[0][1], needs_bearer, files_dir, via)
 
 
 def _gateway_addresses(options: Mapping[str, Any]) -> list[Address]:

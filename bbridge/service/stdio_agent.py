@@ -91,14 +91,14 @@ class TokenAgent(StdioAgent):
             return
         for _ in range(_ATTEMPTS):  # The holder may exit between the two steps.
             with suppress(PortTaken):
-                self._bridge.listeners.start()
+                self._bridge.listen()
                 return
             with suppress(HolderGone):
                 self._holder.policy()
                 log.info("forwarding", agent=self._caller.agent, reason="another bbridge holds the port")
                 self._watch.start(_TRY_PORT_SECONDS, now=False)
                 return
-        self._bridge.listeners.start()
+        self._bridge.listen()
 
     def stopService(self) -> None:
         super().stopService()
@@ -111,7 +111,7 @@ class TokenAgent(StdioAgent):
 
     def _take_over(self) -> None:
         with suppress(ConfigError):
-            self._bridge.listeners.start()
+            self._bridge.listen()
             self._watch.stop()
             self._bridge.pipeline.expect_browsers(_RECONNECT_SECONDS)
 

@@ -135,7 +135,7 @@ class Pipeline:
             raise ToolError("browser_disconnected", message, "Try again in a few seconds.")
         while (link := board.slots.find(caller.owner, caller.browser_id)) is None:
             if board.clock.seconds() >= self._patient_until:
-                raise _offline(caller.browser_id, board.slots.ids_of(caller.owner))
+                raise _offline(board, caller)
             await deferLater(board.clock, 0.05)
         return link
 
@@ -156,10 +156,12 @@ class Pipeline:
         return TOOLS[planned.tool].handler.complete(planned.params, result, call)
 
 
-def _offline(browser_id: str, online: list[str]) -> ToolError:
-    hint = (
-        f"Online with this token: {', '.join(online[:20])}. Use /mcp/<id> or --browser-id." if online else ""
-    )
+def _offline(board: Switchboard, caller: Caller) -> ToolError:
+    browser_id, hint = caller.browser_id, ""
+    if board.via and board.relay_problem:
+        hint = f"Tell the person that the gateway is not connected to its relay: {board.relay_problem}."
+    elif online := board.slots.ids_of(caller.owner):
+        hint = f"Online with this token: {', '.join(online[:20])}. Use /mcp/<id> or --browser-id."
     return ToolError(
         "browser_disconnected", f"Browser '{browser_id}' is not connected; nothing was sent.", hint
     )

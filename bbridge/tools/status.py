@@ -26,6 +26,13 @@ _LOGIN = Shape(
         "hasCode": Field("boolean", always=True),
     },
 )
+_VIA = Shape(
+    "ViaState",
+    {
+        "relay": Field("string", always=True),
+        "problem": Field("string", "Why the gateway is not connected to the relay."),
+    },
+)
 _REFUSAL = Shape("Refusal", {"code": Field("integer", always=True), "reason": Field("string", always=True)})
 
 
@@ -52,6 +59,7 @@ STATUS_FIELDS = {
     "urlGuard": _field("string", always=False),
     "urlGuardNote": _field("string", always=False),
     "logins": _field(ListOf(_LOGIN), "The logins that this agent may use.", always=False),
+    "via": _field(_VIA, "With `--via`: the relay, and any `problem` in reaching it.", always=False),
     "refused": _field(
         _REFUSAL,
         "Why a browser that dials in with this id is offline: its version, its token, or failed logins.",
@@ -91,6 +99,7 @@ def _for_token(board: Switchboard, owner: str, browser_id: str) -> dict[str, Any
     policy = board.policy
     ceiling = next((tier for tier in Tier if tier == state.get("ceiling")), Tier.FULL)
     blocked = state.get("navBlocked")
+    problem = {"problem": board.relay_problem} if board.relay_problem else {}
     refused = None if link else board.refused.find(owner, browser_id)
     return {
         "connected": link is not None,
@@ -104,6 +113,7 @@ def _for_token(board: Switchboard, owner: str, browser_id: str) -> dict[str, Any
         "allowSites": list(policy.allow_sites),
         "navBlocked": blocked[-20:] if isinstance(blocked, list) else [],
         "browsers": board.slots.ids_of(owner),
+        **({"via": {"relay": board.via.relay.socket_url, **problem}} if board.via else {}),
         **{key: state[key] for key in _SHOWN_STATE if key in state},
         **({"refused": refused._asdict()} if refused else {}),
     }

@@ -49,6 +49,9 @@ class Metrics(Resource):
         anonymous = GaugeMetricFamily(
             "bbridge_unauthenticated_connections", "Connections that have shown no token.", labels=["service"]
         )
+        via = GaugeMetricFamily(
+            "bbridge_via_sockets", "Sockets of --via at a relay.", labels=["service", "role", "state"]
+        )
         refusals = CounterMetricFamily(
             "bbridge_refusals", "Refusals, by HTTP status or close code.", labels=["service", "code"]
         )
@@ -57,9 +60,12 @@ class Metrics(Resource):
             browsers.add_metric([service], len(links))
             calls.add_metric([service], sum(link.calls_in_flight for link in links))
             anonymous.add_metric([service], len(gate.anonymous))
+            peers = [(peer.role, "matched" if peer.partner else "waiting") for peer in gate.board.matcher]
+            for labels in set(peers):
+                via.add_metric([service, *labels], peers.count(labels))
             for code, count in gate.board.refusals.items():
                 refusals.add_metric([service, code], count)
-        yield from (browsers, calls, anonymous, refusals)
+        yield from (browsers, calls, anonymous, via, refusals)
 
     def render_GET(self, request: Request) -> bytes:
         request.setHeader("Content-Type", CONTENT_TYPE_LATEST)

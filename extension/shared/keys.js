@@ -20,8 +20,8 @@ export const CONSENT_PORT = "consent";
  */
 
 /**
- * @typedef {KeyView & {id: string, claimBy?: number}} KeptKey One with `claimBy` waits for its OAuth client
- *   to bring the code, and opens nothing yet.
+ * @typedef {KeyView & {id: string, claimBy?: number, refreshes?: number}} KeptKey One with `claimBy` waits
+ *   for its OAuth client to bring the code, and opens nothing yet.
  * @typedef {{pairing: string, holder: string, keys: KeptKey[]}} StoredKeys What a page needs to undo their loss.
  */
 

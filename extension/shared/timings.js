@@ -8,6 +8,8 @@ export const PING_EVERY_MS = 20_000;
 export const PONG_WITHIN_MS = 15_000;
 /** A port that accepts and never answers is no gateway. */
 export const WELCOME_WITHIN_MS = 10_000;
+/** A relay says every 20 s that the gateway has yet to come. After this silence it is taken for dead. */
+export const WAITING_WITHIN_MS = 35_000;
 /** A gateway that is there has opened its socket by then, so one that has not may be in another's way. */
 export const DIAL_WAITS_ITS_TURN_MS = 1000;
 /** Doubled after each failure. */

@@ -277,6 +277,11 @@ export interface Login {
   hasCode: boolean;
 }
 
+export interface ViaState {
+  relay: string;
+  problem?: string;
+}
+
 export interface Refusal {
   code: number;
   reason: string;

@@ -12,7 +12,8 @@ export const VIEW_PORT = "view";
 
 /**
  * @typedef {"unpaired" | "connecting" | "connected" | "unreachable" | "lost" | "refused" | "replaced"
- *   | "incompatible" | "old_gateway" | "unproven" | "bad_id" | "throttled"} LinkState
+ *   | "incompatible" | "old_gateway" | "unproven" | "bad_id" | "throttled" | "waiting"} LinkState
+ * `waiting` has reached a relay, where the gateway has yet to come.
  * `lost` is a link that was up and went silent or closed. `replaced` lasts until a "reconnect".
  * With `incompatible` the extension is the older end. With `unproven`, what answers has not proved the token.
  */

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.deploy.servers import free_port
+from tests.server.helpers import fetch
 from tests.support.gateway import Gateway
 from tests.support.oauth import HandClient, answer, consent_window, query_of
 from tests.support.waiting import wait_until
@@ -56,10 +57,18 @@ def test_only_the_persons_own_tab_asks_and_their_choice_holds(
     window.wait_for("document.querySelector('#sites-error').textContent")
     window.fill("#sites", "https://a.test/inbox")
     answer(window)
-    key = client.exchange(wait_until(lambda: query_of(own.url).get("code"))).json()["access_token"]
+    first = client.exchange(wait_until(lambda: query_of(own.url).get("code"))).json()
+    second = client.refresh(first["refresh_token"]).json()
+    key = client.refresh(second["refresh_token"]).json()["access_token"]
+    assert second["expires_in"] <= first["expires_in"] <= 8 * 3600
 
     wait_until(lambda: f"sign-in, and sent to 127.0.0.1:{site.port}" in person.options.text("#key-list"))
     keyed = start_agent(gateway, token=key, browser_id=browser_id)
     keyed.call("browser_navigate", url=site.page("Mine"))
     assert keyed.fails("browser_navigate", url=site.page("Else", "b.test")).code == "url_not_allowed"
     assert keyed.fails("browser_evaluate", fn="() => 1").code == "permission_denied"
+
+    assert client.refresh(first["refresh_token"]).json()["error"] == "invalid_grant"
+    wait_until(
+        lambda: fetch(gateway, f"/mcp/{browser_id}", bearer=key).status == 401, "the key to be revoked"
+    )

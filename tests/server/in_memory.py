@@ -22,6 +22,7 @@ class Socket:
 
     def __init__(self, board, address="127.0.0.1"):
         self.congested = False
+        self.peer_close = None, ""
         self.sent = []
         self.close_code = None
         self.channel = None
@@ -45,6 +46,9 @@ class Socket:
 
     def arrived(self, kind, content):
         self.sent.append(json.loads(content) if kind is Kind.JSON else content)
+
+    def throttle(self, source):
+        pass
 
     def welcomed(self):
         pass

@@ -155,6 +155,8 @@ class Gatekeeper:
             return _FOREIGN_HOST
         if not is_browser_id(browser_id):
             return _BAD_ID
+        if browser_id == DEFAULT_NAME:
+            browser_id = self.board.default_id
         known: tuple[str, Key | None] | Refusal
         if is_key(bearer := _bearer(headers)):
             known = self._key_holder(route, bearer, browser_id)

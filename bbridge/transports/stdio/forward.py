@@ -31,6 +31,7 @@ _FLAGS = {
     "allowForeignTabs": "--allow-foreign-tabs",
     "filesDir": "--files-dir",
     "auditLog": "--audit-log",
+    "via": "--via",
 }
 
 

@@ -30,10 +30,19 @@ class FrameSocket(_Autobahn):
     _heard = 0.0
     _backlog: int | None = None  # Bytes written since the transport's buffer filled.
     _steps = 0
+    _source: "FrameSocket | None" = None  # The socket whose messages are copied to this one.
+    _is_throttled = False
 
     @property
     def congested(self) -> bool:
         return (self._backlog or 0) > limits.LINK_BACKLOG_BYTES
+
+    @property
+    def peer_close(self) -> tuple[int | None, str]:
+        return self.remoteCloseCode, self.remoteCloseReason or ""
+
+    def throttle(self, source: "FrameSocket") -> None:
+        self._source = source
 
     def send(self, frame: bytes) -> None:
         if self.state == self.STATE_OPEN:
@@ -50,6 +59,8 @@ class FrameSocket(_Autobahn):
         self.transport.abortConnection()
 
     def check_alive(self, now: float) -> None:
+        if self._is_throttled:  # It is we who do not listen.
+            self._heard = now
         silence = now - self._heard
         if silence >= limits.SILENCE_SECONDS:
             self.lose(f"silent for {limits.SILENCE_SECONDS} s")
@@ -86,6 +97,8 @@ class FrameSocket(_Autobahn):
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.lose("connection closed")
+        self._throttle_source(False)
+        self._source = None
         super().connectionLost(reason)
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
@@ -97,17 +110,31 @@ class FrameSocket(_Autobahn):
 
     def pauseProducing(self) -> None:
         self._backlog = self._backlog or 0
+        self._throttle_source(True)
 
     def resumeProducing(self) -> None:
         was_congested, self._backlog = self.congested, None
-        if was_congested and self._steps <= _STEPS_A_TURN:
-            self.transport.resumeProducing()
+        if was_congested:
+            self._resume_reading()
+        self._throttle_source(False)
 
     def stopProducing(self) -> None:
         """connectionLost follows."""
 
+    def _throttle_source(self, is_on: bool) -> None:
+        if (source := self._source) and source._is_throttled != is_on and source.state != self.STATE_CLOSED:
+            source._is_throttled = is_on
+            if is_on:
+                source.transport.pauseProducing()
+            else:
+                source._resume_reading()
+
+    def _resume_reading(self) -> None:
+        if not (self.congested or self._is_throttled or self._steps > _STEPS_A_TURN):
+            self.transport.resumeProducing()
+
     def _next_turn(self) -> None:
         if self.state != self.STATE_CLOSED:
-            if not self.congested:
-                self.transport.resumeProducing()
+            self._steps = 0
+            self._resume_reading()
             self.dataReceived(b"")

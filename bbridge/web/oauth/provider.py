@@ -172,7 +172,7 @@ class Provider:
 
     def _wants_another_resource(self) -> bool:
         issuer, resources = self._issuer, (str(value) for name, value in self._fields if name == "resource")
-        named = (browser_named(each, issuer.public_url, DEFAULT_NAME) for each in resources if each)
+        named = (browser_named(each, issuer.public_url, self._board.default_id) for each in resources if each)
         return any(each != issuer.browser_id for each in named)
 
     @property

@@ -29,7 +29,6 @@ from bbridge.core.addresses import RESOURCE_METADATA, PublicUrl, shown_query
 from bbridge.core.errors import ToolError
 from bbridge.core.keys import browser_of
 from bbridge.core.packed_json import Attached
-from bbridge.core.tokens import DEFAULT_NAME
 from bbridge.transports.http.channel import Request
 from bbridge.transports.mcp.asgi import Exchange, Message
 from bbridge.web.oauth.clients import is_loopback
@@ -110,13 +109,15 @@ class OAuthResource(Resource):
             return _error(503, "temporarily_unavailable", error.message, **{"Retry-After": "60"})
 
     def _issuer(self, found: re.Match[str]) -> Issuer:
-        return Issuer(self._public_url, found["id"] or DEFAULT_NAME, is_at_root=not found["path"].strip("/"))
+        return Issuer(
+            self._public_url, found["id"] or self._board.default_id, is_at_root=not found["path"].strip("/")
+        )
 
     def _browser_meant(self, fields: Mapping[str, Any]) -> str:
         """At the root, the browser is told by what was issued for it, or else by `resource`."""
         issued = (browser_of(str(fields.get(name, ""))) for name in ("code", "refresh_token", "token"))
-        named = browser_named(str(fields.get("resource", "")), self._public_url, DEFAULT_NAME)
-        return next(filter(None, issued), named or DEFAULT_NAME)
+        named = browser_named(str(fields.get("resource", "")), self._public_url, self._board.default_id)
+        return next(filter(None, issued), named or self._board.default_id)
 
     def _page(self, request: AsgiRequest, state: str, browser_id: str) -> Response:
         languages = f"{request.query_params.get('lang', '')},{request.headers.get('Accept-Language', '')}"

@@ -149,6 +149,22 @@ export class KeyStore {
   }
 
   /**
+   * A refresh token that comes twice revokes its key, as a code does.
+   * @param {unknown} id
+   * @param {unknown} number How many refresh tokens came before this one.
+   */
+  async refresh(id, number) {
+    const key = this.standing.find((each) => each.id === id);
+    if (!key || (key.refreshes ?? 0) !== number) {
+      await this.remove((each) => each === key);
+      throw badParams("The refresh token has been used, or its key has ended.", "Sign in again.");
+    }
+    key.refreshes = number + 1;
+    await this.#save();
+    return key;
+  }
+
+  /**
    * @param {(key: KeptKey) => boolean} isMeant
    * @returns {Promise<boolean>} Whether there was one.
    */

@@ -82,6 +82,8 @@ export class Keys extends KeyStore {
         return toSign(await this.add(params));
       case "keys.claim":
         return toSign(await this.claim(params.id));
+      case "keys.refresh":
+        return toSign(await this.refresh(params.id, params.number));
       case "keys.revoke":
         if ((await this.remove(({ id, name }) => id === params.id || name === params.name)) || params.id)
           return {};

@@ -14,6 +14,7 @@ import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { stateChanged } from "../base/state-changes.js";
 import { Link } from "../link/link.js";
+import { splitToken } from "../link/via.js";
 import { tabStates } from "../tab/registry.js";
 import { Calls } from "./calls.js";
 import { Keys } from "./keys.js";
@@ -148,7 +149,8 @@ export class Pairing {
   }
 
   get #keysHolder() {
-    return `${this.#settings.browserId} ${this.#settings.token}`;
+    const { browserId, token } = this.#settings;
+    return `${browserId} ${splitToken(token)?.gatewayToken}`; // Keys outlast a change of relay.
   }
 
   #keysChanged() {
@@ -188,7 +190,9 @@ export class Pairing {
     this.tasks.linkUp();
     this.oauthUrl = typeof welcome.oauth === "string" ? welcome.oauth : null;
     this.#offer = readOffer(welcome.policy ?? {});
-    this.#laterVersion = laterVersion(welcome.gatewayVersion, chrome.runtime.getManifest().version);
+    // The notice leads to the pairing's address, and a relay's page is not the gateway's.
+    const offered = splitToken(this.#settings.token)?.relayToken ? null : welcome.gatewayVersion;
+    this.#laterVersion = laterVersion(offered, chrome.runtime.getManifest().version);
     this.#regrant();
   }
 

@@ -7,14 +7,17 @@ import {
   PING_EVERY_MS,
   PONG_WITHIN_MS,
   REDIAL_AFTER_REFUSAL_MS,
+  WAITING_WITHIN_MS,
   WELCOME_WITHIN_MS,
 } from "../../shared/timings.js";
 import { stateChanged } from "../base/state-changes.js";
 import { Channel, hexDigest } from "./channel.js";
 import { DialTurns } from "./dial-turns.js";
-import { Messages } from "./messages.js";
+import { Messages, parse } from "./messages.js";
+import { splitToken } from "./via.js";
 
 /** @import { LinkState } from "../../shared/view.js" */
+/** @import { ChannelHandlers } from "./channel.js" */
 
 /** @type {Record<number, LinkState | undefined>} Anybody on the path can forge these, so none lasts. */
 const REFUSALS = {
@@ -62,7 +65,7 @@ export class Link {
     this.refusedSocket = null;
     /** @type {Channel | null} */
     this.channel = null;
-    /** @type {Messages | null} Null until the login. */
+    /** @type {Messages | null} Null until the handshake with the gateway. */
     this.messages = null;
     /** A digest of the address at which a gateway has shown the token's proof key. */
     this.proven = "";
@@ -125,6 +128,8 @@ export class Link {
   dial() {
     const { gateway, token, browserId } = this.address;
     if (!gateway || !token) return this.enter("unpaired", null);
+    const tokens = splitToken(token);
+    if (!tokens) return this.enter("refused", null);
     // A retry keeps the reason on show.
     this.enter(this.failures ? this.state : "connecting", null);
     try {
@@ -135,38 +140,93 @@ export class Link {
       return this.lose();
     }
     const { socket } = this;
-    const channel = new Channel(this.address, (frame) => socket.send(frame), {
-      open: (isProven) => this.logIn(channel, isProven),
-      message: (data) => this.receive(data),
-      fail: (cause) => this.lose(cause === "altered" ? undefined : cause),
-    });
-    this.channel = channel;
+    const { relayToken, gatewayToken } = tokens;
+    const meetGateway = () => this.openToGateway(socket, gatewayToken, relayToken !== null);
     this.expectMessage(WELCOME_WITHIN_MS);
     this.turns.join(socket, () => this.lose());
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => channel.start();
-    socket.onmessage = (event) => channel.receive(event.data);
-    socket.onclose = (event) => channel.afterReceived(() => this.lose(refusalBy(event)));
+    socket.onopen =
+      relayToken === null ? meetGateway : () => this.openToRelay(socket, relayToken, meetGateway);
+    socket.onmessage = (event) => this.channel?.receive(event.data);
+    socket.onclose = (event) => {
+      const lose = () => this.lose(refusalBy(event));
+      if (this.channel) this.channel.afterReceived(lose);
+      else lose();
+    };
   }
 
   /**
-   * @param {Channel} channel
+   * @param {WebSocket} socket
+   * @param {string} token
+   * @param {{login: () => object, message: ChannelHandlers["message"], needsProof?: boolean}} options
+   */
+  openChannel(socket, token, { login, message, needsProof }) {
+    const identity = { token, browserId: this.address.browserId };
+    const channel = new Channel(identity, (frame) => socket.send(frame), {
+      open: async (isProven) => {
+        const isTrusted = needsProof ? isProven : await this.isAsProvenAsBefore(token, isProven);
+        if (channel !== this.channel) return;
+        if (!isTrusted) return this.lose("unproven");
+        channel.send(JSON.stringify({ type: "login", auth: token, instance: this.instance, ...login() }));
+      },
+      message,
+      fail: (cause) => this.lose(cause === "altered" ? undefined : cause),
+    });
+    this.channel = channel;
+    channel.start();
+    return channel;
+  }
+
+  /**
+   * @param {WebSocket} socket
+   * @param {string} token
+   * @param {boolean} needsProof Behind a relay it is a gateway, which always has the token itself.
+   */
+  openToGateway(socket, token, needsProof) {
+    const message = (/** @type {string | ArrayBuffer} */ data) => this.receive(data);
+    const channel = this.openChannel(socket, token, { login: this.handlers.login, message, needsProof });
+    this.messages = new Messages((data) => channel.send(data));
+  }
+
+  /**
+   * The relay is told nothing of this browser, and nothing that it says is a call.
+   * @param {WebSocket} socket
+   * @param {string} token
+   * @param {() => void} onMatch From then on, the socket leads to the gateway.
+   */
+  openToRelay(socket, token, onMatch) {
+    const channel = this.openChannel(socket, token, {
+      login: () => ({ via: "browser" }),
+      message: (data) => {
+        const said = typeof data === "string" ? parse(data) : undefined;
+        if (said?.type === "close") this.lose(refusalBy(said));
+        if (said?.type === "waiting") {
+          this.failures = 0;
+          this.expectMessage(WAITING_WITHIN_MS);
+          this.enter("waiting", null);
+        }
+        if (said?.type === "matched") {
+          channel.close();
+          this.expectMessage(WELCOME_WITHIN_MS);
+          onMatch();
+        }
+      },
+    });
+  }
+
+  /**
+   * An agent key is enough for the handshake. So a server that has once given the proof must always give it.
+   * @param {string} token
    * @param {boolean} isProven
    */
-  async logIn(channel, isProven) {
-    const { gateway, token, browserId } = this.address;
+  async isAsProvenAsBefore(token, isProven) {
+    const { gateway, browserId } = this.address;
     const digest = await hexDigest(`${gateway} ${browserId} ${token}`);
-    if (channel !== this.channel) return;
-    // An agent key is enough to get this far. So a gateway that has once given the proof must always give it.
-    if (!isProven && digest === this.proven) return this.lose("unproven");
     if (isProven && digest !== this.proven) {
       this.proven = digest;
       chrome.storage.local.set({ [this.keys.proven]: digest });
     }
-    this.messages = new Messages((data) => channel.send(data));
-    channel.send(
-      JSON.stringify({ type: "login", auth: token, instance: this.instance, ...this.handlers.login() }),
-    );
+    return isProven || digest !== this.proven;
   }
 
   /** @param {number} ms */
@@ -239,7 +299,7 @@ export class Link {
 
   /** @param {LinkState} [refusal] */
   lose(refusal) {
-    const wasUp = this.state === "connected" || this.state === "lost";
+    const wasUp = ["connected", "waiting", "lost"].includes(this.state);
     this.hangUp({ isRefused: refusal === "refused" });
     this.failures++;
     if (refusal === "replaced") {

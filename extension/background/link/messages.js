@@ -52,7 +52,7 @@ export class Messages {
  * @param {string} text
  * @returns {any}
  */
-function parse(text) {
+export function parse(text) {
   try {
     return JSON.parse(text);
   } catch {
