@@ -69,7 +69,7 @@ class Bridge(Service):
             self.shared_policy["via"] = via.place if via else None
         self.mcp = McpResource(self.pipeline)
         self.site = BridgeSite(self.gate, self.mcp, self.shared_policy)
-        self.listeners = Listeners(name, addresses, self.site, reactor, loopback_only=via is not None)
+        self.listeners = Listeners(name, addresses, self.site, reactor)
 
     def privilegedStartService(self) -> None:
         if self.listen_at_start:

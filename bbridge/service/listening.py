@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import socket
 import sys
 from dataclasses import dataclass
@@ -16,7 +17,6 @@ from twisted.python.failure import Failure
 from bbridge.core import log
 from bbridge.core.addresses import is_ip_literal
 from bbridge.core.errors import ConfigError
-from bbridge.transports.http.clients import is_loopback
 
 ANY_HOST = "0.0.0.0"
 _BACKLOG = 4096  # Twisted's 50 would overflow when every browser reconnects at once.
@@ -39,6 +39,10 @@ class Address:
     port: int | None = None
     is_default_host: bool = False
     """No host was given. It listens on every interface, but serves agents on this machine only."""
+
+    @property
+    def is_local(self) -> bool:
+        return bool(re.search(r"^unix:|:interface=(?:127\.[0-9.]+|\\:\\:1)(?::|$)", self.endpoint))
 
 
 def parse_port(option: str, typed: str) -> int:
@@ -70,11 +74,8 @@ def parse_address(option: str, typed: str, default_host: str | None) -> Address:
 
 
 class Listeners:
-    def __init__(
-        self, service: str, addresses: list[Address], factory: Any, reactor: Any, loopback_only: bool = False
-    ) -> None:
+    def __init__(self, service: str, addresses: list[Address], factory: Any, reactor: Any) -> None:
         self.ports: list[Any] = []
-        self._loopback_only = loopback_only
         self._service = service
         self._addresses = addresses
         self._factory = SocketLimit(factory, reactor) if sys.platform == "win32" else factory
@@ -113,11 +114,6 @@ class Listeners:
         port = outcomes[0]
         if isinstance(port, Failure):
             raise _cannot_listen(address, port.value)
-        if self._loopback_only and not is_loopback(getattr(port.getHost(), "host", "127.0.0.1")):
-            port.stopListening()
-            raise ConfigError(
-                "with --via the gateway listens on loopback only; leave out --host and --listen"
-            )
         if hasattr(port, "socket"):
             port.socket.listen(_BACKLOG)
         return port

@@ -219,6 +219,8 @@ def _gateway(options: Mapping[str, Any], via: Via | None, warnings: list[str]) -
     if not needs_bearer:
         warnings.append("--mcp-auth none: anyone who can reach /mcp can use the browser")
     addresses = _gateway_addresses({**options, "host": options["host"] or (via and "127.0.0.1")})
+    if via and not all(address.is_local for address in addresses):
+        raise ConfigError("with --via the gateway listens on loopback only; leave out --host and --listen")
     files_dir = None if options["files-dir"] is None else _path(options["files-dir"])
     if files_dir and not (options["files-dir"] and os.path.isdir(files_dir)):
         raise ConfigError(f"--files-dir {options['files-dir']!r}: no such folder; create it first")

@@ -207,6 +207,9 @@ def settings(*args):
 def test_with_via_the_gateway_is_on_loopback_and_stdio_uses_its_browser():
     found = settings("--token", TOKEN, "--via", PAIRING, "--stdio")
     assert (found.gateway.addresses[0].host, found.stdio.browser_id) == ("127.0.0.1", BROWSER_ID)
+    assert settings(
+        "--token", TOKEN, "--via", PAIRING, "--listen", "[::1]:9", "--listen", "unix:socket"
+    ).gateway
 
 
 @pytest.mark.parametrize(
@@ -219,6 +222,8 @@ def test_with_via_the_gateway_is_on_loopback_and_stdio_uses_its_browser():
             ["--token", TOKEN, "--via", relay_pairing("wss://r.test/", browser_pairing("")["token"])],
             "extension",
         ),
+        (["--token", TOKEN, "--via", PAIRING, "--host", "0.0.0.0"], "loopback only"),
+        (["--token", TOKEN, "--via", PAIRING, "--listen", "tcp:9"], "loopback only"),
         (["--token", PAIRING], "this is a pairing string"),
         (["--relay", "0", "--relay-token", f"a={TOKEN}", "--via", PAIRING], "is for the gateway"),
     ],
