@@ -46,18 +46,25 @@ class Link:
         return json.loads(content) if kind is Kind.JSON else content
 
 
-async def open_link(port, number):
+def dial(port, number):
     source = f"127.0.{1 + number // OFFICE // 250}.{1 + number // OFFICE % 250}"
-    socket = await connect(
+    return connect(
         f"ws://127.0.0.1:{port}/?browserId={browser_id(number)}",
         local_addr=(source, 0),
         proxy=None,
         ping_interval=None,
         open_timeout=30,
     )
-    initiator = Initiator(token(number), browser_id(number))
+
+
+async def shake_hands(socket, token, browser_id):
+    initiator = Initiator(token, browser_id)
     await socket.send(initiator.hello())
-    link = Link(socket, initiator.accept(await socket.recv()))
+    return Link(socket, initiator.accept(await socket.recv()))
+
+
+async def open_link(port, number):
+    link = await shake_hands(await dial(port, number), token(number), browser_id(number))
     assert (await link.receive())["type"] == "proof"
     await link.send(
         json.dumps({"type": "login", "auth": token(number), "instance": str(uuid.uuid4())}).encode()
@@ -99,7 +106,7 @@ class Fleet:
             pinging = asyncio.create_task(self._ping(link))
             try:
                 with suppress(WebSocketException):
-                    await _answer_calls(link)
+                    await answer_calls(link)
             finally:
                 self.online -= 1
                 pinging.cancel()
@@ -114,7 +121,7 @@ class Fleet:
                 await asyncio.sleep(PING_SECONDS)
 
 
-async def _answer_calls(link):
+async def answer_calls(link):
     while True:
         message = await link.receive()
         if message["type"] == "request":

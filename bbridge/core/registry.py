@@ -1,6 +1,5 @@
 """Which tokens are good for which browser ids, and the text form of the relay's registry."""
 
-import codecs
 import hmac
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,11 +17,15 @@ from bbridge.core.tokens import (
     is_browser_id,
     proof_key,
 )
+from bbridge.core.typed import decode_text, unquoted
 
 _HASH_PREFIX = "sha256:"
 _HASHES = re.compile(r"([0-9a-f]{64})(?:,proof:([0-9a-f]{64}))?")
 _TRAILING_COMMENT = re.compile(r"\s#.*")
-_LINE_END = re.compile(r"\r\n|\r|\n")
+# A token may hold "," and "#", so they are dropped only after one that is quoted or plainly complete.
+_BEFORE_PUNCTUATION = re.compile(
+    r"""(["'`“‘].*["'`”’]|[\w-]{16,}|(?i:sha256:)[\w:, ]*\w)\s*(?:[,;]|[,;]?#.*)"""
+)
 
 
 @implementer(ITokenRegistry)
@@ -68,13 +71,14 @@ class Entry:
     owner: str
     proof_key: str | None
     where: str
-    short: bool = False
+    warning: str = ""
 
 
 def parse_entry(text: str, where: str) -> Entry:
     """One `ID=TOKEN` or `ID=sha256:HEX[,proof:HEX]`. Errors never quote the text, which may hold a token."""
     left, equals, right = text.partition("=")
-    browser_id, secret = _unquoted(left), _unquoted(right)
+    plain = _BEFORE_PUNCTUATION.fullmatch(right.strip())
+    browser_id, secret = unquoted(left), unquoted(plain[1] if plain else right)
     if not equals:
         raise ConfigError(f"{where}: expected ID=TOKEN, but there is no '='")
     if not is_browser_id(browser_id):
@@ -88,17 +92,19 @@ def parse_entry(text: str, where: str) -> Entry:
         raise ConfigError(
             f"{where}: the token holds a space; put one ID=TOKEN on a line, and '#' before notes"
         )
-    return Entry(browser_id, fingerprint(token), proof_key(token), where, short=len(token) < SHORT_TOKEN)
+    warning = ""
+    if secret == right.strip() and re.search(r"[,;]$|#", token):
+        warning = "the token is taken with its ',', ';' or '#'; remove that, or put the token in quotes"
+    elif len(token) < SHORT_TOKEN:
+        warning = f"the token is shorter than {SHORT_TOKEN} characters"
+    return Entry(browser_id, fingerprint(token), proof_key(token), where, warning)
 
 
 def parse_registry(content: bytes, name: str) -> list[Entry]:
     """The entries of a registry file, as any editor saves it."""
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    # Bytes that are not UTF-8 are harmless in a comment; in an entry they are refused as unprintable.
-    text = content.decode("utf-16", "replace") if is_utf16 else content.decode("utf-8", "surrogateescape")
     entries = []
-    for number, raw in enumerate(_LINE_END.split(text), 1):
-        line = _TRAILING_COMMENT.sub("", raw.lstrip("\ufeff").strip())
+    for number, raw in enumerate(decode_text(content).split("\n"), 1):
+        line = _TRAILING_COMMENT.sub("", raw.strip())
         if line and not line.startswith("#"):
             entries.append(parse_entry(line, f"{name} line {number}"))
     return entries
@@ -120,8 +126,3 @@ def bind_entries(entries: Iterable[Entry]) -> dict[str, str]:
 def hashed_line(browser_id: str, token: str) -> str:
     """The registry line that admits `token` without holding it."""
     return f"{browser_id}={_HASH_PREFIX}{fingerprint(token)},proof:{proof_key(token)}"
-
-
-def _unquoted(text: str) -> str:
-    text = text.strip()
-    return text[1:-1] if len(text) >= 2 and text[0] == text[-1] and text[0] in "'\"" else text

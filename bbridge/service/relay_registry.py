@@ -5,7 +5,6 @@ from pathlib import Path
 
 from bbridge.core.errors import ConfigError
 from bbridge.core.registry import Entry, RelayTokens, bind_entries, parse_registry
-from bbridge.core.tokens import SHORT_TOKEN
 
 
 class RelayRegistry:
@@ -32,10 +31,7 @@ class RelayRegistry:
         if not entries and not content.strip():
             raise self._empty()
         self.tokens = RelayTokens(bind_entries(entries), {entry.owner: entry.proof_key for entry in entries})
-        short = [entry.where for entry in entries if entry.short]
-        self.warnings = [
-            f"{where}: the token is shorter than {SHORT_TOKEN} characters" for where in short[:10]
-        ]
+        self.warnings = [f"{entry.where}: {entry.warning}" for entry in entries if entry.warning][:10]
 
     def _empty(self) -> ConfigError:
         where = f"the registry {self._file}" if self._file else "the relay's registry"

@@ -53,7 +53,8 @@ def test_stdio_settings_lead_to_gateways_that_share_the_relay_and_take_over(shel
 
     def launch():
         server = StdioServerParameters(command=entry["command"], args=args, env=shell.env)
-        assert (agent := cleanup.enter_context(Agent(server))).tools()
+        agent = cleanup.enter_context(Agent(server))
+        assert agent.tools()
         return agent
 
     first, second = launch(), launch()

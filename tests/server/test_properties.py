@@ -98,6 +98,25 @@ def test_a_registry_reads_the_same_however_it_was_saved(people, layout, between,
     assert bind_entries(parse_registry(content, "f")) == {name: fingerprint(tokens[name]) for name in tokens}
 
 
+@pytest.mark.parametrize(
+    "layout", ["“{}”", "‘{}’", "`{}`", "{},", "{};", '"{}",', "{}#Ada", "{},#Ada", "“{}”#"]
+)
+@pytest.mark.parametrize("is_hashed", [False, True])
+def test_punctuation_around_a_token_is_not_part_of_it(layout, is_hashed):
+    token = "token-0123456789abcdef"
+    value = hashed_line("a", token).removeprefix("a=") if is_hashed else token
+    assert bind_entries(parse_registry(f"a={layout.format(value)}".encode(), "f")) == {
+        "a": fingerprint(token)
+    }
+
+
+@pytest.mark.parametrize("token", ["x7#kP!29$vLq&0123456", "p@ss-0123456789abcdef,"])
+def test_a_token_that_may_hold_its_punctuation_is_kept_and_named(token):
+    bare, quoted = parse_registry(f"a={token}\nb='{token}'".encode(), "f")
+    assert bare.owner == quoted.owner == fingerprint(token)
+    assert "in quotes" in bare.warning and not quoted.warning
+
+
 @given(st.binary() | st.text("a=#: \n\r\0sha256").map(str.encode))
 def test_any_file_is_a_registry_or_names_its_bad_line(content):
     try:
@@ -115,6 +134,7 @@ def test_any_file_is_a_registry_or_names_its_bad_line(content):
         "b c=hidden",
         "b=hidden too",
         "b=sha256:hidden",
+        "b=wss://relay.test/#token=hidden&id=b",
         "a=hidden",
         hashed_line("b", "one"),
     ],
