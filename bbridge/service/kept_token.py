@@ -9,6 +9,7 @@ import platformdirs
 
 from bbridge.core.errors import ConfigError
 from bbridge.core.tokens import clean_token, new_token
+from bbridge.core.typed import decode_text
 
 
 def kept_token_path() -> Path:
@@ -19,10 +20,10 @@ def read_kept_token() -> str | None:
     """The kept token, or None if there is none yet."""
     path = kept_token_path()
     try:
-        return clean_token(path.read_text("utf-8-sig"), str(path))
+        return clean_token(decode_text(path.read_bytes()), str(path))
     except FileNotFoundError:
         return None
-    except (OSError, UnicodeError) as error:
+    except OSError as error:
         raise ConfigError(f"cannot read the token in {path} ({error}); delete it or pass --token T") from None
 
 
@@ -40,6 +41,6 @@ def ensure_kept_token() -> str:
             draft.write_text(f"{new_token()}\n")  # Closed first: Windows lets nobody else read an open draft.
             with suppress(FileExistsError):
                 os.link(draft, path)
-        return clean_token(path.read_text("utf-8-sig"), str(path))
+        return clean_token(decode_text(path.read_bytes()), str(path))
     except OSError as error:
         raise ConfigError(f"cannot keep a token in {path} ({error.strerror}); pass --token T") from None

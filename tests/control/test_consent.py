@@ -50,6 +50,14 @@ def test_only_the_persons_own_tab_asks_and_their_choice_holds(
     consent_window(browser).close()
     assert wait_until(lambda: query_of(closing.url).get("error")) == "access_denied"
 
+    wait_until(lambda: prompts(browser) == [])
+    abandoned = browser.open_tab(client.authorization_url(state="abandoned"))
+    consent_window(browser)
+    abandoned.close()
+    (told,) = wait_until(lambda: [each for each in site.seen("/back") if each.query["state"] == "abandoned"])
+    assert told.query["error"] == "access_denied"
+    wait_until(lambda: prompts(browser) == [])
+
     own = browser.open_tab(start)
     window = consent_window(browser)
     window.click("#tier-navigate-allowlist")

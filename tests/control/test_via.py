@@ -41,6 +41,7 @@ def test_the_printed_string_pairs_and_a_job_runs(person, site, start_gateway, st
     gateway = start_gateway(*via, "--permission", "full", "--files-dir", tmp_path)
     person.sees_link("connected")
     agent = start_agent(gateway)
+    assert agent.call("browser_status")["client"]["browser"] == person.browser.name
     page = files("bbridge.commands").joinpath("assets/demo.html").read_text()
     url = site.route("/", lambda request: Response("Reserved" if request.method == "POST" else page))
     agent.call("browser_tab_open", url=url, active=True)

@@ -28,6 +28,7 @@
  * @typedef {object} Platform
  * @property {(ready: Promise<unknown>) => void} listen Adds the listeners that this browser alone needs.
  * @property {string} name
+ * @property {() => Promise<boolean>} [withholdsName] Whether the person has declined to tell gateways the name.
  * @property {string} probeFile The script for the page's own world.
  * @property {string[]} contentFiles Extra content scripts.
  * @property {boolean} compilesLate A script's resource timing is reported before it is compiled.

@@ -35,6 +35,8 @@ export class Pairing {
   #grant;
   /** @type {string | null} Why the browser's rules cannot hold the offer's patterns. */
   #shortfall = null;
+  /** @type {string | undefined} */
+  #browserName = platform.name;
   #lastReport = "";
   #calls;
   #link;
@@ -55,7 +57,11 @@ export class Pairing {
     this.#calls = new Calls(() => this.#grant, this.keys, this.tasks);
     this.#link = new Link(id, {
       login: () => ({
-        client: { name: "bbridge", version: chrome.runtime.getManifest().version, browser: platform.name },
+        client: {
+          name: "bbridge",
+          version: chrome.runtime.getManifest().version,
+          browser: this.#browserName,
+        },
         // A login must be small. The whole state follows the welcome.
         state: { ...this.#state(), navBlocked: [] },
       }),
@@ -104,6 +110,7 @@ export class Pairing {
     if (holder !== token) this.#changeHolder(token);
     await this.#regrant();
     await this.keys.load(this.#keysHolder);
+    if (await platform.withholdsName?.()) this.#browserName = undefined;
     await this.#link.resume(this.#address);
   }
 

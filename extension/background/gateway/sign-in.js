@@ -120,7 +120,7 @@ async function openPrompt(page, asked) {
  */
 async function answer(answered, { terms }) {
   const { pairing, tabId, origin } = answered;
-  if (!(await isStillThePersons(answered))) return;
+  if (terms && !(await isStillThePersons(answered))) return;
   const params = { request: requestIn(answered.url) };
   const { url } = await (terms
     ? pairing.keys.addThrough(
@@ -130,8 +130,10 @@ async function answer(answered, { terms }) {
       )
     : pairing.tasks.run("answerSignIn", params).catch(() => ({ url: null })));
   // The code goes only to the host that was shown, and only in a tab that is still the person's.
-  if (url && new URL(url).origin === origin && (await isStillThePersons(answered)))
-    await chrome.tabs.update(tabId, { url });
+  if (!url || new URL(url).origin !== origin) return;
+  if (await isStillThePersons(answered)) await chrome.tabs.update(tabId, { url });
+  // With its tab gone, a refusal is delivered without one, and without the person's cookies.
+  else if (!terms) await fetch(url, { credentials: "omit", redirect: "manual" });
 }
 
 /** @param {chrome.runtime.Port} port */

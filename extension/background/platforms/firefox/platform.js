@@ -39,9 +39,20 @@ async function hasCrashed(tabId) {
   return !ran && isAtRest();
 }
 
+/** Firefox asks about technical data when an add-on is installed, but not when it is loaded temporarily. */
+async function withholdsName() {
+  const [granted, { installType }] = await Promise.all([
+    chrome.permissions.getAll(),
+    chrome.management.getSelf(),
+  ]);
+  const { data_collection: allowed = [] } = /** @type {{data_collection?: string[]}} */ (granted);
+  return installType !== "development" && !allowed.includes("technicalAndInteraction");
+}
+
 /** @type {Platform} */
 export const firefox = {
   name: "firefox",
+  withholdsName,
   listen(ready) {
     hearDialogs(ready);
     inspectNavigations(ready);
