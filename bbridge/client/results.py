@@ -180,6 +180,8 @@ class ActionResult(Result):
     openedTabs: list[Tab] | None = None
     download: StartedDownload | None = None
     """A file that `browser_download` gets by its `url`."""
+    otherDownloads: list[StartedDownload] | None = None
+    """The earlier files, if one action set off several."""
     navBlocked: list[BlockedNavigation] | None = None
     problems: list[Problem] | None = None
     """The uncaught exceptions and failed requests that the action set off, at most five."""
@@ -402,6 +404,8 @@ class DownloadResult(Result):
     """Otherwise an embedded resource."""
     verified: bool | None = None
     """`false`, with a `note`, if the file may have been cut short."""
+    otherDownloads: list[StartedDownload] | None = None
+    """The earlier files, if one action set off several."""
 
 
 class EvaluateResult(Result):

@@ -19,7 +19,7 @@ from bbridge.tools.declaration import Tool, record
 from bbridge.tools.fields import Field, ListOf, Shape, one_of
 from bbridge.tools.handlers import Download, Upload
 from bbridge.tools.shared_arguments import ACTION, POINT, REF, TAB, timeout
-from bbridge.tools.shared_results import FILE, SELECTION, TAB_INFO
+from bbridge.tools.shared_results import FILE, OTHER_DOWNLOADS, SELECTION, TAB_INFO
 
 _LOADING = {
     "waitFor": choice("What to wait for. Default `load`.", "load", "domcontentloaded", "none"),
@@ -288,7 +288,11 @@ ACTING = (
             "overwrite": boolean("Replace the file at `path`. Default `false`."),
             **TAB,
         },
-        FILE | {"verified": Field("boolean", "`false`, with a `note`, if the file may have been cut short.")},
+        FILE
+        | {
+            "verified": Field("boolean", "`false`, with a `note`, if the file may have been cut short."),
+            "otherDownloads": OTHER_DOWNLOADS,
+        },
         one_of=("ref", "url"),
         goes_to_url=True,
         handler=Download(),

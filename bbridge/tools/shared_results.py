@@ -37,6 +37,9 @@ _DOWNLOAD = Shape(
     "StartedDownload",
     {"name": Field("string", always=True), "url": Field("string", always=True), "mimeType": Field("string")},
 )
+OTHER_DOWNLOADS = Field(
+    ListOf(_DOWNLOAD), "The earlier files, if one action set off several.", from_page=True
+)
 _PROBLEM = Shape(
     "Problem",
     {"kind": Field(one_of("exception", "request"), always=True), "text": Field("string", always=True)},
@@ -92,6 +95,7 @@ ACTION_RESULT = Shape(
         "closed": Field("boolean", "The tab closed during the action."),
         "openedTabs": Field(ListOf(TAB_INFO), from_page=True),
         "download": Field(_DOWNLOAD, "A file that `browser_download` gets by its `url`.", from_page=True),
+        "otherDownloads": OTHER_DOWNLOADS,
         "navBlocked": Field(ListOf(BLOCKED_NAVIGATION), from_page=True),
         "problems": Field(
             ListOf(_PROBLEM),

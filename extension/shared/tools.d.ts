@@ -348,6 +348,7 @@ export interface ActionResult extends Result {
   closed?: boolean;
   openedTabs?: Tab[];
   download?: StartedDownload;
+  otherDownloads?: StartedDownload[];
   navBlocked?: BlockedNavigation[];
   problems?: Problem[];
 }
@@ -521,6 +522,7 @@ export interface DownloadResult extends Result {
   mimeType: string;
   data?: string;
   verified?: boolean;
+  otherDownloads?: StartedDownload[];
 }
 
 export interface EvaluateResult extends Result {

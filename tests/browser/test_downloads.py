@@ -96,7 +96,7 @@ def test_an_export_by_post_is_not_asked_for_by_get(agent, visit, site):
     assert [request.method for request in site.seen("/export")] == ["POST"]
 
 
-@pytest.mark.parametrize("kind", [None, "", "unknown/unknown", "text/plain"])
+@pytest.mark.parametrize("kind", [None, "", "text/plain"])
 def test_a_file_with_no_type_is_caught_and_a_page_with_none_is_shown(agent, visit, site, browser, kind):
     data = b"PK\x03\x04" + noise(5000)
     before = set(browser.downloads.iterdir())
@@ -133,3 +133,13 @@ def test_a_batch_tells_a_download_at_its_step_alone(agent, visit, site):
 
     assert "download" not in reply
     assert download(agent, url=reply["steps"][0]["download"]["url"])[0] == CSV.encode()
+
+
+def test_every_file_of_one_click_can_be_had(agent, visit):
+    visit("""<button onclick="for (const name of 'abc') Object.assign(document.createElement('a'),
+        {download: name, href: window.URL.createObjectURL(new Blob([name]))}).click()">All</button>""")
+
+    last, reply = download(agent, ref="button")
+
+    others = [download(agent, url=each["url"])[0] for each in reply["otherDownloads"]]
+    assert sorted([last, *others]) == [b"a", b"b", b"c"]

@@ -2,8 +2,9 @@
 
 import pytest
 
+from tests.support.agent import LEGACY
 from tests.support.replies import inner
-from tests.support.site import Response
+from tests.support.site import Response, redirect
 from tests.support.waiting import wait_until
 
 FULL = ("--permission", "full")
@@ -150,3 +151,39 @@ def test_a_rule_for_another_site_leaves_a_service_worker_at_work(agent, person, 
     assert ("From the server" in tab.text("#out")) == ("service worker" in linked.get("note", ""))
     assert "Offline copy" in inner(agent.call("browser_navigate", history="reload"))
     tab.evaluate("navigator.serviceWorker.getRegistration().then((each) => each.unregister())")
+
+
+def test_a_forbidden_site_s_service_worker_does_not_get_a_navigation(connect, browser, visit, site):
+    agent = connect(*FULL, "--allow-site", "a.test")
+    worker = """onfetch = (event) => event.respondWith(fetch("/answered"))"""
+    site.route("/closed/worker.js", Response(worker, type="text/javascript"))
+    own = browser.open_tab(app := site.route("/closed/app", "Private", host="127.0.0.1"))
+    own.evaluate("navigator.serviceWorker.register('worker.js'), navigator.serviceWorker.ready.then(() => 1)")
+    visit(agent, site.page(f"<a href='{app}'>App</a>"))
+
+    assert agent.call("browser_click", ref="link")["navBlocked"][0]["url"] == app
+    assert agent.fails("browser_navigate", url=site.route("/hop", redirect(app))).code == "url_not_allowed"
+
+    assert site.seen("/answered") == []
+
+
+def test_an_export_is_not_given_to_another_agent(agent, person, browser, site):
+    page = """<button onclick="Object.assign(document.createElement('a'),
+        {download: 'pay.csv', href: window.URL.createObjectURL(new Blob(['salaries']))}).click()">Export"""
+    person.share(browser.open_tab(site.page(page)))
+
+    url = agent.call("browser_click", ref="button")["download"]["url"]
+
+    assert agent.colleague("bob").fails("browser_download", url=url).code == "url_not_allowed"
+    assert inner(agent.call("browser_download", url=url)) == "salaries"
+
+
+def test_two_conversations_of_one_agent_each_keep_their_tab(agent, gateway_with, start_agent, person, site):
+    browser_id = agent.call("browser_status")["browserId"]
+    conversations = [start_agent(gateway_with(*FULL), browser_id=browser_id, revision=LEGACY) for _ in "ab"]
+    field = "<input aria-label=Name>"
+    opened = [each.call("browser_navigate", url=site.page(field))["tabId"] for each in conversations]
+
+    conversations[0].call("browser_fill", ref="textbox", value="Ana")
+
+    assert [person.browser.tab(tab).value("input") for tab in opened] == ["Ana", ""]

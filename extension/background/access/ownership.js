@@ -23,7 +23,7 @@ import { isAllowed, siteOf } from "./sites.js";
  * @property {boolean} [isAway] A shared tab is on another site, where the person is signing in.
  * @property {string} [typedUrl] The tab's latest page request, if no page made it.
  * @property {boolean} [isWatched] The person has had the tab in front, or used it, since an agent's last call there.
- * @property {(string | null)[]} [told] The agents that have been told of the share.
+ * @property {string[]} [told] The conversations that have been told of the share.
  * @property {Viewport} [viewport] How an agent has had the tab laid out.
  * @property {number[]} [formerIds] Chromium gives a tab a new id when it discards it.
  */

@@ -5,7 +5,7 @@ import { withoutFragment } from "../base/http.js";
 import { platform } from "../base/platform.js";
 import { tabStates, track, untrack } from "../tab/registry.js";
 import { currentTabOf } from "./current-tabs.js";
-import { agentId } from "./grant.js";
+import { conversationOf } from "./grant.js";
 import { groupTab, ungroupTab } from "./groups.js";
 import { isOwnLoad, updateGuard } from "./guard.js";
 import { hold, holdings, mayUse, release, updateHolding } from "./ownership.js";
@@ -45,8 +45,8 @@ export async function share(tabId, grant) {
 export function newsOfShares(grant, usedTabId) {
   const news = [];
   for (const [tabId, { kind, told = [] }] of holdings) {
-    if (kind !== "shared" || told.includes(agentId(grant)) || !mayUse(grant, tabId)) continue;
-    updateHolding(tabId, { told: [...told.slice(-50), agentId(grant)] });
+    if (kind !== "shared" || told.includes(conversationOf(grant)) || !mayUse(grant, tabId)) continue;
+    updateHolding(tabId, { told: [...told.slice(-50), conversationOf(grant)] });
     if (tabId === usedTabId) continue;
     const how =
       currentTabOf(grant) === tabId ? "" : " Your current tab is unchanged; give tabId to use that one.";
@@ -72,13 +72,17 @@ export function notePerson(tabId, isInput) {
  * the person's.
  * @param {number} tabId
  * @param {number} openerId
+ * @param {number} [frameId] The opener's frame that opened it.
  */
-export function adopt(tabId, openerId) {
+export function adopt(tabId, openerId, frameId) {
   const opener = holdings.get(openerId);
   const state = tabStates.get(openerId) ?? null;
   const driver = state?.recentDriver ?? null;
   if (!opener || holdings.has(tabId)) return;
-  const agent = driver ?? (isAsking(openerId) || opener.isWatched ? null : opener.grant.agent);
+  // The content script would have told of the person's input since that action.
+  const isLateEffect = frameId === 0 && state?.action?.drives && state.documents.top.isConnected;
+  const mayBePersons = isAsking(openerId) || (opener.isWatched && !isLateEffect);
+  const agent = driver ?? (mayBePersons ? null : opener.grant.agent);
   // The browser has put it in its opener's group.
   if (agent === null) return void (opener.kind === "opened" && ungroupTab(tabId));
   hold(tabId, "opened", { ...opener.grant, agent: opener.grant.agent ?? agent }, "about:blank");

@@ -109,7 +109,7 @@ export function followTabs(ready) {
   );
   webNavigation.onErrorOccurred.addListener(inTurn((step, state) => state && noteError(state, step)));
   webNavigation.onCreatedNavigationTarget.addListener(
-    inTurn(({ tabId, sourceTabId }) => adopt(tabId, sourceTabId)),
+    inTurn(({ tabId, sourceTabId, sourceFrameId }) => adopt(tabId, sourceTabId, sourceFrameId)),
   );
   tabs.onActivated.addListener(({ tabId }) => void ready.then(() => notePerson(tabId, false)));
   tabs.onUpdated.addListener((tabId, change) => {

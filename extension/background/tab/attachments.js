@@ -12,7 +12,6 @@ const SHOWN_IN_TAB = [
   /^(audio|video)\/(x-)?(mp[34]|mpeg|m4[av]|aac|webm|ogg|flac|wave?|matroska|quicktime)$/,
 ];
 
-const NO_TYPE = /^(|unknown\/unknown|\*\/\*)$/;
 // https://mimesniff.spec.whatwg.org/#identifying-a-resource-with-an-unknown-mime-type
 const SHOWN_SIGNATURES = /^(%PDF-|\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP|\xfe\xff|\xff\xfe)/s;
 const SNIFFED_BYTES = 1024;
@@ -114,7 +113,7 @@ export function treatmentOf(response) {
   const type = essenceOf(headerOf(response, "content-type"));
   if (statusCode < 200 || statusCode >= 300 || statusCode === 204 || statusCode === 205) return "shown";
   if (/^\s*attachment/i.test(headerOf(response, "content-disposition"))) return "saved";
-  if (NO_TYPE.test(type)) return "sniffed";
+  if (type === "") return "sniffed";
   // Some servers call every file of an unknown kind plain text.
   const mayBeMislabelled =
     type === "text/plain" &&

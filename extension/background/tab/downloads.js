@@ -52,6 +52,7 @@ export function reportDownload(action, mark) {
     .since(mark)
     .filter(({ reportedBy }) => !reportedBy || reportedBy.deref() === action);
   for (const download of fresh) download.reportedBy = new WeakRef(action);
-  const { name, url, mimeType } = fresh.at(-1) ?? {};
-  return url === undefined ? {} : { download: { name, url, mimeType: mimeType || undefined } };
+  const told = fresh.map(({ name, url, mimeType }) => ({ name, url, mimeType: mimeType || undefined }));
+  const download = told.pop();
+  return { download, otherDownloads: told.length ? told : undefined };
 }

@@ -181,7 +181,8 @@ export const download = {
     const result = await act(action, { observe: false }, { give, settled: true });
     if (link) return fetchAfresh(action, link);
     const caught = state.downloads.since(mark).at(-1);
-    if (caught) return contentOf(action, caught);
+    const { otherDownloads } = result;
+    if (caught) return { ...(await contentOf(action, caught)), otherDownloads };
     if (result.navBlocked) throw urlRefused("The download led to a URL that is not allowed.");
     if (state.navigation.committedSince(mark) && result.url)
       throw pageCame("page_action_failed", String(result.url));

@@ -33,14 +33,13 @@ function holdsDraft() {
   const holds = (root) =>
     [...root.querySelectorAll("*")].some((element) => {
       if (element.shadowRoot && holds(element.shadowRoot)) return true;
-      if (element instanceof HTMLInputElement)
+      // Frameworks keep a field's default in step with its value, so any text may be a draft.
+      if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
         return (
-          /^(text|email|tel|url|number|date|time|file)$/.test(element.type) &&
-          element.value !== element.defaultValue
+          element.matches(":read-write:not([type=search])") &&
+          element.checkVisibility() &&
+          /\S/.test(element.value)
         );
-      // Frameworks keep a text area's default in step with its value.
-      if (element instanceof HTMLTextAreaElement)
-        return element.matches(":read-write") && element.checkVisibility() && /\S/.test(element.value);
       return element.matches("[contenteditable]:read-write") && /\S/.test(element.textContent ?? "");
     });
   return holds(document);

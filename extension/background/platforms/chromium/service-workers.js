@@ -21,7 +21,11 @@ const LOADED_WITHOUT =
 async function hasWorker(tabId, url) {
   if (!MAY_HAVE_WORKER.test(url)) return false;
   /** @type {{usageBreakdown: {storageType: string, usage: number}[]} | undefined} */
-  const stored = await send(tabId, "Storage.getUsageAndQuota", { origin: new URL(url).origin }).catch(ignore);
+  const stored = await within(
+    send(tabId, "Storage.getUsageAndQuota", { origin: new URL(url).origin }).catch(ignore),
+    DEBUGGER_READY_WITHIN_MS,
+    undefined,
+  );
   return (
     stored?.usageBreakdown.some(({ storageType, usage }) => storageType === "service_workers" && usage > 0) ??
     true

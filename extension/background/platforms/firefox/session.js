@@ -7,7 +7,7 @@ import { isAllowed } from "../../access/sites.js";
 import { joinBytes } from "../../base/bytes.js";
 import { ignore } from "../../base/errors.js";
 import { WEB_URLS } from "../../base/http.js";
-import { downloadOf, sniffsAsBinary, treatmentOf } from "../../tab/attachments.js";
+import { BrokenOff, downloadOf, sniffsAsBinary, treatmentOf } from "../../tab/attachments.js";
 import { awaitingDownload, noteDownload } from "../../tab/downloads.js";
 import { track } from "../../tab/registry.js";
 import { AWAITED_TYPES } from "../../tab/requests.js";
@@ -62,7 +62,8 @@ async function catchDownload(state, details, treatment) {
     treatment === "sniffed" &&
     !(await file.then(
       (whole) => whole && sniffsAsBinary(whole),
-      () => true,
+      // A page may be refused when it is asked for twice.
+      (error) => error instanceof BrokenOff || error.code === "too_large",
     ))
   )
     return false;
