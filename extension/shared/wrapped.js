@@ -15,6 +15,8 @@ function continues(start, word, isAlone) {
   if (word.includes("://")) return false;
   if (!/#.*token=./.test(start)) return isAlone || /[#=]/.test(word) || start.includes("#");
   if (/^&|^[^=]*&\w*(?:=|$)/.test(word) || /&\w*=?$/.test(start)) return true;
+  // The dot between the two halves of a token for --via is no full stop.
+  if (/token=bbv_[^.&]+\.$/.test(start)) return true;
   const digits = /(?:token=|[_.])([\da-f]+)$/.exec(start)?.[1].length ?? 0;
   if (digits === GENERATED_TOKEN_LENGTH) return isAlone && /^\.[\w.-]/.test(word);
   const moreDigits = /^[\da-f]+(?!\w)/.exec(word)?.[0].length ?? 0;

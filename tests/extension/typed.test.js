@@ -98,3 +98,10 @@ test("an MCP URL names its browser", () => {
   assert.equal(browserIdIn("https://host/mcp"), "");
   assert.equal(splitPairing("https://host/mcp/laptop#token=abc").browserId, "laptop");
 });
+
+test("a wrapped pairing string for --via keeps both halves of its token", () => {
+  const token = `bbv_${"a1".repeat(24)}.${"b2".repeat(24)}`;
+  const whole = `wss://relay.test/#token=${token}`;
+  for (let at = 6; at < whole.length; at++)
+    assert.equal(splitPairing(`${whole.slice(0, at)}\n${whole.slice(at)}`).token, token, String(at));
+});
