@@ -27,6 +27,8 @@ from tests.support.via import (
 from tests.support.waiting import wait_until
 
 from .helpers import Pair, metric, resident_bytes
+from .in_memory import TOKEN as BOARD_TOKEN
+from .in_memory import Socket, new_board
 
 PAIRING = relay_pairing("wss://relay.test/")
 
@@ -197,6 +199,17 @@ def test_a_slow_reader_slows_the_sender_and_fills_no_memory(relay, cleanup):
 
     assert len(sent) < count / 2 and resident_bytes(relay) - before < 10_000_000
     assert all(reader.socket.recv(10) == number.to_bytes(4) * 15_000 for number in range(count))
+
+
+def test_a_socket_that_waits_hears_from_the_relay_and_is_not_timed_out():
+    board = new_board()
+    board.name = "relay"
+    (socket := Socket(board)).shake_hands()
+    socket.say(type="login", auth=BOARD_TOKEN, via="browser")
+    board.clock.pump([1] * 61)
+    assert socket.sent[1:] == [{"type": "waiting"}] * 4 and socket.close_code is None
+    socket.connection.lost("closed")
+    assert len(board.timeouts) == 0 and list(board.matcher) == []
 
 
 def settings(*args):
