@@ -19,6 +19,7 @@ nav:
       - Let a coding agent check your site: check-your-site.md
       - Get a table out of an application: get-a-table.md
       - Lend your browser with limits: lend-your-browser.md
+      - Repeat a job as a routine: routines.md
       - Usage: usage.md
       - The popup: popup.md
       - Site rules: site-rules.md

@@ -9,6 +9,7 @@ from bbridge.core.policy import Tier
 from bbridge.core.wire import PROTOCOL, Close
 from bbridge.tools.boundary import CLOSING, OPENING
 from bbridge.tools.catalog import TOOLS
+from bbridge.tools.fields import Choice, ListOf, Type
 
 _LIMITS = {
     "FILE_BYTES": limits.FILE_BYTES,
@@ -21,6 +22,9 @@ _LIMITS = {
     "JSON_DEPTH": limits.JSON_DEPTH,
     "JSON_VALUES": limits.JSON_VALUES,
     "BATCH_STEPS": limits.BATCH_STEPS,
+    "ROUTINE_STEPS": limits.ROUTINE_STEPS,
+    "ROUTINE_BYTES": limits.ROUTINE_BYTES,
+    "RUN_ITEMS": limits.RUN_ITEMS,
     "KEYS": limits.KEYS,
     "KEY_SITES": limits.KEY_SITES,
     "KEY_SECONDS": limits.KEY_SECONDS,
@@ -37,6 +41,8 @@ _FLOW = {
     "QUEUE_MS": round(limits.QUEUE_SECONDS * 1000),
     "WINDOW_KEPT_MS": limits.WINDOW_KEPT_SECONDS * 1000,
 }
+# These are a run's to decide, or are points, which have no lasting identity.
+_NOT_IN_STEPS = {"tabId", "observe", "cursor", "maxBytes", "overwrite", "path", "x", "y", "toX", "toY"}
 
 
 def render() -> str:
@@ -60,6 +66,10 @@ export const TIERS = [{", ".join(tiers)}];
 /** The tier that a tool needs, whatever its arguments. Each step of a batch needs its own. */
 export const TOOL_TIERS = {_constant({name: tool.tier for name, tool in TOOLS.items()})};
 
+/** The arguments that a routine's step may have, as the rules of routines/format.js. */
+// prettier-ignore
+export const STEP_ARGUMENTS = {_constant(_step_arguments())};
+
 export const CLOSE_CODES = {_constant({code.name: code.value for code in Close})};
 
 export const LIMITS = {_constant(_LIMITS)};
@@ -67,6 +77,30 @@ export const LIMITS = {_constant(_LIMITS)};
 /** Flow control for messages that travel in pieces. */
 export const FLOW = {_constant(_FLOW)};
 """
+
+
+def _step_arguments() -> dict[str, object]:
+    steps = (tool for tool in TOOLS.values() if tool.is_step or (tool.is_action and not tool.runs_steps))
+    return {
+        tool.name: {
+            "fields": {
+                name: {"least": each.bounds[0], "most": each.bounds[1]} if each.bounds else _rule(each.type)
+                for name, each in tool.arguments.items()
+                if name not in _NOT_IN_STEPS
+            },
+            "needs": [name for name, each in tool.arguments.items() if each.required],
+        }
+        for tool in steps
+    }
+
+
+def _rule(kind: Type) -> object:
+    match kind:
+        case Choice(values):
+            return values
+        case ListOf(item):
+            return {"list": _rule(item)}
+    return kind if kind in ("string", "number", "boolean") else "any"
 
 
 def _constant(fields: Mapping[str, object]) -> str:

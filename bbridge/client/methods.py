@@ -396,3 +396,37 @@ class Methods(ABC):
         promise; returns JSON. Needs full.
         """
         return self._call("browser_evaluate", results.EvaluateResult, locals())
+
+    def routine(
+        self,
+        *,
+        action: Literal["recent", "save", "list", "show", "delete"],
+        name: str | None = None,
+        last: int | None = None,
+        steps: Sequence[int] | None = None,
+        routine: Mapping[str, Any] | None = None,
+        params: Mapping[str, str] | None = None,
+        overwrite: bool | None = None,
+    ) -> results.RoutineResult:
+        """Keep a job that you just did, to repeat it with browser_run. save takes name, your last N steps
+        (or steps: numbers from recent; or routine from show) and params: {name: the value that you used}.
+        """
+        return self._call("browser_routine", results.RoutineResult, locals())
+
+    def run(
+        self,
+        *,
+        name: str | None = None,
+        routine: Mapping[str, Any] | None = None,
+        params: Mapping[str, str] | None = None,
+        each: Sequence[Mapping[str, str]] | None = None,
+        onError: Literal["stop", "next"] | None = None,
+        dir: str | None = None,
+        run: str | None = None,
+        ref: str | None = None,
+    ) -> results.RunResult:
+        """Run the routine name with params, or for each of a list. While status is running, call again
+        with run. If it stopped, run goes on, and ref mends the step's target. dir: a folder in --files-
+        dir.
+        """
+        return self._call("browser_run", results.RunResult, locals())

@@ -412,6 +412,87 @@ class EvaluateResult(Result):
     value: Any = None
 
 
+class RecentStep(Model):
+    number: int
+    tool: str
+    summary: str
+    problem: str | None = None
+    """Why it cannot be saved."""
+
+
+class RoutineSummary(Model):
+    name: str
+    params: list[str]
+    sites: list[str]
+
+
+class RoutineResult(Result):
+    recent: list[RecentStep] | None = None
+    """Your latest 50 steps."""
+    saved: RoutineSummary | None = None
+    routines: list[RoutineSummary] | None = None
+    routine: dict[str, Any] | None = None
+    deleted: bool | None = None
+
+
+class RunOutput(Model):
+    step: int
+    tool: str
+    text: str | None = None
+    columns: list[str] | None = None
+    rows: list[list[str]] | None = None
+    total: int | None = None
+    """How many rows the table has, if that is known."""
+    complete: bool | None = None
+    """These are the last rows, and none was missed."""
+    partial: bool | None = None
+    """Some rows are not there. `note` says why."""
+    truncated: bool | None = None
+    note: str | None = None
+    untrusted: bool | None = None
+
+
+class RunFile(Model):
+    name: str
+    mimeType: str
+    size: int
+    sha256: str
+    path: str | None = None
+    """Where the gateway saved it, if it was asked to."""
+    text: str | None = None
+    """Otherwise the content, if it is short text."""
+    data: bytes | None = None
+    """Otherwise an embedded resource."""
+    note: str | None = None
+    untrusted: bool | None = None
+
+
+class RunError(ErrorFields):
+    step: int
+
+
+class RunItemResult(Model):
+    index: int
+    """From 0."""
+    status: Literal["done", "failed", "unknown"]
+    outputs: list[RunOutput]
+    """The results of the steps that read."""
+    files: list[RunFile]
+    """As `browser_download` gives them."""
+    error: RunError | None = None
+    """An error with its `step`, from 1."""
+    withheld: bool | None = None
+    """The person has since closed a page that it read."""
+    untrusted: bool | None = None
+
+
+class RunResult(Result):
+    run: str
+    status: Literal["done", "running", "stopped"]
+    items: list[RunItemResult]
+    """Those that ended during this call."""
+
+
 BY_TOOL: dict[str, type[Result]] = {
     "browser_status": StatusResult,
     "browser_tab_list": TabListResult,
@@ -442,4 +523,6 @@ BY_TOOL: dict[str, type[Result]] = {
     "browser_upload": UploadResult,
     "browser_download": DownloadResult,
     "browser_evaluate": EvaluateResult,
+    "browser_routine": RoutineResult,
+    "browser_run": RunResult,
 }

@@ -30,7 +30,6 @@ from bbridge.core.via import VIA_VARIABLE
 from bbridge.tools.text_format import as_text
 
 _START_SECONDS = 60
-_RESERVATION = {"name": "Ada", "seeds": "Sunflower", "guide": "on"}
 _STEPS: list[tuple[str, dict[str, Any]]] = [
     ("browser_fill", {"ref": 'textbox "Your name"', "value": "Ada"}),
     ("browser_fill", {"ref": 'combobox "Seeds"', "value": "Sunflower"}),
@@ -38,6 +37,8 @@ _STEPS: list[tuple[str, dict[str, Any]]] = [
     ("browser_click", {"ref": 'button "Reserve"'}),
     ("browser_table", {}),
 ]
+_EXAMPLES = {"name": "Ada", "seeds": "Sunflower"}
+_OTHERS = [{"name": "Grace", "seeds": "Tomato"}, {"name": "Edsger", "seeds": "Basil"}]
 
 
 def run(arguments: list[str]) -> None:
@@ -72,9 +73,15 @@ class Demo:
         await self._step("browser_tab_open", {"url": f"http://127.0.0.1:{port}/", "active": True})
         for tool, arguments in _STEPS:
             await self._step(tool, arguments)
-        if library.reservations != [_RESERVATION]:
-            raise CommandError(f"the site should have received {_RESERVATION}, not {library.reservations}.")
-        _say(f"\nIt works: the site received {json.dumps(library.reservations[0])}.")
+
+        _say("\nNow the same job for two more people, as a routine that needs no model:")
+        save = {"action": "save", "name": "reserve", "steps": [1, 2, 3, 4, 5], "params": _EXAMPLES}
+        await self._step("browser_routine", save)
+        await self._step("browser_run", {"name": "reserve", "each": _OTHERS})
+        expected = [{**each, "guide": "on"} for each in (_EXAMPLES, *_OTHERS)]
+        if library.reservations != expected:
+            raise CommandError(f"the site should have received {expected}, not {library.reservations}.")
+        _say(f"\nIt works: the site received {json.dumps(library.reservations)}.")
 
         if keep:
             await self._stay()

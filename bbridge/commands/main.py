@@ -20,6 +20,7 @@ COMMANDS = {
     "token": "Make a token, or add one to a relay's registry",
     "key": "Make, list or revoke keys, each with limits for one agent",
     "call": "Call one tool and print its result",
+    "run": "Run a routine, once or for each row of a CSV file",
     "doctor": "Find the broken link between an agent and a browser",
     "skill": "Install the skill that teaches an agent `bbridge call`",
 }

@@ -25,7 +25,7 @@ def run(arguments: list[str]) -> None:
     if not shutil.which("bbridge"):
         # The agent's shell would not find the script either, so the commands name this Python.
         program = shlex.join(own_module())
-        text = re.sub(r"\bbbridge(?= call| doctor)", lambda _: program, text)
+        text = re.sub(r"\bbbridge(?= call| doctor| run)", lambda _: program, text)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "SKILL.md").write_text(text, encoding="utf-8")
     print(f"Wrote {folder.absolute() / 'SKILL.md'}")

@@ -22,6 +22,7 @@ HINTS = {
     "method_not_found": "tools/list has the names of the tools.",
     "internal": "Try again; if it keeps failing, the gateway's log has the cause.",
     "navigation_failed": "Check the URL, and that the person's machine can reach it.",
+    "login_needed": "Have the person log in, with browser_ask_user.",
     "dialog_open": "Answer the dialog with browser_dialog.",
     "paused": "The person paused the agents; ask them to resume from the bbridge popup.",
     "too_large": "Ask for less, or send less, at a time.",
@@ -33,6 +34,9 @@ HINTS = {
 
 class ToolError(Exception):
     """A failed call. `page_text` came from a page, so it is only ever shown inside the boundary."""
+
+    step: int | None = None
+    """The step of a routine that it is about."""
 
     def __init__(
         self, code: str, message: str, hint: str = "", page_text: str = "", site: str = "", done: Done = None

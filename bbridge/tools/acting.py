@@ -110,7 +110,14 @@ ACTING = (
         destructive=False,
         goes_to_url=True,
     ),
-    Tool("browser_tab_close", Tier.NAVIGATE, "Close a tab.", TAB, {"closed": Field("boolean", always=True)}),
+    Tool(
+        "browser_tab_close",
+        Tier.NAVIGATE,
+        "Close a tab.",
+        TAB,
+        {"closed": Field("boolean", always=True)},
+        is_step=True,
+    ),
     Tool(
         "browser_tab_select",
         Tier.NAVIGATE,
@@ -293,6 +300,7 @@ ACTING = (
             "verified": Field("boolean", "`false`, with a `note`, if the file may have been cut short."),
             "otherDownloads": OTHER_DOWNLOADS,
         },
+        is_step=True,
         one_of=("ref", "url"),
         goes_to_url=True,
         handler=Download(),

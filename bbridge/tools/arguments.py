@@ -21,6 +21,7 @@ class Argument:
     annotation: Any
     doc: str
     required: bool = False
+    bounds: tuple[int, int] | None = None
     may_be_empty: bool = False  # Otherwise "" means absent, as it does when a model fills in every field.
 
 
@@ -59,7 +60,7 @@ def number(doc: str) -> Argument:
 def integer(doc: str, least: int = 0, most: int = 2**53 - 1, *, clamp: bool = False) -> Argument:
     upper = AfterValidator(lambda value: min(value, most)) if clamp else Field(le=most)
     annotation = Annotated[int, Field(ge=least), upper, BeforeValidator(_not_boolean)]
-    return Argument("integer", {"type": "integer"}, annotation, doc)
+    return Argument("integer", {"type": "integer"}, annotation, doc, bounds=(least, most))
 
 
 def choice(doc: str, *values: str, **aliases: str) -> Argument:
@@ -92,6 +93,18 @@ def open_object(doc: str, listed: Mapping[str, Argument]) -> Argument:
     return Argument(MapOf("json"), schema, Annotated[dict[str, Any], BeforeValidator(_with_others)], doc)
 
 
+def mapping(doc: str, value: Argument) -> Argument:
+    """An object with any keys. A null counts as absent."""
+    values: Any = dict[str, value.annotation]  # type: ignore[name-defined]
+    return Argument(MapOf(value.type), {"type": "object"}, Annotated[values, BeforeValidator(_as_dict)], doc)
+
+
+def as_json_text(argument: Argument) -> Argument:
+    """Listed as text, because strict clients narrow an object with any keys to {}. Both forms are taken."""
+    kind = "objects in a JSON array" if argument.schema["type"] == "array" else "JSON object"
+    return replace(argument, schema={"type": "string", "description": kind})
+
+
 def from_json_text(value: object) -> object:
     """An array or object that was sent as JSON text; anything else unchanged."""
     if not (isinstance(value, str) and value.lstrip().startswith(("[", "{"))):
@@ -112,6 +125,13 @@ def _with_others(value: object) -> object:
     if not isinstance(others, dict):
         raise ValueError("json must hold a JSON object")
     return {key: each for key, each in value.items() if key != "json"} | others
+
+
+def _as_dict(value: object) -> object:
+    value = from_json_text(value)
+    return (
+        {key: each for key, each in value.items() if each is not None} if isinstance(value, dict) else value
+    )
 
 
 def _as_list(value: object) -> object:

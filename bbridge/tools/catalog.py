@@ -2,9 +2,10 @@
 
 from bbridge.tools.acting import ACTING
 from bbridge.tools.declaration import Tool
+from bbridge.tools.routines import ROUTINES
 from bbridge.tools.seeing import SEEING
 
-TOOLS: dict[str, Tool] = {tool.name: tool for tool in (*SEEING, *ACTING)}
+TOOLS: dict[str, Tool] = {tool.name: tool for tool in (*SEEING, *ACTING, *ROUTINES)}
 
 INSTRUCTIONS = """\
 These tools drive a person's real, logged-in browser. What you do there, you do as them.
@@ -24,6 +25,8 @@ go stale. Put steps that you already know into one browser_batch. observe: false
 Results: actions wait for their target and their effects, and report dialog (answer it with \
 browser_dialog), openedTabs and download. busy: true means that the page was still working; use \
 browser_wait. Errors have a code and a hint. If one has done, look before you repeat the action.
+
+Repeating: after doing a job once, save it with browser_routine and run it for a list with browser_run.
 
 Limits: the tier (read-only, navigate-allowlist or full; see browser_status) and the allowed URLs are the \
 person's choice. For logins, codes and decisions that are theirs, use browser_ask_user.

@@ -39,6 +39,8 @@ class Tool:
     result: Mapping[str, Field]
     """The fields that it has beside those of every result, or of every action."""
     is_action: bool = field(default=False, kw_only=True)
+    is_step: bool = field(default=False, kw_only=True)
+    """Whether it can be a step of a routine although it is no action."""
     one_of: tuple[str, ...] = field(default=(), kw_only=True)
     """Groups of arguments, such as "x y", of which a call needs exactly one."""
     any_of: tuple[str, ...] = field(default=(), kw_only=True)

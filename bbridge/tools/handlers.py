@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from bbridge.core.wire import parse_error
 from bbridge.tools.transfers import Transfers
 
 Fields = dict[str, Any]
@@ -58,3 +59,26 @@ class Download(Handler):
 
     def complete(self, params: Fields, result: Fields, call: Call) -> Fields:
         return call.transfers.download_result(params, result)
+
+
+class Run(Handler):
+    """The folder travels in the run's id, so that later calls save there too with nothing stored here."""
+
+    def wire_params(self, params: Fields, call: Call) -> Fields:
+        if folder := _folder_of(params):
+            call.transfers.check_folder(folder)
+        sent = {key: value for key, value in params.items() if key != "dir"}
+        return sent | ({"run": params["run"].partition(":")[0]} if "run" in params else {})
+
+    def complete(self, params: Fields, result: Fields, call: Call) -> Fields:
+        folder = _folder_of(params)
+        for item in result.get("items", []):
+            item["files"] = [call.transfers.run_file(folder, file) for file in item["files"]]
+            if error := item.get("error"):
+                item["error"] = parse_error(error)
+                item["error"].step = error.get("step")
+        return result | ({"run": f"{result['run']}:{folder}"} if folder and "run" in result else {})
+
+
+def _folder_of(params: Fields) -> str:
+    return str(params.get("dir") or params.get("run", "").partition(":")[2])

@@ -67,6 +67,8 @@ def _step(number: int, step: dict[str, Any], granted: Tier, call: Call) -> Plan:
     try:
         if name in TOOLS and TOOLS[name].runs_steps:
             raise ToolError("bad_params", "A batch cannot hold a batch.", "Put all the steps in one list.")
+        if name == "browser_run":
+            raise ToolError("bad_params", "A batch cannot hold a run.", "Call browser_run by itself.")
         # A strict client fills in every listed key, including those that this tool does not take.
         taken = TOOLS[name].arguments if name in TOOLS else {}
         given = {key: each for key, each in step.get("args", {}).items() if each != "" or key in taken}

@@ -21,6 +21,11 @@ _FROM_PAGES = frozenset(
     name for tool in TOOLS.values() for name, field in tool.result_shape.all_fields.items() if field.from_page
 )
 
+_RUN_FILES_OMITTED = (
+    "The files were fetched but not kept, as these settings leave their bytes out of replies. To keep a "
+    "run's files, give dir, if the gateway has --files-dir, or use bbridge run in a shell."
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Reply:
@@ -47,7 +52,8 @@ class Reply:
         text = first["text"]
         if options.omit_binary and any(block["type"] == "resource" for block in rest):
             rest = [block for block in rest if block["type"] != "resource"]
-            text = f'{text[:-1]},"omitted":{defanged_json(_how_to_get_the_file(agent))}}}'
+            advice = _RUN_FILES_OMITTED if "run" in json.loads(text) else _how_to_get_the_file(agent)
+            text = f'{text[:-1]},"omitted":{defanged_json(advice)}}}'
         if options.as_text:
             text = as_text(json.loads(text))
         return Reply([{"type": "text", "text": text}, *rest], self.is_error)
@@ -95,7 +101,9 @@ def _object(result: dict[str, Any], blocks: list[Block]) -> tuple[str, bool]:
             case "error", ToolError():
                 encoded = _error(value)
                 untrusted |= bool(value.page_text)
-            case "steps" | "picked", list() if all(isinstance(step, dict) for step in value):
+            case "steps" | "picked" | "items" | "outputs" | "files", list() if all(
+                isinstance(step, dict) for step in value
+            ):
                 steps = [_object(step, blocks) for step in value]
                 encoded = f"[{','.join(text for text, _ in steps)}]"
                 untrusted |= any(from_page for _, from_page in steps)
@@ -110,5 +118,5 @@ def _object(result: dict[str, Any], blocks: list[Block]) -> tuple[str, bool]:
 
 def _error(error: ToolError) -> str:
     message = defang(error.message) + ("\n" + wrap(error.page_text) if error.page_text else "")
-    done = {"done": error.done} if error.done else {}
-    return plain_json({"code": error.code, "message": message, "hint": defang(error.hint)} | done)
+    more = {name: value for name, value in (("done", error.done), ("step", error.step)) if value}
+    return plain_json({"code": error.code, "message": message, "hint": defang(error.hint)} | more)

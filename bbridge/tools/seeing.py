@@ -153,6 +153,7 @@ SEEING = (
         "The main content, or ref, as Markdown. For articles, documentation and PDFs.",
         {"ref": REF, **PAGED, **TAB},
         {**PLACE, **page_text(""), **CUT, **PARTIAL},
+        is_step=True,
         read_only=True,
     ),
     Tool(
@@ -161,6 +162,7 @@ SEEING = (
         "All rows of a table, grid or list as data, virtual ones too. Default: the page's main one.",
         {"ref": REF, **PAGED, **TAB},
         TABLE_FIELDS | {"cursor": Field("string")},
+        is_step=True,
         read_only=True,
     ),
     Tool(

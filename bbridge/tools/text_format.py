@@ -13,10 +13,12 @@ LONGEST_LINE = 2000
 
 # No page has a say in these. Any other field that can hold a string counts as page content.
 _OWN_FIELDS = frozenset(
-    {"tool", "cursor", "status", "id", "sha256", "error", "message", "hint", "done", "omitted"}
+    {"tool", "cursor", "status", "id", "sha256", "error", "message", "hint", "done", "omitted", "run"}
     | {"browserId", "browsers", "client", "gatewayVersion", "permission", "ceiling", "refused"}
     | {"allowUrls", "allowSites", "urlGuard", "urlGuardNote"}
 )
+# Lists of results, each of which gets a section of its own.
+_PARTS = ("steps", "items", "outputs", "files")
 # An empty string or null is an answer in these.
 _EXACT_FIELDS = ("value", "body")
 _LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x85\u2028\u2029]")
@@ -36,11 +38,10 @@ def _sections(result: Mapping[str, Any]) -> Iterator[str]:
     match fields:
         case {"error": {"code": code, "message": str(message), "hint": hint}}:
             message, _, quoted = message.partition("\n" + OPENING)
-            done = fields.pop("error").get("done")
-            error = {"error": code, "message": message, "hint": hint, "done": done}
+            more = {name: value for name, value in fields.pop("error").items() if name in ("done", "step")}
+            error = {"error": code, "message": message, "hint": hint, **more}
             fields = error | {"about": _unwrapped(quoted)} | fields
-    steps = fields.get("steps")
-    steps = fields.pop("steps") if _is_list_of(dict, steps) else []
+    parts = {name: fields.pop(name) for name in _PARTS if _is_list_of(dict, fields.get(name))}
     text = _unwrapped(fields.pop("text")) if isinstance(fields.get("text"), str) else ""
 
     own: list[str] = []
@@ -58,9 +59,10 @@ def _sections(result: Mapping[str, Any]) -> Iterator[str]:
         yield defang(_joined(own))
     if from_page:
         yield wrap(_joined(from_page))
-    for number, step in enumerate(steps, 1):
-        yield f"\nstep: {number}"
-        yield from _sections(step)
+    for name, results in parts.items():
+        for number, part in enumerate(results, 1):
+            yield f"\n{name[:-1]}: {part['index'] if isinstance(part.get('index'), int) else number}"
+            yield from _sections({key: value for key, value in part.items() if key != "index"})
 
 
 def _field(name: str, value: Any) -> list[str]:

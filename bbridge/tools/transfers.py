@@ -73,6 +73,16 @@ class Transfers:
         resource = {"uri": f"bbridge://download/{quote(name)}", "mimeType": result["mimeType"], "blob": data}
         return result | {"resource": Attachment({"type": "resource", "resource": resource})}
 
+    def check_folder(self, folder: str) -> None:
+        self._folder().check_target(folder, overwrite=False)
+
+    def run_file(self, folder: str, received: dict[str, Any]) -> dict[str, Any]:
+        """A file that cannot be saved comes in the reply, because its item will not run again."""
+        try:
+            return self.download_result({"path": f"{folder}/"} if folder else {}, received)
+        except ToolError as error:
+            return self.download_result({}, received) | {"note": error.message}
+
     def _wire_file(self, file: Mapping[str, Any]) -> dict[str, Any]:
         sources = [key for key in ("base64", "text", "path") if key in file]
         if len(sources) > 1:  # Models fill unused fields with "".
@@ -103,8 +113,8 @@ class Transfers:
         if self._files_dir is None:
             raise ToolError(
                 "permission_denied",
-                "path needs a gateway that was started with --files-dir; a relay never has one.",
-                "Leave path out: send base64 or text to an upload, and a download returns its bytes.",
+                "path and dir need a gateway that was started with --files-dir; a relay never has one.",
+                "Leave it out: send base64 or text to an upload, and a download returns its bytes.",
             )
         return self._files_dir
 

@@ -22,6 +22,7 @@ import { openSnapshot, pageFacts } from "./see/snapshot.js";
 import { readStream } from "./see/streams.js";
 
 const frames = onDemand(() => import("./act/frames.js"), "frameBelow", "throughFrame");
+const describe = onDemand(() => import("./identity/describe.js"), "describeIdentity");
 const pointer = onDemand(() => import("./input/pointer.js"), "syntheticClick", "syntheticHover");
 const fill = onDemand(() => import("./act/fill.js"), "focusForKeys", "prepareFill", "replaceAtOnce");
 
@@ -113,6 +114,16 @@ export const OPERATIONS = {
   ...onDemand(() => import("./act/tables/read.js"), "openTable", "readTable", "stopTable", "weighTable"),
   ...onDemand(() => import("./act/whole-page.js"), "missingFromPicture", "prepareWholePage"),
   ...onDemand(() => import("./dom/frames.js"), "frameBoxes"),
+  // An action goes on even if its target cannot be described.
+  describeIdentity: (/** @type {{ref?: number}} */ args) => describe.describeIdentity(args).catch(() => null),
+  ...onDemand(
+    () => import("./identity/find.js"),
+    "findIdentity",
+    "isLoginPage",
+    "likelyCandidates",
+    "linesWith",
+    "showsInvalidField",
+  ),
   ...onDemand(() => import("./input/keyboard.js"), "syntheticKeys"),
   ...pointer,
   ...onDemand(() => import("./see/find.js"), "openFind", "showsText"),

@@ -44,6 +44,31 @@ export const TOOL_TIERS = /** @type {const} */ ({
   browser_upload: "navigate-allowlist",
   browser_download: "navigate-allowlist",
   browser_evaluate: "full",
+  browser_routine: "read-only",
+  browser_run: "read-only",
+});
+
+/** The arguments that a routine's step may have, as the rules of routines/format.js. */
+// prettier-ignore
+export const STEP_ARGUMENTS = /** @type {const} */ ({
+  browser_scroll: {"fields": {"direction": ["up", "down", "left", "right"], "amount": {"least": 0, "most": 9007199254740991}, "ref": "string"}, "needs": []},
+  browser_read: {"fields": {"ref": "string"}, "needs": []},
+  browser_table: {"fields": {"ref": "string"}, "needs": []},
+  browser_wait: {"fields": {"text": "string", "textGone": "string", "ref": "string", "url": "string", "timeoutMs": {"least": 0, "most": 45000}}, "needs": []},
+  browser_tab_open: {"fields": {"url": "string", "active": "boolean", "waitFor": ["load", "domcontentloaded", "none"], "timeoutMs": {"least": 0, "most": 45000}}, "needs": []},
+  browser_tab_close: {"fields": {}, "needs": []},
+  browser_navigate: {"fields": {"url": "string", "history": ["back", "forward", "reload"], "waitFor": ["load", "domcontentloaded", "none"], "timeoutMs": {"least": 0, "most": 45000}}, "needs": []},
+  browser_click: {"fields": {"ref": "string", "button": ["left", "middle", "right"], "count": {"least": 1, "most": 3}, "modifiers": {"list": ["Alt", "Control", "Meta", "Shift", "ControlOrMeta"]}, "holdMs": {"least": 0, "most": 30000}}, "needs": []},
+  browser_fill: {"fields": {"ref": "string", "value": "string"}, "needs": ["ref", "value"]},
+  browser_type: {"fields": {"ref": "string", "text": "string"}, "needs": ["text"]},
+  browser_press: {"fields": {"key": "string", "ref": "string"}, "needs": ["key"]},
+  browser_hover: {"fields": {"ref": "string"}, "needs": []},
+  browser_drag: {"fields": {"ref": "string", "to": "string", "side": ["before", "after"], "dx": "number", "dy": "number"}, "needs": []},
+  browser_select_text: {"fields": {"text": "string", "ref": "string", "occurrence": {"least": 1, "most": 1000}}, "needs": ["text"]},
+  browser_viewport: {"fields": {"width": {"least": 100, "most": 7680}, "height": {"least": 100, "most": 7680}, "mobile": "boolean", "colorScheme": ["light", "dark"], "media": ["screen", "print"]}, "needs": []},
+  browser_dialog: {"fields": {"accept": "boolean", "text": "string"}, "needs": ["accept"]},
+  browser_upload: {"fields": {"ref": "string", "files": {"list": "any"}}, "needs": ["ref", "files"]},
+  browser_download: {"fields": {"ref": "string", "url": "string"}, "needs": []},
 });
 
 export const CLOSE_CODES = /** @type {const} */ ({
@@ -69,6 +94,9 @@ export const LIMITS = /** @type {const} */ ({
   JSON_DEPTH: 100,
   JSON_VALUES: 500000,
   BATCH_STEPS: 50,
+  ROUTINE_STEPS: 200,
+  ROUTINE_BYTES: 262144,
+  RUN_ITEMS: 1000,
   KEYS: 100,
   KEY_SITES: 50,
   KEY_SECONDS: 315360000,

@@ -23,6 +23,13 @@ export const REDIAL_AFTER_REFUSAL_MS = 30_000;
 /** Both browsers end a background that calls no API for 30 s. */
 export const KEEP_ALIVE_MS = 20_000;
 
+// Routines
+
+/** A recorded effect may come this long after its action has settled. */
+export const EFFECT_WITHIN_MS = 3000;
+/** A run begins no step with less of its call left than this. */
+export const STEP_RESERVE_MS = 6000;
+
 // The person
 
 /** An agent that was told "waiting" needs a turn to call again. After this it has left. */

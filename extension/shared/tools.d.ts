@@ -233,6 +233,27 @@ export interface EvaluateArgs {
   tabId?: number;
 }
 
+export interface RoutineArgs {
+  action: "recent" | "save" | "list" | "show" | "delete";
+  name?: string;
+  last?: number;
+  steps?: number[];
+  routine?: Record<string, any>;
+  params?: Record<string, string>;
+  overwrite?: boolean;
+}
+
+export interface RunArgs {
+  name?: string;
+  routine?: Record<string, any>;
+  params?: Record<string, string>;
+  each?: Record<string, string>[];
+  onError?: "stop" | "next";
+  dir?: string;
+  run?: string;
+  ref?: string;
+}
+
 export interface ErrorFields {
   code: string;
   message: string;
@@ -529,6 +550,66 @@ export interface EvaluateResult extends Result {
   value?: any;
 }
 
+export interface RecentStep {
+  number: number;
+  tool: string;
+  summary: string;
+  problem?: string;
+}
+
+export interface RoutineSummary {
+  name: string;
+  params: string[];
+  sites: string[];
+}
+
+export interface RoutineResult extends Result {
+  recent?: RecentStep[];
+  saved?: RoutineSummary;
+  routines?: RoutineSummary[];
+  routine?: Record<string, any>;
+  deleted?: boolean;
+}
+
+export interface RunOutput {
+  step: number;
+  tool: string;
+  text?: string;
+  columns?: string[];
+  rows?: string[][];
+  total?: number;
+  complete?: boolean;
+  partial?: boolean;
+  truncated?: boolean;
+  note?: string;
+}
+
+export interface RunFile {
+  name: string;
+  mimeType: string;
+  data?: string;
+  note?: string;
+}
+
+export interface RunError extends ErrorFields {
+  step: number;
+}
+
+export interface RunItemResult {
+  index: number;
+  status: "done" | "failed" | "unknown";
+  outputs: RunOutput[];
+  files: RunFile[];
+  error?: RunError;
+  withheld?: boolean;
+}
+
+export interface RunResult extends Result {
+  run: string;
+  status: "done" | "running" | "stopped";
+  items: RunItemResult[];
+}
+
 export interface Tools {
   browser_status: { args: StatusArgs; result: StatusResult };
   browser_tab_list: { args: TabListArgs; result: TabListResult };
@@ -559,4 +640,6 @@ export interface Tools {
   browser_upload: { args: UploadArgs; result: UploadResult };
   browser_download: { args: DownloadArgs; result: DownloadResult };
   browser_evaluate: { args: EvaluateArgs; result: EvaluateResult };
+  browser_routine: { args: RoutineArgs; result: RoutineResult };
+  browser_run: { args: RunArgs; result: RunResult };
 }

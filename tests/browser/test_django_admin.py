@@ -48,5 +48,5 @@ def test_the_typescript_client_lists_the_tools_and_takes_a_snapshot(shared_gatew
     )
     seen = json.loads(output)
 
-    assert len(seen["tools"]) == 29
+    assert len(seen["tools"]) == 31
     assert control(seen["snapshot"], "Username:").role == "textbox"

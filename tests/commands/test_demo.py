@@ -31,7 +31,8 @@ def test_the_demo_does_its_job_and_leaves_nothing_behind(shell, temporary, brows
     assert re.findall(r"^> (\w+)", output, re.M)[:2] == ["browser_tab_open", "browser_fill"]
     assert "Reserved Sunflower seeds for Ada." in output
     assert "| Sunflower | April | 10 |" in output.partition("> browser_table")[2]
-    assert "It works" in output
+    assert output.partition("> browser_run")[2].count("status: done") == 3
+    assert "It works" in output and '"name": "Edsger", "seeds": "Basil"' in output
     assert list(temporary.glob("bbridge-*")) == []
     assert not (shell.home / ".config/bbridge").exists()
 
@@ -44,7 +45,7 @@ def test_a_kept_demo_serves_an_agent_until_it_is_interrupted(shell, temporary):
     program.chmod(0o755)
     demo = shell.start("bbridge", "demo", "--keep", "--browser", program)
     printed = demo.wait_for(r"    bbridge (call .*)\n", timeout=90)[1]
-    assert "Reserved Sunflower" in json.loads(shell.bbridge(*shlex.split(printed)).stdout)["text"]
+    assert "Reserved Basil" in json.loads(shell.bbridge(*shlex.split(printed)).stdout)["text"]
 
     started = psutil.Process(demo.process.pid).children(recursive=True)
     demo.process.send_signal(signal.SIGINT)

@@ -49,5 +49,8 @@ def test_its_examples_work_in_a_real_browser(shell, gateway, browser, site):
     assert done.returncode == 0, done.stdout + done.stderr
     assert len([json.loads(line) for line in done.stdout.splitlines()]) == examples.count("bbridge call")
     assert (shell.home / "page.png").read_bytes().startswith(b"\x89PNG")
-    assert [seen.body for seen in site.seen("/") if seen.body] == [b"name=Ada&seeds=Tomato"]
+    assert [seen.body for seen in site.seen("/") if seen.body] == [
+        b"name=Ada&seeds=Tomato",
+        *(f"name={name}&seeds=Basil".encode() for name in ("Grace", "Edsger", "Barbara")),
+    ]
     assert [seen.body for seen in site.seen("/upload")] == [PRICES.encode()]

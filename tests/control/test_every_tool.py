@@ -63,6 +63,10 @@ class Drawing:
             # No reply may depend on which of two things came first.
             "timeoutMs": [15_000],
             "browser_wait.timeoutMs": [50],
+            "browser_routine.action": ["list"],
+            **dict.fromkeys(("routine", "params"), ({},)),
+            "each": [[{}]],
+            "browser_routine.steps": [[1]],
             "maxBytes": [300, 4000],
             "files": [[{"name": "a.txt", "text": "a"}]],
             "steps": [[{"tool": "browser_read"}, {"tool": "browser_find", "args": {"regex": "."}}]],

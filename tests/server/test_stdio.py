@@ -49,7 +49,7 @@ def test_piped_requests_are_answered_and_bad_lines_do_no_harm(tmp_path):
     replies = [json.loads(line) for line in run.stdout.splitlines()]
     by_id = {reply["id"]: reply for reply in replies}
     assert "browser_batch" in by_id[1]["result"]["instructions"]
-    assert len(by_id[3]["result"]["tools"]) == 29
+    assert len(by_id[3]["result"]["tools"]) == 31
     assert [reply["error"]["code"] for reply in replies if "error" in reply] == [-32700, -32600, -32600]
     assert run.returncode == 0 and b"Traceback" not in run.stderr
     assert list(tmp_path.iterdir()) == []

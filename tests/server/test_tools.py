@@ -42,7 +42,7 @@ def assert_flat(schema):
 @pytest.mark.parametrize("revision", [MODERN, LEGACY])
 def test_all_tools_are_listed_whatever_the_tier(default_gateway, start_agent, revision):
     tools = start_agent(default_gateway, revision=revision).tools()
-    assert len(tools) == 29
+    assert len(tools) == 31
     for tool in tools:
         assert tool.description and tool.annotations.read_only_hint is not None
         assert tool.input_schema["type"] == "object"

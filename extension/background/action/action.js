@@ -17,6 +17,7 @@ import { approveAction, approveVisit } from "./approval.js";
 import { ActionEntry } from "./entry.js";
 import { describeTarget } from "./shown-steps.js";
 
+/** @import { Description, Target } from "../../shared/routines/types.js" */
 /** @import { Settling } from "../page/settle.js" */
 /** @import { FrameDocument } from "../tab/document.js" */
 /** @import { TabState } from "../tab/state.js" */
@@ -27,8 +28,9 @@ import { describeTarget } from "./shown-steps.js";
 /**
  * @typedef {Pick<Action, "agent" | "grant" | "signal" | "deadline" | "maxBytes" | "tasks" | "site" | "visit" | "whenApproved" | "bindTo" | "noteRead">} Caller
  *   What a tool that needs no page may use of its action.
- * @typedef {{tool: string, args: Record<string, any>, expectedTabId?: number}} Step `expectedTabId` is the tab
- *   that a batch's later step will go to if it names none.
+ * @typedef {{tool: string, args: Record<string, any>, expectedTabId?: number, targets?: Record<string, Target>}} Step
+ *   `expectedTabId` is the tab that a batch's later step will go to if it names none. A routine's step has `targets`,
+ *   the identities that the locators in its arguments stand for.
  * @typedef {true | "unknown" | undefined} Done Whether input has reached the page.
  * @typedef {number | {address: string} | null} Touched What an input touches: a frame's document by the frame's id,
  *   a document by its address, or with null the tab itself.
@@ -52,6 +54,10 @@ export class Action {
    * @type {{frameId: number, ref: number, value: string, holds: boolean} | undefined}
    */
   filled;
+  /** @type {Map<string, {frameId: number, ref?: number}>} Its targets that their frames are still to describe. */
+  undescribed = new Map();
+  /** @type {Map<string, Description>} Their descriptions, by ref or locator. A routine is saved from these. */
+  descriptions = new Map();
   /** The name of the element that it is about. */
   target = "";
   /** @type {Set<string>} Sentences for the result's `note`. They hold no text from the page. */

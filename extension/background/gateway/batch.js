@@ -2,38 +2,22 @@
 
 import { LIMITS } from "../../shared/protocol.js";
 import { grantIn } from "../access/ownership.js";
-import { Action } from "../action/action.js";
 import { badParams } from "../base/errors.js";
 import { outcome } from "../page/act.js";
+import { noteBatchReport } from "../routines/recent.js";
 import { tabStates } from "../tab/registry.js";
 import { BEGINNING } from "../tab/timeline.js";
-import { authorise, beginAction } from "./dispatch.js";
+import { authorise, beforeAnyStep, inspectTab } from "./dispatch.js";
 import { errorFor } from "./reply.js";
 import { shownDialog } from "./result-check.js";
 import { Sequence } from "./sequence.js";
-import { inTurn } from "./tab-queue.js";
 
-/** @import { Step } from "../action/action.js" */
+/** @import { Action } from "../action/action.js" */
 /** @import { Caller } from "../action/caller.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 /** @import { Result } from "./dispatch.js" */
 
 const SAID_AT_THE_END = ["tabId", "title"];
-
-/**
- * Makes a check for a step that has not begun. A refusal is entered in the journal as that step's.
- * @param {Caller} caller
- * @param {Step} step
- * @param {() => unknown} check
- */
-async function beforeAnyStep(caller, step, check) {
-  try {
-    await check();
-  } catch (refusal) {
-    beginAction(caller, step).end(refusal);
-    throw refusal;
-  }
-}
 
 /**
  * What a tab shows now, against the batch's start.
@@ -43,19 +27,12 @@ async function beforeAnyStep(caller, step, check) {
  * @param {boolean} observe
  * @returns {Promise<Result>}
  */
-async function report(caller, tabId, mark, observe) {
-  const action = new Action(caller, { tool: "browser_batch", args: {} }, { tier: "read-only" });
-  caller.actions.push(action);
-  try {
-    action.bindTo(tabId);
+function report(caller, tabId, mark, observe) {
+  return inspectTab(caller, "browser_batch", tabId, (reader) => outcome(reader, mark, observe)).then(
     // A file belongs to the step that told of it.
-    const result = { ...(await inTurn(action, () => outcome(action, mark, observe))), download: undefined };
-    action.end();
-    return result;
-  } catch (error) {
-    action.end(error);
-    return {};
-  }
+    (result) => ({ ...result, download: undefined }),
+    () => ({}),
+  );
 }
 
 /**
@@ -116,6 +93,7 @@ export async function runBatch(caller, { steps: given = [], tabId, observe = tru
     lastTab === undefined || dialog
       ? {}
       : await report(caller, lastTab, marks.get(lastTab) ?? BEGINNING, observe);
+  if (!error) noteBatchReport(caller.grant, steps[steps.length - 1].tool, shown);
   const told = [];
   for (const { said, actions } of ran) {
     const refusal = said.ok && (await refusalOf(caller, actions));

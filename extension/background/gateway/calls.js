@@ -10,6 +10,7 @@ import { runBatch } from "./batch.js";
 import { runStep } from "./dispatch.js";
 import { replyTo, tooLargeResult } from "./reply.js";
 import { withNewsOfShares } from "./result-check.js";
+import { runRoutine } from "./run.js";
 
 /** @import { Grant } from "../access/grant.js" */
 /** @import { KeyStore } from "../access/key-store.js" */
@@ -74,6 +75,7 @@ export class Calls {
     const timer = setTimeout(late, timeoutMs);
     const run = async () => {
       if (request.key !== undefined && !key) throw keyEnded();
+      if (method === "browser_run") return runRoutine(caller, params);
       return method === "browser_batch"
         ? runBatch(caller, params)
         : runStep(caller, { tool: method, args: params });

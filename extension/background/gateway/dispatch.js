@@ -13,6 +13,7 @@ import { unlessAborted } from "../base/waiting.js";
 import { act, dismissedDialog } from "../page/act.js";
 import { TabGone } from "../page/call-frame.js";
 import { SIGN_IN_NOTE } from "../page/load-failure.js";
+import { noteStep } from "../routines/recent.js";
 import { toolNamed } from "../tools/index.js";
 import { withFollowUps } from "./follow-up.js";
 import { shownDialog } from "./result-check.js";
@@ -43,15 +44,58 @@ export function authorise(grant, { tool: name, args }) {
  * @param {Step} step
  * @returns {Promise<Result>}
  */
-export function runStep(caller, step) {
-  return withFollowUps(caller, step, (next, check) => runAction(beginAction(caller, next), check));
+export async function runStep(caller, step) {
+  const count = caller.actions.length;
+  const result = await withFollowUps(caller, step, (next, check) =>
+    runAction(beginAction(caller, next), check),
+  );
+  noteStep(step, caller.actions.slice(count), result);
+  return result;
+}
+
+/**
+ * Makes a check for a step that has not begun. A refusal is entered in the journal as that step's.
+ * @template T
+ * @param {Caller} caller
+ * @param {Step} step
+ * @param {() => T} check
+ */
+export async function beforeAnyStep(caller, step, check) {
+  try {
+    return await check();
+  } catch (refusal) {
+    beginAction(caller, step).end(refusal);
+    throw refusal;
+  }
+}
+
+/**
+ * Looks at a tab between two steps, under the same guards as a step that reads.
+ * @template {object} T
+ * @param {Caller} caller
+ * @param {string} tool The request's.
+ * @param {number} tabId
+ * @param {(reader: Action) => Promise<T>} look
+ */
+export async function inspectTab(caller, tool, tabId, look) {
+  const action = new Action(caller, { tool, args: {} }, { tier: "read-only" });
+  caller.actions.push(action);
+  try {
+    action.bindTo(tabId);
+    const result = await inTurn(action, () => look(action));
+    action.end();
+    return result;
+  } catch (error) {
+    action.end(error);
+    throw error;
+  }
 }
 
 /**
  * @param {Caller} caller
  * @param {Step} step
  */
-export function beginAction(caller, step) {
+function beginAction(caller, step) {
   const action = new Action(caller, step, toolNamed(step.tool));
   caller.actions.push(action);
   action.entry.begin();

@@ -176,10 +176,19 @@ export async function exchange(action, frameId, steps, extras) {
       });
     return whileAnswering(action, values, frameId);
   };
+  // An action's target is described before the request's own steps can change the page.
+  const waiting = [...action.undescribed].filter(
+    ([key, place]) => place.frameId === frameId && action.undescribed.delete(key),
+  );
+  const describing = waiting.map(([, { ref }]) => /** @type {Step} */ (["describeIdentity", { ref }]));
   let later;
   try {
-    const delivery = deliver(action, frameId, steps, { ...extras, signal: ending.signal });
+    const delivery = deliver(action, frameId, [...describing, ...steps], {
+      ...extras,
+      signal: ending.signal,
+    });
     const values = /** @type {any} */ (await receive(delivery.then(({ reply }) => reply)));
+    for (const [key] of waiting) action.descriptions.set(key, values.shift() ?? undefined);
     const { laterReply } = await delivery;
     later = laterReply && receive(laterReply);
     return { values, later };

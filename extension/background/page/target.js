@@ -7,6 +7,7 @@ import { now, sleep } from "../base/waiting.js";
 import { frameInSlot, parseRef, slotOf } from "../tab/generations.js";
 import { callFrame, unlessFrameLost } from "./call-frame.js";
 import { frameReceiving, framesOf, requireAsked, toTopFrame } from "./frames.js";
+import { describeSoon, findRecorded } from "./identity.js";
 import { fromFrame } from "./text.js";
 
 /** @import { Action } from "../action/action.js" */
@@ -72,9 +73,13 @@ export async function matchesOf(action, text, afresh) {
  * @returns {Promise<Target>}
  */
 export async function targetOf(action, text, tries = 0) {
-  const target = await onlyMatchOf(action, text, tries);
+  const recorded = action.step.targets?.[text];
+  const target = await (recorded
+    ? findRecorded(action, recorded, tries > 0)
+    : onlyMatchOf(action, text, tries));
   await requireAsked(action, target.frameId, target.ref);
   await action.permit(target.frameId);
+  describeSoon(action, text, target.frameId, target.ref);
   return target;
 }
 

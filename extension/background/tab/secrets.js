@@ -6,8 +6,8 @@ import { knownSecrets } from "../../shared/secrets.js";
 /** @import { FrameSecrets } from "../../shared/notices.js" */
 /** @import { Secret } from "../../shared/secrets.js" */
 
-// Our own words, a file's bytes, and what a script returned.
-const NOT_PAGE_TEXT = /^(code|hint|tool|status|cursor|type|mimeType|level|method|id|at|data|value)$/;
+// Our own words, a file's bytes, what a script returned, and a routine, which is checked when it is saved.
+const NOT_PAGE_TEXT = /^(code|hint|tool|status|cursor|type|mimeType|level|method|id|at|data|value|routine)$/;
 
 /** @type {Promise<void> | undefined} */
 let loading;

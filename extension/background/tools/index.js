@@ -12,6 +12,7 @@ import { navigate, openTab } from "./navigate.js";
 import { answerDialog, askUser } from "./person.js";
 import { click, hover, vetClick } from "./pointer.js";
 import { find, read, snapshot } from "./read.js";
+import { manageRoutines, vetRoutine } from "./routine.js";
 import { screenshot } from "./screenshot.js";
 import { scroll } from "./scroll.js";
 import { selectText } from "./select-text.js";
@@ -80,6 +81,9 @@ const TOOLS = {
   browser_upload: { run: upload },
   browser_download: { runAlone: download.byUrl, run: download.byRef },
   browser_evaluate: { run: evaluate },
+  browser_routine: { vet: vetRoutine, runAlone: manageRoutines },
+  // gateway/run.js runs it, and each of its steps comes here.
+  browser_run: {},
 };
 
 /**

@@ -5,6 +5,7 @@ import { platform } from "../base/platform.js";
 import { act } from "../page/act.js";
 import { callFrame, unlessFrameLost } from "../page/call-frame.js";
 import { frameReceiving } from "../page/frames.js";
+import { describeSoon } from "../page/identity.js";
 import { arm, giveInput, mayHaveClosedFrames, newSelection } from "../page/input.js";
 import { settle } from "../page/settle.js";
 import { withTarget } from "../page/target.js";
@@ -43,6 +44,7 @@ export function pressChord(action, frameId, chord) {
 async function focusOn(action, text, toEnd) {
   const followFocus = async () => {
     const { frameId } = await frameReceiving(action);
+    if (text === undefined) describeSoon(action, "focus", frameId);
     await arm(action, frameId);
     return frameId;
   };

@@ -7,6 +7,7 @@ import { now } from "../base/waiting.js";
 import { act } from "../page/act.js";
 import { callFrame, unlessFrameLost } from "../page/call-frame.js";
 import { framesOf } from "../page/frames.js";
+import { findRecorded } from "../page/identity.js";
 import { waitFor } from "../page/settle.js";
 import { matchesOf, targetOf } from "../page/target.js";
 import { textDocumentIn } from "../page/text-documents/load.js";
@@ -40,6 +41,11 @@ async function showsText(action, text) {
  * @param {string} text
  */
 async function isThere(action, text) {
+  const recorded = action.step.targets?.[text];
+  if (recorded)
+    return findRecorded(action, recorded, true).catch((error) =>
+      error.transient ? null : Promise.reject(error),
+    );
   if (!parseRef(text))
     return (await matchesOf(action, text, true).catch(unlessFrameLost))?.some((each) => !each.isOutOfView);
   const { frameId, ref } = await targetOf(action, text);

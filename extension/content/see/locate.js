@@ -19,7 +19,7 @@ const MOST_CANDIDATES = 10;
 const MOST_MEASURED = 200;
 
 /** @param {string} role */
-function selectorForRole(role) {
+export function selectorForRole(role) {
   if (role === "clickable" || role === "scrollable") return "*";
   const tags = [...TAG_ROLES].filter(([, each]) => each === role).map(([tag]) => tag);
   const byMarkup = role === "link" ? "a, area" : "input, select, header, footer, [contenteditable], body";

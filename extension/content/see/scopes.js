@@ -32,7 +32,7 @@ function isKind(box, role) {
  * @param {HTMLElement} box
  * @returns {HTMLElement[]}
  */
-function partsOf(box) {
+export function partsOf(box) {
   const index = Number(box.getAttribute("aria-rowindex"));
   const grid = index ? box.closest("[role=grid], [role=treegrid], [role=table]") : null;
   return grid

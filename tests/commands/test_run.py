@@ -1,0 +1,86 @@
+"""`bbridge run` against a real gateway, with a stand-in browser that ends each row as it is told."""
+
+import base64
+import csv
+import json
+
+import pytest
+
+from bbridge.commands.failure import CommandError
+from bbridge.commands.run_rows import read_rows
+from tests.support.fake_browser import FakeBrowser
+from tests.support.programs import PYTHON
+
+STEPS = [{"tool": "browser_click", "effect": {"sends": True}}, {"tool": "browser_read"}]
+COMMAND = [PYTHON, "-m", "bbridge", "run", "@job.json", "--each", "rows.csv", "--out", "out"]
+ROWS = [{"name": "Ash, Grey", "city": "Köln"}, {"name": "007", "city": ""}]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'name,city\n"Ash, Grey",Köln\n007,\n'.encode(),
+        "\ufeffsep=;\r\nCity ;Note;NAME\r\nKöln;x; Ash, Grey\r\n;;\r\n;;007\r\n".encode(),
+        "Customers 2025\t\r\n\r\nname\tcity\r\nAsh, Grey\tKöln\r\n007\t\r\n".encode("utf-16"),
+    ],
+)
+def test_a_file_as_spreadsheets_save_it_reads_like_a_clean_one(tmp_path, content):
+    (tmp_path / "a.csv").write_bytes(content)
+    assert read_rows(tmp_path / "a.csv", ["name", "city"], None) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("content", "says"),
+    [
+        (b"name,town\nAsh,Bonn\n", "column for each of: name, city"),
+        (b"name,city\nAsh, Grey,Bonn\n", "line 2"),
+        (b'name,city\nAsh,"Bonn\nBirch,Ulm\n', "quote"),
+        (b"name,city\nAsh,Bonn\nTotal,1\n", "looks like a total"),
+        (b"name,city,City \n", "no rows"),
+        ("name,city\nAsh,Köln\n".encode("cp1252"), "--encoding"),
+    ],
+)
+def test_a_file_that_could_be_misread_is_refused(tmp_path, content, says):
+    (tmp_path / "a.csv").write_bytes(content)
+    with pytest.raises(CommandError, match=says):
+        read_rows(tmp_path / "a.csv", ["name", "city"], None)
+
+
+def test_a_restart_repeats_only_the_rows_that_failed_before_sending_anything(shell, gateway, cleanup):
+    browser = cleanup.enter_context(FakeBrowser(gateway)).welcomed()
+    (shell.home / "job.json").write_text(json.dumps({"name": "job", "params": ["who"], "steps": STEPS}))
+    (shell.home / "rows.csv").write_text("who\nAsh\nBirch\nCedar\nElm\nFir\n")
+
+    def end(who, status, step=None):
+        request = browser.receive()
+        assert request["params"]["params"] == {"who": who}
+        file = {
+            "name": "../results.csv",
+            "mimeType": "text/csv",
+            "data": base64.b64encode(who.encode()).decode(),
+        }
+        output = {"step": 2, "tool": "browser_read", "text": f"={who}()"}
+        item = {"index": 0, "status": status, "outputs": [output], "files": [] if step else [file]}
+        item |= {"error": {"code": "page_action_failed", "message": "Gone.", "step": step}} if step else {}
+        browser.answer(request, {"run": "r1", "status": "done", "items": [item]})
+
+    first = shell.start(*COMMAND, "--on-error", "next")
+    end("Ash", "done")
+    end("Birch", "failed", 1)
+    end("Cedar", "failed", 2)
+    assert browser.receive()["params"]["params"] == {"who": "Elm"}
+    first.process.kill()
+    assert browser.receive()["type"] == "cancel"
+
+    (shell.home / "rows.csv").write_text("who\nAsh\nElm\nBirch\nCedar\nFir\n")
+    second = shell.start(*COMMAND)
+    end("Birch", "done")
+    end("Fir", "done")
+
+    assert second.process.wait(30) == 1 and "3 done, 2 unknown" in second.output
+    with (shell.home / "out/results.csv").open(newline="") as file:
+        rows = {row["who"]: row for row in csv.DictReader(file)}
+    statuses = {"Ash": "done", "Elm": "unknown", "Birch": "done", "Cedar": "unknown", "Fir": "done"}
+    assert [(who, row["status"]) for who, row in rows.items()] == list(statuses.items())
+    assert rows["Fir"]["output"] == "'=Fir()"
+    assert (shell.home / "out" / rows["Fir"]["files"]).read_text() == "Fir"
