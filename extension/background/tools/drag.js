@@ -7,13 +7,12 @@ import { frameReceiving, toTopFrame } from "../page/frames.js";
 import { arm, giveInput, newSelection, requireOpenFrames } from "../page/input.js";
 import { aimAt, retrying, targetOf, withTarget } from "../page/target.js";
 
+/** @import { DragArgs } from "../../shared/tools.js" */
 /** @import { Leg, Side } from "../../content/act/drop-place.js" */
 /** @import { Action } from "../action/action.js" */
 /** @import { Target } from "../page/target.js" */
 
 /**
- * @typedef {{ref?: string, x?: number, y?: number, to?: string, side?: Side, toX?: number, toY?: number,
- *   dx?: number, dy?: number, path?: Point[], observe?: boolean}} Args
  * @typedef {{frameId: number, ref?: number, point: Point, local: Point}} Place `point` is in the tab, `local` in
  *   the frame.
  */
@@ -40,7 +39,7 @@ function pathThrough(corners) {
   return [corners[0], ...lines];
 }
 
-/** @param {Args} args */
+/** @param {DragArgs} args */
 export function vetDrag({ to, side, toX, toY, dx, dy, path = [] }) {
   const ends = [to !== undefined, toX !== undefined || toY !== undefined].filter(Boolean).length;
   if ((toX === undefined) !== (toY === undefined) || ends > 1 || !(ends || dx || dy || path.length))
@@ -79,7 +78,7 @@ async function wayToGoal(action, from, goal, side) {
 /**
  * @param {Action} action
  * @param {Place} from
- * @param {Args} args
+ * @param {DragArgs} args
  */
 async function wayToPoint(action, from, { toX, toY, dx, dy, path = [] }) {
   const shifted =
@@ -90,7 +89,7 @@ async function wayToPoint(action, from, { toX, toY, dx, dy, path = [] }) {
 
 /**
  * @param {Action} action
- * @param {Args} args
+ * @param {DragArgs} args
  */
 export function drag(action, args) {
   const { x = 0, y = 0, side, path = [] } = args;

@@ -11,13 +11,14 @@ import { scriptSource } from "../page/script-source.js";
 import { isLoading } from "../page/settle.js";
 import { checkForCrash } from "../tab/navigation-events.js";
 
+/** @import { EvaluateArgs } from "../../shared/tools.js" */
 /** @import { Action } from "../action/action.js" */
 
 const LARGEST_VALUE = 1_000_000;
 
 /**
  * @param {Action} action
- * @param {{fn: string, args?: unknown[], world?: string}} args
+ * @param {EvaluateArgs} args
  */
 export async function evaluate(action, { fn, args = [], world = "MAIN" }) {
   if (world !== "MAIN") throw badParams("Scripts run only in the MAIN world.", "Leave world out.");

@@ -10,6 +10,7 @@ import { arm, giveInput, mayHaveClosedFrames, newSelection } from "../page/input
 import { settle } from "../page/settle.js";
 import { withTarget } from "../page/target.js";
 
+/** @import { PressArgs, TypeArgs } from "../../shared/tools.js" */
 /** @import { Grant } from "../access/grant.js" */
 /** @import { Action } from "../action/action.js" */
 /** @import { Mark } from "../tab/timeline.js" */
@@ -61,7 +62,7 @@ async function focusOn(action, text, toEnd) {
 
 /**
  * @param {Action} action
- * @param {{key: string, ref?: string, observe?: boolean}} args
+ * @param {PressArgs} args
  */
 export function press(action, args) {
   if (usesClipboard(parseChord(args.key).stroke) && !platform.input(action.tabId, action.signal)) {
@@ -120,7 +121,7 @@ export async function typeText(action, firstFrame, text, catchUp) {
 
 /**
  * @param {Action} action
- * @param {{text: string, ref?: string, observe?: boolean}} args
+ * @param {TypeArgs} args
  */
 export function type(action, args) {
   const { text } = args;

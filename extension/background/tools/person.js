@@ -17,6 +17,7 @@ import { bringForward } from "../base/tabs.js";
 import { now } from "../base/waiting.js";
 import { act } from "../page/act.js";
 
+/** @import { AskUserArgs, DialogArgs } from "../../shared/tools.js" */
 /** @import { Action, Caller } from "../action/action.js" */
 
 const SHARE_ENDED =
@@ -24,7 +25,7 @@ const SHARE_ENDED =
 
 /**
  * @param {Action} action
- * @param {{accept: boolean, text?: string, observe?: boolean}} args
+ * @param {DialogArgs} args
  */
 export async function answerDialog(action, args) {
   const { state, tabId } = action;
@@ -62,7 +63,7 @@ export async function answerDialog(action, args) {
 
 /**
  * @param {Caller} caller
- * @param {{message?: string, id?: string, tabId?: number}} args
+ * @param {AskUserArgs} args
  */
 export async function askUser(caller, args) {
   const { signal } = caller;

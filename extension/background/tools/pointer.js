@@ -7,13 +7,9 @@ import { frameReceiving } from "../page/frames.js";
 import { arm, clickOn, giveInput, newSelection } from "../page/input.js";
 import { aimAt, withTarget } from "../page/target.js";
 
+/** @import { ClickArgs, HoverArgs } from "../../shared/tools.js" */
 /** @import { Action } from "../action/action.js" */
 /** @import { Target } from "../page/target.js" */
-
-/**
- * @typedef {{ref?: string, x?: number, y?: number, button?: string, count?: number, modifiers?: string[],
- *   holdMs?: number, observe?: boolean}} ClickArgs
- */
 
 const BUTTONS = ["left", "middle", "right"];
 
@@ -62,7 +58,7 @@ export function click(action, args) {
 
 /**
  * @param {Action} action
- * @param {{ref?: string, x?: number, y?: number, observe?: boolean}} args
+ * @param {HoverArgs} args
  */
 export function hover(action, args) {
   const { ref, x = 0, y = 0 } = args;

@@ -4,11 +4,12 @@ import { callFrame, callFrameAll, unlessFrameLost } from "../page/call-frame.js"
 import { frameBehind } from "../page/frames.js";
 import { withTarget } from "../page/target.js";
 
+/** @import { ScrollArgs } from "../../shared/tools.js" */
 /** @import { Action } from "../action/action.js" */
 
 /**
  * @param {Action} action
- * @param {{ref?: string, x?: number, y?: number, direction?: string, amount?: number, observe?: boolean}} args
+ * @param {ScrollArgs} args
  */
 export function scroll(action, args) {
   const { x, y, direction, amount = 600 } = args;

@@ -7,6 +7,7 @@ import { newSelection } from "../page/input.js";
 import { retrying, withTarget } from "../page/target.js";
 import { fromFrame } from "../page/text.js";
 
+/** @import { SelectTextArgs } from "../../shared/tools.js" */
 /** @import { Action } from "../action/action.js" */
 
 /** @param {string} text */
@@ -16,7 +17,7 @@ function letters(text) {
 
 /**
  * @param {Action} action
- * @param {{text: string, ref?: string, occurrence?: number, observe?: boolean}} args
+ * @param {SelectTextArgs} args
  */
 export function selectText(action, args) {
   const { text, occurrence } = args;

@@ -10,6 +10,7 @@ import { withTarget } from "../page/target.js";
 import { fromFrame } from "../page/text.js";
 import { frameInSlot, placeOf } from "../tab/generations.js";
 
+/** @import { TableArgs } from "../../shared/tools.js" */
 /** @import { Action } from "../action/action.js" */
 
 // The reply's other fields.
@@ -34,7 +35,7 @@ async function mainFrame(action) {
 
 /**
  * @param {Action} action
- * @param {{ref?: string, cursor?: string}} args
+ * @param {TableArgs} args
  */
 async function startOfReading(action, { ref, cursor }) {
   if (cursor !== undefined) {
@@ -55,7 +56,7 @@ async function startOfReading(action, { ref, cursor }) {
 
 /**
  * @param {Action} action
- * @param {{ref?: string, cursor?: string, maxBytes?: number}} args
+ * @param {TableArgs} args
  */
 export async function table(action, { maxBytes = LIMITS.DEFAULT_TEXT_BYTES, ...args }) {
   const { frameId, id, from } = await startOfReading(action, args);

@@ -4,12 +4,13 @@ import { act } from "../page/act.js";
 import { callFrame, unlessFrameLost } from "../page/call-frame.js";
 import { arm } from "../page/input.js";
 
+/** @import { ViewportArgs } from "../../shared/tools.js" */
 /** @import { Viewport } from "../base/platform.js" */
 /** @import { Action } from "../action/action.js" */
 
 /**
  * @param {Action} action
- * @param {Viewport} args
+ * @param {ViewportArgs} args
  */
 export function viewport(action, { width, height, mobile, colorScheme, media }) {
   const { tabId } = action;
