@@ -59,6 +59,9 @@ async function load(pairings) {
   ]);
   onStateChange(markAgentTabs);
   await pairings.apply(await loadSettings());
+  const notePaired = () => platform.setPaired?.(pairings.all.some(({ view }) => view.link !== "unpaired"));
+  onStateChange(notePaired);
+  notePaired();
 }
 
 /** @param {Platform} own */

@@ -59,6 +59,8 @@ export const STORE_AGAIN_AFTER_MS = 3000;
 export const REPLY_MARGIN_MS = 1500;
 /** The next call in a tab waits this long for a cancelled one that is stuck in the browser. */
 export const CANCELLED_CALL_ENDS_WITHIN_MS = 2000;
+/** A tab with no call for this long is idle, and the debugger leaves it. Attaching anew is slow. */
+export const TAB_IDLE_MS = 120_000;
 /** A target that is missing, covered or moving often stops being so. */
 export const READY_WITHIN_MS = 1800;
 /** One stuck frame must not hold up the page. */
@@ -196,8 +198,6 @@ export const APPROVAL_ARMED_AFTER_MS = 600;
 
 /** A dialog that is still open by now was not dismissed by the browser, and is on the screen. */
 export const DIALOG_DISMISSED_WITHIN_MS = 300;
-/** Chromium shows its bar for as long as the debugger is attached, but attaching anew is slow. */
-export const DEBUGGER_IDLE_MS = 120_000;
 /** A page that hangs answers no command. */
 export const DEBUGGER_READY_WITHIN_MS = 2000;
 /** Each new debugger session replays the console. A message this old is not a fresh repeat. */

@@ -65,6 +65,15 @@ def test_a_script_that_loses_its_page_is_told_why(agent, visit, site, mishap, ca
     assert "Orders" in inner(agent.call("browser_navigate", history="reload"))
 
 
+def test_waking_a_tab_adds_nothing_to_its_history(agent, visit, site):
+    page = visit("<h1>Shop</h1>")
+    agent.call("browser_navigate", url=site.page("<h1>Orders</h1>"))
+    page.discard()
+
+    assert "Orders" in inner(agent.call("browser_snapshot"))
+    assert "Shop" in inner(agent.call("browser_navigate", history="back"))
+
+
 @pytest.mark.limit("firefox", reason="it freezes no tabs")
 def test_a_frozen_tab_is_woken(agent, visit, browser):
     page = visit("<button onclick='setTimeout(() => log.push(1))'>Go</button>")

@@ -33,6 +33,7 @@ class RequestEvent {
   #listeners = new Map();
   addListener = (listener, filter) => this.#listeners.set(listener, filter);
   removeListener = (listener) => this.#listeners.delete(listener);
+  hasListener = (listener) => this.#listeners.has(listener);
   fire(details) {
     const heard = [...this.#listeners].filter(([, { tabId = details.tabId }]) => tabId === details.tabId);
     return Promise.all(heard.map(([listener]) => listener(details)));

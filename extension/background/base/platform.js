@@ -27,6 +27,7 @@
  *
  * @typedef {object} Platform
  * @property {(ready: Promise<unknown>) => void} listen Adds the listeners that this browser alone needs.
+ * @property {(isPaired: boolean) => void} [setPaired] Removes or restores the listeners that block requests.
  * @property {string} name
  * @property {() => Promise<boolean>} [withholdsName] Whether the person has declined to tell gateways the name.
  * @property {string} probeFile The script for the page's own world.

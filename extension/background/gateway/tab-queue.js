@@ -101,6 +101,11 @@ async function enter(action, tab, isQuiet) {
   if (needs === "tab") return;
   requireHostAccess();
   if (state.dialogs.open && needs === "page") throw new DialogOpen(state.dialogs.open);
+  // The person's own tab is left alone between tasks.
+  state.noteCall(() => {
+    if (holdings.get(tabId)?.kind !== "opened" && !state.dialogs.open)
+      platform.disengage(tabId).catch(ignore);
+  });
   await platform.engage(tabId, tab, { isQuiet });
   if (tab.frozen && !navigates) await platform.thaw(tabId);
   // The person may have woken it, or this action is about to.

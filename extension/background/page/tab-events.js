@@ -51,8 +51,9 @@ function committed(step, state) {
   const grant = holdings.has(tabId) && grantOn(tabId);
   if (!grant) return;
   updateGuard();
-  if (state && grant.isConnected && !isPaused() && url.startsWith("http") && isAllowed(grant, url))
-    injectEarly(state);
+  if (!state || !grant.isConnected || isPaused() || !url.startsWith("http") || !isAllowed(grant, url)) return;
+  // The core script must see a password typed in order to mask it later. An idle shared tab gets no script.
+  if (holdings.get(tabId)?.kind === "opened" || !state.isIdle || isAsking(tabId)) injectEarly(state);
 }
 
 /**

@@ -1,5 +1,6 @@
 /** What is going on in one tab that an agent uses. Lost with the background, and made again on demand. */
 
+import { TAB_IDLE_MS } from "../../shared/timings.js";
 import { ConsoleLog } from "./console.js";
 import { Dialogs } from "./dialogs.js";
 import { Documents } from "./document.js";
@@ -34,6 +35,8 @@ export class TabState {
   meanwhile = [];
   /** @type {Action | null} The latest one that was armed here. */
   action = null;
+  /** @type {ReturnType<typeof setTimeout> | undefined} Runs from each call until the tab counts as idle. */
+  #idleTimer;
   /** @type {TabState | null} */
   #opener = null;
 
@@ -65,6 +68,20 @@ export class TabState {
     this.#opener = opener;
     this.navigation.expect();
     opener?.popups.add(this.tabId);
+  }
+
+  /** No agent has called for a while. */
+  get isIdle() {
+    return this.#idleTimer === undefined;
+  }
+
+  /** @param {() => void} onIdle Called if no other call follows. */
+  noteCall(onIdle) {
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = setTimeout(() => {
+      this.#idleTimer = undefined;
+      if (!this.timeline.isClosed) onIdle();
+    }, TAB_IDLE_MS);
   }
 
   /** @returns {Mark} */

@@ -1,7 +1,7 @@
 /** The debugger session on a tab. Chromium shows its bar for as long as there is one. */
 
 import { Failure } from "../../../shared/failure.js";
-import { DEBUGGER_IDLE_MS, DEBUGGER_READY_WITHIN_MS } from "../../../shared/timings.js";
+import { DEBUGGER_READY_WITHIN_MS, TAB_IDLE_MS } from "../../../shared/timings.js";
 import { hasTier, restrictsUrls } from "../../access/grant.js";
 import { isGuarded, updateGuard } from "../../access/guard.js";
 import { grantOn, holdings } from "../../access/ownership.js";
@@ -174,7 +174,7 @@ export async function engage(tabId, tab, { isQuiet = false } = {}) {
     if (needs.isRestricted) await updateGuard();
   });
   clearTimeout(session.idle);
-  session.idle = setTimeout(() => tabStates.get(tabId)?.dialogs.open || disengage(tabId), DEBUGGER_IDLE_MS);
+  session.idle = setTimeout(() => tabStates.get(tabId)?.dialogs.open || disengage(tabId), TAB_IDLE_MS);
   await session.ready;
 }
 

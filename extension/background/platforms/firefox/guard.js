@@ -22,18 +22,29 @@ async function inspect({ tabId, url, method, originUrl = "" }) {
   return { cancel: true };
 }
 
+/** @type {[event: any, listener: (details: any) => unknown][]} */
+const listeners = [];
+
 /** @param {Promise<unknown>} ready Firefox wakes the background only for listeners that it added as it started. */
 export function inspectNavigations(ready) {
-  browser.webRequest.onBeforeRequest.addListener(
-    (details) => ready.then(() => inspect(details)),
-    { urls: WEB_URLS, types: ["main_frame"] },
-    ["blocking"],
+  const { onBeforeRequest, onBeforeSendHeaders } = browser.webRequest;
+  listeners.push(
+    [onBeforeRequest, (details) => ready.then(() => inspect(details))],
+    // Firefox lets a held form go on when the background stops. This wakes it in time to cancel that.
+    [
+      onBeforeSendHeaders,
+      ({ tabId, url, method }) =>
+        method === "GET" ? {} : ready.then(() => ({ cancel: isOffLimits(tabId, url) })),
+    ],
   );
-  // Firefox lets a held form go on when the background stops. This wakes it in time to cancel that.
-  browser.webRequest.onBeforeSendHeaders.addListener(
-    ({ tabId, url, method }) =>
-      method === "GET" ? {} : ready.then(() => ({ cancel: isOffLimits(tabId, url) })),
-    { urls: WEB_URLS, types: ["main_frame"] },
-    ["blocking"],
-  );
+  setPaired(true);
+}
+
+/** @param {boolean} isPaired With no pairing there is no tab to guard, so no request needs to wait. */
+export function setPaired(isPaired) {
+  for (const [event, listener] of listeners) {
+    if (event.hasListener(listener) === isPaired) continue;
+    if (isPaired) event.addListener(listener, { urls: WEB_URLS, types: ["main_frame"] }, ["blocking"]);
+    else event.removeListener(listener);
+  }
 }

@@ -3,7 +3,7 @@ import { wasPosted } from "../../tab/posted-pages.js";
 import { answerDialog, hearDialogs } from "./dialogs.js";
 import { PROBE_FILE, RELAY_FILES } from "./early-hooks.js";
 import { evaluate } from "./evaluate.js";
-import { inspectNavigations } from "./guard.js";
+import { inspectNavigations, setPaired } from "./guard.js";
 import { disengage, engage, responseBody } from "./session.js";
 
 /** @import { Platform } from "../../base/platform.js" */
@@ -57,6 +57,7 @@ export const firefox = {
     hearDialogs(ready);
     inspectNavigations(ready);
   },
+  setPaired,
   probeFile: PROBE_FILE,
   contentFiles: RELAY_FILES,
   compilesLate: true,
@@ -64,7 +65,9 @@ export const firefox = {
   disengage,
   // A reload races with the session's own restoring, and can leave the tab blank. But only it knows of a POST.
   wake: (tabId, url) =>
-    wasPosted(tabId, url) ? chrome.tabs.reload(tabId) : chrome.tabs.update(tabId, { url }),
+    wasPosted(tabId, url)
+      ? chrome.tabs.reload(tabId)
+      : browser.tabs.update(tabId, { url, loadReplace: true }),
   thaw: async () => {},
   hasCrashed,
   requireEmulation() {
