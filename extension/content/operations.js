@@ -24,7 +24,13 @@ import { readStream } from "./see/streams.js";
 const frames = onDemand(() => import("./act/frames.js"), "frameBelow", "throughFrame");
 const describe = onDemand(() => import("./identity/describe.js"), "describeIdentity");
 const pointer = onDemand(() => import("./input/pointer.js"), "syntheticClick", "syntheticHover");
-const fill = onDemand(() => import("./act/fill.js"), "focusForKeys", "prepareFill", "replaceAtOnce");
+const fill = onDemand(
+  () => import("./act/fill.js"),
+  "focusForKeys",
+  "prepareFill",
+  "replaceAtOnce",
+  "setField",
+);
 
 /** Each takes one object of arguments and the request's `Context`, and gives what can be sent as JSON. */
 export const OPERATIONS = {

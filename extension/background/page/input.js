@@ -63,6 +63,15 @@ export async function giveInput(action, frameId, kind, args, local) {
 }
 
 /**
+ * Calls an operation that is itself an input, such as one that sets a value.
+ * @type {typeof callFrame}
+ */
+export function giveInPage(action, frameId, operation, ...args) {
+  action.synthetic = true;
+  return action.give(frameId, () => callFrame(action, frameId, operation, ...args));
+}
+
+/**
  * @param {Action} action
  * @param {number} frameId
  * @param {keyof typeof SYNTHETIC} kind

@@ -1,9 +1,10 @@
 import { Failure } from "../../shared/failure.js";
 import { FIELD_LEFT, unverified } from "../../shared/unverified.js";
+import { DialogOpen } from "../base/errors.js";
 import { COMMAND_KEY } from "../base/keys.js";
 import { act } from "../page/act.js";
 import { callFrame, unlessFrameLost } from "../page/call-frame.js";
-import { clickOn, giveInput } from "../page/input.js";
+import { clickOn, giveInPage, giveInput } from "../page/input.js";
 import { settle } from "../page/settle.js";
 import { retrying, withTarget } from "../page/target.js";
 import { pressChord, typeText } from "./keyboard.js";
@@ -86,12 +87,12 @@ async function replaceInEditor(action, field) {
     return callFrame(action, frameId, "untilSelectionHeard").then(() =>
       pressChord(action, frameId, "Backspace"),
     );
-  if (!(await callFrame(action, frameId, "pasteIntoEditor", { text })))
+  if (!(await action.give(frameId, () => callFrame(action, frameId, "pasteIntoEditor", { text }))))
     return giveInput(action, frameId, "insert", { text });
   action.synthetic = true;
   if (!(await callFrame(action, frameId, "lostSpacing", field))) return;
   await selectAll();
-  await callFrame(action, frameId, "pasteIntoEditor", { text, asHtml: true });
+  await giveInPage(action, frameId, "pasteIntoEditor", { text, asHtml: true });
 }
 
 /**
@@ -101,15 +102,11 @@ async function replaceInEditor(action, field) {
  * @returns {Promise<Field>}
  */
 async function prepare(action, { frameId, ref }, value) {
-  const plan = await action
-    .give(frameId, () => callFrame(action, frameId, "prepareFill", { ref, value }))
-    .catch((error) => {
-      // Choosing an option can itself raise a dialog or leave the page.
-      if (error instanceof Failure && ["page_action_failed", "bad_params", "stale_ref"].includes(error.code))
-        action.retract();
-      throw error;
-    });
-  if (plan.kind !== "select" && plan.kind !== "direct") action.retract();
+  const plan = await callFrame(action, frameId, "prepareFill", { ref, value }).catch(async (error) => {
+    // Taking the focus can itself raise a dialog.
+    if (error instanceof DialogOpen) await action.give(frameId, async () => {});
+    throw error;
+  });
   action.target ||= plan.name;
   if (plan.dropsFormatting)
     action.notes.add(
@@ -125,8 +122,7 @@ async function prepare(action, { frameId, ref }, value) {
  */
 async function replaceText(action, { frameId, ref, value }) {
   if (value.split("\n", MOST_LINES).length === MOST_LINES) {
-    action.synthetic = true;
-    await callFrame(action, frameId, "replaceAtOnce", { ref, text: value });
+    await giveInPage(action, frameId, "replaceAtOnce", { ref, text: value });
   } else if (ENDS_A_TAG.test(value)) {
     await callFrame(action, frameId, "commitLater");
     await typeText(action, frameId, value);
@@ -230,10 +226,9 @@ async function enterInCell(action, cell, mark) {
  */
 async function enter(action, field, mark) {
   const { frameId, ref, kind, value } = field;
-  await action.give(frameId, async () => {});
   if (kind === "several") return enterSeveral(action, field, mark);
   if (kind === "cell") return enterInCell(action, field, mark);
-  if (kind === "select" || kind === "direct") action.synthetic = true;
+  if (kind === "select" || kind === "direct") await giveInPage(action, frameId, "setField", { ref, value });
   if (kind === "stepper") await step(action, field);
   if (kind === "segment") await typeInSegment(action, field);
   if (kind === "editor") await replaceInEditor(action, field);

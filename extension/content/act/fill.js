@@ -151,7 +151,7 @@ function requireInRange(field, value) {
 }
 
 /**
- * Checks that the value can go in, and does all that needs no real input.
+ * Checks that the value can go in, and gives the field the focus.
  * @param {{ref: number, value: string}} args
  */
 export async function prepareFill({ ref, value: given }) {
@@ -214,15 +214,10 @@ export async function prepareFill({ ref, value: given }) {
       );
     }
   }
-  const options = field instanceof HTMLSelectElement ? optionsMeant(field, value) : [];
+  if (field instanceof HTMLSelectElement) optionsMeant(field, value);
   armInput({ ref: plan.ref });
   await asInput(() => takeFocus(field));
-  if (field instanceof HTMLSelectElement) await asInput(() => chooseOptions(field, options));
-  else if (kind === "direct") {
-    const release = await asInput(() => pressAndSet(/** @type {HTMLInputElement} */ (field), plan.value));
-    await nextTask();
-    await asInput(release);
-  } else if (field.editContext && !codeEditorAround(field)) {
+  if (field.editContext && !codeEditorAround(field)) {
     // The browser's own select-all leaves an `EditContext` alone.
     // eslint-disable-next-line bbridge/browser-apis -- only a browser that has the API gets here
     field.editContext.updateSelection(0, field.editContext.text.length);
@@ -231,6 +226,19 @@ export async function prepareFill({ ref, value: given }) {
     commitOnInput(field);
   }
   return plan;
+}
+
+/**
+ * Gives its value to a prepared field that takes no typed text.
+ * @param {{ref: number, value: string}} args
+ */
+export async function setField({ ref, value }) {
+  const field = elementOf(ref);
+  if (field instanceof HTMLSelectElement)
+    return asInput(() => chooseOptions(field, optionsMeant(field, value)));
+  const release = await asInput(() => pressAndSet(/** @type {HTMLInputElement} */ (field), value));
+  await nextTask();
+  await asInput(release);
 }
 
 /** @param {HTMLElement} element */
