@@ -4,6 +4,8 @@ import { Failure } from "../shared/failure.js";
 import { noteBriefMessages, takeMeanwhile } from "./act/observe.js";
 import { noteRequest } from "./dom/loading.js";
 import { flushMutations, watchRoot } from "./dom/mutations.js";
+import { notify } from "./dom/notify.js";
+import { hasProbe } from "./dom/probe.js";
 import { takePromptNotes } from "./dom/prompts.js";
 import { learnSecrets } from "./dom/secret-fields.js";
 import { fetchSecrets } from "./dom/secret-text.js";
@@ -20,8 +22,8 @@ import { enterGeneration } from "./see/refs.js";
 
 /** @type {Map<number, Context & {controller: AbortController}>} */
 const running = new Map();
-/** @type {Promise<unknown>} A message with no reply takes effect before the next one is run. */
-let lastPost = Promise.resolve();
+/** @type {Promise<unknown>} Requests wait for the probe, and for the last message that gets no reply. */
+let lastPost = hasProbe() ? Promise.resolve() : notify({ notice: "inject-probe" }).catch(() => {});
 
 /** @param {number} [secrets] */
 async function beforeReading(secrets) {

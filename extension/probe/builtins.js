@@ -65,6 +65,19 @@ export const isLoading = () => readyStateOf(document) !== "complete";
 export const newTable = () => ({ __proto__: null });
 
 /**
+ * In place of a Set.
+ * @param {string} words Separated by white space.
+ */
+export function tableOf(words) {
+  const table = newTable();
+  for (let at = 0, word = ""; at <= words.length; at++) {
+    if (at < words.length && words[at] > " ") word += words[at];
+    else if (word) ((table[word] = true), (word = ""));
+  }
+  return table;
+}
+
+/**
  * In place of a WeakMap: a private field on the object itself, which nothing else can see.
  * @template T
  * @returns {{get: (object: any) => T | undefined, set: (object: object, value: T) => T}}

@@ -1,31 +1,25 @@
 /** Tells what an agent's input caused from what the page does by itself, by following the one through callbacks. */
 
-import { PACE_MS, RESPONSE_MS } from "../shared/timings.js";
-import { addListener, applyTo, newTable, now, page, phaseOf, wrap } from "./builtins.js";
-import { onProbeEvent } from "./channel.js";
+import { BURST_MS, PACE_MS, RESPONSE_MS } from "../shared/timings.js";
+import { addListener, applyTo, newTable, now, page, phaseOf, tableOf, wrap } from "./builtins.js";
+import { onProbeEvent, sendProbeEvent } from "./channel.js";
 
-const INPUT_EVENTS = [
-  "pointerdown",
-  "pointerup",
-  "pointerover",
-  "mousedown",
-  "mouseup",
-  "mouseover",
-  "click",
-  "dblclick",
-  "contextmenu",
-  "keydown",
-  "keyup",
-  "input",
-  "change",
-  "paste",
-  "drop",
-  "submit",
-  "focusin",
-];
+// Every event that the pointer, the keys or the focus can fire at a window or through it.
+const INPUT_EVENTS =
+  tableOf(`pointerover pointerenter pointermove pointerdown pointerup pointercancel pointerout
+  pointerleave gotpointercapture lostpointercapture mouseover mouseenter mousemove mousedown mouseup mouseout mouseleave
+  click auxclick dblclick contextmenu wheel dragstart drag dragenter dragover dragleave drop dragend keydown keypress
+  keyup beforeinput textInput input change search compositionstart compositionupdate compositionend copy cut paste
+  focus focusin blur focusout selectstart submit reset invalid cancel command beforetoggle`);
+// These come later, in tasks of their own. The page can also fire them without any input.
+const ECHO_EVENTS = tableOf(
+  "scroll scrollend select selectionchange toggle close hashchange popstate transitionend animationend",
+);
 const PASSIVE = { __proto__: null, capture: true, passive: true };
 // Enough for the promises that a framework puts between an answer and its use.
 const MICROTASK_TURNS = 40;
+// A change of layout also moves elements under the pointer, and no move follows then.
+const CROSSING_MS = 20;
 const MOST_RELATIVES = 8;
 
 /**
@@ -42,6 +36,12 @@ export const action = {
 };
 let lastCauseAt = 0;
 let causing = 0;
+/** When code that follows from the input last ran. */
+let lastRunAt = -Infinity;
+/** Such code has just thrown, and the browser is about to report that. */
+let hasThrown = false;
+/** When the pointer crossed into an element, until the move that caused that is dispatched. */
+let crossedAt = -Infinity;
 /** @type {Event | null} */
 let cause = null;
 /** When each origin last sent this window a message with no action going on. */
@@ -61,8 +61,7 @@ function isHearingMessage() {
 /** @param {any} frame */
 function isHearingInput(frame) {
   try {
-    const type = frame.event?.type;
-    for (let at = 0; type && at < INPUT_EVENTS.length; at++) if (INPUT_EVENTS[at] === type) return true;
+    if (INPUT_EVENTS[frame.event?.type]) return true;
   } catch {
     // Another site's.
   }
@@ -79,10 +78,19 @@ function isCalledByRelative() {
 
 /** Whether the code that is running follows from the input, however long ago that was. */
 export function followsInput() {
-  return action.isOn && (causing > 0 || (cause !== null && phaseOf(cause) > 0) || isHearingMessage());
+  return (
+    action.isOn &&
+    (causing > 0 ||
+      (cause !== null && phaseOf(cause) > 0) ||
+      now() - crossedAt < CROSSING_MS ||
+      isHearingMessage())
+  );
 }
 
-/** The same for recent input, so that a poll which it began is not followed for ever. A yes is taken for work begun. */
+/**
+ * The same for recent input, so that a poll which it began is not followed for ever. Callers ask just before they
+ * start work, so a true result also records that the action has work.
+ */
 export function isCaused() {
   if (!action.isOn) return false;
   const follows = followsInput();
@@ -102,7 +110,11 @@ export function runCaused(callback) {
   causing++;
   try {
     callback?.();
+  } catch (error) {
+    hasThrown = true;
+    throw error;
   } finally {
+    lastRunAt = now();
     (async () => {
       for (let turn = 0; turn < MICROTASK_TURNS; turn++) await null;
       causing--;
@@ -117,13 +129,30 @@ export function renewCause() {
 
 /** @param {Event} event Whatever its listeners start is caused. */
 export function causeBy(event) {
-  if (action.isOn && !(cause && phaseOf(cause))) cause = event;
+  if (!action.isOn) return;
+  lastRunAt = now();
+  if (!(cause && phaseOf(cause))) cause = event;
 }
 
 /** @param {Event} event */
 function hearInput(event) {
+  if (!action.isOn) return;
   causeBy(event);
-  if (action.isOn && event.isTrusted) renewCause();
+  if (!event.isTrusted) return;
+  renewCause();
+  // Enter and leave events do not come out of a shadow root. They fire between these two.
+  if (event.type === "pointerover") crossedAt = now();
+  if (event.type === "mousemove") crossedAt = -Infinity;
+}
+
+/** @param {Event} event */
+function hearError(event) {
+  if (!action.isOn || event.target !== page) return;
+  // The browser reports a rejection in a later task, where nothing tells what caused it.
+  const isCertain = event.type === "error";
+  if (isCertain ? followsInput() || hasThrown : now() - lastRunAt < BURST_MS)
+    sendProbeEvent("caused-error", { isCertain });
+  hasThrown = false;
 }
 
 /** @param {MessageEvent} event */
@@ -135,7 +164,7 @@ function hearMessage(event) {
 function arm(role) {
   if (!action.isOn) {
     action.round++;
-    action.hasWork = false;
+    action.hasWork = hasThrown = false;
     action.outlastedAt = -Infinity;
   }
   action.isBystander = role.isBystander && (action.isBystander || !action.isOn);
@@ -146,9 +175,10 @@ function arm(role) {
 }
 
 function listen() {
-  for (let at = 0; at < INPUT_EVENTS.length; at++) addListener(window, INPUT_EVENTS[at], hearInput, PASSIVE);
-  addListener(window, "scroll", causeBy, PASSIVE);
-  addListener(window, "selectionchange", causeBy, PASSIVE);
+  for (const type in INPUT_EVENTS) addListener(window, type, hearInput, PASSIVE);
+  for (const type in ECHO_EVENTS) addListener(window, type, causeBy, PASSIVE);
+  addListener(window, "error", hearError, PASSIVE);
+  addListener(window, "unhandledrejection", hearError, PASSIVE);
   addListener(window, "message", hearMessage, PASSIVE);
 }
 
@@ -164,5 +194,6 @@ export function followCauses() {
   onProbeEvent("input", ({ on }) => {
     if (on || causing > 0) causing += on ? 1 : -1;
     renewCause();
+    lastRunAt = now();
   });
 }

@@ -17,7 +17,7 @@ import {
   wrap,
 } from "./builtins.js";
 import { action, causeBy, followsInput, isCaused, renewCause, runCaused } from "./causes.js";
-import { onProbeEvent } from "./channel.js";
+import { onProbeEvent, sendProbeEvent } from "./channel.js";
 import { requestAnimationFrame, setTimeout } from "./timers.js";
 
 /** @type {Record<string, {round: number, isStream: boolean, began: number}>} */
@@ -79,6 +79,15 @@ async function follow(promise, isStream = false) {
 // Where the probe is there from the start, what a page fetches as it loads counts too.
 const counts = () => isCaused() || (action.isOn && freshScrolls > 0) || (action.round === 0 && isLoading());
 
+/** @param {any} resource An address or a `Request`. */
+function tellRequest(resource) {
+  try {
+    if (action.isOn) sendProbeEvent("caused-request", { url: `${resource?.url ?? resource}` });
+  } catch {
+    // The browser cannot make an address of it either.
+  }
+}
+
 /** Intersection observers hear of a scroll in a task of their own, between its frame and the next. */
 function noteScroll() {
   if (!action.isOn || isHidden()) return;
@@ -104,11 +113,18 @@ function readOn(original, reader, args) {
 export function followRequests() {
   wrap(page, "fetch", (original, self, args) => {
     const response = applyTo(original, self, args);
-    if (counts() && !(args.length > 1 && args[1]?.keepalive)) follow(response);
+    if (!counts()) return response;
+    tellRequest(args[0]);
+    if (!(args.length > 1 && args[1]?.keepalive)) follow(response);
     return response;
   });
   const bodies = ["json", "text", "blob", "arrayBuffer", "bytes", "formData"];
   for (let at = 0; at < bodies.length; at++) wrap(page.Response?.prototype, bodies[at], readBody);
+  wrap(page.XMLHttpRequest?.prototype, "open", (original, request, args) => {
+    const result = applyTo(original, request, args);
+    if (counts()) tellRequest(args[1]);
+    return result;
+  });
   wrap(page.XMLHttpRequest?.prototype, "send", (original, request, args) => {
     const result = applyTo(original, request, args);
     if (!counts() || request.readyState !== 1) return result;

@@ -5,6 +5,7 @@ export interface ConsoleMessage {
   parts: string[];
   source: string;
   at: number;
+  isUncaught?: boolean;
 }
 
 export interface PageDialog {
@@ -26,6 +27,7 @@ export type Notice =
   | { notice: "pause"; ms: number }
   | { notice: "inject"; file: string }
   | { notice: "person-input" }
+  | { notice: "inject-probe" }
   | { notice: "open"; url: string }
   | { notice: "secret"; secret: import("./secrets.js").Secret }
   | { notice: "find-secrets"; text: string }

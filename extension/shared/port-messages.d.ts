@@ -19,6 +19,14 @@ export interface Network {
   isNavigating: boolean;
 }
 
+/** What the probe has traced to an action's input. The background finds the details in its logs. */
+export interface Caused {
+  /** When each exception went uncaught. A rejection is reported late, so its cause is only likely. */
+  errors: { at: number; isCertain: boolean }[];
+  /** Of `fetch` and XHR requests. */
+  urls: string[];
+}
+
 export interface PageRequest {
   /** Without an id, no reply is sent. */
   id?: number;

@@ -84,11 +84,13 @@ export interface ProbeEventDetails {
   // From the probe.
   work: Work;
   "editor-state": EditorState;
+  "caused-error": { isCertain: boolean };
+  "caused-request": { url: string };
   print: void;
   prompt: { kind: PromptKind; isOpen: boolean };
   "needs-popup": void;
   popup: { url: string };
-  console: { level: string; parts: string[]; stack: string };
+  console: { level: string; parts: string[]; stack: string; isUncaught: boolean };
   dialog: PageDialog;
   "dialog-closed": void;
 }

@@ -124,6 +124,18 @@ def test_leaving_unsaved_changes_asks_first(agent, visit, site, leave_by):
     assert "Elsewhere" in inner(agent.call("browser_dialog", accept=True))
 
 
+@pytest.mark.limit("chromium", reason="its debugger reports and answers the prompt")
+@pytest.mark.parametrize("leave_by", ["click", "navigate"])
+def test_a_leave_prompt_that_only_the_person_can_answer_is_reported(agent, visit, site, leave_by):
+    elsewhere = site.route("/elsewhere", "<h1>Elsewhere</h1>")
+    page = visit(UNSAVED, active=True)
+    page.fill("input", "Dear Ada")
+    args = {"ref": page.ref("Leave")} if leave_by == "click" else {"url": elsewhere}
+
+    assert says(agent.call(f"browser_{leave_by}", **args), "beforeunload")
+    assert "leave a page" in agent.fails("browser_dialog", accept=True).message
+
+
 def test_a_page_that_prints_does_not_hang_the_call(agent, visit):
     page = visit('<button onclick="print(); log.push(1)">Print</button>')
 

@@ -18,6 +18,7 @@ import { ActionEntry } from "./entry.js";
 import { describeTarget } from "./shown-steps.js";
 
 /** @import { Description, Target } from "../../shared/routines/types.js" */
+/** @import { Caused } from "../../shared/port-messages.js" */
 /** @import { Settling } from "../page/settle.js" */
 /** @import { FrameDocument } from "../tab/document.js" */
 /** @import { TabState } from "../tab/state.js" */
@@ -45,6 +46,8 @@ export class Action {
   loadsFrame = false;
   /** @type {Map<number, FrameDocument>} The document that was armed in each frame. Input goes to no other. */
   armed = new Map();
+  /** @type {Caused} What the frames have traced to the input. */
+  caused = { errors: [], urls: [] };
   /** Until when the page may wait for a target, on the clock of `now`. */
   readyBy = 0;
   /** @type {Settling | undefined} How the action is settled after its last input. */

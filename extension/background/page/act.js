@@ -11,6 +11,7 @@ import { secretsSerial } from "../tab/secrets.js";
 import { callFrame, TabGone } from "./call-frame.js";
 import { NotInjectable } from "./inject.js";
 import { loadFailure } from "./load-failure.js";
+import { problemsOf } from "./problems.js";
 import { settle } from "./settle.js";
 import { textDocumentIn, UnreadableDocument } from "./text-documents/load.js";
 import { readDocument } from "./text-documents/reading.js";
@@ -27,6 +28,7 @@ import { fromFrame, readText, roomIn, startOf } from "./text.js";
  * @property {Mark} [mark] To carry on an earlier action.
  * @property {boolean} [settled] `give` does its own waiting.
  * @property {boolean} [entersText] In steps, which a dialog can cut short.
+ * @property {boolean} [leavesPage] It loads another page, so the present one need not be observed.
  * @property {boolean} [passive] It gives no input, so what the tab does meanwhile is not the agent's doing.
  */
 
@@ -42,11 +44,11 @@ const CUT_SHORT = "A dialog opened part way, so the value may not be in. Check t
 export async function act(
   action,
   { observe = true },
-  { give, check, mark = action.state.mark(), settled, passive, entersText },
+  { give, check, mark = action.state.mark(), settled, passive, entersText, leavesPage },
 ) {
   const { state } = action;
   // The answer to a dialog carries on the action that the page is in.
-  if (!passive && !state.dialogs.open) {
+  if (!passive && !leavesPage && !state.dialogs.open) {
     const args = { keepsChanges: action.followsStep };
     for (const document of documentsInUse(action))
       document.post({ steps: [["beginAction", args]], secrets: secretsSerial() });
@@ -64,8 +66,9 @@ export async function act(
     if (result.busy) delete action.filled;
     // The check comes first, as it needs the record of changes that reading them clears.
     Object.assign(result, await check?.(), await outcome(action, mark, observe));
-    if (observe && action.acted && action.hadEffect === false && saysNothing(action, result))
-      result.changed = false;
+    if (observe && action.hadEffect === false && saysNothing(action, result)) result.changed = false;
+    const problems = passive ? [] : await problemsOf(action, mark);
+    if (problems.length) result.problems = problems;
   } catch (error) {
     if (!action.acted || !(error instanceof DialogOpen || error instanceof TabGone)) throw error;
     if (error instanceof TabGone && (await chrome.tabs.get(action.tabId).catch(ignore))) throw error;

@@ -149,3 +149,13 @@ export async function makerTest(action) {
     return isAllowed(grant, new URL(maker).origin === maker ? addressOfOrigin(grant, maker, pages) : maker);
   };
 }
+
+/**
+ * A forbidden page's address is part of it, and so is all that it asks for.
+ * @param {Action} action
+ * @param {(maker: string) => boolean} mayKnow From `makerTest`.
+ * @param {{type: string, url: string, from: string}} request
+ */
+export function mayKnowRequest({ grant }, mayKnow, { type, url, from }) {
+  return type.endsWith("_frame") ? isAllowed(grant, url) && (!isWeb(from) || mayKnow(from)) : mayKnow(from);
+}

@@ -41,7 +41,7 @@ export async function inject(action, frameId) {
     (await documentIn(action, frameId));
   if (!frame && frameId !== 0) throw new PageGone();
   await requireReadable(action, frameId, { href: frame?.url ?? "" });
-  await injectUnchecked(tabId, frameId);
+  await injectCore(tabId, frameId);
 }
 
 /**
@@ -49,22 +49,33 @@ export async function inject(action, frameId) {
  * @param {TabState} state
  */
 export function injectEarly({ tabId, documents }) {
-  documents.top.earlyInjection = injectUnchecked(tabId, 0).catch(ignore);
+  documents.top.earlyInjection = injectCore(tabId, 0).catch(ignore);
 }
 
 /**
  * @param {number} tabId
  * @param {number} frameId
  */
-async function injectUnchecked(tabId, frameId) {
-  const where = { target: { tabId, frameIds: [frameId] }, injectImmediately: true };
+function injectCore(tabId, frameId) {
+  const files = [...platform.contentFiles, ...CONTENT_FILES];
+  return chrome.scripting.executeScript({
+    target: { tabId, frameIds: [frameId] },
+    injectImmediately: true,
+    files,
+  });
+}
+
+/**
+ * For a frame whose core script has found no probe. Mostly one has been there since before the page's first script.
+ * @param {chrome.runtime.MessageSender} sender
+ */
+export async function injectProbe({ tab, frameId = 0 }) {
+  const where = { target: { tabId: tab?.id ?? -1, frameIds: [frameId] }, injectImmediately: true };
   const { scripting } = chrome;
-  await scripting.executeScript({ ...where, files: [...platform.contentFiles, ...CONTENT_FILES] });
-  // Mostly one has been there since before the page's first script.
+  // Firefox's early hooks may have started it meanwhile.
   const [found] = await scripting.executeScript({
     ...where,
     func: () => Reflect.get(globalThis, "hasProbe"),
   });
-  if (!found?.result)
-    await scripting.executeScript({ ...where, files: [platform.probeFile], world: "MAIN" }).catch(ignore);
+  if (!found?.result) await scripting.executeScript({ ...where, files: [platform.probeFile], world: "MAIN" });
 }

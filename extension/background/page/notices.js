@@ -15,6 +15,7 @@ import { baseName, fileName, tooLarge } from "../tab/attachments.js";
 import { noteDownload } from "../tab/downloads.js";
 import { tabStates, track } from "../tab/registry.js";
 import { keepSecret, secretsFor } from "../tab/secrets.js";
+import { injectProbe } from "./inject.js";
 
 /** @import { Notice } from "../../shared/notices.js" */
 /** @import { TabState } from "../tab/state.js" */
@@ -77,13 +78,14 @@ async function hear(message, state, maker) {
   if (message.notice === "person-input") notePerson(state.tabId, true);
   if (message.notice === "open") await openFor(state, String(message.url));
   if (message.notice === "console") {
-    for (const { level, parts, source: place, at } of message.messages) {
+    for (const { level, parts, source: place, at, isUncaught } of message.messages) {
       state.console.log({
         level: String(level),
         parts: [...parts].map(String),
         source: String(place),
         at: Number(at),
         maker,
+        isUncaught: isUncaught === true,
       });
     }
   }
@@ -100,6 +102,10 @@ export function hearNotices() {
         state && platform.drawFrame?.(state.tabId),
       ]).then(() => reply(null));
     else if (message.notice === "inject") injectOnDemand(message.file, sender).finally(() => reply(null));
+    else if (message.notice === "inject-probe")
+      injectProbe(sender)
+        .catch(ignore)
+        .then(() => reply(null));
     // The background may have stopped since the tab was last used.
     else if (message.notice === "secret") keepSecret(message.secret, origin).finally(() => reply(null));
     else if (message.notice === "find-secrets") secretsFor(origin, String(message.text)).then(reply);

@@ -25,7 +25,7 @@ import { callFrame, exchange, TabGone, unlessFrameLost } from "./call-frame.js";
 /** @import { TabState } from "../tab/state.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 /** @import { Action } from "../action/action.js" */
-/** @import { Network } from "../../shared/port-messages.js" */
+/** @import { Caused, Network } from "../../shared/port-messages.js" */
 /** @import { Answer } from "./call-frame.js" */
 
 /**
@@ -143,8 +143,18 @@ async function settleFrame(action, mark, frameId, { ms, settling }) {
   const answer = await exchange(action, frameId, [["settle", args]], { network }).catch(unlessFrameLost);
   const report = answer?.values[0] ?? null;
   if (action.filled?.frameId === frameId) action.filled.holds = Boolean(report?.holds);
+  keepCaused(action, report);
   if (settling) keepResult(action, settling, report);
   return report;
+}
+
+/**
+ * @param {Action} action
+ * @param {{caused?: Caused} | null} [report]
+ */
+function keepCaused({ caused }, report) {
+  caused.errors.push(...(report?.caused?.errors ?? []));
+  caused.urls.push(...(report?.caused?.urls ?? []));
 }
 
 /**
@@ -171,6 +181,7 @@ export async function settle(action, mark, settling) {
   const { navigation } = state;
   let end = now() + LONGEST_SETTLING_MS;
   let early = settling?.early;
+  keepCaused(action, early?.report);
   if (settling && early) keepResult(action, settling, early.report);
   // The page has waited as long as it may.
   if (early?.report.pending === "awaited" && !early.report.network?.isNavigating) end = now();
@@ -233,6 +244,7 @@ async function statusOfFrames(action) {
   if (frames.length < 2) return [];
   const answers = frames.map(async (frameId) => {
     const answer = await within(callFrame(action, frameId, "getStatus").catch(ignore), PACE_MS, null);
+    keepCaused(action, answer);
     return answer ? [{ frameId, ...answer }] : [];
   });
   return (await Promise.all(answers)).flat();

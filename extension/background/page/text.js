@@ -102,16 +102,15 @@ async function readAt(action, { frameId, open, sent, ...position }, bytes, first
 /**
  * @param {Action} action
  * @param {Place[]} start
- * @param {{maxBytes: number, style?: Style}} options
+ * @param {{maxBytes: number, style?: Style, partial?: boolean}} options `partial`: an earlier page said so.
  * @returns {Promise<{text: string, cursor?: string, partial?: true, facts?: {url: string, title: string, httpStatus?: number}}>}
  */
-export async function readText(action, start, { maxBytes, style = "snapshot" }) {
+export async function readText(action, start, { maxBytes, style = "snapshot", partial = false }) {
   const places = [...start];
   /** @type {string[]} */
   const lines = [];
   let left = roomIn(maxBytes);
   let facts;
-  let partial = false;
   for (let place; (place = places.shift());) {
     const { frameFacts, read } = await readAt(action, place, left, !lines.length);
     if (place.frameId === 0) facts = frameFacts;
@@ -143,7 +142,7 @@ export async function readText(action, start, { maxBytes, style = "snapshot" }) 
   }
   return {
     text: lines.join("\n"),
-    cursor: places.length ? await cursorFor(action, places, style) : undefined,
+    cursor: places.length ? await cursorFor(action, places, style, partial) : undefined,
     partial: partial || undefined,
     facts,
   };
@@ -158,8 +157,9 @@ export function unreadFrameNote(action) {
  * @param {Action} action
  * @param {Place[]} places
  * @param {Style} style
+ * @param {boolean} partial
  */
-async function cursorFor(action, places, style) {
+async function cursorFor(action, places, style, partial) {
   const parts = [];
   for (const { frameId, stream, open, index, offset, indent } of places) {
     const { slot } = await placeOf(action.tabId, frameId);
@@ -167,7 +167,7 @@ async function cursorFor(action, places, style) {
       [slot, open ? await openStream(action, frameId, open) : stream, index, offset, indent].join("."),
     );
   }
-  return `s${(await placeOf(action.tabId, 0)).gen}:c${STYLES.indexOf(style)}-${parts.join("-")}`;
+  return `s${(await placeOf(action.tabId, 0)).gen}:c${STYLES.indexOf(style)}${partial ? "p" : ""}-${parts.join("-")}`;
 }
 
 /**
@@ -176,9 +176,9 @@ async function cursorFor(action, places, style) {
  * @param {number} maxBytes
  */
 export function readOn(action, cursor, maxBytes) {
-  const match = /^s(\d+):c([0-2])((?:-\d+(?:\.\d+){4})+)$/.exec(cursor.trim());
+  const match = /^s(\d+):c([0-2])(p?)((?:-\d+(?:\.\d+){4})+)$/.exec(cursor.trim());
   if (!match) throw badParams("That is not a cursor.", "Pass the `cursor` of an earlier reply as it stands.");
-  const places = match[3]
+  const places = match[4]
     .slice(1)
     .split("-")
     .map((part) => {
@@ -191,5 +191,5 @@ export function readOn(action, cursor, maxBytes) {
         indent: Math.min(indent, 200),
       };
     });
-  return readText(action, places, { maxBytes, style: STYLES[Number(match[2])] });
+  return readText(action, places, { maxBytes, style: STYLES[Number(match[2])], partial: match[3] !== "" });
 }

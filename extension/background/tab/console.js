@@ -8,7 +8,7 @@ import { EventList } from "./timeline.js";
 const MOST_MESSAGES = 1000;
 const MOST_PAGES = 100;
 
-/** @typedef {{level: string, text: string, source: string, at: number, maker: string}} ConsoleMessage */
+/** @typedef {{level: string, text: string, source: string, at: number, maker: string, isUncaught?: boolean}} ConsoleMessage */
 
 /** @extends {EventList<ConsoleMessage>} */
 export class ConsoleLog extends EventList {
@@ -21,14 +21,14 @@ export class ConsoleLog extends EventList {
   }
 
   /** @param {Omit<ConsoleMessage, "text"> & {parts: string[]}} message `maker` is its document's address or origin. */
-  log({ level, parts, source, at, maker }) {
+  log({ level, parts, source, at, maker, isUncaught }) {
     const [first = "", ...rest] = parts;
     // https://console.spec.whatwg.org/#formatter
     const head = first.replace(/%[sdifoOc]/g, (code) =>
       rest.length ? (code === "%c" ? (rest.shift(), "") : (rest.shift() ?? "")) : code,
     );
     const text = pageString([head, ...rest].join(" "), 1000);
-    this.add({ level, text, source: pageString(source, 200), at, maker });
+    this.add({ level, text, source: pageString(source, 200), at, maker, isUncaught });
   }
 
   /**

@@ -3,14 +3,14 @@ import { maskAcross, pageText } from "../../shared/page-text.js";
 import { LIMITS } from "../../shared/protocol.js";
 import { BODY_ARRIVES_WITHIN_MS } from "../../shared/timings.js";
 import { requireTier } from "../access/grant.js";
-import { isAllowed, isWeb } from "../access/sites.js";
+import { isAllowed } from "../access/sites.js";
 import { byteLength, startWithin } from "../base/bytes.js";
 import { decodeText, withoutWrongGuess } from "../base/charsets.js";
 import { badParams } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { pageString } from "../base/text.js";
 import { callFrame, unlessFrameLost } from "../page/call-frame.js";
-import { makerTest } from "../page/documents.js";
+import { makerTest, mayKnowRequest } from "../page/documents.js";
 import { retrying } from "../page/target.js";
 
 /** @import { Grant } from "../access/grant.js" */
@@ -126,10 +126,7 @@ function describeRequest({ serial, method, url, type, status, ms, error }) {
 export async function readNetwork(action, { filter = "", cursor, id }) {
   await catchUp(action);
   const mayKnow = await makerTest(action);
-  // A forbidden page's address is part of it, and so is all that it asks for.
-  const visible = action.state.requests.entries.filter(({ type, url, from }) =>
-    type.endsWith("_frame") ? isAllowed(action.grant, url) && (!isWeb(from) || mayKnow(from)) : mayKnow(from),
-  );
+  const visible = action.state.requests.entries.filter((each) => mayKnowRequest(action, mayKnow, each));
   if (id !== undefined)
     return readBody(
       action,

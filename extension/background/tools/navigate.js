@@ -109,7 +109,7 @@ export async function navigate(action, args) {
   const result = await act(
     action,
     { observe: args.observe ?? wanted !== "none" },
-    { give, mark, settled: true },
+    { give, mark, settled: true, leavesPage: url?.includes("#") === false },
   );
   const place = result.url === undefined && !result.closed ? await placeAfter(action, args) : {};
   const facts = navigation.committedSince(mark) ? action.settling?.facts : undefined;

@@ -27,13 +27,19 @@ const STEPS_FOR_ONE_CHECK = 500_000;
  * @returns {Promise<boolean | null>} Null while the page cannot say.
  */
 async function showsText(action, text) {
+  const { navigation, documents } = action.state;
   const loaded = await textDocumentIn(action).catch(unlessFrameLost);
   if (loaded) return (await searchSections(loaded.views[0], wordsMatcher(text))).total > 0;
   const onTop = await callFrame(action, 0, "showsText", { text }).catch(unlessFrameLost);
   if (onTop) return true;
-  const frames = (await framesOf(action)).filter((frame) => frame.readable && frame.frameId !== 0);
+  const all = (await framesOf(action)).filter(({ frameId, forbidden }) => frameId !== 0 && !forbidden);
+  const frames = all.filter(({ readable }) => readable);
+  // A document that is still arriving may yet show the text.
+  const isArriving = () =>
+    !navigation.isParsed || all.some(({ frameId }) => documents.loadingSince(frameId) > 0);
+  const wasArriving = isArriving();
   const inFrames = frames.map(({ frameId }) => fromFrame(callFrame(action, frameId, "showsText", { text })));
-  return (await Promise.all(inFrames)).includes(true) || onTop;
+  return (await Promise.all(inFrames)).includes(true) || (wasArriving || isArriving() ? null : onTop);
 }
 
 /**
@@ -71,7 +77,11 @@ export async function wait(action, args) {
         action.state.navigation.isParsed,
     ],
     [text, "The text did not appear", () => showsText(action, text ?? "")],
-    [textGone, "The text did not go", async () => (await showsText(action, textGone ?? "")) === false],
+    [
+      textGone,
+      "The text did not go, or a page or frame did not finish loading,",
+      async () => (await showsText(action, textGone ?? "")) === false,
+    ],
     [ref, "The element did not appear", () => isThere(action, ref ?? "")],
   ];
   const conditions = all.filter(([given]) => given);

@@ -9,7 +9,7 @@ import { sendProbeEvent } from "../dom/probe.js";
 import { escapeRefs } from "../dom/strings.js";
 import { countTick, dropTicks, isTicking, keepsWords } from "../dom/ticking.js";
 import { currentAction, endAction, requireAction } from "../input/action.js";
-import { takeInputNotes } from "../input/arm.js";
+import { hasUnreportedInput, takeInputNotes } from "../input/arm.js";
 import { noteMessage, takeBriefMessages } from "../see/brief-messages.js";
 import { openChanges, takeEarlierChanges } from "../see/changes.js";
 import { generation } from "../see/refs.js";
@@ -54,9 +54,10 @@ export function beginAction({ keepsChanges }) {
   endAction();
   if (hasBeenRead() && !keepsChanges) {
     dropTicks(mutated);
+    const followsInput = hasUnreportedInput();
     takeInputNotes();
     noteBriefMessages({ isCaused: true });
-    meanwhile.push(...takeEarlierChanges());
+    meanwhile.push(...takeEarlierChanges(followsInput));
   }
   activity.newsAt = -Infinity;
   requireAction();

@@ -83,30 +83,42 @@ export function pendingAfterInput(waited, network) {
 
 /**
  * For a page that has just arrived, where all work counts and not only what input caused.
- * @param {number} waited
- * @param {Network} [network]
- * @returns {Pending}
+ * @returns {typeof pendingAfterInput}
  */
-export function pendingAfterLoading(waited, network) {
-  /** @type {(limit: number) => Pending} */
-  const awaitedFor = (limit) => (waited < limit ? "awaited" : "unfinished");
-  const work = pageWork({ loaded: true });
-  if (network?.open && !network.isOnlyData) return "awaited";
-  if (work?.isPending && waited < (network?.open ? STARTUP_MS : RESPONSE_MS)) return "awaited";
-  const stage = buildingStage();
-  if (stage === "blank" && (work?.hasSocket || document.querySelector("script[src]")))
-    return awaitedFor(STARTUP_MS);
-  if (stage === "waiting") return awaitedFor(work?.hasSocket || network?.open ? STARTUP_MS : 0);
-  // A new page often opens a request that it means to keep open.
-  if (network?.open) return awaitedFor(RESPONSE_MS);
-  if (work?.mayPush && performance.now() - activity.newsAt < QUIET_MS) return awaitedFor(RESPONSE_MS);
-  const awaitsFirstPush = work?.awaitsAnswer || (work?.hasSilentSocket && stage === "sparse");
-  return awaitsFirstPush && waited < RESPONSE_MS ? "awaited" : "none";
+export function followLoading() {
+  let [wasSparse, hasFetched] = [false, false];
+  return (waited, network) => {
+    /** @type {(limit: number) => Pending} */
+    const awaitedFor = (limit) => (waited < limit ? "awaited" : "unfinished");
+    const work = pageWork({ loaded: true });
+    const stage = network?.open && wasSparse && !network.isOnlyData ? "sparse" : buildingStage();
+    wasSparse ||= stage !== "full";
+    hasFetched ||= Boolean(network?.open);
+    if (network?.open && !network.isOnlyData) return "awaited";
+    if (work?.isPending && waited < (network?.open ? STARTUP_MS : RESPONSE_MS)) return "awaited";
+    if (stage === "blank" && (work?.hasSocket || document.querySelector("script[src]")))
+      return awaitedFor(STARTUP_MS);
+    if (stage === "waiting") return awaitedFor(work?.hasSocket || hasFetched ? STARTUP_MS : 0);
+    // A new page often opens a request that it means to keep open.
+    if (network?.open) return awaitedFor(RESPONSE_MS);
+    const silence = performance.now() - activity.newsAt;
+    if (work?.mayPush && silence < QUIET_MS) return awaitedFor(RESPONSE_MS);
+    // An application that builds its page in steps pauses between them, and longest when its server does the work.
+    const pause = !work?.hasSocket ? PACE_MS : stage === "sparse" ? RESPONSE_MS : QUIET_MS;
+    if (wasSparse && hasFetched && Math.min(waited, silence) < pause) return awaitedFor(STARTUP_MS);
+    const awaitsFirstPush = work?.awaitsAnswer || (work?.hasSilentSocket && stage === "sparse");
+    return awaitsFirstPush && waited < RESPONSE_MS ? "awaited" : "none";
+  };
 }
 
 /** How this frame stands after input that may have gone to another. */
 export function getStatus() {
   const pending = pageWork()?.hasBegun ? pendingAfterInput(Infinity) : "none";
   const action = currentAction();
-  return { pending, leaving: Boolean(action?.isLeaving), hasEffect: Boolean(action?.hasEffect) };
+  return {
+    pending,
+    leaving: Boolean(action?.isLeaving),
+    hasEffect: Boolean(action?.hasEffect),
+    caused: action?.takeCaused(),
+  };
 }

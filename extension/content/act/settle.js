@@ -2,8 +2,8 @@
 
 import { BURST_MS, LONGEST_SETTLING_MS, QUIET_MS } from "../../shared/timings.js";
 import { activity } from "../dom/activity.js";
-import { flushMutations } from "../dom/mutations.js";
-import { nextFrame } from "../dom/timing.js";
+import { flushMutations, watchRoot } from "../dom/mutations.js";
+import { headStart, nextTask } from "../dom/timing.js";
 import { currentAction, currentInput } from "../input/action.js";
 import { requireSecretsKept } from "../input/secrets.js";
 import { generation } from "../see/refs.js";
@@ -12,8 +12,9 @@ import { readStream } from "../see/streams.js";
 import { commitFill } from "./commit.js";
 import { textHeldBy } from "./fields.js";
 import { dropTicksOfIdleAction, openActionChanges } from "./observe.js";
-import { isCompiling, pendingAfterInput, pendingAfterLoading } from "./pending.js";
+import { followLoading, isCompiling, pendingAfterInput } from "./pending.js";
 
+/** @import { HeadStart } from "../dom/timing.js" */
 /** @import { Context } from "../input/action.js" */
 
 /**
@@ -24,18 +25,33 @@ import { isCompiling, pendingAfterInput, pendingAfterLoading } from "./pending.j
  * @property {number} [changeBytes] With this budget, the report holds the changes if nothing is left to wait for.
  */
 
+/** @type {{headStart: HeadStart | null}} */
+const arrival = { headStart: null };
+
+/** Makes the first frame after `load` the one that settling a new page waits for. */
+export function startSettlingOnLoad() {
+  const start = () => {
+    watchRoot(document);
+    arrival.headStart = headStart();
+  };
+  if (document.readyState === "complete") start();
+  else addEventListener("load", () => nextTask().then(start), { once: true });
+}
+
 /**
  * Resolves after the first drawn frame in which no work is awaited, or when the time is up.
  * @param {SettleArgs} args
  * @param {Context} [context]
  */
 export async function untilIdle({ loaded, ms = LONGEST_SETTLING_MS }, context) {
-  const [action, input] = [currentAction(), currentInput()];
+  const action = currentAction();
+  const cause = loaded ? arrival : currentInput();
+  const pendingNow = loaded ? followLoading() : pendingAfterInput;
   const end = performance.now() + ms;
   let since = performance.now();
   for (let frames = 1, ended = context?.network?.ended; ; frames++) {
-    const { changes, frame } = input?.headStart ?? { changes: activity.count, frame: nextFrame() };
-    if (input) input.headStart = null;
+    const { changes, frame } = cause?.headStart ?? headStart();
+    if (cause) cause.headStart = null;
     await frame;
     context?.signal.throwIfAborted();
     flushMutations();
@@ -45,7 +61,7 @@ export async function untilIdle({ loaded, ms = LONGEST_SETTLING_MS }, context) {
     ended = network?.ended;
     if (isFresh) since = performance.now();
     const waited = performance.now() - since;
-    const pending = isFresh ? "awaited" : (loaded ? pendingAfterLoading : pendingAfterInput)(waited, network);
+    const pending = isFresh ? "awaited" : pendingNow(waited, network);
     const hasChanged = activity.count !== changes;
     if (!hasChanged) activity.settled = activity.count;
     if (network?.isNavigating || (pending === "awaited" && performance.now() > end)) return pending;
@@ -80,6 +96,7 @@ export async function settle(args, context) {
     leaving: input?.leaving ?? false,
     loadsFrame: action?.aimedElsewhere?.defaultPrevented === false,
     needsPopup: input?.needsPopup ?? false,
+    caused: action?.takeCaused(),
     facts: loaded || changeBytes ? pageFacts() : undefined,
   };
   if (input) input.leaving = false;

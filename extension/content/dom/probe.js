@@ -25,6 +25,10 @@ function openLine() {
 /** @type {Comment} */
 const line = (world.probeLine ??= openLine());
 
+export function hasProbe() {
+  return world.hasProbe === true;
+}
+
 /** @param {NodeEventName} name */
 export function probeEventType(name) {
   return line.data + name;

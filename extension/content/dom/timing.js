@@ -1,8 +1,9 @@
 /** Waiting that also works in a background tab. */
 
 import { FRAME_DRAWN_WITHIN_MS, HIDDEN_FRAME_MS, SHORT_ANIMATION_MS } from "../../shared/timings.js";
+import { activity } from "./activity.js";
 import { announceMovedFocus } from "./focus-events.js";
-import { watchedRoots } from "./mutations.js";
+import { flushMutations, watchedRoots } from "./mutations.js";
 import { notify } from "./notify.js";
 import { sendProbeEvent } from "./probe.js";
 
@@ -41,6 +42,14 @@ export async function nextFrame() {
       nextTask().then(resolve);
     });
   });
+}
+
+/** @typedef {{changes: number, frame: Promise<void>}} HeadStart A wait for the next frame, and the count of changes before it. */
+
+/** @returns {HeadStart} */
+export function headStart() {
+  flushMutations();
+  return { changes: activity.count, frame: nextFrame() };
 }
 
 /**

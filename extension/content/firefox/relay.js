@@ -3,6 +3,7 @@
  * the page's first script, apart from the other content scripts.
  */
 
+import { QUIET_MS } from "../../shared/timings.js";
 import { notify } from "../dom/notify.js";
 import { onProbeEvent, sendProbeEvent } from "../dom/probe.js";
 
@@ -11,7 +12,7 @@ import { onProbeEvent, sendProbeEvent } from "../dom/probe.js";
 /** @type {ConsoleMessage[]} */
 let messages = [];
 
-onProbeEvent("console", ({ level, parts, stack }) => {
+onProbeEvent("console", ({ level, parts, stack, isUncaught }) => {
   if (!messages.length) {
     Promise.resolve().then(() => {
       notify({ notice: "console", messages: messages.slice(-1000) });
@@ -19,7 +20,13 @@ onProbeEvent("console", ({ level, parts, stack }) => {
     });
   }
   const source = /@(https?:.*):\d+$/m.exec(stack)?.[1] ?? location.href;
-  messages.push({ level, parts: parts.map((part) => part.slice(0, 2000)), source, at: Date.now() });
+  messages.push({
+    level,
+    parts: parts.map((part) => part.slice(0, 2000)),
+    source,
+    at: Date.now(),
+    isUncaught,
+  });
 });
 
 onProbeEvent("popup", ({ url }) => {
@@ -64,3 +71,23 @@ onProbeEvent("dialog", (dialog) => {
 onProbeEvent("dialog-closed", () => {
   notify({ notice: "real-dialog", dialog: null });
 });
+
+/** Runs after the page's own listeners. Firefox tells an extension nothing of its "Leave page?" prompt. */
+function hearLeaving(/** @type {BeforeUnloadEvent} */ event) {
+  if (!event.isTrusted || !(event.defaultPrevented || event.returnValue)) return;
+  notify({ notice: "real-dialog", dialog: { type: "beforeunload", message: "", defaultText: "" } });
+  // The page's timers stand still while the prompt is open.
+  setTimeout(() => notify({ notice: "real-dialog", dialog: null }), QUIET_MS);
+}
+
+// The prompt comes only after the person's own input, and a listener slows every navigation.
+function followLeaving() {
+  if (navigator.userActivation.hasBeenActive) addEventListener("beforeunload", listenLast, true);
+}
+
+function listenLast() {
+  addEventListener("beforeunload", hearLeaving, { once: true });
+}
+
+for (const type of ["mousedown", "keydown"]) addEventListener(type, followLeaving, true);
+followLeaving();

@@ -1,15 +1,15 @@
 /** The action that is running in this document: the input that it has armed, and what has followed. */
 
 import { LONGEST_ARMED_MS } from "../../shared/timings.js";
-import { activity, isChanging } from "../dom/activity.js";
+import { isChanging } from "../dom/activity.js";
 import { focusedElement, isElement, isTextField } from "../dom/elements.js";
 import { stopFollowingFocus } from "../dom/focus-events.js";
-import { flushMutations } from "../dom/mutations.js";
-import { sendProbeEvent } from "../dom/probe.js";
+import { onProbeEvent, sendProbeEvent } from "../dom/probe.js";
 import { resourcesHeard } from "../dom/resources.js";
-import { nextFrame } from "../dom/timing.js";
+import { headStart } from "../dom/timing.js";
 
-/** @import { Network } from "../../shared/port-messages.js" */
+/** @import { HeadStart } from "../dom/timing.js" */
+/** @import { Caused, Network } from "../../shared/port-messages.js" */
 
 /**
  * @typedef {object} Context An operation's second argument, which describes the request that it is part of.
@@ -19,6 +19,7 @@ import { nextFrame } from "../dom/timing.js";
  * @property {Network} [network] The background keeps it up to date.
  */
 
+const MOST_CAUSED = 200;
 const EFFECTS = ["input", "change", "toggle", "close", "submit", "invalid", "play", "pause", "copy", "drop"];
 
 /** One click, drag or run of keys, from the moment it is armed. */
@@ -31,7 +32,7 @@ export class Input {
   edited = false;
   /** @type {HTMLElement | null} The field of a fill that has yet to fire `change`. */
   uncommitted = null;
-  /** @type {{changes: number, frame: Promise<void>} | null} A wait for a frame that began with the input itself. */
+  /** @type {HeadStart | null} A wait for a frame that began with the input itself. */
   headStart = null;
   /** The animations that were already running. */
   animations = new Set(document.getAnimations());
@@ -66,8 +67,7 @@ export class Input {
 
   /** Makes the frame that draws the input the first one that settling waits for. */
   startSettling() {
-    flushMutations();
-    this.headStart = { changes: activity.count, frame: nextFrame() };
+    this.headStart = headStart();
   }
 
   disarm() {
@@ -89,6 +89,8 @@ export class PageAction {
   aimedElsewhere = null;
   /** @type {Promise<unknown>[]} Downloads and new tabs that are being handed to the background. */
   transfers = [];
+  /** @type {Caused} */
+  #caused = { errors: [], urls: [] };
   #controller = new AbortController();
 
   constructor() {
@@ -117,6 +119,22 @@ export class PageAction {
     for (const type of ["click", "submit"])
       addEventListener(type, (event) => targetsOtherFrame(event) && (this.aimedElsewhere = event), options);
     addEventListener("beforeunload", () => (this.isLeaving = true), options);
+    onProbeEvent(
+      "caused-error",
+      ({ isCertain }) => this.#caused.errors.push({ at: Date.now(), isCertain }),
+      options,
+    );
+    onProbeEvent(
+      "caused-request",
+      ({ url }) => this.#caused.urls.push(URL.parse(url, document.baseURI)?.href ?? ""),
+      options,
+    );
+  }
+
+  /** What the probe has traced to the input since this was last called. */
+  takeCaused() {
+    const { errors, urls } = this.#caused;
+    return { errors: errors.splice(0).slice(0, MOST_CAUSED), urls: urls.splice(0).slice(0, MOST_CAUSED) };
   }
 
   end() {

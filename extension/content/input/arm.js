@@ -207,6 +207,10 @@ export function armInput({ ref, pointer = false, clicks = Infinity }) {
   sendProbeEvent("arm");
 }
 
+export function hasUnreportedInput() {
+  return unreported !== null;
+}
+
 /** What the last input did that no mutation shows. */
 export function takeInputNotes() {
   const last = unreported;

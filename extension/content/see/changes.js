@@ -255,18 +255,19 @@ function briefMessagesNote() {
 /**
  * Takes what has changed by itself out of the record, as lines. One with a ref that the agent holds is given
  * without refs, since showing it would bind the ref to whatever its row says now.
+ * @param {boolean} followsInput An action's changes were not reported. Those need not be mutations.
  */
-export function takeEarlierChanges() {
-  if (!mutated.added.size && !mutated.touched.size && !mutated.removed.size) return [];
+export function takeEarlierChanges(followsInput) {
+  if (!followsInput && !mutated.added.size && !mutated.touched.size && !mutated.removed.size) return [];
   const changes = gatherChanges();
   const { isNew, isNews } = newsIn(changes);
   const order = byProminence(changedRoots(changes), { modal: changes.modal, isNew, lineOf: lineHolder });
-  // What has gone announces nothing, and is not the next action's doing either.
-  hiddenLosses();
-  undrawnLosses();
+  const removed = followsInput ? removedLosses(mutated.removed, changes.appeared) : [];
+  const losses = [...removed, ...hiddenLosses(), ...undrawnLosses()];
   forgetMutations();
-  /** @type {Set<string>} */
-  const lines = new Set();
+  for (const entry of recentRefs()) entry.reading = liveReading(entry.element);
+  /** @type {Set<string>} What has gone by itself announces nothing. */
+  const lines = new Set(followsInput ? goneNote(losses, []) : []);
   let room = LONGEST_MEANWHILE;
   for (const { root } of order) {
     for (const line of root.isConnected && !isLost(root) ? linesOf(root) : []) {

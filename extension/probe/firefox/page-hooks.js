@@ -26,12 +26,13 @@ function textOf(value) {
  * @param {string} level
  * @param {unknown[]} values
  * @param {string} stack Or just the place.
+ * @param {boolean} [isUncaught]
  */
-function log(level, values, stack) {
+function log(level, values, stack, isUncaught = false) {
   /** @type {string[]} */
   const parts = [];
   for (let at = 0; at < values.length; at++) parts[at] = textOf(values[at]);
-  sendProbeEvent("console", { level, parts, stack });
+  sendProbeEvent("console", { level, parts, stack, isUncaught });
 }
 
 export function followConsole() {
@@ -43,10 +44,10 @@ export function followConsole() {
     });
   }
   addListener(window, "error", (/** @type {ErrorEvent} */ event) =>
-    log("error", ["Uncaught", event.error ?? event.message], `@${event.filename}:${event.lineno}:0`),
+    log("error", ["Uncaught", event.error ?? event.message], `@${event.filename}:${event.lineno}:0`, true),
   );
   addListener(window, "unhandledrejection", (/** @type {PromiseRejectionEvent} */ event) =>
-    log("error", ["Uncaught (in promise)", event.reason], ""),
+    log("error", ["Uncaught (in promise)", event.reason], `${event.reason?.stack}`, true),
   );
 }
 

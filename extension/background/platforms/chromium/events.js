@@ -43,9 +43,9 @@ const lastLogged = new WeakMap();
 
 /**
  * @param {TabState} state
- * @param {{level: string, parts: string[], frame: any, at: number, context: string}} message
+ * @param {{level: string, parts: string[], frame: any, at: number, context: string, isUncaught?: boolean}} message
  */
-function log(state, { level, parts, frame, at, context }) {
+function log(state, { level, parts, frame, at, context, isUncaught }) {
   const origin = contexts.get(state)?.get(context) ?? "";
   const isForeign = /-extension:/.test(origin);
   const latest = lastLogged.get(state) ?? new Map();
@@ -57,7 +57,7 @@ function log(state, { level, parts, frame, at, context }) {
   if (isForeign || isReplay) return;
   lastLogged.set(state, latest.set(origin, { at, text }));
   const source = frame?.url ? `${frame.url}:${frame.lineNumber + 1}` : "";
-  state.console.log({ level, parts, source, at, maker: origin });
+  state.console.log({ level, parts, source, at, maker: origin, isUncaught });
 }
 
 /**
@@ -100,6 +100,7 @@ const HANDLERS = {
       level: "error",
       parts,
       frame: details,
+      isUncaught: true,
       at: timestamp,
       context: `${session} ${details.executionContextId}`,
     });

@@ -59,10 +59,13 @@ function finish(tabId, answer) {
 /** @type {Platform["answerDialog"]} */
 export async function answerDialog(tabId, answer) {
   if (held.has(tabId)) return finish(tabId, answer);
-  if (!tabStates.get(tabId)?.dialogs.open) return;
+  const dialog = tabStates.get(tabId)?.dialogs.open;
+  if (!dialog) return;
   throw new Failure(
     "unsupported",
-    "This page's content security policy keeps Firefox extensions from answering its dialogs.",
+    dialog.type === "beforeunload"
+      ? "Firefox lets no extension answer its prompt to leave a page."
+      : "This page's content security policy keeps Firefox extensions from answering its dialogs.",
     "Ask the person to answer it, with browser_ask_user, or close the tab.",
   );
 }

@@ -1,0 +1,103 @@
+/** The uncaught exceptions and failed requests that an action set off, as the logs hold them. */
+
+import { BURST_MS } from "../../shared/timings.js";
+import { withoutFragment } from "../base/http.js";
+import { platform } from "../base/platform.js";
+import { pageString } from "../base/text.js";
+import { endpointOf } from "../tab/requests.js";
+import { makerTest, mayKnowRequest } from "./documents.js";
+
+/** @import { Problem } from "../../shared/tools.js" */
+/** @import { Action } from "../action/action.js" */
+/** @import { ConsoleMessage } from "../tab/console.js" */
+/** @import { LoggedRequest } from "../tab/requests.js" */
+/** @import { Mark } from "../tab/timeline.js" */
+
+const MOST_PROBLEMS = 5;
+const LONGEST_TEXT = 300;
+// The page and the log each round the time of an exception.
+const CLOCK_ERROR_MS = 2;
+
+/** @type {WeakSet<ConsoleMessage>} Exceptions that were put down to an action. */
+const attributed = new WeakSet();
+
+/** @param {ConsoleMessage} message The same for each exception that one place in the page throws. */
+function kindOf({ text, source }) {
+  return `${text.replace(/\d+/g, "")} ${source}`;
+}
+
+/**
+ * @param {Action} action
+ * @param {Mark} mark
+ */
+function exceptionsOf({ state: { console, navigation }, caused }, mark) {
+  const recent = console.since(mark).filter(({ isUncaught }) => isUncaught);
+  if (!recent.length) return [];
+  const earlier = console.entries.filter(
+    ({ serial, value }) => serial <= mark.serial && !attributed.has(value),
+  );
+  const recurring = new Set(earlier.map(({ value }) => kindOf(value)));
+  const times = [...caused.errors];
+  return recent.filter((message) => {
+    if (navigation.committedSince(mark) && console.earlierPageOf(message) === undefined) return true;
+    const index = times.findIndex(({ at }) => message.at > at - CLOCK_ERROR_MS && message.at < at + BURST_MS);
+    return index >= 0 && (times.splice(index, 1)[0].isCertain || !recurring.has(kindOf(message)));
+  });
+}
+
+/** @param {LoggedRequest} request */
+function hasFailed({ url, status = 0, error }) {
+  // The browser asks for this icon by itself.
+  if (url.endsWith("/favicon.ico")) return false;
+  return status >= 400 || (error !== undefined && !/abandoned|maybe moved/.test(platform.kindOfError(error)));
+}
+
+/**
+ * The probe traces `fetch` and XHR to the input. Any other request counts unless the page has made it before.
+ * @param {Action} action
+ * @param {Mark} mark
+ */
+function failedRequestsOf({ state: { requests, navigation }, caused }, mark) {
+  const recent = requests.entries.filter(({ serial }) => serial > mark.serial);
+  const failed = recent.filter(hasFailed);
+  if (!failed.length) return [];
+  const page = requests.lastPage()?.serial ?? 0;
+  const urls = new Set(caused.urls.map((url) => withoutFragment(url)));
+  // A redirect keeps the id of the request that the page made.
+  const traced = new Set(recent.filter(({ url }) => urls.has(url)).map(({ browserId }) => browserId));
+  const earlier = requests.entries.filter(({ serial }) => serial > page && serial <= mark.serial);
+  const recurring = new Set(earlier.map(endpointOf));
+  return failed.filter((request) => {
+    if (traced.has(request.browserId) || request.type.endsWith("_frame")) return true;
+    if (navigation.committedSince(mark)) return request.serial > page;
+    return request.type !== "xmlhttprequest" && !recurring.has(endpointOf(request));
+  });
+}
+
+/**
+ * @param {Action} action
+ * @param {Mark} mark
+ * @returns {Promise<Problem[]>}
+ */
+export async function problemsOf(action, mark) {
+  const { state, caused } = action;
+  // The log can hear of an exception after the page has reported on the action.
+  const isLogged = () =>
+    state.console.since(mark).filter((each) => each.isUncaught).length >= caused.errors.length;
+  if (!isLogged()) await state.until(isLogged, BURST_MS);
+  const [exceptions, requests] = [exceptionsOf(action, mark), failedRequestsOf(action, mark)];
+  if (!exceptions.length && !requests.length) return [];
+  for (const message of exceptions) attributed.add(message);
+  const mayKnow = await makerTest(action);
+  /** @type {Map<string, Problem["kind"]>} */
+  const problems = new Map();
+  for (const { text, source } of exceptions.filter(({ maker }) => mayKnow(maker))) {
+    const message = pageString(text.split(/\s+at \S.*:\d+:\d+/s)[0], LONGEST_TEXT);
+    problems.set(source ? `${message} (${pageString(source, LONGEST_TEXT)})` : message, "exception");
+  }
+  for (const { method, url, status = 0, error } of requests.filter((each) =>
+    mayKnowRequest(action, mayKnow, each),
+  ))
+    problems.set(`${method} ${pageString(url, LONGEST_TEXT)} ${status >= 400 ? status : error}`, "request");
+  return [...problems].slice(0, MOST_PROBLEMS).map(([text, kind]) => ({ kind, text }));
+}

@@ -1,0 +1,128 @@
+"""A reply holds what its own action set off: the work of any of its events, and the problems that followed."""
+
+import pytest
+
+from tests.support.replies import inner
+from tests.support.site import Response
+
+pytestmark = pytest.mark.one_tab
+
+
+def test_what_any_event_of_the_input_starts_is_awaited(agent, visit):
+    page = visit("""<p id="out"></p><input aria-label="First" onblur="later(event)"><p>
+        <button onmousemove="later(event)">Move</button> <button onmouseleave="later(event)">Leave</button>
+        <button>Idle</button> <input aria-label="Second" onbeforeinput="later(event)"> <span id="host"></span><script>
+        const later = ({type}) => void setTimeout(() => out.innerText = `After ${type}`, 300);
+        host.attachShadow({mode: "open"}).innerHTML = "<button>Inside</button>";
+        host.shadowRoot.firstChild.onmouseenter = later</script>""")
+    steps = [
+        ("hover", {"ref": "Move"}, "mousemove"),
+        ("hover", {"ref": "Inside"}, "mouseenter"),
+        ("hover", {"ref": "Leave"}, None),
+        ("hover", {"ref": "Idle"}, "mouseleave"),
+        ("click", {"ref": "First"}, None),
+        ("click", {"ref": "Idle"}, "blur"),
+        ("fill", {"ref": "Second", "value": "a"}, "beforeinput"),
+    ]
+
+    for tool, args, event in steps:
+        reply = agent.call(f"browser_{tool}", **args | {"ref": page.ref(args["ref"])})
+        assert not event or f"After {event}" in inner(reply), (tool, args)
+        assert not reply.get("busy")
+
+
+@pytest.mark.parametrize(
+    ("tool", "args", "news"),
+    [
+        ("click", {"ref": 'button "Add"'}, "Added"),
+        ("click", {"ref": 'button "Remove"'}, '~ gone: button "Remove"'),
+        ("fill", {"ref": "textbox", "value": "Ada"}, "Ada"),
+    ],
+    ids=["text", "removal", "value"],
+)
+def test_an_unobserved_action_s_effect_is_not_put_down_to_the_next(agent, visit, tool, args, news):
+    page = visit("""<p><button onclick="out.innerText = 'Added'">Add</button><p id="out"><p><input aria-label="Name">
+        <p><button onclick="this.remove()">Remove</button><p><button>Idle</button>""")
+    agent.call(f"browser_{tool}", observe=False, **args)
+
+    idle = agent.call("browser_hover", ref=page.ref("Idle"))
+
+    assert (inner(idle), idle["changed"]) == ("", False)
+    assert news in idle["meanwhile"]
+    assert "meanwhile" not in agent.call("browser_click", ref=page.ref("Idle"))
+
+
+def problems(reply):
+    return [(each["kind"], each["text"]) for each in reply.get("problems", [])]
+
+
+def test_an_action_tells_the_problems_that_it_set_off_and_no_others(agent, visit, site):
+    site.route("/broken", Response("No", status=500))
+    site.route("/feed", Response("No", status=503))
+    site.route("/fine", {})
+    ways = {
+        "throws": ("null.total", "exception", "TypeError"),
+        "throws later": ("setTimeout(() => { throw Error('Late') }, 150)", "exception", "Late"),
+        "rejects": ("fetch('/fine').then(() => { throw Error('Unread') })", "exception", "Unread"),
+        "posts": ("fetch('/broken?token=hunter2hunter2', {method: 'POST'})", "request", "POST http"),
+        "asks": (
+            "const r = new XMLHttpRequest(); r.open('GET', '/broken'); r.send()",
+            "request",
+            "/broken 500",
+        ),
+        "draws": ("new Image().src = '/broken?picture'; setTimeout(() => {}, 200)", "request", "picture 500"),
+    }
+    buttons = "".join(f'<button onclick="{code}">{name}</button>' for name, (code, *_) in ways.items())
+    page = visit(f"""{buttons}<button onclick="setTimeout(() => console.error('Logged'), 200)">waits</button>
+        <button onclick="for (let n = 0; n < 9; n++) fetch('/broken?' + n)">floods</button><script>
+        setInterval(() => {{ fetch("/feed"); Promise.reject(Error("Own")); throw Error(`Tick ${{log.push(0)}}`) }}, 70)
+        </script>""")
+    page.wait_for(f"log.length > {len(page.log) + 2}")
+
+    for name, (_, kind, words) in [*ways.items(), ("throws", ways["throws"])]:
+        told = problems(agent.call("browser_click", ref=page.ref(name)))
+        assert [(each, words in text) for each, text in told] == [(kind, True)], (name, told)
+        assert "hunter2" not in str(told)
+    assert problems(agent.call("browser_click", ref=page.ref("waits"))) == []
+    assert len(problems(agent.call("browser_click", ref=page.ref("floods")))) == 5
+
+
+def test_a_new_page_s_problems_are_those_of_the_action_that_led_there(agent, visit, site):
+    broken = site.page(
+        "<h1>Cart</h1><script src='/missing.js'></script><script>throw Error('No cart')</script>"
+    )
+    page = visit(f'<a href="{broken}">Cart</a>')
+
+    told = problems(agent.call("browser_click", ref=page.ref("Cart")))
+
+    assert "problems" not in page.shown
+    assert [kind for kind, _ in told] == ["exception", "request"]
+    assert ("No cart" in told[0][1], told[1][1]) == (True, f"GET {site.url('/missing.js')} 404")
+
+
+def test_an_application_that_builds_its_page_in_steps_is_shown_whole(visit, site):
+    site.slow("/step", 0.1)
+    page = visit("""<h1>Notebook</h1><p id="out"></p><script>
+        const pause = () => new Promise((done) => setTimeout(done, 150));
+        onload = () => fetch("/step").then(pause).then(() => fetch("/step?2")).then(pause)
+            .then(() => out.innerText = "First cell")</script>""")
+
+    assert ("First cell" in inner(page.shown), page.shown.get("busy")) == (True, None)
+
+
+def test_text_is_not_gone_while_a_frame_that_shows_it_is_arriving(agent, visit, site):
+    page = visit("<iframe id='panel'></iframe>")
+    page.evaluate(f"panel.src = '{site.slow('/panel', 0.3, 'Working')}'")
+
+    assert agent.fails("browser_wait", textGone="Working", timeoutMs=800).code == "timeout"
+
+
+def test_every_page_of_a_partial_reading_says_so(agent, visit, site):
+    refuses = site.route("/refuses", Response("Private", headers={"X-Frame-Options": "DENY"}))
+    visit(f"<iframe src='{refuses}'></iframe>{'<p>A line of the report.' * 60}")
+    pages = [agent.call("browser_snapshot", maxBytes=500)]
+    while "cursor" in pages[-1]:
+        pages.append(agent.call("browser_snapshot", cursor=pages[-1]["cursor"], maxBytes=500))
+
+    assert len(pages) > 2
+    assert all(each.get("partial") for each in pages)
