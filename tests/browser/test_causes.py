@@ -1,4 +1,4 @@
-"""A reply holds what its own action set off: the work of any of its events, and the problems that followed."""
+"""A reply holds what its own action set off: the work of any of its events, and its problems."""
 
 import pytest
 
@@ -11,7 +11,8 @@ pytestmark = pytest.mark.one_tab
 def test_what_any_event_of_the_input_starts_is_awaited(agent, visit):
     page = visit("""<p id="out"></p><input aria-label="First" onblur="later(event)"><p>
         <button onmousemove="later(event)">Move</button> <button onmouseleave="later(event)">Leave</button>
-        <button>Idle</button> <input aria-label="Second" onbeforeinput="later(event)"> <span id="host"></span><script>
+        <button>Idle</button> <input aria-label="Second" onbeforeinput="later(event)">
+        <span id="host"></span><script>
         const later = ({type}) => void setTimeout(() => out.innerText = `After ${type}`, 300);
         host.attachShadow({mode: "open"}).innerHTML = "<button>Inside</button>";
         host.shadowRoot.firstChild.onmouseenter = later</script>""")
@@ -41,8 +42,8 @@ def test_what_any_event_of_the_input_starts_is_awaited(agent, visit):
     ids=["text", "removal", "value"],
 )
 def test_an_unobserved_action_s_effect_is_not_put_down_to_the_next(agent, visit, tool, args, news):
-    page = visit("""<p><button onclick="out.innerText = 'Added'">Add</button><p id="out"><p><input aria-label="Name">
-        <p><button onclick="this.remove()">Remove</button><p><button>Idle</button>""")
+    page = visit("""<p><button onclick="out.innerText = 'Added'">Add</button><p id="out">
+        <p><input aria-label="Name"><p><button onclick="this.remove()">Remove</button><p><button>Idle</button>""")
     agent.call(f"browser_{tool}", observe=False, **args)
 
     idle = agent.call("browser_hover", ref=page.ref("Idle"))
@@ -75,7 +76,8 @@ def test_an_action_tells_the_problems_that_it_set_off_and_no_others(agent, visit
     buttons = "".join(f'<button onclick="{code}">{name}</button>' for name, (code, *_) in ways.items())
     page = visit(f"""{buttons}<button onclick="setTimeout(() => console.error('Logged'), 200)">waits</button>
         <button onclick="for (let n = 0; n < 9; n++) fetch('/broken?' + n)">floods</button><script>
-        setInterval(() => {{ fetch("/feed"); Promise.reject(Error("Own")); throw Error(`Tick ${{log.push(0)}}`) }}, 70)
+        setInterval(() => {{ fetch("/feed"); Promise.reject(Error("Own"));
+            throw Error(`Tick ${{log.push(0)}}`) }}, 70)
         </script>""")
     page.wait_for(f"log.length > {len(page.log) + 2}")
 
