@@ -9,6 +9,8 @@ export interface Network {
   open: number;
   /** All of those are `fetch` or XHR requests. */
   isOnlyData: boolean;
+  /** There has been such a request, open or not. */
+  hasFetched: boolean;
   /** How many requests have ended. */
   ended: number;
   /** The scripts and style sheets that this frame has received, and when. */

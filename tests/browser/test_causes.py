@@ -43,7 +43,8 @@ def test_what_any_event_of_the_input_starts_is_awaited(agent, visit):
 )
 def test_an_unobserved_action_s_effect_is_not_put_down_to_the_next(agent, visit, tool, args, news):
     page = visit("""<p><button onclick="out.innerText = 'Added'">Add</button><p id="out">
-        <p><input aria-label="Name"><p><button onclick="this.remove()">Remove</button><p><button>Idle</button>""")
+        <p><input aria-label="Name"><p><button onclick="this.remove()">Remove</button>
+        <p><button>Idle</button>""")
     agent.call(f"browser_{tool}", observe=False, **args)
 
     idle = agent.call("browser_hover", ref=page.ref("Idle"))
@@ -104,10 +105,13 @@ def test_a_new_page_s_problems_are_those_of_the_action_that_led_there(agent, vis
 
 def test_an_application_that_builds_its_page_in_steps_is_shown_whole(visit, site):
     site.slow("/step", 0.1)
-    page = visit("""<h1>Notebook</h1><p id="out"></p><script>
+    page = visit(
+        """<h1>Notebook</h1><p id="out"></p><script>
         const pause = () => new Promise((done) => setTimeout(done, 150));
         onload = () => fetch("/step").then(pause).then(() => fetch("/step?2")).then(pause)
-            .then(() => out.innerText = "First cell")</script>""")
+            .then(() => out.innerText = "First cell")</script>""",
+        active=True,
+    )
 
     assert ("First cell" in inner(page.shown), page.shown.get("busy")) == (True, None)
 

@@ -4,7 +4,6 @@ import { BURST_MS } from "../../shared/timings.js";
 import { withoutFragment } from "../base/http.js";
 import { platform } from "../base/platform.js";
 import { pageString } from "../base/text.js";
-import { endpointOf } from "../tab/requests.js";
 import { makerTest, mayKnowRequest } from "./documents.js";
 
 /** @import { Problem } from "../../shared/tools.js" */
@@ -21,28 +20,29 @@ const CLOCK_ERROR_MS = 2;
 /** @type {WeakSet<ConsoleMessage>} Exceptions that were put down to an action. */
 const attributed = new WeakSet();
 
-/** @param {ConsoleMessage} message The same for each exception that one place in the page throws. */
-function kindOf({ text, source }) {
-  return `${text.replace(/\d+/g, "")} ${source}`;
+/** @param {ConsoleMessage | LoggedRequest} entry The same each time that one place in the page throws or polls. */
+function kindOf(entry) {
+  return ("url" in entry ? entry.url : `${entry.text} ${entry.source}`).replace(/\d+/g, "");
 }
 
 /**
  * @param {Action} action
  * @param {Mark} mark
  */
-function exceptionsOf({ state: { console, navigation }, caused }, mark) {
-  const recent = console.since(mark).filter(({ isUncaught }) => isUncaught);
-  if (!recent.length) return [];
-  const earlier = console.entries.filter(
-    ({ serial, value }) => serial <= mark.serial && !attributed.has(value),
-  );
+function exceptionsOf({ state: { console, documents }, caused }, mark) {
+  const uncaught = console.entries.filter(({ value }) => value.isUncaught);
+  const earlier = uncaught.filter(({ serial, value }) => serial <= mark.serial && !attributed.has(value));
   const recurring = new Set(earlier.map(({ value }) => kindOf(value)));
   const times = [...caused.errors];
-  return recent.filter((message) => {
-    if (navigation.committedSince(mark) && console.earlierPageOf(message) === undefined) return true;
+  const isCaused = (/** @type {(typeof uncaught)[number]} */ { serial, value: message }) => {
+    const isNovel = !recurring.has(kindOf(message));
+    // Until the commit is heard, a message may be the old page's or the new one's.
+    if (documents.isNewSince(0, mark) && console.earlierPageOf(message) === undefined)
+      return isNovel || serial > documents.top.serial;
     const index = times.findIndex(({ at }) => message.at > at - CLOCK_ERROR_MS && message.at < at + BURST_MS);
-    return index >= 0 && (times.splice(index, 1)[0].isCertain || !recurring.has(kindOf(message)));
-  });
+    return index >= 0 && (times.splice(index, 1)[0].isCertain || isNovel);
+  };
+  return uncaught.filter((entry) => entry.serial > mark.serial && isCaused(entry)).map(({ value }) => value);
 }
 
 /** @param {LoggedRequest} request */
@@ -57,7 +57,7 @@ function hasFailed({ url, status = 0, error }) {
  * @param {Action} action
  * @param {Mark} mark
  */
-function failedRequestsOf({ state: { requests, navigation }, caused }, mark) {
+function failedRequestsOf({ state: { requests, documents }, caused }, mark) {
   const recent = requests.entries.filter(({ serial }) => serial > mark.serial);
   const failed = recent.filter(hasFailed);
   if (!failed.length) return [];
@@ -65,12 +65,13 @@ function failedRequestsOf({ state: { requests, navigation }, caused }, mark) {
   const urls = new Set(caused.urls.map((url) => withoutFragment(url)));
   // A redirect keeps the id of the request that the page made.
   const traced = new Set(recent.filter(({ url }) => urls.has(url)).map(({ browserId }) => browserId));
-  const earlier = requests.entries.filter(({ serial }) => serial > page && serial <= mark.serial);
-  const recurring = new Set(earlier.map(endpointOf));
+  const earlier = requests.entries.filter(({ serial }) => serial <= mark.serial);
+  const recurring = new Set(earlier.map(kindOf));
   return failed.filter((request) => {
     if (traced.has(request.browserId) || request.type.endsWith("_frame")) return true;
-    if (navigation.committedSince(mark)) return request.serial > page;
-    return request.type !== "xmlhttprequest" && !recurring.has(endpointOf(request));
+    const isNovel = !recurring.has(kindOf(request));
+    if (!documents.isNewSince(0, mark)) return isNovel && request.type !== "xmlhttprequest";
+    return request.serial > (isNovel ? page : documents.top.serial);
   });
 }
 

@@ -110,6 +110,7 @@ export function networkOf({ state }, mark, frameId) {
   return {
     open: open.length + loads,
     isOnlyData: !loads && open.every(({ type }) => type === "xmlhttprequest"),
+    hasFetched: requests.some(({ type }) => type === "xmlhttprequest"),
     ended: requests.length - open.length,
     files: codeAmong(requests, frameId),
     compilesLate: platform.compilesLate,

@@ -27,7 +27,7 @@ export const AWAITED_TYPES = /** @type {const} */ (["xmlhttprequest", "script", 
  */
 
 /** @param {{method: string, url: string}} request */
-export function endpointOf({ method, url }) {
+function endpointOf({ method, url }) {
   return `${method} ${url.replace(/[?#].*/, "")}`;
 }
 

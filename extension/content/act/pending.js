@@ -93,7 +93,7 @@ export function followLoading() {
     const work = pageWork({ loaded: true });
     const stage = network?.open && wasSparse && !network.isOnlyData ? "sparse" : buildingStage();
     wasSparse ||= stage !== "full";
-    hasFetched ||= Boolean(network?.open);
+    hasFetched ||= Boolean(network?.open || network?.hasFetched);
     if (network?.open && !network.isOnlyData) return "awaited";
     if (work?.isPending && waited < (network?.open ? STARTUP_MS : RESPONSE_MS)) return "awaited";
     if (stage === "blank" && (work?.hasSocket || document.querySelector("script[src]")))
