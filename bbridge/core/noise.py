@@ -23,18 +23,20 @@ class NoiseError(Exception):
 
 
 class CipherState:
-    __slots__ = ("_cipher", "_count")
+    """It keeps only the key. An AESGCM takes 2 µs to make and over 1 KB to keep, and most links are idle."""
+
+    __slots__ = ("_count", "_key")
 
     def __init__(self, key: bytes) -> None:
-        self._cipher = AESGCM(key)
+        self._key = key
         self._count = 0
 
     def encrypt(self, plaintext: bytes, associated: bytes = b"") -> bytes:
-        return self._cipher.encrypt(self._nonce(), plaintext, associated)
+        return AESGCM(self._key).encrypt(self._nonce(), plaintext, associated)
 
     def decrypt(self, ciphertext: bytes, associated: bytes = b"") -> bytes:
         try:
-            return self._cipher.decrypt(self._nonce(), ciphertext, associated)
+            return AESGCM(self._key).decrypt(self._nonce(), ciphertext, associated)
         except InvalidTag:
             raise NoiseError from None
 
