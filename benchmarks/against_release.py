@@ -1,30 +1,20 @@
 """Measure this checkout beside an earlier commit in one run, and print the ratios as Markdown."""
 
 import argparse
-import io
 import random
-import subprocess
 import tempfile
 import time
-import zipfile
 from contextlib import ExitStack
 from pathlib import Path
+
+from tests.support.release import COMMITS, checkout
 
 from .__main__ import BROWSERS, World, machine, progress
 from .ours import Bbridge, start_bridge
 from .timing import Samples, against, interleave, markdown_table, milliseconds
 from .work import ROWS
 
-RELEASE_1_1 = "2a1bae2"
 TARGETS = {"click": 0.8, "fill": 0.8, "open": 0.8}
-
-
-def checkout(commit, folder):
-    command = ["git", "archive", "--format=zip", commit, "bbridge", "extension"]
-    zipfile.ZipFile(io.BytesIO(subprocess.check_output(command, cwd=Path(__file__).parents[1]))).extractall(
-        folder
-    )
-    return folder
 
 
 def paced(work, pauses):
@@ -53,7 +43,7 @@ def compare(name, source, rows, rounds):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.against_release", description=__doc__)
-    parser.add_argument("--commit", default=RELEASE_1_1, help="default: release 1.1")
+    parser.add_argument("--commit", default=COMMITS["1.1.0"], help="default: release 1.1")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS), help="default: all")
     parser.add_argument("--only", nargs="+", choices=BROWSERS, default=list(BROWSERS), help="default: both")
     parser.add_argument("--rounds", type=int, help="timed rounds of each row, in place of its own number")

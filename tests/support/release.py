@@ -12,13 +12,17 @@ COMMITS = {"1.0.0": "ffae423", "1.1.0": "2a1bae2"}
 SCRIPT = (sys.executable, "-m", "bbridge")
 
 
+def checkout(commit, folder):
+    """Raises CalledProcessError in a clone that lacks the commit."""
+    command = ["git", "archive", "--format=zip", commit, "bbridge", "extension"]
+    archive = subprocess.check_output(command, cwd=Path(__file__).parents[2])
+    zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+    return folder
+
+
 class Release:
     def __init__(self, version, folder):
-        """Raises CalledProcessError in a clone that lacks it."""
-        self.version, self.folder = version, folder
-        command = ["git", "archive", "--format=zip", COMMITS[version], "bbridge", "extension"]
-        archive = subprocess.check_output(command, cwd=Path(__file__).parents[2])
-        zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+        self.version, self.folder = version, checkout(COMMITS[version], folder)
 
     def serve(self, *args, env=None, **options):
         env = {"PYTHONPATH": str(self.folder), **(env or {})}
