@@ -1,7 +1,7 @@
 /** Connects this document to the background. */
 
-import { endAction } from "./input/action.js";
 import { followChanges } from "./act/observe.js";
+import { endAction } from "./input/action.js";
 import { watchForPerson } from "./input/person.js";
 import { startSettlingOnLoad } from "./act/settle.js";
 import { watchSecrets } from "./input/secrets.js";

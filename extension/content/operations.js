@@ -6,7 +6,14 @@ import { beginAction, openActionChanges } from "./act/observe.js";
 import { getStatus } from "./act/pending.js";
 import { reportClick, settle } from "./act/settle.js";
 import { isOutOfView } from "./dom/clipping.js";
-import { frameIdOf, knock, learnFrames, learnKnock, listFrames, placeInParent } from "./dom/frame-ids.js";
+import {
+  frameIdOf,
+  signalParent,
+  learnFrames,
+  learnSignal,
+  listFrames,
+  placeInParent,
+} from "./dom/frame-ids.js";
 import { stopWatching } from "./dom/mutations.js";
 import { onDemand } from "./dom/on-demand.js";
 import { nextFrame } from "./dom/timing.js";
@@ -46,9 +53,9 @@ export const OPERATIONS = {
   ...frames,
   frameSourceOf,
   learnFrames,
-  learnKnock,
+  learnSignal,
   listFrames,
-  knock,
+  signalParent,
   placeInParent,
   locate,
   nextFrame,

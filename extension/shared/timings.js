@@ -175,9 +175,9 @@ export const LONGEST_TABLE_READING_MS = 38_000;
 /** An action can find its tab on a forbidden page just before the guard does. */
 export const GUARD_NOTICES_WITHIN_MS = 1000;
 /** The last allowed page may have to be loaded again. */
-export const TURN_BACK_WITHIN_MS = 5000;
-/** Turn-backs this close together are one page that keeps leaving. */
-export const TURN_BACK_STREAK_MS = 3000;
+export const REVERT_WITHIN_MS = 5000;
+/** Reverted navigations this close together are one page that keeps leaving. */
+export const REVERT_STREAK_MS = 3000;
 
 // Approvals
 

@@ -66,4 +66,4 @@ globalThis.chrome = {
   webNavigation: api(),
   webRequest: api(),
 };
-Object.assign(platform, { guardTabs: async () => {}, engage: async () => {}, disengage: async () => {} });
+Object.assign(platform, { guardTabs: async () => {}, attach: async () => {}, detach: async () => {} });

@@ -1,6 +1,6 @@
 /** Keeps held tabs on allowed pages. The browser's rules stop what they can; the rest is undone after the fact. */
 
-import { TRAVERSAL_WITHIN_MS, TURN_BACK_WITHIN_MS } from "../../shared/timings.js";
+import { TRAVERSAL_WITHIN_MS, REVERT_WITHIN_MS } from "../../shared/timings.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { stateChanged } from "../base/state-changes.js";
@@ -16,7 +16,7 @@ import { isAllowed, isUnasked, isWeb } from "./sites.js";
 /** @import { Grant } from "./grant.js" */
 
 // A page that leaves again each time it loads would go round for ever.
-const MOST_TURN_BACKS = 3;
+const MOST_REVERTS = 3;
 
 /** @type {string | null} */
 let shortfall = null;
@@ -124,13 +124,13 @@ export function releaseIfPersonSteers(tabId, initiator) {
  * Brings a tab back from a forbidden page, or from the error page of a blocked one.
  * @param {number} tabId
  */
-export async function turnBack(tabId) {
+export async function revertNavigation(tabId) {
   const state = track(tabId);
-  const { navigation, turnBacks } = state;
+  const { navigation, reverts } = state;
   const url = holdings.get(tabId)?.lastAllowed ?? "about:blank";
   const mark = state.mark();
-  const streak = turnBacks.begin();
-  const target = streak > MOST_TURN_BACKS || !isAllowedIn(tabId, url) ? "about:blank" : url;
+  const streak = reverts.begin();
+  const target = streak > MOST_REVERTS || !isAllowedIn(tabId, url) ? "about:blank" : url;
   // From here on, the blank page of a new tab is an arrival like any other.
   navigation.setNewTab(false);
   try {
@@ -144,12 +144,12 @@ export async function turnBack(tabId) {
     if (!wentBack || (await chrome.tabs.get(tabId)).url !== target) {
       const before = state.mark();
       await chrome.tabs.update(tabId, { url: isPosted ? "about:blank" : target });
-      await state.until(() => navigation.arrivedSince(before), TURN_BACK_WITHIN_MS);
+      await state.until(() => navigation.arrivedSince(before), REVERT_WITHIN_MS);
     }
   } catch {
     // The tab has closed.
   } finally {
-    turnBacks.end();
+    reverts.end();
   }
 }
 
@@ -162,7 +162,7 @@ export function reviewArrival({ tabId, url, transitionType = "link", transitionQ
   const grant = holdings.has(tabId) && grantOn(tabId);
   if (!grant) return;
   if (isAllowed(grant, url)) {
-    const isPassing = tabStates.get(tabId)?.turnBacks.isRunning || holdings.get(tabId)?.isAway;
+    const isPassing = tabStates.get(tabId)?.reverts.isRunning || holdings.get(tabId)?.isAway;
     if (!isPassing) updateHolding(tabId, { lastAllowed: url });
     return;
   }
@@ -174,5 +174,5 @@ export function reviewArrival({ tabId, url, transitionType = "link", transitionQ
   const isAgents = wasOwnLoad || tabStates.get(tabId)?.navigation.byAgent;
   if (!byPage && !isAgents) return release(tabId);
   recordBlocked(tabId, url);
-  turnBack(tabId);
+  revertNavigation(tabId);
 }

@@ -39,5 +39,5 @@ export function setPaused(isOn) {
   stateChanged();
   if (!isOn) return;
   for (const listener of listeners) listener();
-  for (const tabId of tabStates.keys()) platform.disengage(tabId).catch(ignore);
+  for (const tabId of tabStates.keys()) platform.detach(tabId).catch(ignore);
 }

@@ -19,7 +19,7 @@ import { isWeb, siteOf } from "./sites.js";
 /** @param {number} tabId Calls that are under way in it end. */
 function forgetLogs(tabId) {
   untrack(tabId);
-  platform.disengage(tabId).catch(ignore);
+  platform.detach(tabId).catch(ignore);
 }
 
 /**
@@ -90,7 +90,7 @@ export function adopt(tabId, openerId, frameId) {
   groupTab(tabId);
   updateGuard();
   if (!state || driver === null) return;
-  platform.engage(tabId).catch(ignore);
+  platform.attach(tabId).catch(ignore);
   giveFocusBack(tabId, state).catch(ignore);
 }
 

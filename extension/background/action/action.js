@@ -19,7 +19,7 @@ import { describeTarget } from "./shown-steps.js";
 
 /** @import { Description, Target } from "../../shared/routines/types.js" */
 /** @import { Caused } from "../../shared/port-messages.js" */
-/** @import { Settling } from "../page/settle.js" */
+/** @import { Settling } from "../page/reports.js" */
 /** @import { FrameDocument } from "../tab/document.js" */
 /** @import { TabState } from "../tab/state.js" */
 /** @import { Mark } from "../tab/timeline.js" */

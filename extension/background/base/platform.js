@@ -33,15 +33,15 @@
  * @property {string} probeFile The script for the page's own world.
  * @property {string[]} contentFiles Extra content scripts.
  * @property {boolean} compilesLate A script's resource timing is reported before it is compiled.
- * @property {(tabId: number, tab?: chrome.tabs.Tab, options?: {isQuiet?: boolean}) => Promise<void>} engage Before
+ * @property {(tabId: number, tab?: chrome.tabs.Tab, options?: {isQuiet?: boolean}) => Promise<void>} attach Before
  *   each call, and for a new pop-up: start hearing dialogs and the console. `isQuiet`: the call only reads.
  * @property {(tabId: number, url?: string) => Promise<void>} [prepareLoad] Before a load of `url`, or from history.
  * @property {(tabId: number) => Promise<unknown>} [drawFrame] Has a hidden page draw once, and stay hidden.
- * @property {(tabId: number) => Promise<void>} disengage
+ * @property {(tabId: number) => Promise<void>} detach
  * @property {(tabId: number, url: string) => Promise<unknown>} wake Starts to load a discarded or crashed tab's page.
  * @property {(tabId: number) => Promise<void>} thaw Lets a page that the browser has frozen run again.
  * @property {(tabId: number) => Promise<boolean>} hasCrashed
- * @property {(tabId: number) => void} requireEmulation Throws unless `engage` can apply the tab's `Viewport`.
+ * @property {(tabId: number) => void} requireEmulation Throws unless `attach` can apply the tab's `Viewport`.
  * @property {boolean} paintsOnlyInView A frame from another site is blank in a picture unless it is in view.
  * @property {(tabId: number, signal: AbortSignal) => TrustedInput | null} input Null when input has to be synthetic.
  * @property {(tabId: number, step: -1 | 1) => Promise<void>} traverse One history entry; rejects if there is none.

@@ -211,7 +211,7 @@ export class Pairing {
     this.#regrant();
     for (const [tabId, { dialogs }] of tabStates) {
       // An open dialog can be answered only by the debugger that saw it open.
-      if (grantOn(tabId)?.pairing === this.#id && !dialogs.open) platform.disengage(tabId).catch(ignore);
+      if (grantOn(tabId)?.pairing === this.#id && !dialogs.open) platform.detach(tabId).catch(ignore);
     }
   }
 

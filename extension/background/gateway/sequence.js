@@ -5,7 +5,6 @@ import { LONGEST_LOADING_MS } from "../../shared/timings.js";
 import { holdings } from "../access/ownership.js";
 import { chooseTab } from "../access/tabs.js";
 import { unlessAborted } from "../base/waiting.js";
-import { isLoading } from "../page/settle.js";
 import { tabOfRef } from "../tab/generations.js";
 import { tabStates } from "../tab/registry.js";
 import { toolNamed } from "../tools/index.js";
@@ -114,7 +113,7 @@ export class Sequence {
     const { mark, tool } = earlier ?? {};
     if (!state || !mark || state !== earlier?.state || needs !== "page" || navigates || !run) return;
     const { navigation, dialogs, downloads } = state;
-    const isPending = () => navigation.phase === "requested" && isLoading(state, mark);
+    const isPending = () => navigation.phase === "requested" && state.isLoadingSince(mark);
     if (tier !== "read-only")
       await unlessAborted(
         state.until(() => dialogs.open || !isPending(), LONGEST_LOADING_MS),

@@ -103,13 +103,12 @@ async function enter(action, tab, isQuiet) {
   if (state.dialogs.open && needs === "page") throw new DialogOpen(state.dialogs.open);
   // The person's own tab is left alone between tasks.
   state.noteCall(() => {
-    if (holdings.get(tabId)?.kind !== "opened" && !state.dialogs.open)
-      platform.disengage(tabId).catch(ignore);
+    if (holdings.get(tabId)?.kind !== "opened" && !state.dialogs.open) platform.detach(tabId).catch(ignore);
   });
-  await platform.engage(tabId, tab, { isQuiet });
+  await platform.attach(tabId, tab, { isQuiet });
   if (tab.frozen && !navigates) await platform.thaw(tabId);
   // The person may have woken it, or this action is about to.
-  if (state.navigation.loss === "discarded") state.navigation.leaveLoss();
+  if (state.navigation.loss === "discarded") state.navigation.clearLoss();
   if (tab.discarded) action.tab = await wake(state, tab.url || "about:blank");
   signal.throwIfAborted();
 }

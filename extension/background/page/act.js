@@ -3,13 +3,12 @@
 import { Failure } from "../../shared/failure.js";
 import { LIMITS } from "../../shared/protocol.js";
 import { describeTab } from "../access/tabs.js";
-import { DialogOpen, ignore, PageGone } from "../base/errors.js";
+import { DialogOpen, ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { reportDownload } from "../tab/downloads.js";
 import { framesInGeneration, hasGeneration } from "../tab/generations.js";
 import { secretsSerial } from "../tab/secrets.js";
-import { callFrame, TabGone } from "./call-frame.js";
-import { NotInjectable } from "./inject.js";
+import { callFrame, readLatest, TabGone, unlessFrameLost } from "./call-frame.js";
 import { loadFailure } from "./load-failure.js";
 import { problemsOf } from "./problems.js";
 import { settle } from "./settle.js";
@@ -17,6 +16,7 @@ import { textDocumentIn, UnreadableDocument } from "./text-documents/load.js";
 import { readDocument } from "./text-documents/reading.js";
 import { fromFrame, readText, roomIn, startOf } from "./text.js";
 
+/** @import { ActionResult } from "../../shared/tools.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 /** @import { Action } from "../action/action.js" */
 /** @import { LoadFailure } from "./load-failure.js" */
@@ -40,6 +40,7 @@ const CUT_SHORT = "A dialog opened part way, so the value may not be in. Check t
  * @param {Action} action
  * @param {{observe?: boolean}} args
  * @param {Plan} plan
+ * @returns {Promise<ActionResult>}
  */
 export async function act(
   action,
@@ -56,7 +57,7 @@ export async function act(
   if (!passive) action.arm();
   const changeBytes = observe ? roomIn(textBudget(action)) : undefined;
   const settling = (action.settling = { mark, changeBytes, hasCheck: check !== undefined });
-  /** @type {Record<string, unknown>} */
+  /** @type {ActionResult} */
   const result = {};
   let isGiven = false;
   try {
@@ -104,7 +105,7 @@ function textBudget({ maxBytes = Infinity }) {
 
 /**
  * @param {Action} action
- * @param {Record<string, unknown>} result
+ * @param {ActionResult} result
  */
 function saysNothing({ notes, loadsFrame }, result) {
   return (
@@ -165,16 +166,11 @@ export async function outcome(action, mark, observe) {
     const what = action.target ? "The action was done, but the page that it led to" : "The page";
     throw new Failure("navigation_failed", `${what} could not be loaded (${cause}).`, hint);
   }
-  for (let tries = 0; ; tries++) {
-    try {
-      return { ...(await look(action, mark, observe)), ...effects };
-    } catch (error) {
-      if (!(error instanceof NotInjectable || error instanceof PageGone)) throw error;
-      if (error instanceof NotInjectable || tries > 2)
-        return { ...(await tabFacts(action)), ...(observe ? { text: "" } : {}), ...effects };
-      await settle(action, mark);
-    }
-  }
+  const seen = await readLatest(
+    () => look(action, mark, observe),
+    () => settle(action, mark),
+  ).catch(unlessFrameLost);
+  return { ...(seen ?? { ...(await tabFacts(action)), text: observe ? "" : undefined }), ...effects };
 }
 
 /** @param {Action} action */

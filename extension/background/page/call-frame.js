@@ -40,6 +40,8 @@ import { loadFailure, wasCutOff } from "./load-failure.js";
  * @property {() => Network} [network] The page is told each change of it until it has answered.
  */
 
+const MOST_REPLACEMENTS = 3;
+
 /**
  * Rejects as soon as the tab can no longer answer: a dialog, another document, the tab gone, the call given up.
  * @template T
@@ -48,7 +50,7 @@ import { loadFailure, wasCutOff } from "./load-failure.js";
  * @param {number | null} frameId Null to outlast navigations.
  * @returns {Promise<T>}
  */
-export function whileAnswering({ state, signal }, promise, frameId) {
+export function whileResponsive({ state, signal }, promise, frameId) {
   const document = frameId === null ? null : state.documents.in(frameId);
   return new Promise((resolve, reject) => {
     const check = () => {
@@ -127,9 +129,9 @@ async function deliver(action, frameId, steps, { followUp, network, signal }) {
  * @param {Action} action
  * @param {unknown} error
  */
-async function isBeingTurnedBack({ state, acted }, error) {
+async function isBeingReverted({ state, acted }, error) {
   const isRefusal = error instanceof Failure && error.code === "url_not_allowed";
-  return isRefusal && acted && state.until(() => state.turnBacks.isRunning, GUARD_NOTICES_WITHIN_MS);
+  return isRefusal && acted && state.until(() => state.reverts.isRunning, GUARD_NOTICES_WITHIN_MS);
 }
 
 /**
@@ -172,9 +174,9 @@ export async function exchange(action, frameId, steps, extras) {
     const values = replying
       .then((reply) => valuesOf(action, frameId, reply))
       .catch(async (error) => {
-        throw frameId === 0 && (await isBeingTurnedBack(action, error)) ? new PageGone() : error;
+        throw frameId === 0 && (await isBeingReverted(action, error)) ? new PageGone() : error;
       });
-    return whileAnswering(action, values, frameId);
+    return whileResponsive(action, values, frameId);
   };
   // An action's target is described before the request's own steps can change the page.
   const waiting = [...action.undescribed].filter(
@@ -221,6 +223,23 @@ export async function callFrameAll(action, frameId, ...steps) {
 export async function callFrame(action, frameId, operation, ...args) {
   const [answer] = await callFrameAll(action, frameId, /** @type {any} */ ([operation, ...args]));
   return /** @type {Answer<K>} */ (answer);
+}
+
+/**
+ * Reading is safe to repeat, so a document that is replaced meanwhile gives way to the next.
+ * @template T
+ * @param {() => Promise<T>} read
+ * @param {() => Promise<unknown>} untilNextDocument
+ */
+export async function readLatest(read, untilNextDocument) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await read();
+    } catch (error) {
+      if (!(error instanceof PageGone) || tries > MOST_REPLACEMENTS) throw error;
+    }
+    await untilNextDocument();
+  }
 }
 
 /**

@@ -33,7 +33,7 @@ function embeds(url) {
  * @param {Listed} frame
  * @param {string[]} pages
  */
-async function makerOf({ tabId, grant }, { frameId, parentFrameId, url }, pages) {
+async function creatorOf({ tabId, grant }, { frameId, parentFrameId, url }, pages) {
   if (!NAMES_NO_SITE.test(url)) return url;
   if (url.startsWith("blob:http")) return addressOfOrigin(grant, url.slice("blob:".length), pages);
   if (!restrictsUrls(grant) || url.startsWith("about:srcdoc")) return PARENT;
@@ -53,7 +53,7 @@ export async function documentsOf(action, isThorough = false) {
   const listed = await listFrames(action.state, isThorough);
   const pages = listed.map(({ url }) => url);
   const makers = await Promise.all(
-    listed.map((each) => (each.frameId ? makerOf(action, each, pages) : each.url)),
+    listed.map((each) => (each.frameId ? creatorOf(action, each, pages) : each.url)),
   );
   const places = new Map(listed.map(({ frameId }, at) => [frameId, at]));
   /** @type {Judged[]} */

@@ -52,11 +52,11 @@ export async function introduceChildren(action, parentId, isThorough = false) {
       })),
     );
     const unlisted = places.filter(({ index }) => index < 0);
-    const found = { children: places.filter(({ index }) => index >= 0), expectsKnocks: unlisted.length > 0 };
+    const found = { children: places.filter(({ index }) => index >= 0), expectsSignals: unlisted.length > 0 };
     if (!(await callFrame(action, parentId, "learnFrames", found))) continue;
     for (const [at, { frameId }] of unlisted.entries()) {
-      const from = (await unlessStuck(callFrame(action, frameId, "knock"))) ?? null;
-      await callFrame(action, parentId, "learnKnock", { frameId, from, isLast: at === unlisted.length - 1 });
+      const from = (await unlessStuck(callFrame(action, frameId, "signalParent"))) ?? null;
+      await callFrame(action, parentId, "learnSignal", { frameId, from, isLast: at === unlisted.length - 1 });
     }
     return;
   }

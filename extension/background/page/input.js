@@ -3,9 +3,9 @@
 import { Failure } from "../../shared/failure.js";
 import { restrictsUrls } from "../access/grant.js";
 import { platform } from "../base/platform.js";
-import { callFrame, exchange, unlessFrameLost, whileAnswering } from "./call-frame.js";
+import { callFrame, exchange, unlessFrameLost, whileResponsive } from "./call-frame.js";
 import { frameReceiving, framesOf } from "./frames.js";
-import { networkOf, settleArgs } from "./settle.js";
+import { networkOf, settleArgs } from "./reports.js";
 import { placeInTab } from "./target.js";
 
 /** @import { Action } from "../action/action.js" */
@@ -82,7 +82,7 @@ async function giveTrusted(action, frameId, kind, args) {
   const trusted = platform.input(action.tabId, action.signal);
   if (trusted) {
     try {
-      await whileAnswering(action, trusted[kind](args), null);
+      await whileResponsive(action, trusted[kind](args), null);
       return true;
     } catch (error) {
       if (error instanceof Failure) throw error;

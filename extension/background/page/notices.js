@@ -48,7 +48,7 @@ async function openFor(opener, url) {
     const { id = -1 } = await chrome.tabs.create({ url: "about:blank", active: false });
     track(id).navigation.setNewTab(true);
     adopt(id, tabId);
-    await Promise.all([updateGuard(), platform.engage(id)]);
+    await Promise.all([updateGuard(), platform.attach(id)]);
     await chrome.tabs.update(id, { url });
   });
 }

@@ -13,33 +13,16 @@ import {
   STARTUP_MS,
 } from "../../shared/timings.js";
 import { DialogOpen, ignore, PageLost } from "../base/errors.js";
-import { platform } from "../base/platform.js";
 import { now, within } from "../base/waiting.js";
 import { framesInGeneration } from "../tab/generations.js";
 import { tabStates } from "../tab/registry.js";
-import { codeAmong } from "../tab/requests.js";
 import { BEGINNING } from "../tab/timeline.js";
-import { callFrame, exchange, TabGone, unlessFrameLost } from "./call-frame.js";
+import { callFrame, TabGone } from "./call-frame.js";
+import { keepCaused, keepResult, networkOf, settleFrame } from "./reports.js";
 
-/** @import { FrameDocument } from "../tab/document.js" */
-/** @import { TabState } from "../tab/state.js" */
 /** @import { Mark } from "../tab/timeline.js" */
 /** @import { Action } from "../action/action.js" */
-/** @import { Caused, Network } from "../../shared/port-messages.js" */
-/** @import { Answer } from "./call-frame.js" */
-
-/**
- * @typedef {Answer<"settle">} Report
- *
- * @typedef {object} Settling How an action is settled after its last input, and what the page has sent of its result.
- * @property {Mark} mark
- * @property {number} [changeBytes] The budget for the changes, if they are wanted.
- * @property {boolean} hasCheck The tool looks at the page first, so the changes must stay unread.
- * @property {{frameId: number, report: Report}} [early] The report that the page sent by itself.
- * @property {{document: FrameDocument, read: NonNullable<Report["changes"]>, isAll: boolean}} [changes] The top
- *   frame's. They are not all if the page had to be waited for again.
- * @property {Report["facts"]} [facts] The top frame's, at its last report.
- */
+/** @import { Settling } from "./reports.js" */
 
 // A page can send the tab on to another without end.
 const MOST_LOADS = 10;
@@ -61,19 +44,6 @@ export async function waitFor({ state, signal, deadline }, condition, end) {
 }
 
 /**
- * @param {TabState} state
- * @param {Mark} mark
- */
-export function isLoading(state, mark) {
-  const { navigation } = state;
-  const { phase } = navigation;
-  if (state.turnBacks.isRunning) return true;
-  if (phase === "requested" && state.navigation.asksSignIn) return false;
-  if (phase === "requested" && state.downloads.since(mark).length) return false;
-  return (navigation.startedSince(mark) || navigation.committedSince(mark)) && phase !== "loaded";
-}
-
-/**
  * @param {Action} action
  * @param {Mark} mark
  */
@@ -81,93 +51,17 @@ async function finishLoading(action, mark) {
   const { state } = action;
   const parsed = await waitFor(
     action,
-    () => !isLoading(state, mark) || (state.navigation.phase === "parsed" && !state.turnBacks.isRunning),
+    () => !state.isLoadingSince(mark) || (state.navigation.phase === "parsed" && !state.reverts.isRunning),
     now() + LONGEST_LOADING_MS,
   );
   return (
     parsed &&
     waitFor(
       action,
-      () => !isLoading(state, mark) || state.navigation.phase === "requested",
+      () => !state.isLoadingSince(mark) || state.navigation.phase === "requested",
       now() + STARTUP_MS,
     )
   );
-}
-
-/**
- * @param {Action} action
- * @param {Mark} mark
- * @param {number} frameId
- * @returns {Network}
- */
-export function networkOf({ state }, mark, frameId) {
-  const hasArrived = state.navigation.committedSince(mark);
-  const requests = state.requests.awaitedSince(
-    hasArrived ? (state.requests.lastPage()?.serial ?? 0) : mark.serial,
-  );
-  const open = requests.filter(({ ms }) => ms === undefined);
-  const loads = state.popups.pending + Number(!hasArrived && state.documents.isAnyLoadingSince(mark));
-  return {
-    open: open.length + loads,
-    isOnlyData: !loads && open.every(({ type }) => type === "xmlhttprequest"),
-    hasFetched: requests.some(({ type }) => type === "xmlhttprequest"),
-    ended: requests.length - open.length,
-    files: codeAmong(requests, frameId),
-    compilesLate: platform.compilesLate,
-    isNavigating: isLoading(state, mark),
-  };
-}
-
-/**
- * @param {Action} action
- * @param {number} frameId
- * @param {Settling} [settling]
- */
-export function settleArgs(action, frameId, settling) {
-  const filled = action.filled?.frameId === frameId ? action.filled : undefined;
-  // With more frames, one may still set another going.
-  const isAlone = frameId === 0 && framesInGeneration(action.tabId).length < 2;
-  const reads = isAlone && settling && !settling.changes && (!settling.hasCheck || filled);
-  return { filled, changeBytes: reads ? settling.changeBytes : undefined };
-}
-
-/**
- * @param {Action} action
- * @param {Mark} mark
- * @param {number} frameId
- * @param {{ms: number, settling?: Settling}} options
- */
-async function settleFrame(action, mark, frameId, { ms, settling }) {
-  const loaded = action.state.navigation.committedSince(mark);
-  const args = loaded ? { loaded, ms } : { ...settleArgs(action, frameId, settling), ms };
-  const network = () => networkOf(action, mark, frameId);
-  const answer = await exchange(action, frameId, [["settle", args]], { network }).catch(unlessFrameLost);
-  const report = answer?.values[0] ?? null;
-  if (action.filled?.frameId === frameId) action.filled.holds = Boolean(report?.holds);
-  keepCaused(action, report);
-  if (settling) keepResult(action, settling, report);
-  return report;
-}
-
-/**
- * @param {Action} action
- * @param {{caused?: Caused} | null} [report]
- */
-function keepCaused({ caused }, report) {
-  caused.errors.push(...(report?.caused?.errors ?? []));
-  caused.urls.push(...(report?.caused?.urls ?? []));
-}
-
-/**
- * @param {Action} action
- * @param {Settling} settling
- * @param {Report | null} report
- */
-function keepResult({ state }, settling, report) {
-  if (settling.changes) settling.changes.isAll = false;
-  else if (report?.changes)
-    settling.changes = { document: state.documents.top, read: report.changes, isAll: true };
-  settling.facts = report?.facts;
 }
 
 /**
@@ -189,7 +83,7 @@ export async function settle(action, mark, settling) {
   /** @type {Set<number>} The frames that took the input, and those that it set going. */
   const involved = new Set(action.armed.size ? action.armed.keys() : [0]);
   for (let loads = 0; ; early = undefined) {
-    if (isLoading(state, mark)) {
+    if (state.isLoadingSince(mark)) {
       if (settling) keepResult(action, settling, null);
       if (++loads > MOST_LOADS || !(await finishLoading(action, mark))) return true;
       end = now() + LONGEST_SETTLING_MS;
@@ -215,7 +109,7 @@ export async function settle(action, mark, settling) {
       await untilAnyFrameLeaves(action, mark);
     }
     if (reports.some((report) => report?.needsPopup)) await requireNewTab(action, mark);
-    if (isLoading(state, mark) || navigation.committedSince(round)) continue;
+    if (state.isLoadingSince(mark) || navigation.committedSince(round)) continue;
     const { open, ended } = networkOf(action, mark, 0);
     const all = [...reports, ...others];
     action.hadEffect ||= ended + open > 0 || all.some((each) => each?.hasEffect ?? true);

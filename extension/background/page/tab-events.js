@@ -44,7 +44,7 @@ function committed(step, state) {
   endGeneration(tabId);
   forgetMaker(tabId);
   // The person has taken a tab that agents only read to where they may not follow.
-  if (state && !holdings.has(tabId) && !isAllowedIn(tabId, url)) return letGo(tabId);
+  if (state && !holdings.has(tabId) && !isAllowedIn(tabId, url)) return releaseTab(tabId);
   releaseIfTyped(step);
   reviewShare(step);
   reviewArrival(step);
@@ -74,12 +74,12 @@ function noteDiscard(tabId) {
 }
 
 /** @param {number} tabId */
-function letGo(tabId) {
+function releaseTab(tabId) {
   if (tabStates.has(tabId)) chrome.tabs.sendMessage(tabId, { steps: [["stopWatching"]] }).catch(ignore);
   untrack(tabId);
   forgetReader(tabId);
   withdrawRequests((request) => request.tabId === tabId, "Its tab was closed or taken back.");
-  platform.disengage(tabId).catch(ignore);
+  platform.detach(tabId).catch(ignore);
 }
 
 /** @param {Promise<unknown>} ready Events can wake the background before its state is loaded. */
@@ -122,7 +122,7 @@ export function followTabs(ready) {
     endGeneration(tabId);
     forgetMaker(tabId);
     if (holdings.has(tabId)) release(tabId);
-    else if (tabStates.has(tabId)) letGo(tabId);
+    else if (tabStates.has(tabId)) releaseTab(tabId);
   });
   tabs.onReplaced.addListener(async (tabId, formerId) => {
     renumber(tabId, formerId);
@@ -130,7 +130,7 @@ export function followTabs(ready) {
     noteDiscard(formerId);
     await ready;
     endGeneration(formerId);
-    if (tabStates.has(formerId)) letGo(formerId);
+    if (tabStates.has(formerId)) releaseTab(formerId);
     if (holdings.has(tabId)) updateGuard();
   });
   let askingTabs = "";
@@ -143,7 +143,7 @@ export function followTabs(ready) {
   });
   onRelease((tabId, { kind }) => {
     if (kind === "opened") ungroupTab(tabId);
-    letGo(tabId);
+    releaseTab(tabId);
     updateGuard();
   });
 }

@@ -76,6 +76,8 @@ export function noteError(state, { frameId, url, error }) {
     else documents.finish(frameId);
   } else if (kind !== "abandoned" && kind !== "maybe moved") {
     navigation.fail(error);
+    // An error page takes the place of the document without a commit.
+    documents.clear();
     endGeneration(state.tabId);
   } else if (!navigation.supersedes(url)) {
     if (kind === "maybe moved") abandonUnlessResumed(state);

@@ -247,7 +247,7 @@ export class Navigation {
    * We are sending the tab somewhere.
    * @returns {Loss | null} What had become of its page.
    */
-  leaveLoss() {
+  clearLoss() {
     const loss = this.#loss;
     this.#departed = this.#timeline.next();
     this.#loss = null;

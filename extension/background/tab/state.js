@@ -8,7 +8,7 @@ import { Navigation } from "./navigation.js";
 import { Popups } from "./popups.js";
 import { RequestLog } from "./requests.js";
 import { EventList, Timeline } from "./timeline.js";
-import { TurnBacks } from "./turn-backs.js";
+import { Reverts } from "./reverts.js";
 
 /** @import { Action } from "../action/action.js" */
 /** @import { CaughtDownload } from "./downloads.js" */
@@ -26,7 +26,7 @@ export class TabState {
   /** @readonly */ dialogs = new Dialogs(this.timeline);
   /** @readonly */ console = new ConsoleLog(this.timeline);
   /** @readonly */ popups = new Popups(this.timeline);
-  /** @readonly */ turnBacks = new TurnBacks(this.timeline);
+  /** @readonly */ reverts = new Reverts(this.timeline);
   /** @readonly @type {EventList<CaughtDownload>} */
   downloads = new EventList(this.timeline, MOST_DOWNLOADS);
   /** @readonly @type {EventList<Blocked>} */
@@ -82,6 +82,20 @@ export class TabState {
       this.#idleTimer = undefined;
       if (!this.timeline.isClosed) onIdle();
     }, TAB_IDLE_MS);
+  }
+
+  /**
+   * Whether a navigation that began after the mark is still on its way.
+   * @param {Mark} mark
+   */
+  isLoadingSince(mark) {
+    const { navigation } = this;
+    if (this.reverts.isRunning) return true;
+    if (navigation.phase === "requested" && (navigation.asksSignIn || this.downloads.since(mark).length))
+      return false;
+    return (
+      (navigation.startedSince(mark) || navigation.committedSince(mark)) && navigation.phase !== "loaded"
+    );
   }
 
   /** @returns {Mark} */

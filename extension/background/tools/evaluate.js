@@ -4,11 +4,10 @@ import { badParams, DialogOpen, PageGone, PageLost } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { pageString } from "../base/text.js";
 import { now } from "../base/waiting.js";
-import { whileAnswering } from "../page/call-frame.js";
+import { whileResponsive } from "../page/call-frame.js";
 import { scriptInterrupted } from "../page/evaluation.js";
 import { NotInjectable } from "../page/inject.js";
 import { scriptSource } from "../page/script-source.js";
-import { isLoading } from "../page/settle.js";
 import { checkForCrash } from "../tab/navigation-events.js";
 
 /** @import { EvaluateArgs } from "../../shared/tools.js" */
@@ -29,13 +28,13 @@ export async function evaluate(action, { fn, args = [], world = "MAIN" }) {
   try {
     const run = () =>
       platform.evaluate(action.tabId, expression, Math.min(LONGEST_SCRIPT_MS, action.deadline - now()));
-    reply = JSON.parse(await action.give(0, () => whileAnswering(action, run(), 0)));
+    reply = JSON.parse(await action.give(0, () => whileResponsive(action, run(), 0)));
   } catch (error) {
     if (error instanceof DialogOpen) return { dialog: state.dialogs.open };
     if (error instanceof NotInjectable) await checkForCrash(state);
     if (state.navigation.loss) throw new PageLost(state.navigation.loss);
     // So that the agent's next look is at the page that the script went to.
-    if (state.navigation.startedSince(mark)) await state.until(() => !isLoading(state, mark), STARTUP_MS);
+    if (state.navigation.startedSince(mark)) await state.until(() => !state.isLoadingSince(mark), STARTUP_MS);
     throw error instanceof PageGone ? scriptInterrupted() : error;
   } finally {
     action.settle();

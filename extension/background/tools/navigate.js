@@ -9,7 +9,7 @@ import { pageString } from "../base/text.js";
 import { now, within } from "../base/waiting.js";
 import { act } from "../page/act.js";
 import { callFrame } from "../page/call-frame.js";
-import { isLoading, settle, waitFor } from "../page/settle.js";
+import { settle, waitFor } from "../page/settle.js";
 import { endGeneration } from "../tab/generations.js";
 import { checkForCrash, noteLoss } from "../tab/navigation-events.js";
 import { startNavigation } from "./start-navigation.js";
@@ -74,7 +74,7 @@ export async function navigate(action, args) {
   // Firefox would reload a crashed tab as a blank page.
   if (history === "reload") await within(checkForCrash(state), IDLE_PAGE_ANSWERS_WITHIN_MS, null);
   const end = now() + timeoutMs;
-  const wasCrashed = navigation.leaveLoss() === "crashed";
+  const wasCrashed = navigation.clearLoss() === "crashed";
   const mark = state.mark();
   // A dialog can end the wait at any point.
   let isComplete = wanted === "none";
@@ -85,7 +85,7 @@ export async function navigate(action, args) {
     try {
       const begun = await startNavigation(action, { url, history, wasCrashed }, mark, end);
       const isFarEnough = () =>
-        !isLoading(state, mark) || (wanted === "domcontentloaded" && navigation.phase === "parsed");
+        !state.isLoadingSince(mark) || (wanted === "domcontentloaded" && navigation.phase === "parsed");
       if (wanted !== "none") isComplete = begun && (await waitFor(action, isFarEnough, end));
     } finally {
       // A crashed tab that has been given no new page still has none.
@@ -94,10 +94,9 @@ export async function navigate(action, args) {
     }
     const [blocked] = state.blocked.since(mark);
     // A tab that was turned back has committed again, but to the page that it started from.
-    const isTurnedBack =
-      state.turnBacks.hasBegunSince(end - timeoutMs) &&
-      blocked?.from === pageString(action.tab.url ?? "", 500);
-    if (blocked && (!navigation.committedSince(mark) || isTurnedBack))
+    const isReverted =
+      state.reverts.hasBegunSince(end - timeoutMs) && blocked?.from === pageString(action.tab.url ?? "", 500);
+    if (blocked && (!navigation.committedSince(mark) || isReverted))
       throw urlRefused("That led to a URL that is not allowed, so the tab stays where it was.");
     if (isComplete && wanted === "load") busy = await settle(action, mark, action.settling);
     if (navigation.arrivedSince(mark) && !navigation.committedSince(mark)) {

@@ -80,7 +80,7 @@ export async function askUser(caller, args) {
     if (tabId !== null) {
       caller.site = hostOf((await caller.whenApproved(() => usableTab(caller.grant, tabId, "show"))).address);
       // Dialogs, downloads and file choosers are the person's for now.
-      await Promise.all([bringForward(tabId), platform.disengage(tabId)]);
+      await Promise.all([bringForward(tabId), platform.detach(tabId)]);
     }
     signal.throwIfAborted();
     const message = args.message.slice(0, 2000);

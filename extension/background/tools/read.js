@@ -1,10 +1,10 @@
 import { Pattern } from "../../shared/pattern.js";
 import { LIMITS } from "../../shared/protocol.js";
 import { STARTUP_MS } from "../../shared/timings.js";
-import { badParams, PageGone } from "../base/errors.js";
+import { badParams } from "../base/errors.js";
 import { now } from "../base/waiting.js";
 import { tabFacts } from "../page/act.js";
-import { callFrame } from "../page/call-frame.js";
+import { callFrame, readLatest } from "../page/call-frame.js";
 import { boxesOfRefs } from "../page/boxes.js";
 import { frameBehind } from "../page/frames.js";
 import { NotInjectable } from "../page/inject.js";
@@ -27,7 +27,6 @@ const EDITOR_TEXT_BYTES = 250_000;
  */
 
 /**
- * Reading is safe to repeat, so a page that is replaced meanwhile is simply read again.
  * @param {Action} action
  * @param {Paging} args
  * @param {(maxBytes: number) => ReturnType<typeof readText>} begin
@@ -39,30 +38,23 @@ async function readPage(
   begin,
   fromDocument = readDocument,
 ) {
-  for (let tries = 0; ; tries++) {
-    try {
-      const loaded = ref === undefined && (await textDocumentIn(action));
-      if (loaded) return await fromDocument(action, loaded, { cursor, maxBytes });
-      const page = await (cursor === undefined ? begin(maxBytes) : readOn(action, cursor, maxBytes));
-      const { url, title } = page.facts ?? (await callFrame(action, 0, "pageFacts"));
-      const { text, partial } = page;
-      return { url, title, text, truncated: page.cursor !== undefined, cursor: page.cursor, partial };
-    } catch (error) {
-      if (
-        error instanceof NotInjectable &&
-        action.tab.url === "about:blank" &&
-        !action.state.navigation.error
-      )
-        return {
-          ...(await tabFacts(action)),
-          text: "",
-          truncated: false,
-          cursor: undefined,
-          partial: undefined,
-        };
-      if (!(error instanceof PageGone) || cursor !== undefined || ref !== undefined || tries > 2) throw error;
-      await waitFor(action, () => action.state.navigation.isParsed, now() + STARTUP_MS);
-    }
+  const { navigation } = action.state;
+  const read = async () => {
+    const loaded = ref === undefined && (await textDocumentIn(action));
+    if (loaded) return fromDocument(action, loaded, { cursor, maxBytes });
+    const page = await (cursor === undefined ? begin(maxBytes) : readOn(action, cursor, maxBytes));
+    const { url, title } = page.facts ?? (await callFrame(action, 0, "pageFacts"));
+    const { text, partial } = page;
+    return { url, title, text, truncated: page.cursor !== undefined, cursor: page.cursor, partial };
+  };
+  const untilParsed = () => waitFor(action, () => navigation.isParsed, now() + STARTUP_MS);
+  try {
+    // A ref or a cursor belongs to one document.
+    return await ((ref ?? cursor) === undefined ? readLatest(read, untilParsed) : read());
+  } catch (error) {
+    if (!(error instanceof NotInjectable) || action.tab.url !== "about:blank" || navigation.error)
+      throw error;
+    return { ...(await tabFacts(action)), text: "", truncated: false, cursor: undefined, partial: undefined };
   }
 }
 

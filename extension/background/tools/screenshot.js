@@ -3,7 +3,7 @@ import { CAPTURED_WITHIN_MS } from "../../shared/timings.js";
 import { restrictsUrls } from "../access/grant.js";
 import { platform } from "../base/platform.js";
 import { within } from "../base/waiting.js";
-import { callFrame, unlessFrameLost, whileAnswering } from "../page/call-frame.js";
+import { callFrame, unlessFrameLost, whileResponsive } from "../page/call-frame.js";
 import { boxesOnTop } from "../page/boxes.js";
 import { onPage, patchesFor, untilFramesPainted } from "../page/frame-pictures.js";
 import { frameBehind, framesOf, introduceChildren } from "../page/frames.js";
@@ -158,7 +158,7 @@ async function capture(action, shot) {
       { pageText: String(error.message).slice(0, 200) },
     );
   });
-  const data = await whileAnswering(action, within(capturing, CAPTURED_WITHIN_MS, null), 0);
+  const data = await whileResponsive(action, within(capturing, CAPTURED_WITHIN_MS, null), 0);
   if (!data)
     throw new Failure(
       "screenshot_failed",

@@ -9,7 +9,7 @@ import { allowedUrl } from "../access/sites.js";
 import { PageLost } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { now } from "../base/waiting.js";
-import { whileAnswering } from "../page/call-frame.js";
+import { whileResponsive } from "../page/call-frame.js";
 import { waitFor } from "../page/settle.js";
 
 /** @import { Action } from "../action/action.js" */
@@ -86,7 +86,7 @@ export async function startNavigation(action, way, mark, end) {
       if (error instanceof Failure) action.retract();
       throw error;
     });
-  await action.give(null, () => whileAnswering(action, sending(), null));
+  await action.give(null, () => whileResponsive(action, sending(), null));
   const hasBegun = () => navigation.startedSince(mark) || navigation.arrivedSince(mark);
   const soon = now() + TRAVERSAL_WITHIN_MS;
   const isTraversal = history !== undefined && history !== "reload";

@@ -26,7 +26,7 @@ export function viewport(action, { width, height, mobile, colorScheme, media }) 
     await arm(action, 0).catch(unlessFrameLost);
     await action.give(null, () => {
       updateHolding(tabId, { viewport: wanted });
-      return platform.engage(tabId, action.tab);
+      return platform.attach(tabId, action.tab);
     });
   };
   const check = async () => {

@@ -15,7 +15,7 @@ const EMPTY_WASM = [0, 97, 115, 109, 1, 0, 0, 0];
 /** @type {Window[]} */
 let listed = [];
 /** @type {MessageEvent[]} */
-let knocks = [];
+let signals = [];
 
 /** @param {Window} parent */
 function framesIn(parent) {
@@ -29,10 +29,10 @@ function markHolders(idsByWindow) {
 }
 
 /** @param {MessageEvent} event */
-function hearKnock(event) {
+function hearSignal(event) {
   if (!event.isTrusted) return;
   event.stopImmediatePropagation();
-  knocks.push(event);
+  signals.push(event);
 }
 
 /** @returns {boolean} Whether the children have to be asked. */
@@ -53,15 +53,15 @@ export function placeInParent({ frameId }) {
 }
 
 /**
- * @param {{children: {index: number, frameId: number}[], expectsKnocks: boolean}} args
+ * @param {{children: {index: number, frameId: number}[], expectsSignals: boolean}} args
  * @returns {boolean} False if frames came or went meanwhile, so that the indexes mean nothing.
  */
-export function learnFrames({ children, expectsKnocks }) {
+export function learnFrames({ children, expectsSignals }) {
   const now = framesIn(window);
   if (now.length !== listed.length || now.some((frame, index) => frame !== listed[index])) return false;
   if (children.length) markHolders(new Map(children.map(({ index, frameId }) => [now[index], frameId])));
-  knocks = [];
-  if (expectsKnocks) addEventListener("messageerror", hearKnock, true);
+  signals = [];
+  if (expectsSignals) addEventListener("messageerror", hearSignal, true);
   return true;
 }
 
@@ -69,19 +69,19 @@ export function learnFrames({ children, expectsKnocks }) {
  * For another site's frame in a shadow root. A module cannot cross to another origin, so the parent gets no
  * message, only word that one from this window failed.
  */
-export function knock() {
+export function signalParent() {
   parent.postMessage(new WebAssembly.Module(Uint8Array.from(EMPTY_WASM)), "*");
   return origin;
 }
 
-/** @param {{frameId: number, from: string | null, isLast: boolean}} args `from`: the origin that has knocked. */
-export async function learnKnock({ frameId, from, isLast }) {
+/** @param {{frameId: number, from: string | null, isLast: boolean}} args `from`: the origin that has signalled. */
+export async function learnSignal({ frameId, from, isLast }) {
   const mostTries = FRAME_SIGNAL_WITHIN_MS / FRAME_SIGNAL_CHECK_EVERY_MS;
-  for (let tries = 0; from && tries < mostTries && !knocks.length; tries++)
+  for (let tries = 0; from && tries < mostTries && !signals.length; tries++)
     await pause(FRAME_SIGNAL_CHECK_EVERY_MS);
-  const heard = knocks.splice(0);
+  const heard = signals.splice(0);
   if (heard.length === 1 && heard[0].origin === from) markHolders(new Map([[heard[0].source, frameId]]));
-  if (isLast) removeEventListener("messageerror", hearKnock, true);
+  if (isLast) removeEventListener("messageerror", hearSignal, true);
 }
 
 /**

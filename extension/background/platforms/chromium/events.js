@@ -11,7 +11,7 @@ import { noteLoss } from "../../tab/navigation-events.js";
 import { tabStates, track } from "../../tab/registry.js";
 import { dragsStarted } from "./input.js";
 import { decidePausedRequest } from "./interception.js";
-import { disengage, hearFrame, send, sessions } from "./session.js";
+import { detach, hearFrame, send, sessions } from "./session.js";
 
 /** @import { Platform } from "../../base/platform.js" */
 /** @import { TabState } from "../../tab/state.js" */
@@ -132,7 +132,7 @@ export function hearDebugger(ready) {
   });
   // A session that began after the request did not see it fail, and no command gets past a certificate warning.
   chrome.webNavigation.onErrorOccurred.addListener(({ tabId, frameId, error }) => {
-    if (frameId === 0 && /ERR_(CERT|SSL)/.test(error) && sessions.has(tabId)) disengage(tabId);
+    if (frameId === 0 && /ERR_(CERT|SSL)/.test(error) && sessions.has(tabId)) detach(tabId);
   });
   chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
     const session = sessions.get(tabId);

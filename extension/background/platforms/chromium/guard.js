@@ -11,7 +11,7 @@ import {
   guardedTabs,
   isOffLimits,
   releaseIfPersonSteers,
-  turnBack,
+  revertNavigation,
   updateGuard,
 } from "../../access/guard.js";
 import { holdings } from "../../access/ownership.js";
@@ -141,7 +141,7 @@ async function hearBlock({ tabId, url, method, initiator = "" }) {
   const isForbidden = isOffLimits(tabId, url);
   if (isForbidden && !releaseIfPersonSteers(tabId, initiator)) {
     recordBlocked(tabId, url, { method });
-    return turnBack(tabId);
+    return revertNavigation(tabId);
   }
   if (!isForbidden && !wasCaught) return;
   await updateGuard();

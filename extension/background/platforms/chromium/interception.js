@@ -20,7 +20,7 @@ import {
 } from "../../tab/attachments.js";
 import { awaitingDownload, noteDownload } from "../../tab/downloads.js";
 import { tabStates } from "../../tab/registry.js";
-import { disengage, send } from "./session.js";
+import { detach, send } from "./session.js";
 
 /** @import { WholeFile } from "../../tab/attachments.js" */
 /** @import { TabState } from "../../tab/state.js" */
@@ -134,7 +134,7 @@ export async function decidePausedRequest(tabId, paused) {
   const abort = () => send(tabId, "Fetch.failRequest", { requestId, errorReason: "Aborted" }).catch(ignore);
   // A certificate warning may follow. No command gets past one, so a session would hold the tab's next request for ever.
   const mayWarn = paused.responseErrorReason === "Failed" && request.url.startsWith("https:");
-  if (mayWarn && frameId === (await mainFrameOf(tabId))) return disengage(tabId);
+  if (mayWarn && frameId === (await mainFrameOf(tabId))) return detach(tabId);
   if (statusCode === undefined) {
     if ((await isForbidden(tabId, request.url, frameId)) && !(await isApprovedMeanwhile(tabId, request))) {
       recordBlocked(tabId, request.url, request);

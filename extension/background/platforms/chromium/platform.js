@@ -8,7 +8,7 @@ import { guardTabs, hearBlocks } from "./guard.js";
 import { inputFor } from "./input.js";
 import { patternShortfall } from "./rules.js";
 import { followArrivals, prepareLoad } from "./service-workers.js";
-import { disengage, engage, PROBE_FILE, requireEmulation, thaw, traverse } from "./session.js";
+import { detach, attach, PROBE_FILE, requireEmulation, thaw, traverse } from "./session.js";
 
 /** @import { Platform } from "../../base/platform.js" */
 
@@ -24,11 +24,11 @@ export const chromium = {
   probeFile: PROBE_FILE,
   contentFiles: ["/content/chromium/dialogs.js"],
   compilesLate: false,
-  async engage(tabId, tab, options) {
-    await engage(tabId, tab, options);
+  async attach(tabId, tab, options) {
+    await attach(tabId, tab, options);
     if (tab) await prepareLoad(tabId, tab.url);
   },
-  disengage,
+  detach,
   wake(tabId) {
     expectOwnLoad(tabId);
     return chrome.tabs.reload(tabId);

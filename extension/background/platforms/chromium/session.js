@@ -139,8 +139,8 @@ function configure(tabId, { isRestricted, isFull, isShown, seemsVisible }) {
   return within(Promise.allSettled(commands), DEBUGGER_READY_WITHIN_MS, null);
 }
 
-/** @type {Platform["engage"]} */
-export async function engage(tabId, tab, { isQuiet = false } = {}) {
+/** @type {Platform["attach"]} */
+export async function attach(tabId, tab, { isQuiet = false } = {}) {
   const dialog = tabStates.get(tabId)?.dialogs.open;
   const grant = grantOn(tabId);
   /** @type {Session} */
@@ -174,7 +174,7 @@ export async function engage(tabId, tab, { isQuiet = false } = {}) {
     if (needs.isRestricted) await updateGuard();
   });
   clearTimeout(session.idle);
-  session.idle = setTimeout(() => tabStates.get(tabId)?.dialogs.open || disengage(tabId), TAB_IDLE_MS);
+  session.idle = setTimeout(() => tabStates.get(tabId)?.dialogs.open || detach(tabId), TAB_IDLE_MS);
   await session.ready;
 }
 
@@ -200,7 +200,7 @@ export async function thaw(tabId) {
 }
 
 /** @param {number} tabId */
-export async function disengage(tabId) {
+export async function detach(tabId) {
   const session = sessions.get(tabId);
   sessions.delete(tabId);
   clearTimeout(session?.idle);

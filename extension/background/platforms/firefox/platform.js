@@ -6,7 +6,7 @@ import { answerDialog, hearDialogs } from "./dialogs.js";
 import { PROBE_FILE, RELAY_FILES } from "./early-hooks.js";
 import { evaluate } from "./evaluate.js";
 import { inspectNavigations, setPaired } from "./guard.js";
-import { disengage, engage, responseBody } from "./session.js";
+import { detach, attach, responseBody } from "./session.js";
 
 /** @import { Platform } from "../../base/platform.js" */
 
@@ -81,8 +81,8 @@ export const firefox = {
   probeFile: PROBE_FILE,
   contentFiles: RELAY_FILES,
   compilesLate: true,
-  engage,
-  disengage,
+  attach,
+  detach,
   wake,
   thaw: async () => {},
   hasCrashed,

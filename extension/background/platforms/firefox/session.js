@@ -73,8 +73,8 @@ async function catchDownload(state, details, treatment) {
   return true;
 }
 
-/** @type {Platform["engage"]} */
-export async function engage(tabId) {
+/** @type {Platform["attach"]} */
+export async function attach(tabId) {
   if (sessions.has(tabId)) return;
   const state = track(tabId);
   holdDialogs(tabId);
@@ -109,7 +109,7 @@ export async function engage(tabId) {
 }
 
 /** @param {number} tabId */
-export async function disengage(tabId) {
+export async function detach(tabId) {
   sessions.get(tabId)?.stop();
   sessions.delete(tabId);
   stopHoldingDialogs(tabId);

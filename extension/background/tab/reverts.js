@@ -1,11 +1,11 @@
 /** The times that a tab was brought back from a forbidden page. */
 
-import { TURN_BACK_STREAK_MS } from "../../shared/timings.js";
+import { REVERT_STREAK_MS } from "../../shared/timings.js";
 import { now } from "../base/waiting.js";
 
 /** @import { Timeline } from "./timeline.js" */
 
-export class TurnBacks {
+export class Reverts {
   #timeline;
   #running = 0;
   /** @type {number[]} */
@@ -27,7 +27,7 @@ export class TurnBacks {
 
   /** @returns {number} How many there have been in quick succession, with this one. */
   begin() {
-    this.#times = [...this.#times.filter((at) => now() - at < TURN_BACK_STREAK_MS), now()];
+    this.#times = [...this.#times.filter((at) => now() - at < REVERT_STREAK_MS), now()];
     this.#running++;
     this.#timeline.changed();
     return this.#times.length;
