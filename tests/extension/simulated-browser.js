@@ -9,7 +9,8 @@ import { openTab, openTabs, StubEvent } from "./browser-stub.js";
 import { encryptWithoutThreads, GatewaySocket, idle } from "./gateway-socket.js";
 
 const { start } = await import("../../extension/background/start.js");
-const { inspectNavigations } = await import("../../extension/background/platforms/firefox/guard.js");
+const { inspectNavigations, setPaired } =
+  await import("../../extension/background/platforms/firefox/guard.js");
 
 export { idle };
 
@@ -221,6 +222,7 @@ export async function startBrowser([first, ...others]) {
   start({
     name: "simulated",
     listen: inspectNavigations,
+    setPaired,
     probeFiles: [],
     contentFiles: [],
     evaluate,
