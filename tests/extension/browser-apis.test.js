@@ -15,8 +15,8 @@ function complaints(code, file = "extension/shared/a.js") {
 }
 
 test("an API that is newer than a claimed browser is named", () => {
-  assert.deepEqual(complaints("URL.canParse?.('a')"), ["canParse needs chrome 120"]);
-  assert.deepEqual(complaints("a.isSubsetOf(b)"), ["isSubsetOf needs chrome 122"]);
+  assert.deepEqual(complaints("RegExp.escape?.('a')"), ["escape needs chrome 136"]);
+  assert.deepEqual(complaints("a.getFloat16(0)"), ["getFloat16 needs chrome 135"]);
   assert.match(complaints("Temporal")[0], /^Temporal needs chrome/);
   assert.deepEqual(complaints("a.toSorted(); chrome.tabs.query({})"), []);
 });
