@@ -70,10 +70,12 @@ class Methods(ABC):
         fullPage: bool | None = None,
         labels: bool | None = None,
         jpegQuality: int | None = None,
+        path: str | None = None,
+        overwrite: bool | None = None,
         tabId: int | None = None,
     ) -> results.ScreenshotResult:
         """Picture the viewport, the fullPage or one ref. labels draws refs on it. Prefer text tools for
-        reading.
+        reading. path saves it.
         """
         return self._call("browser_screenshot", results.ScreenshotResult, locals())
 
@@ -98,6 +100,7 @@ class Methods(ABC):
         regex: str | None = None,
         role: str | None = None,
         boxes: bool | None = None,
+        styles: Sequence[str] | None = None,
         maxBytes: int | None = None,
         cursor: str | None = None,
         tabId: int | None = None,
@@ -150,9 +153,10 @@ class Methods(ABC):
         *,
         level: Literal["debug", "log", "info", "warn", "error"] | None = None,
         cursor: str | None = None,
+        all: bool | None = None,
         tabId: int | None = None,
     ) -> results.ConsoleResult:
-        """Console messages and uncaught errors, at level or worse. cursor: only newer ones."""
+        """The page's console and uncaught errors, at level or worse. cursor: only newer ones."""
         return self._call("browser_console", results.ConsoleResult, locals())
 
     def network(
@@ -160,10 +164,12 @@ class Methods(ABC):
         *,
         filter: str | None = None,
         cursor: str | None = None,
+        all: bool | None = None,
+        failed: bool | None = None,
         id: str | None = None,
         tabId: int | None = None,
     ) -> results.NetworkResult:
-        """The tab's requests. filter: part of the URL. cursor: only newer ones. id: that response's body
+        """The page's requests. filter: part of the URL. cursor: only newer ones. id: that response's body
         (needs full).
         """
         return self._call("browser_network", results.NetworkResult, locals())
@@ -375,11 +381,12 @@ class Methods(ABC):
         *,
         ref: str | None = None,
         url: str | None = None,
+        page: bool | None = None,
         path: str | None = None,
         overwrite: bool | None = None,
         tabId: int | None = None,
     ) -> results.DownloadResult:
-        """Get the file (25 MB at most) behind ref or url, with the person's cookies. path saves it in the
+        """Get the file (25 MB at most) behind ref or url, or the page as a PDF. path saves it in the
         gateway's --files-dir; otherwise it is returned.
         """
         return self._call("browser_download", results.DownloadResult, locals())

@@ -144,6 +144,9 @@ class ScreenshotResult(Result):
     text: str | None = None
     """With `labels`, the control that each label stands for."""
     path: str | None = None
+    """Where the gateway saved it, in place of `image`."""
+    mimeType: str | None = None
+    """Of the saved file."""
 
 
 class StartedDownload(Model):

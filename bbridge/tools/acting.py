@@ -18,7 +18,7 @@ from bbridge.tools.arguments import (
 from bbridge.tools.declaration import Tool, record
 from bbridge.tools.fields import Field, ListOf, Shape, one_of
 from bbridge.tools.handlers import Download, Upload
-from bbridge.tools.shared_arguments import ACTION, POINT, REF, TAB, timeout
+from bbridge.tools.shared_arguments import ACTION, POINT, REF, SAVED, TAB, timeout
 from bbridge.tools.shared_results import FILE, OTHER_DOWNLOADS, SELECTION, TAB_INFO
 
 _LOADING = {
@@ -284,15 +284,13 @@ ACTING = (
     Tool(
         "browser_download",
         Tier.NAVIGATE,
-        "Get the file (25 MB at most) behind ref or url, with the person's cookies. path saves it in the "
+        "Get the file (25 MB at most) behind ref or url, or the page as a PDF. path saves it in the "
         "gateway's --files-dir; otherwise it is returned.",
         {
             "ref": REF,
             "url": string("Each redirect obeys the URL rules. An HTML page needs `full`."),
-            "path": string(
-                "A file in `--files-dir`; or a folder there, to use the site's name for the file."
-            ),
-            "overwrite": boolean("Replace the file at `path`. Default `false`."),
+            "page": boolean("The page itself, as a PDF. Not in Firefox."),
+            **SAVED,
             **TAB,
         },
         FILE
@@ -301,7 +299,7 @@ ACTING = (
             "otherDownloads": OTHER_DOWNLOADS,
         },
         is_step=True,
-        one_of=("ref", "url"),
+        one_of=("ref", "url", "page"),
         goes_to_url=True,
         handler=Download(),
     ),

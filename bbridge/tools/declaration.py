@@ -83,7 +83,8 @@ class Tool:
         except ValidationError as error:
             problems = [_problem(found["loc"], found["msg"]) for found in error.errors(include_input=False)]
             raise self._bad_params("; ".join(problems[:5])) from None
-        started = [group.split() for group in self.one_of if params.keys() & group.split()]
+        chosen = {name for name, value in params.items() if value is not False}
+        started = [group.split() for group in self.one_of if chosen.intersection(group.split())]
         if self.one_of and (len(started) != 1 or not params.keys() >= set(started[0])):
             choices = ", or ".join(" and ".join(group.split()) for group in self.one_of)
             raise self._bad_params(f"give either {choices}")

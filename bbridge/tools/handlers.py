@@ -50,12 +50,26 @@ class Upload(Handler):
         return call.transfers.upload_params(params)
 
 
+class Screenshot(Handler):
+    def wire_params(self, params: Fields, call: Call) -> Fields:
+        is_jpeg = params.get("path", "").lower().endswith((".jpg", ".jpeg"))
+        return ({"jpegQuality": 80} if is_jpeg else {}) | call.transfers.download_params(params)
+
+    def complete(self, params: Fields, result: Fields, call: Call) -> Fields:
+        match params, result:
+            case {"path": _}, {"image": {"mimeType": mime_type} as image, **rest}:
+                name = "screenshot.jpg" if mime_type == "image/jpeg" else "screenshot.png"
+                saved = call.transfers.download_result(params, image | {"name": name})
+                return rest | {"path": saved["path"], "mimeType": saved["mimeType"]}
+        return result
+
+
 class Download(Handler):
     def wire_params(self, params: Fields, call: Call) -> Fields:
         return call.transfers.download_params(params)
 
     def gives_input(self, params: Fields) -> bool:
-        return "url" not in params
+        return "ref" in params
 
     def complete(self, params: Fields, result: Fields, call: Call) -> Fields:
         return call.transfers.download_result(params, result)

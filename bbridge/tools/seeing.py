@@ -1,14 +1,15 @@
 """The tools of the read-only tier."""
 
 from bbridge.core.policy import Tier
-from bbridge.tools.arguments import boolean, choice, integer, string
+from bbridge.tools.arguments import array, boolean, choice, integer, string
 from bbridge.tools.declaration import Tool
 from bbridge.tools.fields import Field, ListOf, MapOf, Shape, one_of
-from bbridge.tools.handlers import Status
-from bbridge.tools.shared_arguments import ACTION, PAGED, POINT, REF, TAB, timeout
+from bbridge.tools.handlers import Screenshot, Status
+from bbridge.tools.shared_arguments import ACTION, PAGED, POINT, REF, SAVED, TAB, timeout
 from bbridge.tools.shared_results import CUT, PARTIAL, PLACE, TAB_INFO, TABLE_FIELDS, page_text
 from bbridge.tools.status import STATUS_FIELDS
 
+_ALL = boolean("Also those of the tab's earlier pages.")
 _NEWER = string("From an earlier result: return only what came after it.")
 
 _BOX = Shape(
@@ -83,12 +84,13 @@ SEEING = (
         "browser_screenshot",
         Tier.READ,
         "Picture the viewport, the fullPage or one ref. labels draws refs on it. Prefer text "
-        "tools for reading.",
+        "tools for reading. path saves it.",
         {
             "ref": REF,
             "fullPage": boolean("The whole page, not only the viewport."),
             "labels": boolean("Draw each control's ref on the picture."),
             "jpegQuality": integer("Ask for a JPEG of this quality, 0 to 100.", 0, 100),
+            **SAVED,
             **TAB,
         },
         {
@@ -99,9 +101,11 @@ SEEING = (
             "partial": Field("boolean", "`fullPage` could not picture a part, which `note` names."),
             "gen": Field("integer"),
             **page_text("With `labels`, the control that each label stands for.", always=False),
-            "path": Field("string", by_gateway=True),
+            "path": Field("string", "Where the gateway saved it, in place of `image`.", by_gateway=True),
+            "mimeType": Field("string", "Of the saved file.", by_gateway=True),
         },
         read_only=True,
+        handler=Screenshot(),
     ),
     Tool(
         "browser_scroll",
@@ -133,6 +137,7 @@ SEEING = (
             "regex": string("A JavaScript regular expression to look for."),
             "role": string("Only elements with this role."),
             "boxes": boolean("Also give where each match is."),
+            "styles": array("CSS properties: also give each match's computed values.", string(""), most=30),
             **PAGED,
             **TAB,
         },
@@ -185,10 +190,11 @@ SEEING = (
     Tool(
         "browser_console",
         Tier.READ,
-        "Console messages and uncaught errors, at level or worse. cursor: only newer ones.",
+        "The page's console and uncaught errors, at level or worse. cursor: only newer ones.",
         {
             "level": choice("This level and worse.", "debug", "log", "info", "warn", "error", warning="warn"),
             "cursor": _NEWER,
+            "all": _ALL,
             **TAB,
         },
         {"messages": Field(ListOf(_MESSAGE), always=True, from_page=True), **CUT},
@@ -197,11 +203,13 @@ SEEING = (
     Tool(
         "browser_network",
         Tier.READ,
-        "The tab's requests. filter: part of the URL. cursor: only newer ones. id: that response's body "
+        "The page's requests. filter: part of the URL. cursor: only newer ones. id: that response's body "
         "(needs full).",
         {
             "filter": string("Only requests whose URL holds this."),
             "cursor": _NEWER,
+            "all": _ALL,
+            "failed": boolean("Only those with a network error or a status from 400."),
             "id": string("Return this request's response body. Needs the `full` tier."),
             **TAB,
         },

@@ -30,3 +30,9 @@ def timeout(default: str) -> dict[str, Argument]:
     longest = BROWSER_SECONDS * 1000
     doc = f"How long to wait, in ms. {default}More than {longest:,} counts as {longest:,}."
     return {"timeoutMs": integer(doc, 0, longest, clamp=True)}
+
+
+SAVED = {
+    "path": string("A file in `--files-dir`; or a folder there, to have the file named for you."),
+    "overwrite": boolean("Replace the file at `path`. Default `false`."),
+}

@@ -144,5 +144,7 @@ export const OPERATIONS = {
   ...onDemand(() => import("./see/markdown.js"), "isCodeEditor", "openMarkdown"),
   ...onDemand(() => import("./see/painting.js"), "scrollViewportTo", "untilPainted"),
   ...onDemand(() => import("./see/secret-boxes.js"), "secretBoxes"),
+  ...onDemand(() => import("./see/print.js"), "beginPrint", "endPrint"),
+  ...onDemand(() => import("./see/styles.js"), "stylesOf"),
   ...onDemand(() => import("./see/source.js"), "documentSource"),
 };

@@ -68,7 +68,7 @@ export const STEP_ARGUMENTS = /** @type {const} */ ({
   browser_viewport: {"fields": {"width": {"least": 100, "most": 7680}, "height": {"least": 100, "most": 7680}, "mobile": "boolean", "colorScheme": ["light", "dark"], "media": ["screen", "print"]}, "needs": []},
   browser_dialog: {"fields": {"accept": "boolean", "text": "string"}, "needs": ["accept"]},
   browser_upload: {"fields": {"ref": "string", "files": {"list": "any"}}, "needs": ["ref", "files"]},
-  browser_download: {"fields": {"ref": "string", "url": "string"}, "needs": []},
+  browser_download: {"fields": {"ref": "string", "url": "string", "page": "boolean"}, "needs": []},
 });
 
 export const CLOSE_CODES = /** @type {const} */ ({

@@ -17,6 +17,8 @@ export interface ScreenshotArgs {
   fullPage?: boolean;
   labels?: boolean;
   jpegQuality?: number;
+  path?: string;
+  overwrite?: boolean;
   tabId?: number;
 }
 
@@ -35,6 +37,7 @@ export interface FindArgs {
   regex?: string;
   role?: string;
   boxes?: boolean;
+  styles?: string[];
   maxBytes?: number;
   cursor?: string;
   tabId?: number;
@@ -67,12 +70,15 @@ export interface WaitArgs {
 export interface ConsoleArgs {
   level?: "debug" | "log" | "info" | "warn" | "error";
   cursor?: string;
+  all?: boolean;
   tabId?: number;
 }
 
 export interface NetworkArgs {
   filter?: string;
   cursor?: string;
+  all?: boolean;
+  failed?: boolean;
   id?: string;
   tabId?: number;
 }
@@ -221,6 +227,7 @@ export interface UploadArgs {
 export interface DownloadArgs {
   ref?: string;
   url?: string;
+  page?: boolean;
   path?: string;
   overwrite?: boolean;
   tabId?: number;

@@ -55,7 +55,7 @@ def test_a_flood_of_messages_is_bounded_and_the_newest_survive(agent, visit):
     visit("""<script>for (let n = 0; n < 5000; n++) console.log(`line ${n}`);
         console.log("x".repeat(1e6)); console.log("the end")</script>""")
 
-    replies = [agent.call("browser_console")]
+    replies = [agent.call("browser_console", cursor="0")]
     while replies[-1]["messages"]:
         replies.append(agent.call("browser_console", cursor=replies[-1]["cursor"]))
 

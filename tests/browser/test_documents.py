@@ -127,7 +127,7 @@ def test_a_body_is_decoded_by_its_declared_character_set(agent, visit, site):
 def test_repeated_messages_are_folded_and_an_earlier_page_is_named(agent, visit, site):
     page = visit("<script>for (let n = 0; n < 50; n++) console.log('tick')</script>")
     agent.call("browser_navigate", url=site.page("<script>console.log('tick'); console.log('tock')</script>"))
-    messages = agent.call("browser_console")["messages"]
+    messages = agent.call("browser_console", all=True)["messages"]
     assert [
         (each["text"], each.get("count"), each.get("page")) for each in messages if each["level"] == "log"
     ] == [

@@ -30,6 +30,16 @@ def folder(files_dir, browser_id):
     return files_dir / browser_id
 
 
+def test_a_screenshot_is_saved_as_a_download_is(pair, folder):
+    picture = {"image": {"mimeType": "image/png", "data": "+/8="}, "width": 1, "height": 1, "scale": 1}
+
+    shown = pair.shown("browser_screenshot", picture, path=folder.name)
+
+    assert shown["path"] == str(folder / "screenshot.png")
+    assert (folder / "screenshot.png").read_bytes() == b"\xfb\xff"
+    assert pair.sent("browser_screenshot", path=f"{folder.name}/a.JPG") == {"jpegQuality": 80}
+
+
 def test_text_base64_and_paths_all_become_base64(pair, folder):
     (folder / "photo.png").write_bytes(b"\xfb\xff")
     files = [

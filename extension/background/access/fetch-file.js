@@ -45,11 +45,12 @@ async function isCutWhileCompressed(response) {
 }
 
 /**
- * One request with the person's cookies. A redirect is not followed; its target is read off the wire.
+ * One request. A redirect is not followed; its target is read off the wire.
  * @param {string} url
  * @param {AbortSignal} signal
+ * @param {boolean} withCookies
  */
-async function fetchOnce(url, signal) {
+async function fetchOnce(url, signal, withCookies) {
   /** @type {(location: string) => void} */
   let found = () => {};
   /** @type {Promise<string>} */
@@ -66,7 +67,7 @@ async function fetchOnce(url, signal) {
     await chrome.runtime.getPlatformInfo();
     const began = now();
     const response = await fetch(url, {
-      credentials: "include",
+      credentials: withCookies ? "include" : "omit",
       redirect: "manual",
       cache: "no-store",
       signal,
@@ -88,15 +89,16 @@ async function fetchOnce(url, signal) {
 }
 
 /**
- * @param {{grant: Grant, signal: AbortSignal, visit?: (url: string) => Promise<string>}} caller With `visit`, the
- *   person is asked about a new site.
+ * @param {{grant: Grant, signal: AbortSignal, visit?: (url: string) => Promise<string>, cookiesFor?: string}} caller
+ *   With `visit`, the person is asked about a new site. With `cookiesFor`, only that origin is sent their cookies.
  * @param {string} start
  * @returns {Promise<Response>} Of any status, at the end of the redirects.
  */
 export async function fetchResponse(caller, start) {
   const visit = async (/** @type {string} */ url) => caller.visit?.(url) ?? allowedUrl(caller.grant, url);
   for (let url = await visit(start), hops = 0; hops <= 20; hops++) {
-    const { response, location } = await fetchOnce(url, caller.signal);
+    const withCookies = caller.cookiesFor === undefined || caller.cookiesFor === new URL(url).origin;
+    const { response, location } = await fetchOnce(url, caller.signal, withCookies);
     if (!location) return response;
     url = await visit(new URL(location, url).href);
   }

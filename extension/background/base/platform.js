@@ -47,6 +47,7 @@
  * @property {(tabId: number, step: -1 | 1) => Promise<void>} traverse One history entry; rejects if there is none.
  * @property {boolean} marksFrameTraversal A frame's commit says that it is a step through history.
  * @property {(tabId: number, shot: Shot) => Promise<string>} capture Base64.
+ * @property {(tabId: number) => Promise<string>} [print] A PDF, as base64.
  * @property {(tabId: number, expression: string, ms: number) => Promise<string>} evaluate
  * @property {(tabId: number, answer: {accept: boolean, text?: string}) => Promise<void>} answerDialog
  *   Does nothing if there is no dialog to answer.

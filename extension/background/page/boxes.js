@@ -6,7 +6,7 @@ import { toTopFrame } from "./frames.js";
 
 /** @import { Action } from "../action/action.js" */
 
-const MOST_BOXES = 100;
+const MOST_REFS = 100;
 
 /**
  * Boxes of a frame, in the tab's viewport.
@@ -37,24 +37,32 @@ export async function boxesOnTop(action, frameId, boxes, width) {
 }
 
 /**
- * The box of each ref in a result's text. A page cannot write one there.
+ * The refs in a result's text, by frame. A page cannot write one there.
+ * @param {Action} action
+ * @param {string} text
+ */
+export function refsIn(action, text) {
+  // A note names a region, which is no match.
+  const all = [...text.replace(/^ *~ .*/gm, "").matchAll(/@s(\d+):e(\d+)/g)];
+  if (all.length > MOST_REFS)
+    action.notes.add(`Only the first ${MOST_REFS} refs have their boxes or styles. Search more narrowly.`);
+  const refs = all.slice(0, MOST_REFS).map(([ref, gen, number]) => ({
+    ref,
+    number: Number(number),
+    frameId: frameInSlot(action.tabId, Number(gen), slotOf(Number(number))),
+  }));
+  return Map.groupBy(refs, ({ frameId }) => frameId);
+}
+
+/**
+ * The box of each ref in a result's text.
  * @param {Action} action
  * @param {string} text
  * @param {string} [words] In a ref that holds more text, the box is theirs.
  */
 export async function boxesOfRefs(action, text, words) {
-  // A note names a region, which is no match.
-  const all = [...text.replace(/^ *~ .*/gm, "").matchAll(/@s(\d+):e(\d+)/g)];
-  if (all.length > MOST_BOXES)
-    action.notes.add(`Only the first ${MOST_BOXES} refs have their boxes. Search more narrowly.`);
-  const refs = all.slice(0, MOST_BOXES).map(([ref, gen, number]) => ({
-    ref,
-    number: Number(number),
-    frameId: frameInSlot(action.tabId, Number(gen), slotOf(Number(number))),
-  }));
   const found = [];
-  for (const frameId of new Set(refs.map((each) => each.frameId))) {
-    const own = refs.filter((each) => each.frameId === frameId);
+  for (const [frameId, own] of refsIn(action, text)) {
     const { boxes, width } = await callFrame(action, frameId, "boxesOf", {
       refs: own.map(({ number }) => number),
       words,

@@ -1,8 +1,9 @@
 /** Gets frames from other sites into a picture, where the browser paints them only while they are in view. */
 
+import { restrictsUrls } from "../access/grant.js";
 import { platform } from "../base/platform.js";
 import { callFrame } from "./call-frame.js";
-import { frameBehind } from "./frames.js";
+import { frameBehind, framesOf, introduceChildren } from "./frames.js";
 import { fromFrame } from "./text.js";
 
 /** @import { Action } from "../action/action.js" */
@@ -107,4 +108,23 @@ export async function patchesFor(action, area, view, picture) {
     await callFrame(action, 0, "scrollViewportTo", view.viewport);
   }
   return { patches, isWhole: patches.length === parts.length };
+}
+
+/**
+ * The frames that are not forbidden and hold no forbidden one. Null if that is all of them.
+ * @param {Action} action
+ * @returns {Promise<number[] | null>}
+ */
+export async function cleanFrames(action) {
+  const frames = restrictsUrls(action.grant) ? await framesOf(action, true) : [];
+  if (!frames.some((frame) => frame.forbidden)) return null;
+  /** @type {(frameId: number) => boolean} */
+  const isClean = (frameId) =>
+    frames.every((frame) =>
+      frame.frameId === frameId
+        ? !frame.forbidden
+        : frame.parentFrameId !== frameId || isClean(frame.frameId),
+    );
+  await introduceChildren(action, 0);
+  return frames.map(({ frameId }) => frameId).filter(isClean);
 }

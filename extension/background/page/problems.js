@@ -5,6 +5,7 @@ import { withoutFragment } from "../base/http.js";
 import { platform } from "../base/platform.js";
 import { pageString } from "../base/text.js";
 import { makerTest, mayKnowRequest } from "./documents.js";
+import { sourceMapper } from "./source-positions.js";
 
 /** @import { Problem } from "../../shared/tools.js" */
 /** @import { Action } from "../action/action.js" */
@@ -14,6 +15,7 @@ import { makerTest, mayKnowRequest } from "./documents.js";
 
 const MOST_PROBLEMS = 5;
 const LONGEST_TEXT = 300;
+const STACK_FRAME = /\s+at \S.*:\d+:\d+|\n.*@\S+:\d+:\d+/;
 // The page and the log each round the time of an exception.
 const CLOCK_ERROR_MS = 2;
 
@@ -46,7 +48,7 @@ function exceptionsOf({ state: { console, documents }, caused }, mark) {
 }
 
 /** @param {LoggedRequest} request */
-function hasFailed({ url, status = 0, error }) {
+export function hasFailed({ url, status = 0, error }) {
   // The browser asks for this icon by itself.
   if (url.endsWith("/favicon.ico")) return false;
   return status >= 400 || (error !== undefined && !/abandoned|maybe moved/.test(platform.kindOfError(error)));
@@ -92,9 +94,17 @@ export async function problemsOf(action, mark) {
   const mayKnow = await makerTest(action);
   /** @type {Map<string, Problem["kind"]>} */
   const problems = new Map();
-  for (const { text, source } of exceptions.filter(({ maker }) => mayKnow(maker))) {
-    const message = pageString(text.split(/\s+at \S.*:\d+:\d+/s)[0], LONGEST_TEXT);
-    problems.set(source ? `${message} (${pageString(source, LONGEST_TEXT)})` : message, "exception");
+  const known = exceptions.filter(({ maker }) => mayKnow(maker));
+  const toSources = await sourceMapper(
+    action,
+    known.slice(0, MOST_PROBLEMS).map(({ source }) => source),
+  );
+  for (const { text, source } of known) {
+    const message = pageString(text.split(STACK_FRAME)[0], LONGEST_TEXT);
+    problems.set(
+      source ? `${message} (${pageString(toSources(source), LONGEST_TEXT)})` : message,
+      "exception",
+    );
   }
   for (const { method, url, status = 0, error } of requests.filter((each) =>
     mayKnowRequest(action, mayKnow, each),

@@ -8,7 +8,27 @@ import { EventList } from "./timeline.js";
 const MOST_MESSAGES = 1000;
 const MOST_PAGES = 100;
 
-/** @typedef {{level: string, text: string, source: string, at: number, maker: string, isUncaught?: boolean}} ConsoleMessage */
+/**
+ * @typedef {object} ConsoleMessage
+ * @property {string} level
+ * @property {string} text
+ * @property {string} source A script's address, with `:line:column`.
+ * @property {number} at
+ * @property {string} maker
+ * @property {boolean} [isUncaught]
+ * @property {Promise<void>} [described] Settles once `text` shows its objects in depth.
+ */
+
+/**
+ * https://console.spec.whatwg.org/#formatter
+ * @param {string[]} parts
+ */
+function formatted([first = "", ...rest]) {
+  const head = first.replace(/%[sdifoOc]/g, (code) =>
+    rest.length ? (code === "%c" ? (rest.shift(), "") : (rest.shift() ?? "")) : code,
+  );
+  return pageString([head, ...rest].join(" "), 1000);
+}
 
 /** @extends {EventList<ConsoleMessage>} */
 export class ConsoleLog extends EventList {
@@ -20,15 +40,15 @@ export class ConsoleLog extends EventList {
     super(timeline, MOST_MESSAGES);
   }
 
-  /** @param {Omit<ConsoleMessage, "text"> & {parts: string[]}} message `maker` is its document's address or origin. */
-  log({ level, parts, source, at, maker, isUncaught }) {
-    const [first = "", ...rest] = parts;
-    // https://console.spec.whatwg.org/#formatter
-    const head = first.replace(/%[sdifoOc]/g, (code) =>
-      rest.length ? (code === "%c" ? (rest.shift(), "") : (rest.shift() ?? "")) : code,
-    );
-    const text = pageString([head, ...rest].join(" "), 1000);
-    this.add({ level, text, source: pageString(source, 200), at, maker, isUncaught });
+  /**
+   * @param {Omit<ConsoleMessage, "text"> & {parts: string[]}} given `maker` is its document's address or origin.
+   * @param {Promise<string[]>} [fullerParts] They replace `parts` when they come.
+   */
+  log({ parts, source, ...rest }, fullerParts) {
+    /** @type {ConsoleMessage} */
+    const message = { ...rest, text: formatted(parts), source: pageString(source, 500) };
+    message.described = fullerParts?.then((fuller) => void (message.text = formatted(fuller)));
+    this.add(message);
   }
 
   /**

@@ -58,6 +58,9 @@ export class RequestLog {
   /** @type {Map<number, LoggedRequest>} The request for the document that each frame shows. */
   #shown = new Map();
 
+  /** The serial of the first request that belongs to the tab's present page. */
+  pageStart = 0;
+
   /** @param {Timeline} timeline */
   constructor(timeline) {
     this.#timeline = timeline;
@@ -136,6 +139,13 @@ export class RequestLog {
     if (frameId === 0) this.#shown.clear();
     const address = withoutFragment(url.slice(0, LONGEST_URL));
     const isNew = request && request !== before && withoutFragment(request.url) === address;
+    if (frameId === 0) {
+      // A redirect keeps the id of the request that led to it.
+      const first = isNew
+        ? this.#entries.find(({ browserId }) => browserId === request.browserId)
+        : undefined;
+      this.pageStart = first?.serial ?? this.#timeline.next();
+    }
     if (isNew) this.#shown.set(frameId, request);
     else this.#shown.delete(frameId);
   }

@@ -21,6 +21,7 @@ import { settle, waitFor } from "../page/settle.js";
 import { withTarget } from "../page/target.js";
 import { wasPosted } from "../tab/posted-pages.js";
 import { tabStates } from "../tab/registry.js";
+import { printPage } from "./print.js";
 
 /** @import { Grant } from "../access/grant.js" */
 /** @import { Action, Caller } from "../action/action.js" */
@@ -144,12 +145,10 @@ function findCaught(grant, url, tabId, isNamed) {
 export const download = {
   /**
    * @param {Caller} caller
-   * @param {{url?: string, ref?: string, tabId?: number}} args
+   * @param {{url?: string, tabId?: number}} args
    */
   async byUrl(caller, args) {
-    const { url, ref } = args;
-    if ((url === undefined) === (ref === undefined))
-      throw badParams("Give either ref or url.", "ref is the link or button that starts the download.");
+    const { url } = args;
     if (url === undefined) return null;
     const chosen = (await chooseTab(caller.grant, args, { orActive: false })) ?? undefined;
     caller.site = hostOf(url);
@@ -163,14 +162,15 @@ export const download = {
 
   /**
    * @param {Action} action
-   * @param {{ref: string}} args
+   * @param {{ref?: string}} args Without `ref`, the page itself is meant.
    */
-  async byRef(action, args) {
+  async inTab(action, { ref }) {
+    if (ref === undefined) return printPage(action);
     const { state } = action;
     const mark = state.mark();
     let link = "";
     const give = async () => {
-      await withTarget(action, args.ref, async (target) => {
+      await withTarget(action, ref, async (target) => {
         link = await callFrame(action, target.frameId, "fileLinkOf", { ref: target.ref });
         if (!link) await clickOn(action, target);
       });

@@ -46,8 +46,8 @@ import { wait } from "./wait.js";
  * @typedef {Tools[Name]["args"] & (Name extends keyof Narrowed ? Narrowed[Name] : {})} ArgsOf
  */
 /**
- * The gateway reads an upload's files, and a download by `url` never gets as far as `run`.
- * @typedef {{browser_upload: {files: WireFile[]}, browser_download: {ref: string}}} Narrowed
+ * The gateway reads an upload's files.
+ * @typedef {{browser_upload: {files: WireFile[]}}} Narrowed
  */
 
 /** @type {{[Name in Exclude<ToolName, "browser_batch">]: Omit<Tool<ArgsOf<Name>>, "tier">}} */
@@ -79,7 +79,7 @@ const TOOLS = {
   browser_viewport: { run: viewport },
   browser_dialog: { needs: "dialog", run: answerDialog },
   browser_upload: { run: upload },
-  browser_download: { runAlone: download.byUrl, run: download.byRef },
+  browser_download: { runAlone: download.byUrl, run: download.inTab },
   browser_evaluate: { run: evaluate },
   browser_routine: { vet: vetRoutine, runAlone: manageRoutines },
   // gateway/run.js runs it, and each of its steps comes here.

@@ -9,8 +9,11 @@ import { decodeText, withoutWrongGuess } from "../base/charsets.js";
 import { badParams } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { pageString } from "../base/text.js";
+import { within } from "../base/waiting.js";
 import { callFrame, unlessFrameLost } from "../page/call-frame.js";
 import { makerTest, mayKnowRequest } from "../page/documents.js";
+import { hasFailed } from "../page/problems.js";
+import { sourceMapper } from "../page/source-positions.js";
 import { retrying } from "../page/target.js";
 
 /** @import { Grant } from "../access/grant.js" */
@@ -20,9 +23,10 @@ import { retrying } from "../page/target.js";
 /** @typedef {{level: string, text: string, source: string, at: string, page?: string, count?: number}} ShownMessage */
 
 const LEVELS = ["debug", "log", "info", "warn", "error"];
+const DESCRIBED_WITHIN_MS = 500;
 const LARGEST_BODY = 1_000_000;
 // The reply's other fields, and the counts of repeats.
-const ENVELOPE_BYTES = 200;
+const ENVELOPE_BYTES = 260;
 const SHORTEST_CUT_BYTES = 60;
 
 /** @param {string} [cursor] */
@@ -32,7 +36,8 @@ function numberIn(cursor = "0") {
 }
 
 /**
- * The entries after a cursor that fit the budget. The first is given in any case, with its long field cut.
+ * The entries that fit the budget: the newest, or those next after a cursor. One is given in any case, with its long
+ * field cut.
  * @template {{serial: number}} E
  * @template {Record<string, any>} T
  * @param {E[]} entries
@@ -40,25 +45,35 @@ function numberIn(cursor = "0") {
  * @param {(entry: E, shown: T[]) => T | null} present Null if it is told by one that is shown.
  */
 function pageOf(entries, { cursor, maxBytes = LIMITS.DEFAULT_TEXT_BYTES, longField }, present) {
+  const after = numberIn(cursor);
+  const newer = entries.filter(({ serial }) => serial > after);
+  /** @type {{item: T, serial: number}[]} */
+  const items = [];
+  /** @type {T[]} */
+  const presented = [];
+  for (const entry of newer) {
+    const item = present(entry, presented);
+    if (!item) continue;
+    presented.push(item);
+    items.push({ item, serial: entry.serial });
+  }
   /** @type {T[]} */
   const shown = [];
-  const after = numberIn(cursor);
-  let last = String(after);
   let left = maxBytes - ENVELOPE_BYTES;
-  for (const entry of entries.filter(({ serial }) => serial > after)) {
-    const item = present(entry, shown);
-    if (item) {
-      left -= byteLength(JSON.stringify(item)) + 1;
-      if (left < 0 && shown.length) return { shown, cursor: last, truncated: true };
-      const long = item[longField];
-      const room = Math.max(byteLength(long) + left - 3, SHORTEST_CUT_BYTES);
-      shown.push(
-        room < byteLength(long) - 3 ? { ...item, [longField]: `${startWithin(long, room)}…` } : item,
-      );
-    }
-    last = String(entry.serial);
+  for (const { item } of cursor === undefined ? items.toReversed() : items) {
+    left -= byteLength(JSON.stringify(item)) + 1;
+    if (left < 0 && shown.length) break;
+    const long = item[longField];
+    const room = Math.max(byteLength(long) + left - 3, SHORTEST_CUT_BYTES);
+    shown.push(room < byteLength(long) - 3 ? { ...item, [longField]: `${startWithin(long, room)}…` } : item);
   }
-  return { shown, cursor: last };
+  const truncated = shown.length < items.length || undefined;
+  const last = String(newer.at(-1)?.serial ?? after);
+  if (cursor !== undefined)
+    return { shown, cursor: truncated ? String(items[shown.length].serial - 1) : last, truncated };
+  const note =
+    truncated && `${items.length - shown.length} older entries are left out. cursor "0" gives them.`;
+  return { shown: shown.reverse(), cursor: last, truncated, note };
 }
 
 /**
@@ -71,14 +86,26 @@ function catchUp(action) {
 
 /**
  * @param {Action} action
- * @param {{level?: string, cursor?: string}} args
+ * @param {{level?: string, cursor?: string, all?: boolean}} args
  */
-export async function readConsole(action, { level = "debug", cursor }) {
+export async function readConsole(action, { level = "debug", cursor, all }) {
   await catchUp(action);
   const mayKnow = await makerTest(action);
-  const wanted = action.state.console.entries.filter(
-    ({ value }) => mayKnow(value.maker) && LEVELS.indexOf(value.level) >= LEVELS.indexOf(level),
+  const { console: log } = action.state;
+  const wanted = log.entries.filter(
+    ({ value }) =>
+      mayKnow(value.maker) &&
+      LEVELS.indexOf(value.level) >= LEVELS.indexOf(level) &&
+      (all || !log.earlierPageOf(value)),
   );
+  const newestFirst = wanted.map(({ value }) => value).reverse();
+  await within(Promise.all(newestFirst.map(({ described }) => described)), DESCRIBED_WITHIN_MS, null);
+  // An earlier page's scripts may have changed since.
+  const onPage = newestFirst.filter((message) => !log.earlierPageOf(message));
+  const toSources = await sourceMapper(action, [
+    ...onPage.map(({ source }) => source),
+    ...onPage.map(({ text }) => text),
+  ]);
   /**
    * A repeat is counted on the line before it or, once its page is left, on any line of that page.
    * @param {(typeof wanted)[number]} entry
@@ -86,9 +113,15 @@ export async function readConsole(action, { level = "debug", cursor }) {
    * @returns {ShownMessage | null}
    */
   const present = ({ value }, before) => {
-    const left = action.state.console.earlierPageOf(value);
+    const left = log.earlierPageOf(value);
     const page = left && (isAllowed(action.grant, left) ? pageString(left, 200) : "an earlier page");
-    const message = { level: value.level, text: pageText(value.text), source: pageText(value.source), page };
+    const mapped = (/** @type {string} */ text) => pageText(left ? text : toSources(text));
+    const message = {
+      level: value.level,
+      text: mapped(value.text),
+      source: mapped(value.source).replace(/(:\d+):\d+$/, "$1"),
+      page,
+    };
     const same = (page ? before : before.slice(-1)).find((each) =>
       Object.entries(message).every(
         ([field, own]) => each[/** @type {keyof typeof message} */ (field)] === own,
@@ -121,9 +154,9 @@ function describeRequest({ serial, method, url, type, status, ms, error }) {
 
 /**
  * @param {Action} action
- * @param {{filter?: string, cursor?: string, id?: string}} args
+ * @param {{filter?: string, cursor?: string, id?: string, all?: boolean, failed?: boolean}} args
  */
-export async function readNetwork(action, { filter = "", cursor, id }) {
+export async function readNetwork(action, { filter = "", cursor, id, all, failed }) {
   await catchUp(action);
   const mayKnow = await makerTest(action);
   const visible = action.state.requests.entries.filter((each) => mayKnowRequest(action, mayKnow, each));
@@ -134,6 +167,8 @@ export async function readNetwork(action, { filter = "", cursor, id }) {
       cursor,
     );
   const wanted = visible.filter((entry) => {
+    if ((!all && entry.serial < action.state.requests.pageStart) || (failed && !hasFailed(entry)))
+      return false;
     const { method, url, type, status } = describeRequest(entry);
     return `${method} ${url} ${type} ${status}`.toLowerCase().includes(filter.toLowerCase());
   });

@@ -5,7 +5,7 @@ import { badParams } from "../base/errors.js";
 import { now } from "../base/waiting.js";
 import { tabFacts } from "../page/act.js";
 import { callFrame, readLatest } from "../page/call-frame.js";
-import { boxesOfRefs } from "../page/boxes.js";
+import { boxesOfRefs, refsIn } from "../page/boxes.js";
 import { frameBehind } from "../page/frames.js";
 import { NotInjectable } from "../page/inject.js";
 import { waitFor } from "../page/settle.js";
@@ -102,6 +102,23 @@ export function read(action, args) {
   });
 }
 
+/**
+ * @param {Action} action
+ * @param {string} text
+ * @param {string[]} properties
+ */
+async function stylesOfRefs(action, text, properties) {
+  const found = [];
+  for (const [frameId, own] of refsIn(action, text)) {
+    const all = await callFrame(action, frameId, "stylesOf", {
+      refs: own.map(({ number }) => number),
+      properties,
+    });
+    found.push(...own.map(({ ref }, at) => ({ ref, values: all[at] })));
+  }
+  return found;
+}
+
 /** @param {string} source */
 export function compiled(source) {
   try {
@@ -116,7 +133,7 @@ export function compiled(source) {
 
 /**
  * @param {Action} action
- * @param {Paging & {text?: string, regex?: string, role?: string, boxes?: boolean}} args
+ * @param {Paging & {text?: string, regex?: string, role?: string, boxes?: boolean, styles?: string[]}} args
  */
 export async function find(action, args) {
   const { text, role, cursor } = args;
@@ -170,6 +187,7 @@ export async function find(action, args) {
     total,
     text: page.text,
     boxes: args.boxes ? await boxesOfRefs(action, page.text, text) : undefined,
+    styles: args.styles?.length ? await stylesOfRefs(action, page.text, args.styles) : undefined,
     partial: missesFrame || missesMore || page.partial,
     ...(page.truncated ? { truncated: true, cursor: page.cursor } : {}),
   };

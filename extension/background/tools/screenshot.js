@@ -1,12 +1,11 @@
 import { Failure } from "../../shared/failure.js";
 import { CAPTURED_WITHIN_MS } from "../../shared/timings.js";
-import { restrictsUrls } from "../access/grant.js";
 import { platform } from "../base/platform.js";
 import { within } from "../base/waiting.js";
 import { callFrame, unlessFrameLost, whileResponsive } from "../page/call-frame.js";
 import { boxesOnTop } from "../page/boxes.js";
-import { onPage, patchesFor, untilFramesPainted } from "../page/frame-pictures.js";
-import { frameBehind, framesOf, introduceChildren } from "../page/frames.js";
+import { cleanFrames, onPage, patchesFor, untilFramesPainted } from "../page/frame-pictures.js";
+import { frameBehind, framesOf } from "../page/frames.js";
 import { NotInjectable } from "../page/inject.js";
 import { loadFailure } from "../page/load-failure.js";
 import { finishPicture } from "../page/picture.js";
@@ -28,17 +27,8 @@ const LONGEST_AREA = 20_000;
  * @returns {Promise<Box[]>}
  */
 async function forbiddenBoxes(action) {
-  const frames = restrictsUrls(action.grant) ? await framesOf(action, true) : [];
-  if (!frames.some((frame) => frame.forbidden)) return [];
-  /** @type {(frameId: number) => boolean} */
-  const isClean = (frameId) =>
-    frames.every((frame) =>
-      frame.frameId === frameId
-        ? !frame.forbidden
-        : frame.parentFrameId !== frameId || isClean(frame.frameId),
-    );
-  await introduceChildren(action, 0);
-  return callFrame(action, 0, "frameBoxes", { except: frames.map(({ frameId }) => frameId).filter(isClean) });
+  const except = await cleanFrames(action);
+  return except ? callFrame(action, 0, "frameBoxes", { except }) : [];
 }
 
 /**

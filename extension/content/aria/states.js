@@ -21,6 +21,7 @@ import { CONTROL_ROLES, roleOf } from "./roles.js";
  * @property {string} role
  * @property {string} name
  * @property {boolean} [holdsLines] Its content follows, so it is not repeated as a name or value.
+ * @property {boolean} [withAddress] If it is a link, its address is shown.
  * @property {boolean} [whole] Its value is not shortened.
  * @property {boolean} [isOutOfView]
  * @property {readonly string[]} [marks] Those of the text around it.

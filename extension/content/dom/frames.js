@@ -48,12 +48,17 @@ export function frameElementOf(frameId) {
   return queryDeep(FRAME_SELECTOR).find((element) => frameIdOf(element) === frameId) ?? null;
 }
 
+/** @param {number[]} frameIds */
+export function framesExcept(frameIds) {
+  return queryDeep(FRAME_SELECTOR, { afresh: true }).filter(
+    (element) => !frameIds.includes(frameIdOf(element) ?? -1),
+  );
+}
+
 /**
  * The boxes of all frames but the given ones, for a screenshot to paint over.
  * @param {{except: number[]}} args
  */
 export function frameBoxes({ except }) {
-  return queryDeep(FRAME_SELECTOR, { afresh: true })
-    .filter((element) => !except.includes(frameIdOf(element) ?? -1))
-    .map(boxOf);
+  return framesExcept(except).map(boxOf);
 }

@@ -19,7 +19,7 @@ onProbeEvent("console", ({ level, parts, stack, isUncaught }) => {
       messages = [];
     });
   }
-  const source = /@(https?:.*):\d+$/m.exec(stack)?.[1] ?? location.href;
+  const source = /@(https?:.*:\d+)$/m.exec(stack)?.[1] ?? location.href;
   messages.push({
     level,
     parts: parts.map((part) => part.slice(0, 2000)),

@@ -77,7 +77,11 @@ function* matchLines(matches, matcher, unread) {
   for (const { line, section } of matches) {
     if (section && section !== lastSection) yield section;
     lastSection = section;
-    const text = showLine({ ...excerptOf(line, matcher), depth: 0 });
+    const excerpt = excerptOf(line, matcher);
+    const parts = excerpt.parts.map((part) =>
+      isItem(part) && matcher.test(searchableText(part)) ? { ...part, withAddress: true } : part,
+    );
+    const text = showLine({ ...excerpt, parts, depth: 0 });
     const isNamed = line.parts.some((part) => isItem(part) && matcher.test(searchableText(part)));
     const element = holderOf(line, matcher);
     if (isNamed || line.kind === "container" || element === pageRoot()) {

@@ -108,7 +108,9 @@ export function showCandidate(item) {
 /** @param {Locator & {afresh?: boolean}} locator */
 export function locate(locator) {
   let { exact, items } = itemsMatching(locator);
-  if (items.some((item) => !isInert(item.element))) items = items.filter((item) => !isInert(item.element));
+  // What takes no input, or is marked as decoration, is no rival of what is neither.
+  const live = items.filter(({ element }) => !isInert(element) && element.ariaHidden !== "true");
+  if (live.length) items = live;
   // A carousel has copies of its slides out of view.
   const inView = items.length > MOST_MEASURED ? items : items.filter((item) => !isOutOfView(item.element));
   if (inView.length) items = inView;

@@ -18,6 +18,7 @@ import { otherRowOf, readRows } from "./row-identity.js";
 // Both constants are repeated in background/tab/generations.js.
 const REFS_PER_BLOCK = 10_000;
 const FRAME_SLOTS = 1000;
+const LONGEST_ADDRESS = 2000;
 
 /**
  * @typedef {object} RefEntry
@@ -103,7 +104,12 @@ export function refEntryFor({ element, role, name, holdsLines }) {
 export function showItem(item) {
   const description = describeItem(item);
   generation.shownAs.set(item.element, description);
-  return `@s${generation.gen}:e${refEntryFor(item).number} ${description}`;
+  const href = item.withAddress && item.role === "link" ? item.element.getAttribute("href") : null;
+  const address =
+    href === null
+      ? ""
+      : ` href=${quote(clip(URL.parse(href, document.baseURI)?.href ?? href, LONGEST_ADDRESS))}`;
+  return `@s${generation.gen}:e${refEntryFor(item).number} ${description}${address}`;
 }
 
 /**

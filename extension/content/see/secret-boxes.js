@@ -32,13 +32,18 @@ function secretRanges(root) {
   });
 }
 
-/** @returns {{boxes: Box[], width: number}} */
-export function secretBoxes() {
+export function secretPlaces() {
   const fields = queryDeep("input, textarea").filter(
     (field) =>
       isTextField(field) && field.value && (isSecret(field) || knownSecrets.spansIn(field.value).length),
   );
   const ranges = knownSecrets.isEmpty ? [] : [...watchedRoots].flatMap(secretRanges);
+  return { fields, ranges };
+}
+
+/** @returns {{boxes: Box[], width: number}} */
+export function secretBoxes() {
+  const { fields, ranges } = secretPlaces();
   const boxes = [...fields, ...ranges]
     .flatMap((each) => [...each.getClientRects()])
     .filter(({ width, height }) => width && height)

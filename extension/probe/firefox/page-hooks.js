@@ -1,26 +1,11 @@
 /** What Chromium's debugger reports, Firefox shows only inside the page: the console and pop-ups. */
 
+import { describeValue } from "../../shared/describe-value.js";
 import { isBlobUrl, whileOpeningWindow } from "../browser-windows.js";
 import { addListener, applyTo, defineProperty, page, wrap } from "../builtins.js";
 import { sendProbeEvent } from "../channel.js";
 
 const { Error } = page;
-const stringify = page.JSON?.stringify;
-
-/**
- * @param {any} value
- * @returns {string}
- */
-function textOf(value) {
-  try {
-    const isPlain = typeof value === "object" && !(value instanceof Error) && !value?.nodeType;
-    return (
-      (isPlain ? stringify(value) : undefined) ?? `${typeof value === "symbol" ? value.toString() : value}`
-    );
-  } catch {
-    return "[object Object]";
-  }
-}
 
 /**
  * @param {string} level
@@ -31,7 +16,7 @@ function textOf(value) {
 function log(level, values, stack, isUncaught = false) {
   /** @type {string[]} */
   const parts = [];
-  for (let at = 0; at < values.length; at++) parts[at] = textOf(values[at]);
+  for (let at = 0; at < values.length; at++) parts[at] = describeValue(values[at]);
   sendProbeEvent("console", { level, parts, stack, isUncaught });
 }
 
@@ -44,7 +29,12 @@ export function followConsole() {
     });
   }
   addListener(window, "error", (/** @type {ErrorEvent} */ event) =>
-    log("error", ["Uncaught", event.error ?? event.message], `@${event.filename}:${event.lineno}:0`, true),
+    log(
+      "error",
+      ["Uncaught", event.error ?? event.message],
+      `@${event.filename}:${event.lineno}:${event.colno}`,
+      true,
+    ),
   );
   addListener(window, "unhandledrejection", (/** @type {PromiseRejectionEvent} */ event) =>
     log("error", ["Uncaught (in promise)", event.reason], `${event.reason?.stack}`, true),

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.replies import inner
 
-ARRIVAL = 'group "Arrival" in group "Arrival"'
+ARRIVAL = 'group "Arrival"'
 BOXES = "[...document.querySelectorAll('input')].map((box) => box.value)"
 LINK_MENU = """<div role="combobox" tabindex="0" aria-label="Labels" aria-expanded="false"
     onclick="ariaExpanded = true; menu.hidden = false">Labels

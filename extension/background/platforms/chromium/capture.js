@@ -77,3 +77,12 @@ export async function drawFrame(tabId) {
     .then(() => drawing.delete(tabId));
   await within(drawn, LONGEST_PAGE_SLEEP_MS, null);
 }
+
+/** @param {number} tabId */
+export async function print(tabId) {
+  if (!isAttached(tabId))
+    throw new Failure("page_action_failed", whyDetached(tabId), "Reload the tab, or use browser_screenshot.");
+  // Tags would add text that is not drawn, such as labels.
+  const options = { printBackground: true, preferCSSPageSize: true, generateTaggedPDF: false };
+  return (await send(tabId, "Page.printToPDF", options)).data;
+}

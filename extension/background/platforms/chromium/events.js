@@ -1,5 +1,6 @@
 /** What the debugger reports and answers: dialogs, the console and bodies. */
 
+import { describeValue } from "../../../shared/describe-value.js";
 import { CONSOLE_REPLAY_AGE_MS } from "../../../shared/timings.js";
 import { isGuarded, updateGuard } from "../../access/guard.js";
 import { dialogSource } from "../../access/origins.js";
@@ -35,6 +36,39 @@ function textOf({ type, subtype, value, description, preview, unserializableValu
   return subtype === "array" ? `[${inner}]` : `{${inner}}`;
 }
 
+const MOST_DESCRIBED_AT_ONCE = 200;
+let describing = 0;
+
+/**
+ * A preview has one level, so the page is asked for more at once, before the objects change.
+ * @param {number} tabId
+ * @param {string} session
+ * @param {any[]} values
+ */
+function describeInDepth(tabId, session, values) {
+  const hasDepth = (/** @type {any} */ { preview, subtype }) =>
+    preview &&
+    !/error|node|proxy/.test(subtype) &&
+    (preview.overflow ||
+      preview.entries ||
+      preview.properties.some((/** @type {any} */ each) => /object|accessor/.test(each.type)));
+  if (!values.some(hasDepth) || describing >= MOST_DESCRIBED_AT_ONCE) return undefined;
+  describing++;
+  const described = values.map(async (value) => {
+    const { objectId } = value;
+    const call = {
+      objectId,
+      functionDeclaration: String(describeValue),
+      arguments: [{ objectId }],
+      silent: true,
+    };
+    const reply =
+      hasDepth(value) && (await send(tabId, "Runtime.callFunctionOn", call, session).catch(ignore));
+    return reply?.result?.type === "string" ? reply.result.value : textOf(value);
+  });
+  return Promise.all(described).finally(() => describing--);
+}
+
 /** @type {WeakMap<TabState, Map<string, string>>} The origin of each script context and each frame. */
 const contexts = new WeakMap();
 
@@ -44,8 +78,9 @@ const lastLogged = new WeakMap();
 /**
  * @param {TabState} state
  * @param {{level: string, parts: string[], frame: any, at: number, context: string, isUncaught?: boolean}} message
+ * @param {() => Promise<string[]> | undefined} [fullerParts]
  */
-function log(state, { level, parts, frame, at, context, isUncaught }) {
+function log(state, { level, parts, frame, at, context, isUncaught }, fullerParts) {
   const origin = contexts.get(state)?.get(context) ?? "";
   const isForeign = /-extension:/.test(origin);
   const latest = lastLogged.get(state) ?? new Map();
@@ -56,8 +91,8 @@ function log(state, { level, parts, frame, at, context, isUncaught }) {
     at < last.at - 0.001 || (at === last.at && text === last.text && Date.now() - at > CONSOLE_REPLAY_AGE_MS);
   if (isForeign || isReplay) return;
   lastLogged.set(state, latest.set(origin, { at, text }));
-  const source = frame?.url ? `${frame.url}:${frame.lineNumber + 1}` : "";
-  state.console.log({ level, parts, source, at, maker: origin, isUncaught });
+  const source = frame?.url ? `${frame.url}:${frame.lineNumber + 1}:${frame.columnNumber + 1}` : "";
+  state.console.log({ level, parts, source, at, maker: origin, isUncaught }, fullerParts?.());
 }
 
 /**
@@ -86,13 +121,17 @@ const HANDLERS = {
       { debug: "debug", info: "info", warning: "warn", error: "error", assert: "error" }[
         /** @type {string} */ (type)
       ] ?? "log";
-    log(state, {
-      level,
-      parts: args.map(textOf),
-      frame: stackTrace?.callFrames[0],
-      at: timestamp,
-      context: `${session} ${executionContextId}`,
-    });
+    log(
+      state,
+      {
+        level,
+        parts: args.map(textOf),
+        frame: stackTrace?.callFrames[0],
+        at: timestamp,
+        context: `${session} ${executionContextId}`,
+      },
+      () => describeInDepth(state.tabId, session, args),
+    );
   },
   "Runtime.exceptionThrown": (state, { timestamp, exceptionDetails: details }, session) => {
     const parts = [details.text, details.exception ? textOf(details.exception) : ""];

@@ -1,5 +1,5 @@
 import { expectOwnLoad } from "../../access/guard.js";
-import { capture, drawFrame } from "./capture.js";
+import { capture, drawFrame, print } from "./capture.js";
 import { answerDialog, hearDialogs } from "./dialogs.js";
 import { evaluate } from "./evaluate.js";
 import { hearDebugger, responseBody } from "./events.js";
@@ -46,6 +46,7 @@ export const chromium = {
   traverse,
   marksFrameTraversal: false,
   capture,
+  print,
   evaluate,
   answerDialog,
   responseBody,

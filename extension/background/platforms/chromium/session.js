@@ -42,10 +42,11 @@ export const sessions = new Map();
  * @param {number} tabId
  * @param {string} method
  * @param {Record<string, unknown>} [params]
+ * @param {string} [sessionId] Of a frame from another site.
  * @returns {Promise<any>}
  */
-export function send(tabId, method, params = {}) {
-  return chrome.debugger.sendCommand({ tabId }, method, params);
+export function send(tabId, method, params = {}, sessionId) {
+  return chrome.debugger.sendCommand({ tabId, sessionId: sessionId || undefined }, method, params);
 }
 
 /**
