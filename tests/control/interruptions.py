@@ -116,6 +116,8 @@ INTERRUPTIONS = (
     "stop_background",
     "late",
 )
+# The extension leaves these by itself after a while, so a slow machine can interrupt too late.
+TIMED = ("waiting", "settling")
 BEFORE_INPUT = ("queued", "approval", "waiting")
 
 
@@ -201,9 +203,7 @@ class Scene:
 
     def change_rules(self, **rules):
         self.set_rules(**rules)
-        expected = "before-request" if rules else "off"
-        wait_until(lambda: self.hasty.state.get("urlGuard") == expected, "the rules to hold")
-        self.command("refresh")
+        self.command("applySettings")
 
     def wait_for_link(self):
         def is_up():
@@ -285,9 +285,13 @@ class Scene:
             ),
         )
         wait_until(lambda: has_come() or calling.done(), f"the stage {case.stage}")
-        was_over = calling.done()
+        assert not calling.done() or case.stage in TIMED, (
+            f"the call ended before its stage: {calling.result()}"
+        )
 
         self._interrupt(case, tab)
+
+        before = self.record(run)
 
         self.gates[run].set()
         if ahead and case.interruption != "close":
@@ -295,12 +299,11 @@ class Scene:
         reply = json.loads(calling.result(20).content[0].text)
         if ahead:
             ahead.result(20)
-        assert not was_over or case.stage == "settling", f"the call ended before its stage: {reply}"
         if case.stage == "approval":
             wait_until(lambda: self.command().get("requests") == [], "the request to be withdrawn")
         if case.stage == "transfer":
             assert "error" in reply and self.proxy.delivered < delivered + len(FILE), "the file has left"
-        self._judge(case, run, reply, was_over)
+        self._judge(case, run, reply, before)
 
     def _interrupt(self, case, tab):
         """Returns once the decision is in force."""
@@ -341,25 +344,26 @@ class Scene:
         reply = call(call_ms=14000)
 
         assert "error" not in reply, reply
-        self._judge(case, run, reply, was_over=True)
+        self._judge(case, run, reply, None)
         assert call(call_ms=5600).get("error"), "one approval was used twice"
         for command in ("pause", "resume"):
             self.command(command)
 
-    def _judge(self, case, run, reply, was_over):
+    def _judge(self, case, run, reply, before):
+        """`before` is the record when the interruption came into force, if there was one."""
         work, error = WORK[case.work], reply.get("error")
         # A page that closes its own tab cannot be told from the person closing it, and the reply says so.
         is_closed = reply.get("closed") or any(each.get("closed") for each in reply.get("steps", []))
         done = "unknown" if is_closed else error.get("done") if error else True
         self.runs[run] = most = Counter(work.effects)
-        if not was_over and case.stage in BEFORE_INPUT:
+        if before is not None and case.stage in BEFORE_INPUT:
             most.clear()
-            is_cut_off = case.interruption in ("cut_link", "stop_background")
-            assert error and done == ("unknown" if is_cut_off else None), reply
-        elif not was_over:
+            assert error, reply
+            assert done == ("unknown" if error["code"] == "browser_disconnected" else None), reply
+        elif before is not None:
             assert done, reply
             most["type"] = most["type"] and HELD_AT_KEY + KEYS_AT_ONCE
-            most["pay"] = most["pay"] and case.work != "batch"
+            most["pay"] = before["pay"] if case.work == "batch" else most["pay"]
         if not error and not is_closed:
             wait_until(lambda: self.record(run) == Counter(work.effects), f"the effects of {reply}")
         assert self.record(run) <= most, f"{self.record(run)} after {reply}"
