@@ -291,7 +291,7 @@ class Scene:
 
         self._interrupt(case, tab)
 
-        before = self.record(run)
+        before = None if case[1:] == ("given", "close") else self.record(run)
 
         self.gates[run].set()
         if ahead and case.interruption != "close":
@@ -308,6 +308,9 @@ class Scene:
     def _interrupt(self, case, tab):
         """Returns once the decision is in force."""
         match case.interruption:
+            case "close" if case.stage == "given":
+                # Under a debugger, Chromium closes no page that is busy. So this decision takes time to hold.
+                self.person.popup.evaluate(f"void chrome.tabs.remove({tab.id})")
             case "close":
                 tab.close()
             case "take_back":

@@ -24,7 +24,7 @@ class StandIn:
         self.key = None
         self._close_code, self._policy = close_code, EVERYTHING | policy
         self._ids = itertools.count(1)
-        self._results = queue.SimpleQueue()
+        self.results = queue.SimpleQueue()
         self._server = serve(self._talk, "127.0.0.1", 0)
         self.ws_url = f"ws://127.0.0.1:{self._server.socket.getsockname()[1]}/"
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
@@ -40,7 +40,7 @@ class StandIn:
         request = {"id": next(self._ids), "method": method, "params": params, "timeoutMs": call_ms}
         request |= {} if self.key is None else {"key": self.key}
         self.end.send({"type": "request", "agent": "intruder", **request})
-        return self._results.get(timeout=15)
+        return self.results.get(timeout=15)
 
     def outcome(self, method, **params):
         answer = self.request(method, **params)
@@ -62,7 +62,7 @@ class StandIn:
             for message in filter(None, map(end.read, socket)):
                 self.state = message.get("state", self.state)
                 if message["type"] == "result":
-                    self._results.put(message)
+                    self.results.put(message)
                 elif message["type"] == "ping":
                     end.send({"type": "pong"})
                 elif message["type"] == "login":

@@ -77,16 +77,23 @@ def test_a_form_waits_on_its_way_to_a_new_site_and_is_sent_once(hasty, browser, 
     assert (done(site), site.seen(host="c.test")) == (["order", "order"], [])
 
 
-def test_a_form_that_waits_does_not_leave_when_the_background_stops(hasty, browser, site):
+@pytest.mark.parametrize("stop", ["the background", "pause"])
+def test_a_form_that_waits_does_not_leave_when_its_call_is_stopped(hasty, person, browser, site, stop):
     form = f"<form method=post action='{site.url('/paid', 'b.test')}'><button>Buy</button></form>"
     hasty.request("browser_navigate", url=site.page(form))
     link = hasty.end
     hasty.end.send({"type": "request", "id": 0, "agent": "intruder", **CLICK})
     approval(browser, "b.test")
 
-    browser.stop_worker()
+    if stop == "pause":
+        person.pause()
+        assert hasty.results.get(timeout=5)["error"]["done"] is True
+        person.resume()
+    else:
+        browser.stop_worker()
+        wait_until(lambda: hasty.end is not link, "the link to return", 20)
 
-    wait_until(lambda: hasty.end is not link and not windows(browser), "the window to go", 20)
+    wait_until(lambda: not windows(browser), "the window to go")
     assert hasty.outcome("browser_navigate", url=site.page("Elsewhere")) == "ok"
     assert site.seen(host="b.test") == []
 

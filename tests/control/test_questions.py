@@ -100,3 +100,24 @@ def test_a_long_name_and_a_long_question_fit(agent, person, browser, visit, site
     window.wait_for("((box) => box.scrollHeight <= box.clientHeight)(document.querySelector('.quote'))")
     window.click(".done")
     assert asking.result(5)["status"] == "done"
+
+
+def test_an_unnamed_agent_asks_and_is_told_that_the_share_has_ended(agent, person, browser, site, meanwhile):
+    tab = browser.open_tab(site.page(f"<a href='{site.page('Sign in', host='b.test')}'>Away</a>"))
+    person.share(tab)
+    asking = meanwhile(agent.colleague(None).call, "browser_ask_user", message=MESSAGE)
+    window = question_window(browser)
+    assert window.text(".asker") == "An agent asks, on a.test"
+
+    tab.click("a")
+    tab.wait_for("document.body.innerText === 'Sign in'")
+    window.click(".done")
+
+    reply = asking.result(5)
+    assert (reply["status"], "no longer shared" in reply["note"]) == ("done", True)
+
+
+def test_an_agent_that_may_only_read_is_told_to_ask_for_a_tab(connect):
+    hint = connect().fails("browser_snapshot").hint
+
+    assert ("share" in hint, "browser_navigate" in hint) == (True, False)

@@ -72,13 +72,20 @@ test("a call is in progress until it ends", async () => {
 });
 
 test("an input that the background did not outlive is entered once it starts again", async () => {
-  const [finished, cutOff] = [begin("Check"), begin("Pay")];
+  await written();
+  await written();
+  const earlier = await import("../../extension/background/access/journal.js?earlier");
+  const [finished, cutOff] = ["Check", "Pay"].map((target) =>
+    earlier.beginAttempt(ada, "browser_click", () => [facts(target, "running")]),
+  );
   await finished.writeAhead();
   finished.end([facts("Check")]);
   await cutOff.writeAhead();
+  // Its timers stop with it.
+  mock.timers.reset();
+  mock.timers.enable({ apis: ["setTimeout"] });
 
   await loadJournal();
-  cutOff.end([]);
   await written();
   await loadJournal();
   await written();

@@ -21,6 +21,9 @@ const LONGEST_TEXT = 100;
 const LONGEST_ROUND = 24;
 /** The actions whose input is being given. Those that are found here on starting were cut off. */
 const UNDER_WAY = "journalUnderWay";
+/** The latest entries, until the disk has them. */
+const UNSTORED = "journalUnstored";
+const MOST_UNSTORED = 50;
 const SAME_IN_REPEATS = /** @type {const} */ ([
   "tool",
   "site",
@@ -34,7 +37,8 @@ const SAME_IN_REPEATS = /** @type {const} */ ([
 /** @type {Entry[]} Oldest first. */
 let entries = [];
 let lastSerial = 0;
-let lastStored = 0;
+/** The last serial that was handed to the disk, and the last that is known to be there. */
+let [lastStored, lastOnDisk] = [0, 0];
 /** @type {Set<() => Attempt[]>} */
 const running = new Set();
 /** @type {Set<() => Attempt[]>} */
@@ -45,8 +49,12 @@ let isWriteDue = false;
 
 export async function loadJournal() {
   entries = await storedEntries();
-  lastSerial = lastStored = entries.at(-1)?.serial ?? 0;
-  const { [UNDER_WAY]: cutOff = [] } = await chrome.storage.local.get(UNDER_WAY);
+  lastSerial = lastStored = lastOnDisk = entries.at(-1)?.serial ?? 0;
+  const { [UNDER_WAY]: cutOff = [], [UNSTORED]: unstored = [] } = {
+    ...(await chrome.storage.local.get(UNDER_WAY)),
+    ...(await chrome.storage.session.get([UNDER_WAY, UNSTORED])),
+  };
+  for (const entry of /** @type {Entry[]} */ (unstored)) if (entry.serial > lastStored) add(entry);
   for (const attempt of /** @type {Attempt[]} */ (cutOff))
     add({ ...attempt, outcome: "interrupted", done: "unknown" });
   for (const { request, decision } of [...entries])
@@ -100,10 +108,14 @@ export function beginAttempt(grant, tool, factsSoFar) {
     stateChanged();
   }, SHOWN_RUNNING_AFTER_MS);
   return {
-    /** Resolves once it is on disk, so that a stop of the background cannot hide the input that follows. */
-    writeAhead() {
+    /**
+     * Resolves once a stop of the background can no longer hide the input that follows. The disk would hold up
+     * every input, so only an action that lasts is written there before its end.
+     */
+    async writeAhead() {
       writtenAhead.add(describe);
-      return trackWrite(UNDER_WAY, store);
+      setTimeout(() => writtenAhead.has(describe) && trackWrite(UNDER_WAY, store), JOURNAL_WRITES_EVERY_MS);
+      await keepInSession().catch(() => trackWrite(UNDER_WAY, store));
     },
     /** @param {Facts[]} outcomes */
     end(outcomes) {
@@ -238,22 +250,32 @@ function write() {
   setTimeout(write, JOURNAL_WRITES_EVERY_MS);
 }
 
+function underWay() {
+  return { [UNDER_WAY]: [...writtenAhead].flatMap((describe) => describe()) };
+}
+
+function keepInSession() {
+  const unstored = entries.slice(-MOST_UNSTORED).filter(({ serial }) => serial > lastOnDisk);
+  return chrome.storage.session.set({ ...underWay(), [UNSTORED]: unstored });
+}
+
 /** One write takes an action off the list of those under way and enters it. What fails is tried with the next. */
 async function store() {
   makeRoom();
   const changes = [...unwritten];
   unwritten.clear();
-  lastStored = lastSerial;
+  const last = (lastStored = lastSerial);
   const gone = changes.flatMap(([serial, entry]) => (entry ? [] : [ENTRY_PREFIX + serial]));
   const items = Object.fromEntries(
     changes.flatMap(([serial, entry]) => (entry ? [[ENTRY_PREFIX + serial, entry]] : [])),
   );
-  const underWay = [...writtenAhead].flatMap((describe) => describe());
   await Promise.all([
-    chrome.storage.local.set({ ...items, [UNDER_WAY]: underWay }),
+    chrome.storage.local.set({ ...items, ...underWay() }),
     gone.length && chrome.storage.local.remove(gone),
   ]).catch((error) => {
     for (const [serial, entry] of changes) if (!unwritten.has(serial)) unwritten.set(serial, entry);
     throw error;
   });
+  lastOnDisk = Math.max(lastOnDisk, last);
+  await keepInSession();
 }

@@ -35,7 +35,7 @@ export class ActionEntry {
   }
 
   /**
-   * Resolves once the journal on disk says that input is being given to that host.
+   * Resolves once the journal says that input is being given to that host.
    * @param {string} host
    */
   async beforeInput(host) {
