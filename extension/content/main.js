@@ -3,12 +3,10 @@
 import { followChanges } from "./act/observe.js";
 import { endAction } from "./input/action.js";
 import { watchForPerson } from "./input/person.js";
-import { startSettlingOnLoad } from "./act/settle.js";
 import { watchSecrets } from "./input/secrets.js";
 import { cancelRequests, handleRequest } from "./requests.js";
 
 followChanges();
-if (window === top) startSettlingOnLoad();
 // A secret is known from the moment it is typed, before any switch can show it.
 watchSecrets();
 watchForPerson();

@@ -77,7 +77,10 @@ async function follow(promise, isStream = false) {
 }
 
 // Where the probe is there from the start, what a page fetches as it loads counts too.
-const counts = () => isCaused() || (action.isOn && freshScrolls > 0) || (action.round === 0 && isLoading());
+const counts = () =>
+  isCaused() ||
+  (action.isOn && freshScrolls > 0) ||
+  (action.round === 0 && (isLoading() || page.event?.type === "load"));
 
 /** @param {any} resource An address or a `Request`. */
 function tellRequest(resource) {

@@ -65,6 +65,7 @@ def test_a_script_that_loses_its_page_is_told_why(agent, visit, site, mishap, ca
     assert "Orders" in inner(agent.call("browser_navigate", history="reload"))
 
 
+@pytest.mark.limit("firefox", reason="a reload leaves an unloaded tab blank, so its address is loaded anew")
 def test_waking_a_tab_adds_nothing_to_its_history(agent, visit, site):
     page = visit("<h1>Shop</h1>")
     agent.call("browser_navigate", url=site.page("<h1>Orders</h1>"))

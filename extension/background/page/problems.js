@@ -16,8 +16,6 @@ import { sourceMapper } from "./source-positions.js";
 const MOST_PROBLEMS = 5;
 const LONGEST_TEXT = 300;
 const STACK_FRAME = /\s+at \S.*:\d+:\d+|\n.*@\S+:\d+:\d+/;
-// The page and the log each round the time of an exception.
-const CLOCK_ERROR_MS = 2;
 
 /** @type {WeakSet<ConsoleMessage>} Exceptions that were put down to an action. */
 const attributed = new WeakSet();
@@ -35,22 +33,28 @@ function exceptionsOf({ state: { console, documents }, caused }, mark) {
   const uncaught = console.entries.filter(({ value }) => value.isUncaught);
   const earlier = uncaught.filter(({ serial, value }) => serial <= mark.serial && !attributed.has(value));
   const recurring = new Set(earlier.map(({ value }) => kindOf(value)));
-  const times = [...caused.errors];
-  const isCaused = (/** @type {(typeof uncaught)[number]} */ { serial, value: message }) => {
-    const isNovel = !recurring.has(kindOf(message));
-    // Until the commit is heard, a message may be the old page's or the new one's.
-    if (documents.isNewSince(0, mark) && console.earlierPageOf(message) === undefined)
-      return isNovel || serial > documents.top.serial;
-    const index = times.findIndex(({ at }) => message.at > at - CLOCK_ERROR_MS && message.at < at + BURST_MS);
-    return index >= 0 && (times.splice(index, 1)[0].isCertain || isNovel);
-  };
-  return uncaught.filter((entry) => entry.serial > mark.serial && isCaused(entry)).map(({ value }) => value);
+  const isNovel = (/** @type {ConsoleMessage} */ message) => !recurring.has(kindOf(message));
+  const recent = uncaught.filter(({ serial }) => serial > mark.serial);
+  const traced = new Set();
+  for (const { at, isCertain } of caused.errors) {
+    const near = recent
+      .map(({ value }) => value)
+      .filter((each) => !traced.has(each) && Math.abs(each.at - at) < BURST_MS)
+      .sort((a, b) => Math.abs(a.at - at) - Math.abs(b.at - at));
+    traced.add(near.find(isNovel) ?? (isCertain && near[0]));
+  }
+  // Until the commit is heard, a message may be the old page's or the new one's.
+  const isOfNewPage = (/** @type {(typeof recent)[number]} */ { serial, value }) =>
+    documents.isNewSince(0, mark) &&
+    console.earlierPageOf(value) === undefined &&
+    (isNovel(value) || serial > documents.top.serial);
+  return recent.filter((entry) => traced.has(entry.value) || isOfNewPage(entry)).map(({ value }) => value);
 }
 
 /** @param {LoggedRequest} request */
 export function hasFailed({ url, status = 0, error }) {
-  // The browser asks for this icon by itself.
-  if (url.endsWith("/favicon.ico")) return false;
+  // The browser asks for this icon by itself, and tries its cache for a font before it fetches one.
+  if (url.endsWith("/favicon.ico") || error?.endsWith("ERR_CACHE_MISS")) return false;
   return status >= 400 || (error !== undefined && !/abandoned|maybe moved/.test(platform.kindOfError(error)));
 }
 

@@ -87,13 +87,17 @@ export function pendingAfterInput(waited, network) {
  */
 export function followLoading() {
   let [wasSparse, hasFetched] = [false, false];
+  let [checkedAt, computedAt] = [performance.now(), -Infinity];
   return (waited, network) => {
+    // This runs once a frame, so a long gap means that the page's scripts were at work.
+    if (performance.now() - checkedAt > PACE_MS / 2) computedAt = performance.now();
+    checkedAt = performance.now();
     /** @type {(limit: number) => Pending} */
     const awaitedFor = (limit) => (waited < limit ? "awaited" : "unfinished");
     const work = pageWork({ loaded: true });
     const stage = network?.open && wasSparse && !network.isOnlyData ? "sparse" : buildingStage();
     wasSparse ||= stage !== "full";
-    hasFetched ||= Boolean(network?.open || network?.hasFetched);
+    hasFetched ||= Boolean(network?.open || network?.hasFetched || work?.isPending);
     if (network?.open && !network.isOnlyData) return "awaited";
     if (work?.isPending && waited < (network?.open ? STARTUP_MS : RESPONSE_MS)) return "awaited";
     if (stage === "blank" && (work?.hasSocket || document.querySelector("script[src]")))
@@ -104,8 +108,9 @@ export function followLoading() {
     const silence = performance.now() - activity.newsAt;
     if (work?.mayPush && silence < QUIET_MS) return awaitedFor(RESPONSE_MS);
     // An application that builds its page in steps pauses between them, and longest when its server does the work.
-    const pause = !work?.hasSocket ? PACE_MS : stage === "sparse" ? RESPONSE_MS : QUIET_MS;
-    if (wasSparse && hasFetched && Math.min(waited, silence) < pause) return awaitedFor(STARTUP_MS);
+    const pause = work?.hasSocket ? RESPONSE_MS : PACE_MS;
+    if (wasSparse && hasFetched && Math.min(waited, silence, checkedAt - computedAt) < pause)
+      return awaitedFor(STARTUP_MS);
     const awaitsFirstPush = work?.awaitsAnswer || (work?.hasSilentSocket && stage === "sparse");
     return awaitsFirstPush && waited < RESPONSE_MS ? "awaited" : "none";
   };

@@ -2,8 +2,8 @@
 
 import { BURST_MS, LONGEST_SETTLING_MS, QUIET_MS } from "../../shared/timings.js";
 import { activity } from "../dom/activity.js";
-import { flushMutations, watchRoot } from "../dom/mutations.js";
-import { headStart, nextTask } from "../dom/timing.js";
+import { flushMutations } from "../dom/mutations.js";
+import { headStart } from "../dom/timing.js";
 import { currentAction, currentInput } from "../input/action.js";
 import { requireSecretsKept } from "../input/secrets.js";
 import { generation } from "../see/refs.js";
@@ -14,7 +14,6 @@ import { textHeldBy } from "./fields.js";
 import { dropTicksOfIdleAction, openActionChanges } from "./observe.js";
 import { followLoading, isCompiling, pendingAfterInput } from "./pending.js";
 
-/** @import { HeadStart } from "../dom/timing.js" */
 /** @import { Context } from "../input/action.js" */
 
 /**
@@ -25,33 +24,19 @@ import { followLoading, isCompiling, pendingAfterInput } from "./pending.js";
  * @property {number} [changeBytes] With this budget, the report holds the changes if nothing is left to wait for.
  */
 
-/** @type {{headStart: HeadStart | null}} */
-const arrival = { headStart: null };
-
-/** Makes the first frame after `load` the one that settling a new page waits for. */
-export function startSettlingOnLoad() {
-  const start = () => {
-    watchRoot(document);
-    arrival.headStart = headStart();
-  };
-  if (document.readyState === "complete") start();
-  else addEventListener("load", () => nextTask().then(start), { once: true });
-}
-
 /**
  * Resolves after the first drawn frame in which no work is awaited, or when the time is up.
  * @param {SettleArgs} args
  * @param {Context} [context]
  */
 export async function untilIdle({ loaded, ms = LONGEST_SETTLING_MS }, context) {
-  const action = currentAction();
-  const cause = loaded ? arrival : currentInput();
+  const [action, input] = [currentAction(), currentInput()];
   const pendingNow = loaded ? followLoading() : pendingAfterInput;
   const end = performance.now() + ms;
   let since = performance.now();
   for (let frames = 1, ended = context?.network?.ended; ; frames++) {
-    const { changes, frame } = cause?.headStart ?? headStart();
-    if (cause) cause.headStart = null;
+    const { changes, frame } = input?.headStart ?? headStart();
+    if (input) input.headStart = null;
     await frame;
     context?.signal.throwIfAborted();
     flushMutations();

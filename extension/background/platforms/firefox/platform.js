@@ -1,7 +1,5 @@
 import { Failure } from "../../../shared/failure.js";
-import { STARTUP_MS } from "../../../shared/timings.js";
 import { wasPosted } from "../../tab/posted-pages.js";
-import { track } from "../../tab/registry.js";
 import { answerDialog, hearDialogs } from "./dialogs.js";
 import { PROBE_FILE, RELAY_FILES } from "./early-hooks.js";
 import { evaluate } from "./evaluate.js";
@@ -51,24 +49,6 @@ async function withholdsName() {
   return installType !== "development" && !allowed.includes("technicalAndInteraction");
 }
 
-/**
- * Loading the address anew would add a history entry, or repeat a POST as a GET. But a reload races with the
- * session's own restoring and can leave the tab blank, as it always does a crashed one.
- * @type {Platform["wake"]}
- */
-async function wake(tabId, url) {
-  if (wasPosted(tabId, url)) return chrome.tabs.reload(tabId);
-  if ((await chrome.tabs.get(tabId)).discarded) {
-    const state = track(tabId);
-    const { navigation } = state;
-    const mark = state.mark();
-    await chrome.tabs.reload(tabId);
-    await state.until(() => navigation.committedSince(mark) || navigation.error, STARTUP_MS);
-    if (navigation.committedSince(mark) || navigation.error || navigation.phase === "requested") return;
-  }
-  return chrome.tabs.update(tabId, { url });
-}
-
 /** @type {Platform} */
 export const firefox = {
   name: "firefox",
@@ -83,7 +63,9 @@ export const firefox = {
   compilesLate: true,
   attach,
   detach,
-  wake,
+  // A reload races with the session's own restoring, and can leave the tab blank. But only it knows of a POST.
+  wake: (tabId, url) =>
+    wasPosted(tabId, url) ? chrome.tabs.reload(tabId) : chrome.tabs.update(tabId, { url }),
   thaw: async () => {},
   hasCrashed,
   requireEmulation() {
