@@ -18,7 +18,7 @@ export function whatOf({ tool, target, outcome, done }) {
 export function outcomeOf({ outcome, done, decision }) {
   const isApproved = decision === "once" || decision === "always";
   const plain = say(`outcome_${outcome}`) || say("outcome_failed");
-  if (isApproved && outcome === "approval_needed") return say("outcomeApprovedLater");
+  if (isApproved && !done && outcome === "approval_needed") return say("outcomeApprovedLater");
   const cause = isApproved
     ? say("outcomeApproved", plain)
     : (decision && say(`decision_${decision}`)) || plain;

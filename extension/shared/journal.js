@@ -41,7 +41,7 @@ export async function storedEntries() {
  */
 export function kindOf({ outcome, done, decision }) {
   if (outcome === "ok" || outcome === "running") return outcome;
-  if (outcome === "approval_needed" && (decision === "once" || decision === "always")) return "ok";
+  if (outcome === "approval_needed" && !done && (decision === "once" || decision === "always")) return "ok";
   const refusals = ["paused", "permission_denied", "tab_not_owned", "url_not_allowed", "approval_needed"];
   return refusals.includes(outcome) && !done ? "refused" : "failed";
 }

@@ -169,7 +169,7 @@ def test_the_journal_has_each_site_and_each_decision(agent, person, browser, vis
         going = (
             agent.start("browser_click", ref="link")
             if button == "#once"
-            else agent.start("browser_navigate", url=frame)
+            else agent.start("browser_navigate", url=site.route("/hop", redirect(frame)))
         )
         answer(browser, button, host)
         going.result(5)
@@ -177,6 +177,7 @@ def test_the_journal_has_each_site_and_each_decision(agent, person, browser, vis
     shows(
         browser.open_extension_page("pages/journal.html"),
         ["ada", "Tried to go to a page", "c.test", "You said “Not now”"],
+        ["ada", "Went to a page", "a.test", "Succeeded"],
         ["ada", "Went to a page", "b.test", "Succeeded; you approved it"],
         ["ada", "Clicked “… clinics”", "a.test", "Succeeded"],
         ["ada", "Filled in “Search”", "a.test", "Succeeded"],

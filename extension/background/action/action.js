@@ -1,21 +1,13 @@
 /** One tool's work: what it may do, where, and how far it has come. Every input passes through `give`. */
 
-import { Failure } from "../../shared/failure.js";
 import { AFTERMATH_MS } from "../../shared/timings.js";
-import { decide, takenBack } from "../access/decide.js";
-import { requireTier, restrictsUrls } from "../access/grant.js";
-import { addressOf } from "../access/origins.js";
-import { grantIn, holdings } from "../access/ownership.js";
-import { actRefusal, readRefusal } from "../access/site-rules.js";
-import { allowedUrl, hostOf, isUnasked, isWeb, ruleFor, siteOf } from "../access/sites.js";
-import { ignore, PageGone } from "../base/errors.js";
-import { existingTab } from "../base/tabs.js";
+import { grantIn } from "../access/ownership.js";
+import { allowedUrl, hostOf, isWeb } from "../access/sites.js";
+import { PageGone } from "../base/errors.js";
 import { now } from "../base/waiting.js";
 import { TabGone } from "../page/call-frame.js";
-import { documentIn } from "../page/documents.js";
-import { approveAction, approveVisit } from "./approval.js";
 import { ActionEntry } from "./entry.js";
-import { describeTarget } from "./shown-steps.js";
+import { Permissions } from "./permissions.js";
 
 /** @import { Description, Target } from "../../shared/routines/types.js" */
 /** @import { Caused } from "../../shared/port-messages.js" */
@@ -38,7 +30,7 @@ import { describeTarget } from "./shown-steps.js";
  */
 
 export class Action {
-  // Kept by page/ and the tools.
+  // These are kept by page/ and the tools.
   synthetic = false;
   /** @type {boolean | undefined} Whether anything was seen to follow the input. Not set until the page has settled. */
   hadEffect;
@@ -90,15 +82,11 @@ export class Action {
   /** @readonly @type {ActionEntry} */
   entry = new ActionEntry(this);
   #controller = new AbortController();
-  /** @type {Map<string, boolean>} The addresses that it has read, and whether each was given input. */
-  #addresses = new Map();
-  /** The top document's address when it was last heard of. */
-  #topAddress = "";
+  #permissions = new Permissions(this);
   /** @type {object | undefined} The top document at its first input. */
   #document;
   /** @type {Done} */
   #doneBefore;
-  #isSuspended = false;
   #hasEnded = false;
   #hasResult = true;
   #settledAt = -Infinity;
@@ -219,14 +207,8 @@ export class Action {
    * @param {() => T | Promise<T>} check
    * @returns {Promise<T>}
    */
-  async whenApproved(check) {
-    try {
-      return await check();
-    } catch (/** @type {any} */ error) {
-      if (!error?.address || !isUnasked(this.grant, error.address)) throw error;
-      await this.#suspended(approveVisit(this, error.address));
-      return check();
-    }
+  whenApproved(check) {
+    return this.#permissions.whenApproved(check);
   }
 
   /**
@@ -255,8 +237,7 @@ export class Action {
    */
   noteRead(address, frameId) {
     if (!isWeb(address)) return;
-    if (frameId === 0) this.#topAddress = address;
-    if (!this.#addresses.has(address)) this.#addresses.set(address, false);
+    this.#permissions.noteRead(address, frameId);
     this.entry.noteRead(hostOf(address));
   }
 
@@ -267,20 +248,7 @@ export class Action {
    */
   async permit(touched) {
     this.signal.throwIfAborted();
-    if (touched === null || !this.drives) return "";
-    const address = await this.#addressOf(touched);
-    await this.whenApproved(() => {
-      const refusal = readRefusal(this.grant, address);
-      if (refusal) throw refusal;
-    });
-    const isApproved = this.caller.approvals.get(this.step)?.includes(`${this.tabId} ${siteOf(address)}`);
-    if (ruleFor(this.grant, address) === "ask" && !isApproved)
-      await this.#suspended(approveAction(this, address));
-    const refusal = readRefusal(this.grant, address) ?? actRefusal(this.grant, address);
-    if (!refusal) return address;
-    if (!this.target && this.step.args.ref !== undefined && !this.state.dialogs.open)
-      this.target = (await describeTarget(this.reader(this.state, this.tab), this.step, false))?.name ?? "";
-    throw refusal;
+    return touched === null || !this.drives ? "" : this.#permissions.permit(touched);
   }
 
   /**
@@ -296,7 +264,6 @@ export class Action {
     // The rest of an action's input was meant for the page that got the first.
     if (document && this.acted && this.#document && this.#document !== documents.top) throw new PageGone();
     const address = await this.permit(touched);
-    if (isWeb(address)) this.#addresses.set(address, true);
     if (this.drives) await this.entry.beforeInput(hostOf(address) || this.site);
     this.review();
     this.signal.throwIfAborted();
@@ -319,7 +286,7 @@ export class Action {
 
   /** Aborts it if the person no longer allows it. */
   review() {
-    const refusal = this.#hasEnded || this.signal.aborted ? null : this.#refusal(true);
+    const refusal = this.#hasEnded || this.signal.aborted ? null : this.#permissions.workRefusal();
     if (refusal) this.abort(refusal);
   }
 
@@ -328,61 +295,8 @@ export class Action {
     this.#hasResult = false;
   }
 
-  /** Why what it has found may no longer leave the browser, if so. What came from a tab that has closed may. */
+  /** Why what it has found may no longer leave the browser, if so. */
   async resultRefusal() {
-    const refusal = this.#hasResult ? this.#refusal(false) : null;
-    if (!(refusal instanceof TabGone)) return refusal;
-    return (await chrome.tabs.get(this.tabId).catch(ignore)) ? takenBack() : this.#siteRefusal(false);
-  }
-
-  /**
-   * @param {boolean} isActing
-   * @returns {Failure | null}
-   */
-  #refusal(isActing) {
-    const { grant, tabId, tool, step } = this;
-    try {
-      requireTier(grant, tool.tier, step.tool);
-      tool.vet?.(step.args, grant);
-    } catch (error) {
-      if (error instanceof Failure) return error;
-      throw error;
-    }
-    const isLost =
-      this.caller.lostTabs.has(tabId) ||
-      (tabId >= 0 && this.state && decide(grant, holdings.get(tabId), "", "list"));
-    if (isLost) return new TabGone();
-    // While the person is being asked, their answer speaks for itself.
-    return this.#isSuspended ? null : this.#siteRefusal(isActing);
-  }
-
-  /** @param {boolean} isActing */
-  #siteRefusal(isActing) {
-    const { grant } = this;
-    for (const [address, wasGivenInput] of restrictsUrls(grant) ? this.#addresses : []) {
-      const refusal =
-        readRefusal(grant, address) ?? (isActing && wasGivenInput ? actRefusal(grant, address) : null);
-      if (refusal) return refusal;
-    }
-    return null;
-  }
-
-  /** @param {Promise<void>} approving */
-  async #suspended(approving) {
-    this.#isSuspended = true;
-    await approving.finally(() => (this.#isSuspended = false));
-  }
-
-  /** @param {NonNullable<Touched>} touched */
-  async #addressOf(touched) {
-    if (typeof touched !== "number") return touched.address;
-    // With no rules the address is only for the journal, which is not worth a trip to the browser.
-    if (touched === 0)
-      return restrictsUrls(this.grant)
-        ? addressOf(this.grant, await existingTab(this.tabId))
-        : this.#topAddress;
-    const frame = await documentIn(this, touched);
-    if (!frame) throw new PageGone();
-    return frame.address;
+    return this.#hasResult ? this.#permissions.resultRefusal() : null;
   }
 }

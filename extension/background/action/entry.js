@@ -77,6 +77,13 @@ export class ActionEntry {
           },
     );
     this.#attempt?.end(all);
+    if (done && site && !all.some((facts) => facts.site === site))
+      record(grant, "page_navigation", {
+        site,
+        outcome: code,
+        ...this.#answer,
+        ...(cause && { decision: cause }),
+      });
     if (done && drives && step.tool !== "browser_select_text") noteTyped(grant, step.args);
     if (error !== undefined) return;
     const page = state?.documents.top ?? this;

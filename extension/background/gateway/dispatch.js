@@ -1,5 +1,6 @@
 /** Runs one step: may the caller use the tool, in which tab, and what follows from it? */
 
+import { Failure } from "../../shared/failure.js";
 import { makeCurrent } from "../access/current-tabs.js";
 import { notOwned, takenBack } from "../access/decide.js";
 import { requireTier } from "../access/grant.js";
@@ -15,7 +16,7 @@ import { TabGone } from "../page/call-frame.js";
 import { SIGN_IN_NOTE } from "../page/load-failure.js";
 import { noteStep } from "../routines/recent.js";
 import { toolNamed } from "../tools/index.js";
-import { withFollowUps } from "./follow-up.js";
+import { stoppedRequestOf, withFollowUps } from "./follow-up.js";
 import { shownDialog } from "./result-check.js";
 import { inTurn } from "./tab-queue.js";
 
@@ -114,7 +115,11 @@ async function runAction(action, check) {
   } catch (error) {
     const isTakenBack = error instanceof TabGone && (await chrome.tabs.get(action.tabId).catch(ignore));
     const failure = isTakenBack ? takenBack() : error;
-    action.end(failure);
+    // A redirect to a new site is no refusal. The follow-up has the person's answer.
+    const goesOn =
+      failure instanceof Failure && failure.code === "url_not_allowed" && stoppedRequestOf(action);
+    if (!goesOn) action.end(failure);
+    else action.end(action.tool.navigates ? undefined : new Failure("approval_needed", "", ""));
     throw failure;
   }
 }

@@ -84,7 +84,7 @@ async function keptFor(caller, step) {
  * The request that the guard stopped during an action, if it lacks only the person's approval.
  * @param {Action} action
  */
-function stoppedRequestOf({ drives, mark, state, grant }) {
+export function stoppedRequestOf({ drives, mark, state, grant }) {
   const blocked = drives && mark ? state.blocked.since(mark).at(-1) : undefined;
   const request = blocked && requestBehind(blocked);
   return request && isUnasked(grant, request.url) ? request : undefined;

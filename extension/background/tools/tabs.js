@@ -81,7 +81,11 @@ async function remove({ tabId, state }) {
   if (isOwn) {
     state
       .until(() => state.dialogs.open, LEAVE_PROMPT_WITHIN_MS)
-      .then(() => state.dialogs.open && platform.answerDialog(tabId, { accept: true }))
+      .then(
+        () =>
+          state.dialogs.open &&
+          platform.answerDialog(tabId, { accept: state.dialogs.open.type === "beforeunload" }),
+      )
       .catch(ignore);
   }
   const isAsked = () => !isOwn && state.dialogs.open;
