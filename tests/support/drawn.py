@@ -20,7 +20,7 @@ DRAWN = r"""(() => {
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     for (let node, last; (node = walker.nextNode()); ) {
         const holder = node.parentElement;
-        if (holder.closest("script, style, select, textarea")) continue;
+        if (holder.closest("script, style, select, textarea, .cm-gutters, .CodeMirror-linenumber")) continue;
         const isVisible = holder.checkVisibility({opacityProperty: true, visibilityProperty: true})
             && !holder.matches("details:not([open])");
         for (const {0: run, index} of node.data.matchAll(/[\p{L}\p{N}]+/gu)) {

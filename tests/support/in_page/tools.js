@@ -26,10 +26,10 @@ const calls = new Calls(() => grant);
 
 globalThis.harness = {
   call(method, params) {
+    const send = (reply) => Boolean(askTest({ reply }));
     calls
-      .serve({ id: 1, method, params: { tabId, ...params }, agent: grant.agent })
-      .catch((error) => ({ crash: `${error}\n${error.stack}` }))
-      .then((reply) => askTest({ reply }));
+      .serve({ id: 1, method, params: { tabId, ...params }, agent: grant.agent }, send)
+      .catch((error) => send({ crash: `${error}\n${error.stack}` }));
     return nextQuestion();
   },
   answer: nextQuestion,
