@@ -161,6 +161,8 @@ export const DRAG_REST_MS = 50;
 
 // Tables
 
+/** Intersection observers hear of a scroll after the next frame, which a busy page draws late. */
+export const SCROLL_OBSERVED_WITHIN_MS = 250;
 /** Before a picture of all of it, a page is scrolled through for this long at most. */
 export const WHOLE_PAGE_LOADS_WITHIN_MS = 5000;
 /** Rows that were scrolled to may have to be fetched. */

@@ -69,3 +69,18 @@ def test_a_library_s_grid_gives_its_own_data(agent, visit, site, grid):
     assert table["complete"], table["note"]
     assert table["calls"] <= len(json.dumps(table["rows"])) // budget + 1
     assert page.evaluate(SCROLLED) == []
+
+
+def test_a_list_that_grows_when_its_end_comes_into_view_is_read_to_the_end(agent, visit, site):
+    site.slow("/more", 0.2, {})
+    visit("""<div style="height: 200px; overflow: auto"><ul id="list"></ul><hr id="end"></div><script>
+        function add() {
+            for (let n = 0; n < 20; n++) list.innerHTML += `<li>Item ${list.children.length}`;
+        }
+        add();
+        const load = ([seen]) => seen.isIntersecting && list.children.length < 60 && fetch("/more").then(add);
+        new IntersectionObserver(load).observe(end)</script>""")
+
+    table = whole_table(agent)
+
+    assert (table["rows"], table["complete"]) == ([[f"Item {n}"] for n in range(60)], True), table

@@ -4,7 +4,6 @@ import { WHOLE_PAGE_LOADS_WITHIN_MS } from "../../shared/timings.js";
 import { pageRoot } from "../dom/elements.js";
 import { shortfall } from "../dom/loading.js";
 import { queryDeep } from "../dom/mutations.js";
-import { sendProbeEvent } from "../dom/probe.js";
 import { scrollsOn } from "../dom/scrollers.js";
 import { listSome } from "../dom/strings.js";
 import { nextFrame } from "../dom/timing.js";
@@ -39,11 +38,10 @@ async function loadDownTo(height) {
   try {
     for (let top = 0; top < Math.min(height, page.scrollHeight);) {
       for (; top < Math.min(height, page.scrollHeight); top += Math.max(innerHeight, 100)) {
-        // Intersection observers hear of a scroll a frame later, and what they start follows from it too.
-        sendProbeEvent("input", { on: true });
         await mover.scroll(page, { top });
+        // Intersection observers hear of a scroll only after its frame.
         await nextFrame();
-        await mover.until(() => true).finally(() => sendProbeEvent("input", { on: false }));
+        await mover.until(() => true);
       }
       const end = page.scrollHeight;
       await mover.until(({ isIdle }) => (isIdle && ![...document.images].some(isArriving)) || null);

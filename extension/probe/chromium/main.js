@@ -2,6 +2,8 @@
 
 import { connect } from "../channel.js";
 import { installCommon } from "../common.js";
+import { followObserversOfScrolling } from "../intersections.js";
 
 installCommon();
+followObserversOfScrolling();
 connect();

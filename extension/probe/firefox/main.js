@@ -2,6 +2,7 @@
 
 import { connect } from "../channel.js";
 import { installCommon } from "../common.js";
+import { followObserversOfScrolling } from "../intersections.js";
 import { followIntersections } from "./in-view.js";
 import { followConsole, followPopups } from "./page-hooks.js";
 
@@ -9,4 +10,5 @@ installCommon();
 followConsole();
 followPopups();
 followIntersections();
+followObserversOfScrolling();
 connect();

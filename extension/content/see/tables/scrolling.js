@@ -129,7 +129,11 @@ export function roomAround(rows) {
     const children = childrenOf(holder).filter(isElement);
     const others = children.filter((each) => !chain.includes(each));
     covered.push(...others.filter(isContent).map(verticalExtent));
-    const isSized = [holder, ...others.filter((each) => !isContent(each))].some(hasScriptedSize);
+    // A pane's own height is that of its view, and keeps no room.
+    const isView = holder === pane && !/rows/.test(holder.getAttribute("style") ?? "");
+    const isSized = [...(isView ? [] : [holder]), ...others.filter((each) => !isContent(each))].some(
+      hasScriptedSize,
+    );
     const isScroller = holder === pane && scrolls(holder, "y");
     if (isSized || isScroller) {
       const extent = isScroller ? contentOf(holder) : verticalExtent(holder);
