@@ -29,6 +29,7 @@ class TlsEndpoint:
 
     def connect(self, protocolFactory: Any) -> Deferred[Any]:
         factory: Any = WrappingFactory(protocolFactory)
+        factory.noisy = False
         factory.protocol = lambda factory, inner: _Tls(factory, inner, self._context, self._host)
         connecting: Deferred[Any] = self._plain.connect(factory)
         return connecting.addCallback(lambda tls: tls.wrappedProtocol)
