@@ -11,8 +11,10 @@ from tree_sitter import Language, Parser, Query, QueryCursor
 
 # Spaces are needed between two words, in `1 .toFixed()`, and where `+ +`, `- -` or `< !--` would join.
 _SPACES = re.compile(rb"((?<=[\w$\x80-\xff]) (?=[\w$\x80-\xff])|(?<=\d) (?=\.)|(?<=[-+<]) (?=[-+!]))| ")
-_INNER_BREAKS = re.compile(rb"(?<=;)\n+(?= )")
-_SPARE_BREAKS = re.compile(rb"(?<=[{(\[,])\n+|\n+(?=[\n})\].])")
+# Prettier ends every statement with a semicolon, so no line break has to end one.
+_INNER_BREAKS = re.compile(rb"(?<=[;}=>&|?:])\n+(?= )")
+_LAST_SEMICOLON = re.compile(rb";(?=\v*\})")
+_SPARE_BREAKS = re.compile(rb"(?<=[{(\[,])\n+|\n+(?=[\n})\].?:])")
 _LITERAL = b"\0"
 # Stands for a line break that may go. It is white space too, and lets errors name a line of the source.
 SPARE_BREAK = "\v"
@@ -38,7 +40,7 @@ def compact(source: str) -> str:
             code.append(_LITERAL)
     rest = _INNER_BREAKS.sub(_spare, b"".join(code) + data[at:])
     rest = _SPARE_BREAKS.sub(_spare, _SPACES.sub(rb"\1", re.sub(rb"[ \t]+", b" ", rest)))
-    pieces = zip(rest.split(_LITERAL), [*literals, b""], strict=True)
+    pieces = zip(_LAST_SEMICOLON.sub(b"", rest).split(_LITERAL), [*literals, b""], strict=True)
     return b"".join(piece + literal for piece, literal in pieces).decode()
 
 
@@ -49,4 +51,6 @@ def _spare(breaks: re.Match[bytes]) -> bytes:
 @cache
 def _grammar() -> tuple[Parser, Query]:
     language = Language(tree_sitter_javascript.language())
-    return Parser(language), Query(language, "[(comment) (string_fragment) (escape_sequence) (regex)] @token")
+    return Parser(language), Query(
+        language, "[(comment) (string_fragment) (escape_sequence) (regex) (empty_statement)] @token"
+    )

@@ -152,7 +152,7 @@ def test_compacting_removes_every_comment_and_changes_no_syntax_tree():
     awkward = """const a = `x  ${b ? `y  // ${c}` : "/* d */"}\n\n  z`; // e
         f(1 .toFixed(), g + +h, i - -j, k++ + l, / \\/\\/ /g instanceof m, n / /o/.p, q < !--r, typeof/**/s);
         function t() { return /*
-        */ u; }"""
+        */ u; while (v()); }"""
     paths = [
         path for name in ("content", "probe", "shared") for path in ROOT.glob(f"extension/{name}/**/*.js")
     ]
