@@ -101,3 +101,5 @@ if (navigator.userAgent.includes("Firefox")) {
 }
 // Only a secure context has this, and the background is one.
 crypto.randomUUID ??= () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+// The background compares its build with the one on disk. An empty file names no other.
+background.runtime.getURL = () => "data:,";
