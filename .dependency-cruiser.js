@@ -11,6 +11,7 @@ const BACKGROUND_LAYERS = [
   "routines/",
   "action/",
   "page/",
+  "logins/",
   "access/",
   "tab/",
   "base/",

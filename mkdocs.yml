@@ -20,6 +20,7 @@ nav:
       - Get a table out of an application: get-a-table.md
       - Lend your browser with limits: lend-your-browser.md
       - Repeat a job as a routine: routines.md
+      - Let an agent sign in: logins.md
       - Usage: usage.md
       - The popup: popup.md
       - Site rules: site-rules.md

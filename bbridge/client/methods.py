@@ -261,12 +261,15 @@ class Methods(ABC):
         self,
         *,
         ref: str,
-        value: str,
+        value: str | None = None,
+        secret: str | None = None,
         observe: bool | None = None,
         tabId: int | None = None,
     ) -> results.FillResult:
         """Replace a control's value: text, rich editor, select (label or value; a JSON array for
-        several), checkbox or radio ("true"/"false"), date (2025-01-31), range.
+        several), checkbox or radio ("true"/"false"), date (2025-01-31), range. To sign in, give secret in
+        place of value: a name from logins in browser_status for its password, NAME:code for its one-time
+        code.
         """
         return self._call("browser_fill", results.FillResult, locals())
 
@@ -413,10 +416,12 @@ class Methods(ABC):
         steps: Sequence[int] | None = None,
         routine: Mapping[str, Any] | None = None,
         params: Mapping[str, str] | None = None,
+        signIn: str | None = None,
         overwrite: bool | None = None,
     ) -> results.RoutineResult:
         """Keep a job that you just did, to repeat it with browser_run. save takes name, your last N steps
         (or steps: numbers from recent; or routine from show) and params: {name: the value that you used}.
+        signIn: a routine to try at a login page.
         """
         return self._call("browser_routine", results.RoutineResult, locals())
 

@@ -30,7 +30,7 @@ _MODIFIER = choice(
 )
 _CORNER = record("PathPoint", {"x": required(number("")), "y": required(number(""))})
 _STEP_ARGUMENTS = open_object(
-    "", {**dict.fromkeys(("ref", "value", "text", "key", "url"), string("")), "accept": boolean("")}
+    "", {**dict.fromkeys(("ref", "value", "secret", "text", "key", "url"), string("")), "accept": boolean("")}
 )
 _STEP = record("BatchStep", {"tool": required(string("")), "args": _STEP_ARGUMENTS})
 _FILE = record(
@@ -165,13 +165,20 @@ ACTING = (
         "browser_fill",
         Tier.NAVIGATE,
         "Replace a control's value: text, rich editor, select (label or value; a JSON array for several), "
-        'checkbox or radio ("true"/"false"), date (2025-01-31), range.',
-        {"ref": required(REF), "value": required(text("The new value.")), **ACTION},
+        'checkbox or radio ("true"/"false"), date (2025-01-31), range. To sign in, give secret in place '
+        "of value: a name from logins in browser_status for its password, NAME:code for its one-time code.",
+        {
+            "ref": required(REF),
+            "value": text("The new value."),
+            "secret": string("A [login's](logins.md) name for its password, or `NAME:code` for its code."),
+            **ACTION,
+        },
         {
             "value": Field("string", "What the field holds, if the page reformatted it.", from_page=True),
             "verified": Field("boolean", "`false`, with a `note`, if the value could not be read back."),
         },
         is_action=True,
+        one_of=("value", "secret"),
     ),
     Tool(
         "browser_type",

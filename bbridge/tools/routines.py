@@ -75,7 +75,8 @@ ROUTINES = (
         "browser_routine",
         Tier.READ,
         "Keep a job that you just did, to repeat it with browser_run. save takes name, your last N steps "
-        "(or steps: numbers from recent; or routine from show) and params: {name: the value that you used}.",
+        "(or steps: numbers from recent; or routine from show) and params: {name: the value that you used}. "
+        "signIn: a routine to try at a login page.",
         {
             "action": required(
                 choice(
@@ -94,6 +95,7 @@ ROUTINES = (
             ),
             "routine": as_json_text(mapping("Save this routine, as `show` gives it.", any_json(""))),
             "params": as_json_text(mapping("Each parameter's name, and its value in the steps.", text(""))),
+            "signIn": string("Another routine, which a run tries when it [meets a login page](logins.md)."),
             "overwrite": boolean("Replace your routine of that name. Default `false`."),
         },
         {

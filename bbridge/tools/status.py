@@ -72,7 +72,21 @@ _SHOWN_STATE = ("paused", "ceiling", "hostAccess", "urlGuard", "urlGuardNote")
 
 def status(board: Switchboard, owner: str, browser_id: str, key: Key | None = None) -> dict[str, Any]:
     whole = _for_token(board, owner, browser_id)
+    link = board.slots.find(owner, browser_id)
+    if link and isinstance(logins := link.state.get("logins"), list):
+        whole["logins"] = _logins_for(logins, key)
     return _for_key(whole, key) if key else whole
+
+
+def _logins_for(logins: list[Any], key: Key | None) -> list[dict[str, Any]]:
+    """The browser lists each login's agents: keys by their id, and those that have the token as null."""
+    return [
+        {name: each.get(name) for name in _LOGIN.fields}
+        for each in logins
+        if isinstance(each, dict)
+        and isinstance(agents := each.get("agents"), list)
+        and (key.id if key else None) in agents
+    ]
 
 
 def _for_key(whole: dict[str, Any], key: Key) -> dict[str, Any]:

@@ -23,6 +23,8 @@ import { followFocus } from "./base/tabs.js";
 import { loadFollowUps } from "./gateway/follow-up.js";
 import { Pairings } from "./gateway/pairings.js";
 import { watchSignIns } from "./gateway/sign-in.js";
+import { loadLoginTabs } from "./logins/scripts.js";
+import { loadLogins } from "./logins/store.js";
 import { hearNotices } from "./page/notices.js";
 import { followTabs } from "./page/tab-events.js";
 import { applyBuiltInPairings } from "./person/built-in-pairings.js";
@@ -49,6 +51,8 @@ async function load(pairings) {
     loadBlocked(),
     loadApprovedSites(),
     loadSecrets(),
+    loadLogins(),
+    loadLoginTabs(),
     loadPostedPages(),
     loadJournal(),
     loadPause(),

@@ -38,6 +38,13 @@ const fill = onDemand(
   "replaceAtOnce",
   "setField",
 );
+const login = onDemand(
+  () => import("./act/login.js"),
+  "describeLoginField",
+  "enterLogin",
+  "focusLoginField",
+  "verifyLogin",
+);
 
 /** Each takes one object of arguments and the request's `Context`, and gives what can be sent as JSON. */
 export const OPERATIONS = {
@@ -122,6 +129,8 @@ export const OPERATIONS = {
     "verifyFill",
     "verifyTyping",
   ),
+  ...login,
+  focusLoginField: whenReady(login.focusLoginField),
   ...onDemand(() => import("./act/scroll.js"), "scrollPage", "scrollPosition"),
   ...onDemand(() => import("./act/before-fill.js"), "holdsEarlierValue"),
   ...onDemand(() => import("./act/tables/read.js"), "openTable", "readTable", "stopTable", "weighTable"),

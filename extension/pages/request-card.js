@@ -2,18 +2,18 @@
 
 import { send } from "./background.js";
 import { make } from "./dom.js";
-import { siteLabel } from "./site-names.js";
+import { originLabel, siteLabel } from "./site-names.js";
 import { agentName, say } from "./words.js";
 
-/** @import { Approval, Question, RequestView, View } from "../shared/view.js" */
+/** @import { Approval, LoginRequest, Question, RequestView, View } from "../shared/view.js" */
 
 /**
- * @param {Approval | Question} request
+ * @param {Approval | LoginRequest | Question} request
  * @param {View} view
  */
 export function askerName(request, view) {
   const { agent, pairing } = request;
-  const isKey = request.kind === "approval" && request.isKey;
+  const isKey = request.kind !== "question" && request.isKey;
   return agentName(
     isKey ? say("approveWithKey", agent) : agent === "default" ? say("anAgent") : agent,
     pairing,
@@ -32,12 +32,19 @@ export function requestCard(request, view) {
   const words =
     request.kind === "signIn"
       ? say("signInWaits")
-      : say(request.steps.length ? "approveActions" : "approveVisit", askerName(request, view));
+      : request.kind === "login"
+        ? say("loginRequest", askerName(request, view), request.name)
+        : say(request.steps.length ? "approveActions" : "approveVisit", askerName(request, view));
   const onclick = () => send({ command: "showRequest", id });
   return make(
     "div",
     { className: "question row" },
-    make("p", { className: "asker grow" }, `${words} `, make("b", {}, siteLabel(site))),
+    make(
+      "p",
+      { className: "asker grow" },
+      `${words} `,
+      make("b", {}, (request.kind === "login" ? originLabel : siteLabel)(site)),
+    ),
     make("button", { id: `show-request-${id}`, className: "primary", onclick }, say("showRequest")),
   );
 }

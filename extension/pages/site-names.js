@@ -20,6 +20,13 @@ export function siteLabel(site) {
   return readable === site ? site : `${readable} (${site})`;
 }
 
+/** @param {string} origin */
+export function originLabel(origin) {
+  const { protocol, hostname, port } = new URL(origin);
+  const readable = `${protocol}//${readableHost(hostname)}${port && `:${port}`}`;
+  return readable === origin ? origin : `${readable} (${origin})`;
+}
+
 /** @param {string} site An entry of a list that grants. */
 export function describeSite(site) {
   const { host, hasSubdomains } = splitSite(site);

@@ -30,6 +30,7 @@ export type Notice =
   | { notice: "inject-probe" }
   | { notice: "open"; url: string }
   | { notice: "secret"; secret: import("./secrets.js").Secret }
+  | { notice: "login"; ticket: string }
   | { notice: "find-secrets"; text: string }
   | { notice: "console"; messages: ConsoleMessage[] }
   | { notice: "real-dialog"; dialog: PageDialog | null }

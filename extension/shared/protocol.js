@@ -59,7 +59,7 @@ export const STEP_ARGUMENTS = /** @type {const} */ ({
   browser_tab_close: {"fields": {}, "needs": []},
   browser_navigate: {"fields": {"url": "string", "history": ["back", "forward", "reload"], "waitFor": ["load", "domcontentloaded", "none"], "timeoutMs": {"least": 0, "most": 45000}}, "needs": []},
   browser_click: {"fields": {"ref": "string", "button": ["left", "middle", "right"], "count": {"least": 1, "most": 3}, "modifiers": {"list": ["Alt", "Control", "Meta", "Shift", "ControlOrMeta"]}, "holdMs": {"least": 0, "most": 30000}}, "needs": []},
-  browser_fill: {"fields": {"ref": "string", "value": "string"}, "needs": ["ref", "value"]},
+  browser_fill: {"fields": {"ref": "string", "value": "string", "secret": "string"}, "needs": ["ref"]},
   browser_type: {"fields": {"ref": "string", "text": "string"}, "needs": ["text"]},
   browser_press: {"fields": {"key": "string", "ref": "string"}, "needs": ["key"]},
   browser_hover: {"fields": {"ref": "string"}, "needs": []},

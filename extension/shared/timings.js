@@ -189,6 +189,8 @@ export const APPROVAL_LASTS_MS = 600_000;
 export const SITE_APPROVAL_LASTS_MS = 3_600_000;
 /** Long enough to outlast an agent's retries, and short enough for a change of mind. */
 export const REFUSAL_LASTS_MS = 60_000;
+/** A one-time code with less time left could expire before the agent has sent its form. */
+export const CODE_SENT_WITHIN_MS = 3000;
 /** A call stops waiting for the person while it still has the time to do what they approve. */
 export const APPROVED_WORK_MS = 4000;
 /** The background hears of stored settings a moment after it has written them. */

@@ -139,7 +139,8 @@ export interface ClickArgs {
 
 export interface FillArgs {
   ref: string;
-  value: string;
+  value?: string;
+  secret?: string;
   observe?: boolean;
   tabId?: number;
 }
@@ -247,6 +248,7 @@ export interface RoutineArgs {
   steps?: number[];
   routine?: Record<string, any>;
   params?: Record<string, string>;
+  signIn?: string;
   overwrite?: boolean;
 }
 

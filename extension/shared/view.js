@@ -8,6 +8,7 @@ export const VIEW_PORT = "view";
 
 /** @import { Attempt, Entry } from "./journal.js" */
 /** @import { KeyTerms, KeyView, StoredKeys } from "./keys.js" */
+/** @import { LoginCommand, LoginsView } from "./logins.js" */
 /** @import { Tier } from "./protocol.js" */
 
 /**
@@ -30,7 +31,7 @@ export const VIEW_PORT = "view";
  * @property {Tier | null} offeredTier What the gateway allows; null while the link is down.
  * @property {Tier | null} tier The lower of that and the ceiling.
  * @property {boolean} foreignTabs Its agents may use the person's own tabs.
- * @property {KeyView[]} keys
+ * @property {(KeyView & {id: string})[]} keys
  * @property {string | null} laterVersion Of the extension that the gateway offers, if it is newer.
  * @property {Record<number, "blocked" | "unlisted" | undefined>} closedTabs Tabs on pages that are closed to
  *   its agents, by the person's list or by the gateway's.
@@ -88,7 +89,9 @@ export const VIEW_PORT = "view";
 
 /**
  * @typedef {{kind: "signIn", id: string, pairing: string, site: string}} SignInRequest `site` is where access would go.
- * @typedef {Approval | Question | SignInRequest} RequestView
+ * @typedef {Pick<Approval, "id" | "pairing" | "agent" | "isKey"> & {kind: "login", name: string, site: string, asks: boolean}} LoginRequest
+ *   An agent needs a login that is locked, or one that `asks` each time.
+ * @typedef {Approval | Question | SignInRequest | LoginRequest} RequestView
  */
 
 /**
@@ -99,6 +102,7 @@ export const VIEW_PORT = "view";
  * @property {boolean} hostAccess
  * @property {boolean} hasUnsaved A decision is in force, but could not be stored.
  * @property {ApprovedSite[]} approvedSites
+ * @property {LoginsView} logins
  * @property {TabView[]} tabs
  * @property {Attempt[]} running Calls in progress.
  * @property {Entry[]} activity The journal's latest, newest first.
@@ -107,6 +111,7 @@ export const VIEW_PORT = "view";
 
 /**
  * @typedef {{command: "refresh" | "pause" | "resume" | "closeAgentTabs" | "clearJournal" | "applySettings"}
+ *   | LoginCommand
  *   | {command: "restoreKeys"} & StoredKeys
  *   | {command: "restoreJournal", entries: Entry[]}
  *   | {command: "endApproval", id: string}

@@ -1,5 +1,5 @@
 /**
- * The one way to ask the person. Approvals, questions and sign-ins wait in one list, which the popup and the badge
+ * The one way to ask the person. Approvals, questions, sign-ins and logins wait in one list, which the popup and the badge
  * show, and are answered in a window of the extension's own.
  */
 
@@ -18,6 +18,7 @@ const NOT_AWAITED = "You stopped waiting for the answer.";
 const WINDOWS = {
   approval: { page: "pages/approve.html", width: 520, height: 340 },
   question: { page: "pages/ask.html", width: 480, height: 400 },
+  login: { page: "pages/login.html", width: 480, height: 340 },
   signIn: { page: "pages/consent.html", width: 520, height: 720 },
 };
 

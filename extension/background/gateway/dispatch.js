@@ -11,6 +11,7 @@ import { Action } from "../action/action.js";
 import { requireCurrentBuild } from "../base/build.js";
 import { ignore } from "../base/errors.js";
 import { unlessAborted } from "../base/waiting.js";
+import { requireNoLoginHeld } from "../logins/scripts.js";
 import { act, dismissedDialog } from "../page/act.js";
 import { TabGone } from "../page/call-frame.js";
 import { SIGN_IN_NOTE } from "../page/load-failure.js";
@@ -171,6 +172,7 @@ async function tabFor(action, url) {
 /** @param {Action} action */
 async function runInTab(action) {
   const { tool, step, state, tabId, notes } = action;
+  await requireNoLoginHeld(action);
   const mark = (action.mark = state.mark());
   if (tool.navigates) makeCurrent(action.grant, tabId);
   /** @type {Result} */

@@ -15,6 +15,8 @@ import { platform } from "../base/platform.js";
 import { stateChanged } from "../base/state-changes.js";
 import { Link } from "../link/link.js";
 import { splitToken } from "../link/via.js";
+import { listedLogins } from "../logins/access.js";
+import { forgetLoginAnswers } from "../logins/requests.js";
 import { tabStates } from "../tab/registry.js";
 import { Calls } from "./calls.js";
 import { Keys } from "./keys.js";
@@ -63,7 +65,7 @@ export class Pairing {
           browser: this.#browserName,
         },
         // A login must be small. The whole state follows the welcome.
-        state: { ...this.#state(), navBlocked: [] },
+        state: { ...this.#state(), navBlocked: [], logins: [] },
       }),
       up: (welcome) => this.#connected(welcome),
       down: () => this.#disconnected(),
@@ -175,6 +177,7 @@ export class Pairing {
   #withdrawQuestions(reason) {
     withdrawRequests(({ view }) => view.pairing === this.#id, reason);
     forgetApprovals(this.#id);
+    forgetLoginAnswers(this.#id);
   }
 
   /** @param {string} token Tabs belong to a token: another inherits none. */
@@ -239,6 +242,7 @@ export class Pairing {
       urlGuardNote: shortfall ?? undefined,
       navBlocked: blockedFor(this.#id),
       keys: this.keys.standing.map(({ id }) => id),
+      logins: listedLogins(this.#grant, this.keys.standing),
     };
   }
 

@@ -6,6 +6,7 @@ import { holdings, release } from "../access/ownership.js";
 import { notePairingNames } from "../access/pairing-names.js";
 import { onPause } from "../access/pause.js";
 import { onStateChange, stateChanged } from "../base/state-changes.js";
+import { notePairingSubjects } from "../logins/access.js";
 import { Pairing } from "./pairing.js";
 
 /** @import { Settings } from "../../shared/settings.js" */
@@ -35,6 +36,7 @@ export class Pairings {
     for (const pairing of before) if (!ids.has(pairing.id)) pairing.remove();
     // A pairing can also be removed while the background is stopped.
     for (const [tabId, { grant }] of [...holdings]) if (!ids.has(grant.pairing)) release(tabId);
+    notePairingSubjects(pairings);
     retitleGroups(() => notePairingNames(pairings));
     this.#all = pairings.map((own) => before.find(({ id }) => id === own.id) ?? new Pairing(own));
     await Promise.all(

@@ -7,7 +7,7 @@ import { convertArgs, withValues } from "../../shared/routines/parameters.js";
 import { targetFor, targetWords } from "../../shared/routines/targets.js";
 import { DEFAULT_WAIT_MS, LONGEST_LOADING_MS } from "../../shared/timings.js";
 import { holdings, presentId } from "../access/ownership.js";
-import { ignore } from "../base/errors.js";
+import { badParams, ignore } from "../base/errors.js";
 import { now } from "../base/waiting.js";
 import { callFrame } from "../page/call-frame.js";
 import { candidatesFor, findRecorded, TargetMissing } from "../page/identity.js";
@@ -18,6 +18,7 @@ import { inspectTab, runStep } from "./dispatch.js";
 
 /** @import { Values } from "../../shared/routines/parameters.js" */
 /** @import { Routine, RoutineStep, Target } from "../../shared/routines/types.js" */
+/** @import { RunArgs } from "../../shared/tools.js" */
 /** @import { Action, Step } from "../action/action.js" */
 /** @import { Caller } from "../action/caller.js" */
 /** @import { Ran } from "../routines/effect-check.js" */
@@ -30,7 +31,7 @@ export class LoginPage extends Failure {
   constructor() {
     super(
       "login_needed",
-      "The site shows a login page in place of the expected one, so the whole run has stopped.",
+      "The site shows a login page in place of the expected one.",
       "Have the person log in, with browser_ask_user. Then call browser_run with run.",
     );
   }
@@ -39,6 +40,28 @@ export class LoginPage extends Failure {
 /** @param {RoutineStep} step */
 export function goesToUrl({ tool, args }) {
   return tool === "browser_tab_open" || (tool === "browser_navigate" && args?.url !== undefined);
+}
+
+/**
+ * Each item's values.
+ * @param {string[]} names
+ * @param {RunArgs} args
+ */
+export function itemsFrom(names, { params = {}, each = [{}] }) {
+  if (!each.length || each.length > LIMITS.RUN_ITEMS)
+    throw badParams(`each has 1 to ${LIMITS.RUN_ITEMS} items.`, "Split the list, or use `bbridge run`.");
+  const hint = names.length
+    ? `The routine's parameters are: ${names.join(", ")}.`
+    : "The routine has no parameters.";
+  return each.map((own, at) => {
+    const values = { ...params, ...own };
+    const missing = names.find((name) => !Object.hasOwn(values, name));
+    const unknown = Object.keys(values).find((name) => !names.includes(name));
+    if (missing === undefined && unknown === undefined) return values;
+    const problem =
+      missing === undefined ? `has the unknown parameter ${unknown?.slice(0, 64)}` : `lacks ${missing}`;
+    throw badParams(`Item ${at} ${problem}. Nothing was run.`, hint);
+  });
 }
 
 export class RunItem {

@@ -1,7 +1,6 @@
 /** browser_run: takes a routine through its items while a call waits, and keeps its place between calls. */
 
 import { Failure } from "../../shared/failure.js";
-import { LIMITS } from "../../shared/protocol.js";
 import { checkedName, readRoutine } from "../../shared/routines/format.js";
 import { mendedTarget, targetWords } from "../../shared/routines/targets.js";
 import { DEFAULT_WAIT_MS, STEP_RESERVE_MS } from "../../shared/timings.js";
@@ -15,9 +14,11 @@ import { now } from "../base/waiting.js";
 import { TargetMissing } from "../page/identity.js";
 import { COMMITTING_TOOLS } from "../routines/observe.js";
 import { ownerOf, replaceRoutine, routineNamed } from "../routines/store.js";
+import { codeWaitMs } from "../tools/fill-secret.js";
 import { authorise, beforeAnyStep } from "./dispatch.js";
 import { deliver, sizeOf } from "./run-reply.js";
-import { goesToUrl, LoginPage, RunItem } from "./run-item.js";
+import { goesToUrl, itemsFrom, LoginPage, RunItem } from "./run-item.js";
+import { RunSignIn } from "./run-sign-in.js";
 import { Sequence } from "./sequence.js";
 
 /** @import { Values } from "../../shared/routines/parameters.js" */
@@ -52,6 +53,8 @@ class Run {
   ended = [];
   /** @type {{key: "target" | "to" | "focus"} | undefined} Set while it is stopped at a step that `ref` can mend. */
   mendable;
+  /** @type {RunSignIn | undefined} */
+  signIn;
   #next = 0;
   /** The longest that a step has taken. */
   #slowestMs = 0;
@@ -92,7 +95,8 @@ class Run {
     for (let isFirst = true; this.#item || this.#next < this.items.length; isFirst = false) {
       if (caller.signal.aborted) return { status: "stopped", note: wireError(caller.signal.reason).message };
       const { tool, args } = this.#item?.step ?? {};
-      const waitMs = tool === "browser_wait" ? (args?.timeoutMs ?? DEFAULT_WAIT_MS) : 0;
+      const waitMs =
+        tool === "browser_wait" ? (args?.timeoutMs ?? DEFAULT_WAIT_MS) : codeWaitMs(args?.secret);
       const isLate = now() + Math.max(STEP_RESERVE_MS, 1.5 * this.#slowestMs, waitMs) > caller.deadline;
       if (!isFirst && (isLate || sizeOf(this.ended) > REPLY_BYTES)) return { status: "running" };
       const item = (this.#item ??= await this.#begin(caller));
@@ -102,9 +106,8 @@ class Run {
         const action = await item.advance(caller, sequence, mend);
         if (mend) await this.#keepRepair(item, action, mend);
         this.#slowestMs = Math.max(this.#slowestMs, now() - began);
-        this.#proven.add(item.at - 1);
+        if (!this.signIn?.owns(item)) this.#noteProgress(item);
         if (item.step) continue;
-        this.ended.push({ index: item.index, status: "done", gathered: item.gathered });
         await this.#finish(caller, item);
       } catch (/** @type {any} */ error) {
         if (error.code === "approval_needed") return { status: "running", note: APPROVAL_NOTE };
@@ -114,6 +117,14 @@ class Run {
       }
     }
     return { status: "done" };
+  }
+
+  /** @param {RunItem} item One of its steps has worked. */
+  #noteProgress(item) {
+    this.#proven.add(item.at - 1);
+    if (item.step) return;
+    this.ended.push({ index: item.index, status: "done", gathered: item.gathered });
+    if (this.signIn) this.signIn.isTried = false;
   }
 
   /** @param {Caller} caller */
@@ -153,8 +164,20 @@ class Run {
     const done = caller.doneSince(count);
     const used = caller.actions.slice(count).find(({ state }) => state);
     if (used && holdings.has(used.tabId)) item.tabs.set(step.tab ?? 1, used.tabId);
+    if (this.signIn?.owns(item)) {
+      const error = this.signIn.errorFor(item, thrown);
+      this.ended.push({ index: item.index, status: "failed", gathered: [], error });
+      this.#item = undefined;
+      return true;
+    }
     const failure =
       (done || !item.isOnKnownPage) && (await item.showsLogin(caller)) ? new LoginPage() : thrown;
+    const isUnknown = done !== undefined && !isRepeatable(step);
+    const signIn = failure instanceof LoginPage && !this.signIn?.isTried ? this.signIn : undefined;
+    if (signIn && !isUnknown && this.routine.steps.slice(0, at).every(isRepeatable)) {
+      [this.#item, this.#next] = [signIn.begin(item), item.index];
+      return false;
+    }
     const hasSent = this.routine.steps.slice(0, at).some(({ effect }) => effect?.sends);
     const error = { ...wireError(failure), done: done ?? (hasSent || undefined), step: at + 1 };
     if (hasSent) error.hint += " Earlier steps of this item have sent data to the site.";
@@ -167,7 +190,6 @@ class Run {
         ...(candidates.length ? ["Candidates:", ...candidates] : []),
       ].join("\n");
     }
-    const isUnknown = done !== undefined && !isRepeatable(step);
     this.ended.push({
       index: item.index,
       status: isUnknown ? "unknown" : "failed",
@@ -176,7 +198,7 @@ class Run {
     });
     // If the item goes on, a file that was handed over is not given again.
     item.gathered = item.gathered.filter(({ tool }) => tool !== "browser_download");
-    const stops = this.stopsOnError || ENDS_RUN.test(error.code) || caller.signal.aborted;
+    const stops = this.stopsOnError || (ENDS_RUN.test(error.code) && !signIn) || caller.signal.aborted;
     if (!stops) await this.#finish(caller, item);
     // The agent is to see the page as it is.
     else if (isUnknown) this.#item = undefined;
@@ -222,27 +244,6 @@ class Run {
 }
 
 /**
- * @param {string[]} names
- * @param {RunArgs} args
- */
-function itemsFrom(names, { params = {}, each = [{}] }) {
-  if (!each.length || each.length > LIMITS.RUN_ITEMS)
-    throw badParams(`each has 1 to ${LIMITS.RUN_ITEMS} items.`, "Split the list, or use `bbridge run`.");
-  const hint = names.length
-    ? `The routine's parameters are: ${names.join(", ")}.`
-    : "The routine has no parameters.";
-  return each.map((own, at) => {
-    const values = { ...params, ...own };
-    const missing = names.find((name) => !Object.hasOwn(values, name));
-    const unknown = Object.keys(values).find((name) => !names.includes(name));
-    if (missing === undefined && unknown === undefined) return values;
-    const problem =
-      missing === undefined ? `has the unknown parameter ${unknown?.slice(0, 64)}` : `lacks ${missing}`;
-    throw badParams(`Item ${at} ${problem}. Nothing was run.`, hint);
-  });
-}
-
-/**
  * @param {Caller} caller
  * @param {RunArgs} args
  */
@@ -256,7 +257,9 @@ async function runFor({ grant }, args) {
       ? { owner: ownerOf(grant), savedAt: 0, routine: readRoutine(args.routine) }
       : await routineNamed(grant, checkedName(args.name));
     const items = itemsFrom(readRoutine(stored.routine).params, args);
-    return new Run(askerOf(grant), stored, items, args.onError !== "next");
+    const run = new Run(askerOf(grant), stored, items, args.onError !== "next");
+    run.signIn = await RunSignIn.of(grant, run.routine);
+    return run;
   }
   const run = runs.get(args.run);
   if (run?.asker !== askerOf(grant))

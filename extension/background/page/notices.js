@@ -11,6 +11,7 @@ import { isWeb } from "../access/sites.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { sleep } from "../base/waiting.js";
+import { redeemTicket } from "../logins/handover.js";
 import { baseName, fileName, tooLarge } from "../tab/attachments.js";
 import { noteDownload } from "../tab/downloads.js";
 import { tabStates, track } from "../tab/registry.js";
@@ -106,6 +107,7 @@ export function hearNotices() {
       injectProbe(sender)
         .catch(ignore)
         .then(() => reply(null));
+    else if (message.notice === "login") reply(redeemTicket(message.ticket, sender));
     // The background may have stopped since the tab was last used.
     else if (message.notice === "secret") keepSecret(message.secret, origin).finally(() => reply(null));
     else if (message.notice === "find-secrets") secretsFor(origin, String(message.text)).then(reply);

@@ -18,6 +18,8 @@ import { isAllowed, isBlocked, isUnasked } from "../access/sites.js";
 import { decisionsWritten, hasUnsavedDecisions } from "../base/decisions.js";
 import { onStateChange, stateChanged } from "../base/state-changes.js";
 import { bringForward } from "../base/tabs.js";
+import { runLoginCommand } from "../logins/commands.js";
+import { loginsView } from "../logins/store.js";
 import { followLanguage, showIcon } from "./icon.js";
 import { blockDraftedSites } from "./site-draft.js";
 
@@ -50,6 +52,7 @@ async function viewOf(pairings) {
     build: BUILD,
     hasUnsaved: hasUnsavedDecisions(),
     approvedSites: pairings.flatMap(approvalsOf),
+    logins: loginsView(),
     tabs: open.flatMap((tab) => tabView(tab, leftovers) ?? []),
     running: runningCalls(),
     activity: latestEntries(LATEST_ACTIONS),
@@ -152,6 +155,8 @@ async function runCommand(pairings, order) {
       return answerApproval(order.id, order.answer);
     case "answer":
       return answerQuestion(order.id, order.status);
+    default:
+      return runLoginCommand(order);
   }
 }
 

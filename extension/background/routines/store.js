@@ -153,3 +153,20 @@ export async function routineNamed(grant, name) {
   if (found) return found;
   throw badParams("You have no routine of that name.", "browser_routine with action: list shows them.");
 }
+
+/**
+ * The routine that another names as `signIn`, if it names one.
+ * @param {Grant} grant
+ * @param {Routine} routine
+ */
+export async function signInRoutineOf(grant, { name, signIn, params }) {
+  if (signIn === undefined) return undefined;
+  const found = (await visibleRoutines(grant)).find(({ routine }) => routine.name === signIn);
+  if (!found || signIn === name)
+    throw badParams(
+      "signIn names no other routine of yours.",
+      "Save the steps that sign in as a routine first.",
+    );
+  if (found.routine.params.every((each) => params.includes(each))) return found;
+  throw badParams("The signIn routine has a parameter that this one lacks.", "Save it with no parameters.");
+}

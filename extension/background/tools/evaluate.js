@@ -4,6 +4,7 @@ import { badParams, DialogOpen, PageGone, PageLost } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { pageString } from "../base/text.js";
 import { now } from "../base/waiting.js";
+import { noteScript, withoutLogins } from "../logins/scripts.js";
 import { whileResponsive } from "../page/call-frame.js";
 import { scriptInterrupted } from "../page/evaluation.js";
 import { NotInjectable } from "../page/inject.js";
@@ -26,8 +27,14 @@ export async function evaluate(action, { fn, args = [], world = "MAIN" }) {
   const mark = state.mark();
   let reply;
   try {
-    const run = () =>
-      platform.evaluate(action.tabId, expression, Math.min(LONGEST_SCRIPT_MS, action.deadline - now()));
+    const run = async () => {
+      await noteScript(action.tabId);
+      return platform.evaluate(
+        action.tabId,
+        expression,
+        Math.min(LONGEST_SCRIPT_MS, action.deadline - now()),
+      );
+    };
     reply = JSON.parse(await action.give(0, () => whileResponsive(action, run(), 0)));
   } catch (error) {
     if (error instanceof DialogOpen) return { dialog: state.dialogs.open };
@@ -39,7 +46,7 @@ export async function evaluate(action, { fn, args = [], world = "MAIN" }) {
   } finally {
     action.settle();
   }
-  if ("value" in reply) return { value: reply.value };
+  if ("value" in reply) return { value: withoutLogins(reply.value) };
   if (reply.size)
     throw new Failure(
       "too_large",

@@ -5,6 +5,7 @@ import { TOOL_TIERS } from "../../shared/protocol.js";
 import { download } from "./download.js";
 import { drag, vetDrag } from "./drag.js";
 import { evaluate } from "./evaluate.js";
+import { fillSecret, vetFill } from "./fill-secret.js";
 import { fill } from "./fill.js";
 import { press, type, vetKey } from "./keyboard.js";
 import { readConsole, readNetwork, vetNetwork } from "./logs.js";
@@ -70,7 +71,11 @@ const TOOLS = {
   browser_tab_select: { needs: "tab", run: selectTab },
   browser_navigate: { navigates: "this tab", run: navigate },
   browser_click: { vet: vetClick, run: click },
-  browser_fill: { run: fill },
+  browser_fill: {
+    vet: vetFill,
+    run: (action, { value = "", secret, ...args }) =>
+      secret === undefined ? fill(action, { ...args, value }) : fillSecret(action, { ...args, secret }),
+  },
   browser_type: { run: type },
   browser_press: { vet: vetKey, run: press },
   browser_hover: { run: hover },

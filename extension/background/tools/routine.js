@@ -10,7 +10,14 @@ import { requireTier } from "../access/grant.js";
 import { isAllowed, isWeb } from "../access/sites.js";
 import { badParams } from "../base/errors.js";
 import { holdsSecret, recentSteps } from "../routines/recent.js";
-import { deleteRoutine, ownerOf, routineNamed, saveRoutine, visibleRoutines } from "../routines/store.js";
+import {
+  deleteRoutine,
+  ownerOf,
+  routineNamed,
+  saveRoutine,
+  signInRoutineOf,
+  visibleRoutines,
+} from "../routines/store.js";
 
 /** @import { Routine } from "../../shared/routines/types.js" */
 /** @import { RoutineArgs, RoutineResult } from "../../shared/tools.js" */
@@ -131,7 +138,9 @@ export async function manageRoutines({ grant }, args) {
   if (args.action === "list")
     return { routines: (await visibleRoutines(grant)).map(({ routine }) => summaryOf(routine)) };
   if (args.action === "save") {
-    const routine = routineFrom(grant, args);
+    const built = routineFrom(grant, args);
+    const routine = readRoutine({ ...built, signIn: args.signIn ?? built.signIn });
+    await signInRoutineOf(grant, routine);
     await requireOwn(grant, routine.name);
     await saveRoutine(grant.pairing, ownerOf(grant), routine, args);
     const hasStart = routine.steps[0].args?.url !== undefined && routine.steps[0].tool !== "browser_wait";

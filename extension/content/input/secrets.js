@@ -91,14 +91,24 @@ function refuse(event, message, hint) {
   refusal = { during: currentInput(), message, hint };
 }
 
+/** @param {Event} event */
+function refuseEdit(event) {
+  refuse(event, "That edit would take a secret apart.", "Replace the whole value with browser_fill.");
+}
+
 /** @param {InputEvent} event */
 function guardEdit(event) {
   const field = fieldOf(event);
+  // Enter in an input sends its form, and changes no text.
+  if (field instanceof HTMLInputElement && event.inputType === "insertLineBreak") return;
   if (!currentInput() || !field || (knownSecrets.isEmpty && !isTextField(field))) return;
   const selection = selectionIn(field);
   if (isTextField(field)) {
-    const isAnew =
-      selection.end - selection.start === field.value.length || !/[\p{L}\p{N}]/u.test(field.value);
+    const isWhole = selection.end - selection.start === field.value.length;
+    // A login's password with a letter more or less could be shown without its mask.
+    const isLogin = knownSecrets.spansIn(field.value).some(({ source }) => source === "stored");
+    if (isLogin && !isWhole && (isSecretField(field) || holdsSecret(field))) return refuseEdit(event);
+    const isAnew = isWhole || !/[\p{L}\p{N}]/u.test(field.value);
     if (isAnew) agentsFields.add(field);
     if (isSecretField(field) || holdsSecret(field)) {
       if (agentsFields.has(field)) return;
@@ -109,8 +119,7 @@ function guardEdit(event) {
   const spans = knownSecrets
     .spansIn(selection.text)
     .filter(({ source }) => source !== "agent" || !agentsFields.has(field));
-  if (cutsInto(event.inputType, selection, spans))
-    refuse(event, "That edit would take a secret apart.", "Replace the whole value with browser_fill.");
+  if (cutsInto(event.inputType, selection, spans)) refuseEdit(event);
 }
 
 /** @param {DragEvent} event */

@@ -175,11 +175,13 @@ export function readRoutine(given) {
     format: { least: FORMAT, most: FORMAT },
     name: "string",
     params: { list: "string", most: 50 },
+    signIn: "string",
     steps: { list: "any", most: LIMITS.ROUTINE_STEPS },
   };
   const {
     name,
     params = [],
+    signIn,
     steps,
   } = checked(given, { fields, needs: ["format", "name", "steps"] }, "routine");
   if (!steps.length) throw malformed("routine.steps", "is empty");
@@ -193,6 +195,7 @@ export function readRoutine(given) {
     format: FORMAT,
     name: checkedName(name),
     params,
+    ...(signIn && { signIn: checkedName(signIn) }),
     steps: steps.map((/** @type {unknown} */ step, /** @type {number} */ at) =>
       checkedStep(step, `routine.steps[${at}]`),
     ),

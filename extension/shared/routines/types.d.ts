@@ -88,6 +88,8 @@ export interface Routine {
   format: number;
   name: string;
   params: string[];
+  /** The name of the routine that a run tries when it meets a login page. */
+  signIn?: string;
   steps: RoutineStep[];
 }
 
