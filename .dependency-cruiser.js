@@ -22,6 +22,7 @@ const CONTENT_LAYERS = [
   "(chromium|firefox)/",
   "identity/",
   "act/",
+  "point/",
   "input/",
   "see/",
   "aria/",

@@ -178,11 +178,12 @@ class Methods(ABC):
         self,
         *,
         message: str | None = None,
+        pick: bool | None = None,
         id: str | None = None,
         tabId: int | None = None,
     ) -> results.AskUserResult:
-        """Bring the tab forward and ask the person to log in, enter a code or decide. While status is
-        waiting, call again with id.
+        """Bring the tab forward and ask the person to log in, enter a code, decide, or with pick to point
+        at elements. While status is waiting, call again with id.
         """
         return self._call("browser_ask_user", results.AskUserResult, locals())
 

@@ -47,31 +47,29 @@ class Reply:
         """The fields with no boundary around page text, and with each file and picture in its own result."""
         fields = self.fields
         files, pictures = iter(self.blocks("resource")), iter(self.blocks("image"))
-        for key, part in _results_in("", fields):
+        for part in _results_in(fields):
             if isinstance(part.get("text"), str):
                 part["text"] = _unwrapped(part["text"])
             if isinstance(error := part.get("error"), dict):
                 error["message"] = _unwrapped(error["message"])
             if "sha256" in part and "path" not in part:
                 part["data"] = _content(part, files)
-            elif (key == "picked" or "scale" in part) and (picture := next(pictures, None)):
+            elif "scale" in part and (picture := next(pictures, None)):
                 part["image"] = {"mimeType": picture["mimeType"], "data": base64.b64decode(picture["data"])}
         return fields
 
     def files(self) -> list[tuple[str, bytes]]:
         """The name and content of each file that came with the reply, in the order of its steps."""
-        return [
-            (part["name"], part["data"]) for _, part in _results_in("", self.plain_fields()) if "data" in part
-        ]
+        return [(part["name"], part["data"]) for part in _results_in(self.plain_fields()) if "data" in part]
 
 
-def _results_in(key: str, fields: Fields) -> Iterator[tuple[str, Fields]]:
+def _results_in(fields: Fields) -> Iterator[Fields]:
     """In the order in which the gateway attaches their blocks."""
-    yield key, fields
+    yield fields
     for name, entries in list(fields.items()):
         if name in _NESTED:
             for entry in entries:
-                yield from _results_in(name, entry)
+                yield from _results_in(entry)
 
 
 def _content(file: Fields, blocks: Iterator[Fields]) -> bytes:

@@ -289,8 +289,10 @@ class NetworkResult(Result):
 class PickedElement(Model):
     ref: str
     comment: str
+    element: str
     source: str | None = None
     image: Image | None = None
+    scale: float | None = None
 
 
 class AskUserResult(Result):
@@ -298,7 +300,9 @@ class AskUserResult(Result):
     """`withdrawn`, with the reason in `note`, if the question ended with no answer."""
     id: str
     picked: list[PickedElement] | None = None
-    """The elements that the person pointed at."""
+    """The elements that the person [pointed at](check-your-site.md#point-at-what-you-mean). The pictures
+    follow in the same order, one for each entry that has a `scale`.
+    """
 
 
 class Step(Model):

@@ -44,8 +44,10 @@ _PICKED = Shape(
     {
         "ref": Field("string", always=True),
         "comment": Field("string", always=True),
+        "element": Field("string", always=True),
         "source": Field("string"),
         "image": Field("image"),
+        "scale": Field("number"),
     },
 )
 
@@ -224,11 +226,11 @@ SEEING = (
     Tool(
         "browser_ask_user",
         Tier.READ,
-        "Bring the tab forward and ask the person to log in, enter a code or decide. While "
-        "status is waiting, "
-        "call again with id.",
+        "Bring the tab forward and ask the person to log in, enter a code, decide, or with pick to point at "
+        "elements. While status is waiting, call again with id.",
         {
             "message": string("What the person should do."),
+            "pick": boolean("Have them point at elements, or get those that they have pointed at."),
             "id": string("Keep waiting for an earlier question."),
             **TAB,
         },
@@ -239,9 +241,14 @@ SEEING = (
                 always=True,
             ),
             "id": Field("string", always=True),
-            "picked": Field(ListOf(_PICKED), "The elements that the person pointed at.", from_page=True),
+            "picked": Field(
+                ListOf(_PICKED),
+                "The elements that the person [pointed at](check-your-site.md#point-at-what-you-mean). "
+                "The pictures follow in the same order, one for each entry that has a `scale`.",
+                from_page=True,
+            ),
         },
-        any_of=("message", "id"),
+        any_of=("message", "pick", "id"),
         destructive=False,
     ),
 )

@@ -13,6 +13,7 @@ import { loadJournal } from "./access/journal.js";
 import { adoptWindows, watchWindows } from "./access/open-requests.js";
 import { loadHoldings } from "./access/ownership.js";
 import { isPaused, loadPause, setPaused } from "./access/pause.js";
+import { loadPointings } from "./access/pointings.js";
 import { loadQuestions } from "./access/questions.js";
 import { loadTypedWords } from "./access/typed-words.js";
 import { watchCallers } from "./action/caller.js";
@@ -34,6 +35,7 @@ import { loadGenerations } from "./tab/generations.js";
 import { followPosts, loadPostedPages } from "./tab/posted-pages.js";
 import { loadDialogs } from "./tab/registry.js";
 import { loadSecrets } from "./tab/secrets.js";
+import { resumePointings } from "./tools/pointing.js";
 
 /** @import { Platform } from "./base/platform.js" */
 
@@ -56,7 +58,7 @@ async function load(pairings) {
     loadPostedPages(),
     loadJournal(),
     loadPause(),
-    loadQuestions().then(adoptWindows),
+    Promise.all([loadQuestions(), loadPointings()]).then(adoptWindows),
     loadFollowUps(),
     loadTypedWords(),
     checkHostAccess(),
@@ -66,6 +68,7 @@ async function load(pairings) {
   const notePaired = () => platform.setPaired?.(pairings.all.some(({ view }) => view.link !== "unpaired"));
   onStateChange(notePaired);
   notePaired();
+  resumePointings();
 }
 
 /** @param {Platform} own */

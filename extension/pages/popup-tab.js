@@ -22,7 +22,7 @@ export function showThisTab(view, tab) {
   const held = view.tabs.find(({ id, pairing }) => id === tabId && pairing !== null);
   const receiver = chooseReceiver(paired);
   const isWeb = WEB.test(tab.url ?? "");
-  const obstacle = isWeb ? OBSTACLES[receiver.closedTabs[tabId] ?? "none"] : "tabNotWeb";
+  const obstacle = obstacleTo(tab, receiver);
   byId("this-tab").dataset.tab = String(tabId);
   setText("tab-title", tab.title || tab.url || "");
   setText("tab-state", held ? describeHolder(held, view) : say(obstacle || "tabPrivate"));
@@ -34,6 +34,15 @@ export function showThisTab(view, tab) {
   if (hadFocus) byId(held ? "take-back" : "share").focus();
   byId("share").onclick = () => send({ command: "share", tabId, pairing: field("share-with").value });
   byId("take-back").onclick = () => send({ command: "takeBack", tabId });
+}
+
+/**
+ * The name of the message that says why a tab cannot be shared, or "".
+ * @param {chrome.tabs.Tab} tab
+ * @param {PairingView} receiver
+ */
+export function obstacleTo({ id = -1, url = "" }, receiver) {
+  return WEB.test(url) ? OBSTACLES[receiver.closedTabs[id] ?? "none"] : "tabNotWeb";
 }
 
 /**

@@ -6,6 +6,7 @@ import { changePairing, decide } from "./decisions.js";
 import { byId, holdWhilePressed, setChildren, setText, show } from "./dom.js";
 import { showActivity, showAgentTabs } from "./popup-lists.js";
 import { showPairings } from "./popup-pairings.js";
+import { showPointing } from "./popup-point.js";
 import { closePopup, showThisTab, thisTab } from "./popup-tab.js";
 import { requestCard } from "./request-card.js";
 import { showStatus } from "./status.js";
@@ -75,6 +76,7 @@ function render(view, tab) {
     view.requests.map((request) => requestCard(request, view)),
   );
   showThisTab(view, tab);
+  showPointing(view, tab);
   showApprovedSites(view);
   show("agent-tabs-section", paired || view.tabs.length);
   showAgentTabs(view);

@@ -5,15 +5,15 @@ import { make } from "./dom.js";
 import { originLabel, siteLabel } from "./site-names.js";
 import { agentName, say } from "./words.js";
 
-/** @import { Approval, LoginRequest, Question, RequestView, View } from "../shared/view.js" */
+/** @import { Approval, LoginRequest, PointingView, Question, RequestView, View } from "../shared/view.js" */
 
 /**
- * @param {Approval | LoginRequest | Question} request
+ * @param {Approval | LoginRequest | PointingView | Question} request
  * @param {View} view
  */
 export function askerName(request, view) {
   const { agent, pairing } = request;
-  const isKey = request.kind !== "question" && request.isKey;
+  const isKey = "isKey" in request && request.isKey;
   return agentName(
     isKey ? say("approveWithKey", agent) : agent === "default" ? say("anAgent") : agent,
     pairing,
@@ -34,7 +34,9 @@ export function requestCard(request, view) {
       ? say("signInWaits")
       : request.kind === "login"
         ? say("loginRequest", askerName(request, view), request.name)
-        : say(request.steps.length ? "approveActions" : "approveVisit", askerName(request, view));
+        : request.kind === "pointing"
+          ? say(request.agent ? "pointAsked" : "pointGoesOn", askerName(request, view))
+          : say(request.steps.length ? "approveActions" : "approveVisit", askerName(request, view));
   const onclick = () => send({ command: "showRequest", id });
   return make(
     "div",

@@ -4,6 +4,7 @@ import { followBrowserWindows } from "./browser-windows.js";
 import { serveDataEvents } from "./data-events.js";
 import { followDialogs } from "./dialogs.js";
 import { serveEditorModels } from "./editor-models.js";
+import { serveElementSources } from "./element-sources.js";
 import { standInForFilePickers } from "./file-pickers.js";
 import { followPrompts } from "./prompts.js";
 import { followWork } from "./work.js";
@@ -13,6 +14,7 @@ export function installCommon() {
   followBrowserWindows();
   serveDataEvents();
   serveEditorModels();
+  serveElementSources();
   followDialogs();
   followPrompts();
   standInForFilePickers();

@@ -78,12 +78,14 @@ export interface ProbeEventDetails {
   pointer: { isPressed: boolean };
   "data-event": DataOrder;
   "editor-order": EditorOrder;
+  "source-order": void;
   "were-files-read": void;
   "dialog-answer": { accept?: boolean; text?: string } | null;
 
   // From the probe.
   work: Work;
   "editor-state": EditorState;
+  source: string;
   "caused-error": { isCertain: boolean };
   "caused-request": { url: string };
   print: void;
@@ -96,4 +98,5 @@ export interface ProbeEventDetails {
 }
 
 /** Events whose message is a node: the one that they are dispatched on, or their `relatedTarget`. */
-export type NodeEventName = "capture" | "data-target" | "detached" | "editor-target" | "folder" | "submit";
+export type NodeEventName =
+  "capture" | "data-target" | "detached" | "editor-target" | "folder" | "source-target" | "submit";

@@ -50,6 +50,8 @@ export const REPEATS_WITHIN_MS = 600_000;
 export const PAGE_REDIAL_MS = 250;
 /** A click this soon after a control has moved was aimed at what was there before. A double click is quicker. */
 export const MISAIMED_WITHIN_MS = 500;
+/** While the person points, outlines follow what moves on the page with no input of theirs. */
+export const POINTING_REDRAWS_EVERY_MS = 200;
 /** A decision that could not be stored is tried again, as the person may have made room on the disk. */
 export const STORE_AGAIN_AFTER_MS = 3000;
 

@@ -85,6 +85,7 @@ export interface NetworkArgs {
 
 export interface AskUserArgs {
   message?: string;
+  pick?: boolean;
   id?: string;
   tabId?: number;
 }
@@ -468,8 +469,10 @@ export interface NetworkResult extends Result {
 export interface PickedElement {
   ref: string;
   comment: string;
+  element: string;
   source?: string;
   image?: { mimeType: string; data: string };
+  scale?: number;
 }
 
 export interface AskUserResult extends Result {

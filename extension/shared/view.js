@@ -5,6 +5,8 @@
  */
 
 export const VIEW_PORT = "view";
+/** In one pointing. Each pick brings a picture into the agent's context. */
+export const MOST_PICKS = 10;
 
 /** @import { Attempt, Entry } from "./journal.js" */
 /** @import { KeyTerms, KeyView, StoredKeys } from "./keys.js" */
@@ -78,6 +80,19 @@ export const VIEW_PORT = "view";
  */
 
 /**
+ * @typedef {object} PointingView
+ * @property {"pointing"} kind
+ * @property {string} id
+ * @property {string} pairing
+ * @property {string} agent "" if the person began it.
+ * @property {string} message
+ * @property {string} site
+ * @property {number | null} tabId Null until the person has shared a tab.
+ * @property {{id: string, name: string, comment: string}[]} picks
+ * @property {{id: string, at: number}} [latest] The pick that was last clicked, whose comment takes the focus.
+ */
+
+/**
  * @typedef {object} ApprovedSite A site that the person has let one agent use "this time".
  * @property {string} id
  * @property {string} pairing
@@ -91,7 +106,7 @@ export const VIEW_PORT = "view";
  * @typedef {{kind: "signIn", id: string, pairing: string, site: string}} SignInRequest `site` is where access would go.
  * @typedef {Pick<Approval, "id" | "pairing" | "agent" | "isKey"> & {kind: "login", name: string, site: string, asks: boolean}} LoginRequest
  *   An agent needs a login that is locked, or one that `asks` each time.
- * @typedef {Approval | Question | SignInRequest | LoginRequest} RequestView
+ * @typedef {Approval | Question | PointingView | SignInRequest | LoginRequest} RequestView
  */
 
 /**
@@ -119,6 +134,9 @@ export const VIEW_PORT = "view";
  *   | {command: "makeKey", pairing: string, terms: KeyTerms}
  *   | {command: "revokeKey", pairing: string, name: string}
  *   | {command: "share", tabId: number, pairing: string}
+ *   | {command: "point", tabId: number, pairing: string}
+ *   | {command: "commentOnPick", id: string, pick: string, comment: string}
+ *   | {command: "removePick", id: string, pick: string}
  *   | {command: "takeBack" | "showTab", tabId: number}
  *   | {command: "showRequest", id: string}
  *   | {command: "approve", id: string, answer: ApprovalAnswer}

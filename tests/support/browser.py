@@ -191,6 +191,10 @@ class Tab:
         """A trusted click on the middle of the element, once it is shown."""
         self.browser._click(self.id, *self._middle_of(selector), button)
 
+    def wheel(self, selector, down):
+        """Moves the pointer onto the element, and turns the wheel by that many pixels."""
+        self.browser._wheel(self.id, *self._middle_of(selector), down)
+
     def click_twice(self, selector, between):
         """A double click whose second half comes after `between`, on whatever is at that point by then."""
         point = self._middle_of(selector)

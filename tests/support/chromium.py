@@ -204,6 +204,14 @@ class Chromium(Browser):
             with suppress(RemoteError, TimeoutError):  # The click may close its own tab.
                 send("Input.dispatchMouseEvent", {"type": "mouseReleased", **press}, timeout=2)
 
+    def _wheel(self, tab_id, x, y, down):
+        with self._input(tab_id) as send:
+            send("Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x, "y": y})
+            send(
+                "Input.dispatchMouseEvent",
+                {"type": "mouseWheel", "x": x, "y": y, "deltaX": 0, "deltaY": down},
+            )
+
     def _keys(self, tab_id, chords):
         with self._input(tab_id) as send:
             for *held, key in chords:

@@ -230,6 +230,10 @@ class Firefox(Browser):
             if "no such frame" not in str(error):  # The click may close its own tab.
                 raise
 
+    def _wheel(self, tab_id, x, y, down):
+        self._perform(tab_id, "pointer", [{"type": "pointerMove", "x": x, "y": y}])
+        self._perform(tab_id, "wheel", [{"type": "scroll", "x": x, "y": y, "deltaX": 0, "deltaY": down}])
+
     def _keys(self, tab_id, chords):
         actions = []
         for chord in chords:

@@ -1,6 +1,6 @@
 /**
- * The one way to ask the person. Approvals, questions, sign-ins and logins wait in one list, which the popup and the badge
- * show, and are answered in a window of the extension's own.
+ * The one way to ask the person. Approvals, questions, pointing, sign-ins and logins wait in one list, which the
+ * popup and the badge show, and are answered in a window of the extension's own.
  */
 
 import { Failure } from "../../shared/failure.js";
@@ -13,12 +13,13 @@ import { Waiters } from "../base/waiting.js";
 
 // Of one kind for one pairing, so that none can bury the screen in windows or crowd out another.
 const MOST_OPEN = 8;
-const NOT_AWAITED = "You stopped waiting for the answer.";
+export const NOT_AWAITED = "You stopped waiting for the answer.";
 /** Approvals share one window, which shows the oldest. A question outlasts its window; the others are refused by closing it. */
 const WINDOWS = {
   approval: { page: "pages/approve.html", width: 520, height: 340 },
   question: { page: "pages/ask.html", width: 480, height: 400 },
   login: { page: "pages/login.html", width: 480, height: 340 },
+  pointing: { page: "pages/point.html", width: 400, height: 380 },
   signIn: { page: "pages/consent.html", width: 520, height: 720 },
 };
 
@@ -33,6 +34,8 @@ export class OpenRequest {
   status = "waiting";
   /** @type {string | undefined} Why it was withdrawn, for the agent. */
   reason;
+  /** @type {((width: number) => Promise<{left: number, top: number}>) | undefined} Where its window opens. */
+  placement;
   #onEnd;
   #lastsMs;
   #waiters = new Waiters();
@@ -51,7 +54,6 @@ export class OpenRequest {
   constructor(view, { tabId = null, key, lastsMs, onEnd }) {
     /** @readonly */
     this.view = view;
-    /** @readonly */
     this.tabId = tabId;
     /** @readonly */
     this.key = key;
@@ -85,11 +87,19 @@ export class OpenRequest {
     const { width, height } = WINDOWS[this.view.kind];
     const shown = windows.get(url);
     if (shown) shown.then((id = -1) => chrome.windows.update(id, { focused: true })).catch(ignore);
-    else
+    else {
+      const create = (place = {}) => chrome.windows.create({ url, type: "popup", width, height, ...place });
+      // Chromium refuses a place that is mostly off the screen.
+      const made = this.placement
+        ? this.placement(width)
+            .then(create)
+            .catch(() => create())
+        : create();
       windows.set(
         url,
-        chrome.windows.create({ url, type: "popup", width, height }).then((made) => made?.id, ignore),
+        made.then((window) => window?.id, ignore),
       );
+    }
   }
 
   /**

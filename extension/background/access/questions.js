@@ -11,6 +11,7 @@ import { newRequestId, OpenRequest, openRequests } from "./open-requests.js";
 
 // For each pairing, so that one cannot push out another's answers.
 const MOST_KEPT = 50;
+export const REPLACED = "You asked another question in its place.";
 
 /** @type {Map<string, OpenRequest<Question>>} */
 const questions = new Map();
@@ -62,6 +63,11 @@ export function questionOf(grant, id) {
   return question && isFrom(question, grant) ? question : undefined;
 }
 
+/** @param {Pick<Grant, "pairing" | "agent" | "key">} asker */
+export function withdrawQuestionsOf(asker) {
+  for (const question of questions.values()) if (isFrom(question, asker)) question.end("withdrawn", REPLACED);
+}
+
 /**
  * @param {Pick<Grant, "pairing" | "agent" | "key">} asker
  * @param {{message: string, site: string, tabId: number | null}} asked
@@ -69,8 +75,7 @@ export function questionOf(grant, id) {
 export function askPerson(asker, { message, site, tabId }) {
   const { pairing, agent, key } = asker;
   const earlier = [...questions.values()].filter(({ view }) => view.pairing === pairing);
-  for (const question of earlier)
-    if (isFrom(question, asker)) question.end("withdrawn", "You asked another question in its place.");
+  withdrawQuestionsOf(asker);
   const ended = earlier.filter(({ status }) => status !== "waiting");
   if (ended.length >= MOST_KEPT) questions.delete(ended[0].view.id);
   /** @type {Question} */
@@ -86,5 +91,6 @@ export function askPerson(asker, { message, site, tabId }) {
  * @param {"done" | "declined"} status
  */
 export function answerQuestion(id, status) {
-  questions.get(id)?.end(status);
+  const asked = openRequests().find(({ view }) => view.id === id && /question|pointing/.test(view.kind));
+  asked?.end(status);
 }

@@ -9,7 +9,7 @@ import { Caller } from "../action/caller.js";
 import { runBatch } from "./batch.js";
 import { runStep } from "./dispatch.js";
 import { replyTo, tooLargeResult } from "./reply.js";
-import { withNewsOfShares } from "./result-check.js";
+import { withNews } from "./result-check.js";
 import { runRoutine } from "./run.js";
 
 /** @import { Grant } from "../access/grant.js" */
@@ -81,7 +81,7 @@ export class Calls {
         : runStep(caller, { tool: method, args: params });
     };
     try {
-      const reply = await replyTo(id, caller, withNewsOfShares(caller, run()));
+      const reply = await replyTo(id, caller, withNews(caller, run()));
       clearTimeout(timer);
       if (!(await send(reply, caller.beginReply()))) throw tooLargeResult();
     } catch (failure) {

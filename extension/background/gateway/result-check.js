@@ -5,6 +5,7 @@ import { decide, takenBack } from "../access/decide.js";
 import { restrictsUrls } from "../access/grant.js";
 import { addressOf } from "../access/origins.js";
 import { holdings } from "../access/ownership.js";
+import { newsOfPicks } from "../access/pointings.js";
 import { newsOfShares } from "../access/sharing.js";
 import { isAllowed, isWeb } from "../access/sites.js";
 import { ignore } from "../base/errors.js";
@@ -65,8 +66,10 @@ export function shownDialog(grant, { address = "", ...dialog }) {
  * @param {Caller} caller
  * @param {Promise<Record<string, any>>} work
  */
-export async function withNewsOfShares(caller, work) {
+export async function withNews(caller, work) {
   const result = await work;
-  const news = newsOfShares(caller.grant, result.tabId);
+  const news = [newsOfShares(caller.grant, result.tabId), newsOfPicks(caller.grant)]
+    .filter(Boolean)
+    .join(" ");
   return news ? { ...result, note: [result.note, news].filter(Boolean).join(" ") } : result;
 }

@@ -1,9 +1,11 @@
 /** Gives each action its turn in its tab, and the tab ready for it. */
 
+import { Failure } from "../../shared/failure.js";
 import { CANCELLED_CALL_ENDS_WITHIN_MS, LONGEST_LOADING_MS } from "../../shared/timings.js";
 import { updateGuard } from "../access/guard.js";
 import { requireHostAccess } from "../access/host-access.js";
 import { actUnder, hold, holdings, noteReader, presentId } from "../access/ownership.js";
+import { pointingIn } from "../access/pointings.js";
 import { hostOf, ruleFor } from "../access/sites.js";
 import { usableTab } from "../access/tabs.js";
 import { DialogOpen, ignore } from "../base/errors.js";
@@ -75,6 +77,13 @@ async function prepare(action) {
   }
   const { grant } = action.caller;
   action.signal.throwIfAborted();
+  // Its input would land on the overlay, where it could pass for theirs.
+  if (drives && tool.needs !== "dialog" && pointingIn(tabId))
+    throw new Failure(
+      "busy",
+      "The person is pointing at something in this tab, so it can only be read.",
+      "Wait for them with browser_ask_user and pick: true.",
+    );
   if (!drives) {
     if (!holdings.has(tabId)) noteReader(tabId, grant);
   } else if (!holdings.has(tabId)) {

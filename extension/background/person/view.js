@@ -12,6 +12,7 @@ import { clearJournal, latestEntries, restoreJournal, runningCalls } from "../ac
 import { openRequests } from "../access/open-requests.js";
 import { holdings, release } from "../access/ownership.js";
 import { isPaused, setPaused } from "../access/pause.js";
+import { pointingWithId } from "../access/pointings.js";
 import { answerQuestion } from "../access/questions.js";
 import { share } from "../access/sharing.js";
 import { isAllowed, isBlocked, isUnasked } from "../access/sites.js";
@@ -20,6 +21,7 @@ import { onStateChange, stateChanged } from "../base/state-changes.js";
 import { bringForward } from "../base/tabs.js";
 import { runLoginCommand } from "../logins/commands.js";
 import { loginsView } from "../logins/store.js";
+import { startPointing } from "../tools/pointing.js";
 import { followLanguage, showIcon } from "./icon.js";
 import { blockDraftedSites } from "./site-draft.js";
 
@@ -143,6 +145,12 @@ async function runCommand(pairings, order) {
       return updateGuard();
     case "share":
       return pairing && share(order.tabId, pairing.grant);
+    case "point":
+      return pairing && startPointing(order.tabId, pairing.grant);
+    case "commentOnPick":
+      return pointingWithId(order.id)?.comment(order.pick, order.comment);
+    case "removePick":
+      return pointingWithId(order.id)?.remove(order.pick);
     case "takeBack":
       return holdings.has(order.tabId) ? release(order.tabId) : ungroupTab(order.tabId).then(stateChanged);
     case "showTab":

@@ -12,6 +12,7 @@ import { readConsole, readNetwork, vetNetwork } from "./logs.js";
 import { navigate, openTab } from "./navigate.js";
 import { answerDialog, askUser } from "./person.js";
 import { click, hover, vetClick } from "./pointer.js";
+import { collectPicks } from "./pointing.js";
 import { find, read, snapshot } from "./read.js";
 import { manageRoutines, vetRoutine } from "./routine.js";
 import { screenshot } from "./screenshot.js";
@@ -65,7 +66,7 @@ const TOOLS = {
   browser_wait: { run: wait },
   browser_console: { run: readConsole },
   browser_network: { vet: vetNetwork, run: readNetwork },
-  browser_ask_user: { runAlone: askUser },
+  browser_ask_user: { runAlone: askUser, run: collectPicks },
   browser_tab_open: { navigates: "new tab", run: openTab },
   browser_tab_close: { needs: "tab", closes: true, run: closeTab },
   browser_tab_select: { needs: "tab", run: selectTab },

@@ -7,7 +7,8 @@ import {
   LONGEST_QUESTION_WAIT_MS,
 } from "../../shared/timings.js";
 import { holdings, mayUse } from "../access/ownership.js";
-import { askPerson, questionOf } from "../access/questions.js";
+import { openPointings, pointingWithId } from "../access/pointings.js";
+import { askPerson, questionOf, REPLACED } from "../access/questions.js";
 import { endAbandonedShares } from "../access/sharing.js";
 import { hostOf } from "../access/sites.js";
 import { chooseTab, usableTab } from "../access/tabs.js";
@@ -16,6 +17,7 @@ import { platform } from "../base/platform.js";
 import { bringForward } from "../base/tabs.js";
 import { now } from "../base/waiting.js";
 import { act } from "../page/act.js";
+import { askToPoint } from "./pointing.js";
 
 /** @import { AskUserArgs, DialogArgs } from "../../shared/tools.js" */
 /** @import { Action, Caller } from "../action/action.js" */
@@ -68,6 +70,9 @@ export async function answerDialog(action, args) {
 export async function askUser(caller, args) {
   const { signal } = caller;
   const knowsId = args.id !== undefined;
+  const pointing = pointingWithId(args.id ?? "");
+  if (pointing?.isFor(caller.grant)) return askToPoint(caller, args, pointing);
+  if (args.pick && !knowsId) return askToPoint(caller, args);
   let question = args.id === undefined ? undefined : questionOf(caller.grant, args.id);
   if (knowsId && !question) throw badParams("You have no question with that id.", "Ask anew with message.");
   if (!question) {
@@ -83,6 +88,8 @@ export async function askUser(caller, args) {
       await Promise.all([bringForward(tabId), platform.detach(tabId)]);
     }
     signal.throwIfAborted();
+    for (const each of openPointings())
+      if (each.isFrom(caller.grant) && !each.view.picks.length) each.end("withdrawn", REPLACED);
     const message = args.message.slice(0, 2000);
     question = askPerson(caller.grant, { message, site: caller.site, tabId });
   }

@@ -8,6 +8,9 @@ const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );
 
+/** @type {WeakSet<Element>} Those that the extension has put into the page. Their content is no part of it. */
+export const ownElements = new WeakSet();
+
 /**
  * @param {Node | EventTarget | null | undefined} node
  * @returns {node is HTMLElement} SVG elements too; they have all that is used here.
@@ -38,6 +41,7 @@ export function shadowRootOf(element) {
 
 /** @param {Element} element */
 function anyShadowRoot(element) {
+  if (ownElements.has(element)) return null;
   if (!chrome.dom) return element.openOrClosedShadowRoot ?? null;
   if (element.shadowRoot) return element.shadowRoot;
   // eslint-disable-next-line bbridge/browser-apis -- Firefox has returned by now.

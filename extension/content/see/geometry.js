@@ -83,6 +83,16 @@ function boxChildrenOf(element) {
     .flatMap((child) => (getComputedStyle(child).display === "contents" ? boxChildrenOf(child) : child));
 }
 
+/**
+ * The element as a developer would search for it.
+ * @param {Element} element
+ */
+export function selectorOf(element) {
+  const classes = [...element.classList].slice(0, 3).map((name) => `.${name}`);
+  const id = element.getAttribute("id");
+  return clip(element.localName + (id ? `#${id}` : "") + classes.join(""), 80);
+}
+
 /** The window's size, the width that the page is laid out for, and the element that does not fit into that. */
 export async function measureWidth() {
   await catchUpOnFrames();
@@ -90,13 +100,10 @@ export async function measureWidth() {
   const size = { width: innerWidth, height: innerHeight, layoutWidth: clientWidth };
   if (scrollWidth <= clientWidth + 1) return { ...size, tooWide: null };
   const element = widestElement(clientWidth);
-  const classes = [...element.classList].slice(0, 3).map((name) => `.${name}`);
-  const id = element.getAttribute("id");
-  const selector = element.localName + (id ? `#${id}` : "") + classes.join("");
   const item = itemFor(element);
   const shown = showItem({ ...item, name: clip(item.name, 40), holdsLines: true });
   const width = Math.round(Math.max(boxOf(element).width, element.scrollWidth));
-  return { ...size, tooWide: `${shown} (${quote(clip(selector, 80))}, ${width} px wide)` };
+  return { ...size, tooWide: `${shown} (${quote(selectorOf(element))}, ${width} px wide)` };
 }
 
 /**
