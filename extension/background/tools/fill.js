@@ -1,13 +1,16 @@
+/** browser_fill: works out what the widget needs, gives it, reads it back, and undoes a fill that failed. */
+
 import { Failure } from "../../shared/failure.js";
 import { FIELD_LEFT, unverified } from "../../shared/unverified.js";
 import { DialogOpen } from "../base/errors.js";
 import { COMMAND_KEY } from "../base/keys.js";
 import { act } from "../page/act.js";
 import { callFrame, unlessFrameLost } from "../page/call-frame.js";
-import { clickOn, giveInPage, giveInput } from "../page/input.js";
+import { clickOn } from "../page/input.js";
 import { settle } from "../page/settle.js";
 import { retrying, withTarget } from "../page/target.js";
-import { pressChord, typeText } from "./keyboard.js";
+import { giveValue } from "./give-value.js";
+import { pressChord } from "./keyboard.js";
 import { pick, pickSuggestion } from "./pick.js";
 
 /** @import { Action } from "../action/action.js" */
@@ -27,73 +30,12 @@ import { pick, pickSuggestion } from "./pick.js";
  * @property {string[]} several The entries of a value that is a list.
  * @property {{ref: number, value: string}[]} parts The fields that the value is dealt out to.
  * @property {Picked["option"]} [option] The option that was clicked.
- */
-
-/**
+ *
  * @typedef {() => Promise<object | null>} Check Reads the value back once the page is at rest.
  */
 
 const RESTORED_KINDS = ["text", "direct", "select", "editor", "segment", "stepper"];
-const MOST_STEPS = 300;
 const MOST_UNDOS = 5;
-const LONGEST_SEGMENT = 6;
-// Chromium inserts text line by line, with a layout and an `input` event for each.
-const MOST_LINES = 30;
-// A tag input makes a tag when it hears the key that ends one.
-const ENDS_A_TAG = /^[^\n\t]{1,200}[,;]$/;
-
-/**
- * A slider or spin button that is no `input` moves by its arrow keys.
- * @param {Action} action
- * @param {Field} field
- */
-async function step(action, { frameId, ref, value }) {
-  const distance = async () => Number(value) - (await callFrame(action, frameId, "stepperValue", { ref }));
-  for (let left = await distance(), steps = 0; left && steps < MOST_STEPS; steps++) {
-    await pressChord(action, frameId, left > 0 ? "ArrowUp" : "ArrowDown");
-    const after = await distance();
-    if (Math.abs(after) >= Math.abs(left)) return;
-    left = after;
-  }
-}
-
-/**
- * A segment of a date is emptied first, or it may take the keys for the rest of a number typed just before.
- * @param {Action} action
- * @param {Field} field
- */
-async function typeInSegment(action, { frameId, ref, value }) {
-  const state = () => callFrame(action, frameId, "segmentState", { ref });
-  for (let erased = 0; erased < LONGEST_SEGMENT; erased++) {
-    const { hasFocus, isEmpty } = await state();
-    if (isEmpty || !hasFocus) break;
-    await pressChord(action, frameId, "Backspace");
-  }
-  for (const character of value.trim())
-    if ((await state()).hasFocus) await typeText(action, frameId, character);
-}
-
-/**
- * @param {Action} action
- * @param {Field} field
- */
-async function replaceInEditor(action, field) {
-  const { frameId, value: text } = field;
-  // An editor draws only part of a long text, so only its own select-all covers everything.
-  const selectAll = () => pressChord(action, frameId, `${COMMAND_KEY}+a`);
-  await callFrame(action, frameId, "untilSelectionHeard");
-  await selectAll();
-  if (!text)
-    return callFrame(action, frameId, "untilSelectionHeard").then(() =>
-      pressChord(action, frameId, "Backspace"),
-    );
-  if (!(await action.give(frameId, () => callFrame(action, frameId, "pasteIntoEditor", { text }))))
-    return giveInput(action, frameId, "insert", { text });
-  action.synthetic = true;
-  if (!(await callFrame(action, frameId, "lostSpacing", field))) return;
-  await selectAll();
-  await giveInPage(action, frameId, "pasteIntoEditor", { text, asHtml: true });
-}
 
 /**
  * @param {Action} action
@@ -114,23 +56,6 @@ async function prepare(action, { frameId, ref }, value) {
     );
   if (plan.kind === "toggle" && plan.needsClick) await clickOn(action, { frameId, ref: plan.ref });
   return { frameId, ...plan };
-}
-
-/**
- * @param {Action} action
- * @param {Field} field
- */
-async function replaceText(action, { frameId, ref, value }) {
-  if (value.split("\n", MOST_LINES).length === MOST_LINES) {
-    await giveInPage(action, frameId, "replaceAtOnce", { ref, text: value });
-  } else if (ENDS_A_TAG.test(value)) {
-    await callFrame(action, frameId, "commitLater");
-    await typeText(action, frameId, value);
-  } else if (value) {
-    await giveInput(action, frameId, "insert", { text: value });
-  } else {
-    await pressChord(action, frameId, "Backspace");
-  }
 }
 
 /**
@@ -228,11 +153,7 @@ async function enter(action, field, mark) {
   const { frameId, ref, kind, value } = field;
   if (kind === "several") return enterSeveral(action, field, mark);
   if (kind === "cell") return enterInCell(action, field, mark);
-  if (kind === "select" || kind === "direct") await giveInPage(action, frameId, "setField", { ref, value });
-  if (kind === "stepper") await step(action, field);
-  if (kind === "segment") await typeInSegment(action, field);
-  if (kind === "editor") await replaceInEditor(action, field);
-  if (kind === "text") await replaceText(action, field);
+  await giveValue(action, field);
   if (kind === "text" && !field.searches) action.filled = { frameId, ref, value, holds: false };
   /** @type {Picked} */
   const { option, note } =
