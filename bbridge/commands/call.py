@@ -31,7 +31,7 @@ def run(arguments: list[str]) -> None:
     with Browser(address.mcp_url, bearer, timeout=options.timeout) as browser:
         reply = browser.call(tool, tool_arguments)
     print(_shown(reply, address.options, options.raw), flush=True)
-    _keep_files(options, reply)
+    _keep_files(options, tool, reply)
     if reply.is_error:
         raise CommandError(f"{tool} failed with {printable(reply.fields['error']['code'])}.")
 
@@ -133,7 +133,7 @@ def _downloads_in(tool: str, tool_arguments: dict[str, Any]) -> list[dict[str, A
     return [step.get("args", {}) for step in steps if step["tool"].strip().endswith("download")]
 
 
-def _keep_files(options: argparse.Namespace, reply: Reply) -> None:
+def _keep_files(options: argparse.Namespace, tool: str, reply: Reply) -> None:
     """A failed batch has files too. Notes go to stderr, so that stdout holds only the result."""
     if options.save:
         for file in call_files.save_downloads(reply, options.save, options.overwrite):
@@ -141,7 +141,10 @@ def _keep_files(options: argparse.Namespace, reply: Reply) -> None:
     elif (count := len(reply.blocks("resource"))) and not options.raw:
         what = "a file. Add --save FILE to keep it" if count == 1 else "files. Add --save FOLDER to keep them"
         print(f"The result holds {what}.", file=sys.stderr)
-    if options.save_image and (reply.blocks("image") or not reply.is_error):
+    if options.save_image and tool == "browser_ask_user":
+        for file in call_files.save_images(reply, options.save_image):
+            print(f"Saved the image as {file}", file=sys.stderr)
+    elif options.save_image and (reply.blocks("image") or not reply.is_error):
         kind = call_files.save_image(reply, options.save_image)
         print(f"Saved the image ({printable(kind)}) as {options.save_image}", file=sys.stderr)
     elif reply.blocks("image") and not options.raw:

@@ -42,6 +42,15 @@ def save_image(result: Reply, file: Path) -> str:
     return str(images[-1]["mimeType"])
 
 
+def save_images(result: Reply, first: Path) -> list[Path]:
+    """Write all of the result's images. Each after the first gets a name like it that is free."""
+    saved: list[Path] = []
+    for image in result.blocks("image"):
+        saved.append(free_name(first) if saved else first)
+        write_whole(saved[-1], base64.b64decode(image["data"]))
+    return saved
+
+
 def save_downloads(reply: Reply, target: Path, overwrite: bool) -> list[Path]:
     """Write the reply's one file as `target`, or all its files into that folder."""
     saved: list[Path] = []

@@ -10,8 +10,10 @@ import pytest
 from PIL import Image
 
 from tests.commands.script import ROOT, Shell
+from tests.control.pointer import Pointer
 from tests.support.pairing import pairing_for, wait_until_connected
 from tests.support.replies import inner
+from tests.support.vite import line_of, vite_server
 
 
 @pytest.fixture
@@ -45,21 +47,33 @@ def run(shell, *blocks):
     return done.stdout
 
 
-def test_a_coding_agent_checks_a_site(guide, shell, site, browser):
-    page = (ROOT / "bbridge/commands/assets/demo.html").read_text() + "<script>sowByMoonlight()</script>"
-    site.route("/", lambda request: "Reserved." if request.body else page)
-    *desktop, phone = guide("check-your-site.md", devbox="a.test")
+def test_a_coding_agent_checks_a_site(guide, shell, browser, meanwhile):
+    def place(words):
+        return f"src/Shop.jsx:{line_of('vite_shop', 'src/Shop.jsx', words)}:"
 
-    printed = run(shell, *desktop)
+    *desktop, phone, point = guide("check-your-site.md", devbox="127.0.0.1")
+    with vite_server("vite_shop") as url:
+        printed = run(shell, *(re.sub(r"http://127[^/]*/", url, block) for block in desktop))
+        asking = meanwhile(run, shell, point)
+        tab = browser.find_tab(url)
+        pointer = Pointer(tab)
+        pointer.pick("h1", "larger")
+        pointer.pick("#offer")
+        pointer.send()
+        heading, _ = json.loads(asking.result(30))["picked"]
+        on_phone = shell.run("sh", "-ec", phone)
+        tab.close()
 
-    assert [seen.body for seen in site.seen("/") if seen.body] == [b"name=Ada&seeds=Basil"]
-    assert re.search("(?s)claude mcp add.*Reserved.*sowByMoonlight is not defined.*POST", printed)
-    assert (shell.home / "desktop.png").exists()
+    assert re.search(
+        f"(?s)claude mcp add.*{place('items.length')}.*POST {url}api/reserve 404.*700px", printed
+    )
+    assert (heading["comment"], place("<h1>") in heading["source"]) == ("larger", True)
+    assert len(list(shell.home.glob("picked*.png"))) == 2
     if browser.name == "firefox":
-        assert "unsupported" in shell.run("sh", "-ec", phone).stderr
+        assert "unsupported" in on_phone.stderr
     else:
-        run(shell, phone)
-        assert Image.open(shell.home / "phone.png").size == (390, 844)
+        assert "p#offer" in on_phone.stdout
+        assert Image.open(shell.home / "phone.png").width >= 390
 
 
 def test_a_virtual_grid_is_saved_whole(guide, shell, site, person):

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from tests.control.person import SCROLLS_SIDEWAYS
+from tests.control.pointer import COVERED, Pointer
 from tests.support.agent import parsed
 from tests.support.replies import colour_at, inner
 from tests.support.site import ROOT, Response
@@ -23,40 +24,6 @@ LISTENS = """<script>var heard = [];
 SHOP = f"""{LISTENS}<ul id=list style="background: #00f; padding: 20px">
     <li id=basil>Basil<li id=dill>Dill</ul>
     <button id=buy style="background: #f00; border: 0; padding: 20px 60px"><b id=word>Buy</b></button>"""
-COVERED = "document.elementFromPoint(5, 5).getAttribute('style')?.includes('contents')"
-
-
-class Pointer:
-    """The person, pointing in a tab."""
-
-    def __init__(self, tab):
-        self.tab, self.count = tab, 0
-        tab.wait_for(COVERED)
-
-    @property
-    def window(self):
-        return self.tab.browser.find_tab("pages/point.html")
-
-    def pick(self, selector, comment=""):
-        self.tab.click(selector)
-        return self.comment(comment)
-
-    def pick_with(self, *keys):
-        self.tab.press(*keys, "Enter")
-        return self.comment()
-
-    def comment(self, text=""):
-        """Types into the box that the new pick has given the focus, and returns the pick's name."""
-        self.count += 1
-        row = f"#picks li:nth-child({self.count})"
-        self.window.wait_for(f"document.activeElement.matches('{row} textarea')")
-        if text:
-            self.window.type(text)
-        return self.window.text(f"{row} .name")
-
-    def send(self):
-        self.window.click("#done")
-        self.tab.wait_for(f"!{COVERED}")
 
 
 def ask(agent, **args):
