@@ -80,9 +80,8 @@ class Drawing:
         return self.random.choice(choices)
 
     def arguments(self, tool):
-        names = [
-            name for name in tool.arguments if name not in ("tabId", "cursor", "id", "active", "waitFor")
-        ]
+        left_out = ("tabId", "cursor", "id", "active", "waitFor", "pick")
+        names = [name for name in tool.arguments if name not in left_out]
         for _ in range(500):
             wanted = [name for name in names if tool.arguments[name].required or self.random.random() < 0.4]
             drawn = {name: self.value(tool, name) for name in wanted}

@@ -4,7 +4,7 @@ import { Failure } from "../../shared/failure.js";
 import { languageFor, loadCatalogue } from "../../shared/language.js";
 import { LONGEST_LOADING_MS, POINTING_REDRAWS_EVERY_MS } from "../../shared/timings.js";
 import { MOST_PICKS } from "../../shared/view.js";
-import { grantOn } from "../access/ownership.js";
+import { grantOn, holdings } from "../access/ownership.js";
 import { Action } from "../action/action.js";
 import { Caller } from "../action/caller.js";
 import { DialogOpen, ignore, PageGone } from "../base/errors.js";
@@ -224,6 +224,8 @@ export async function startSession(pointing) {
   const stop = () => {
     caller.abort(new Failure("timeout", "The person has stopped pointing.", "Ask again."));
     caller.end();
+    // No agent's call will take the debugger off the person's tab later.
+    if (action.state?.isIdle && holdings.get(tabId)?.kind !== "opened") platform.detach(tabId).catch(ignore);
   };
   pointing.stopSession();
   pointing.stopSession = stop;
