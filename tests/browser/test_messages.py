@@ -13,11 +13,13 @@ COUNT_MESSAGES = """((background) => {
     };
     tabs.sendMessage = (...args) => (count(), sendMessage(...args));
     scripting.executeScript = (...args) => (count(), executeScript(...args));
-    runtime.onMessage.addListener(count);
+    // A page also has its new text checked for other sites' secrets, if an earlier test has left any.
+    const countNotice = ({ notice }) => void (notice === "find-secrets" || count());
+    runtime.onMessage.addListener(countNotice);
     background.stopCounting = () => {
         Object.assign(tabs, { connect, sendMessage });
         Object.assign(scripting, { executeScript });
-        runtime.onMessage.removeListener(count);
+        runtime.onMessage.removeListener(countNotice);
     };
 })"""
 RESET = "((background) => background.messages = 0)"
