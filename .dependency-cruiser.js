@@ -20,6 +20,7 @@ const CONTENT_LAYERS = [
   "main.js",
   "operations.js",
   "(chromium|firefox)/",
+  "record/",
   "identity/",
   "act/",
   "point/",

@@ -29,8 +29,11 @@ import { loadLogins } from "./logins/store.js";
 import { hearNotices } from "./page/notices.js";
 import { followTabs } from "./page/tab-events.js";
 import { applyBuiltInPairings } from "./person/built-in-pairings.js";
+import { deleteRoutinesOnUnpair } from "./person/routine-commands.js";
 import { blockDraftedSites } from "./person/site-draft.js";
 import { serveViews } from "./person/view.js";
+import { followRecording } from "./routines/recording-tabs.js";
+import { loadRecording, recordedTabs } from "./routines/recording.js";
 import { loadGenerations } from "./tab/generations.js";
 import { followPosts, loadPostedPages } from "./tab/posted-pages.js";
 import { loadDialogs } from "./tab/registry.js";
@@ -61,6 +64,7 @@ async function load(pairings) {
     Promise.all([loadQuestions(), loadPointings()]).then(adoptWindows),
     loadFollowUps(),
     loadTypedWords(),
+    loadRecording(),
     checkHostAccess(),
   ]);
   onStateChange(markAgentTabs);
@@ -83,6 +87,8 @@ export function start(own) {
   onSettingsChanged(applySettings);
   followTabs(ready);
   followPosts(ready);
+  followRecording(ready);
+  deleteRoutinesOnUnpair();
   followFocus();
   serveViews(pairings, ready, applySettings);
   watchSignIns(pairings, ready);
@@ -103,6 +109,7 @@ export function start(own) {
   chrome.alarms.onAlarm.addListener(ignore);
   chrome.alarms.create("wake", { periodInMinutes: 0.5 });
   setInterval(() => {
-    if (pairings.all.some(({ view }) => !AT_REST.includes(view.link))) chrome.runtime.getPlatformInfo();
+    const isNeeded = recordedTabs().length || pairings.all.some(({ view }) => !AT_REST.includes(view.link));
+    if (isNeeded) chrome.runtime.getPlatformInfo();
   }, KEEP_ALIVE_MS);
 }

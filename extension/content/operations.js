@@ -164,6 +164,7 @@ export const OPERATIONS = {
     "nextPointingInput",
     "showOverlay",
   ),
+  ...onDemand(() => import("./record/recorder.js"), "startRecorder"),
   ...onDemand(() => import("./see/find.js"), "openFind", "showsText"),
   ...onDemand(() => import("./see/geometry.js"), "boxesOf", "labelPlaces", "measurePage", "measureWidth"),
   ...onDemand(() => import("./see/markdown.js"), "isCodeEditor", "openMarkdown"),

@@ -1,7 +1,7 @@
 /** Carries out what the person decides: it is stored first, then shown as done, and can be undone. */
 
 import { undone } from "../shared/settings-changes.js";
-import { loadSettings, updateSettings, withPairing } from "../shared/settings.js";
+import { endedPairings, loadSettings, updateSettings, withPairing } from "../shared/settings.js";
 import { perform, send } from "./background.js";
 import { resetRows } from "./dom.js";
 import { showNotice, showProblem } from "./notice.js";
@@ -49,7 +49,8 @@ async function undoLatest() {
 /**
  * Stores a change and waits until it is in force.
  * @param {(settings: Settings) => Settings} change
- * @returns {Promise<Undo | null>} It also brings back the keys that ended with a token.
+ * @returns {Promise<Undo | null>} It also brings back the keys that ended with a token, and an ended
+ *   pairing's routines.
  */
 async function applyChange(change) {
   /** @type {() => Promise<StoredKeys[]>} */
@@ -57,6 +58,12 @@ async function applyChange(change) {
   const present = await loadSettings();
   const ended = endedTokens(present, change(present));
   const keys = ended.length ? (await applied()).filter(({ pairing }) => ended.includes(pairing)) : [];
+  const routines = await Promise.all(
+    endedPairings(present, change(present)).map(async (pairing) => ({
+      pairing,
+      stored: await perform({ command: "listRoutines", pairing }),
+    })),
+  );
   const { before, after } = await updateSettings(change);
   if (JSON.stringify(before) === JSON.stringify(after)) return null;
   // A background that stops just now reads the settings when it starts again.
@@ -64,6 +71,7 @@ async function applyChange(change) {
   return async () => {
     await updateSettings((now) => undone(now, { before, after }));
     await applied();
+    for (const own of routines) await perform({ command: "restoreRoutines", ...own });
     for (const stored of keys) await perform({ command: "restoreKeys", ...stored });
   };
 }

@@ -58,6 +58,16 @@ export function setChildren(id, children) {
   if (focused) document.getElementById(focused)?.focus();
 }
 
+/**
+ * Has the browser download a text.
+ * @param {string} name
+ * @param {string} text
+ * @param {string} type
+ */
+export function saveFile(name, text, type) {
+  make("a", { href: URL.createObjectURL(new Blob([text], { type })), download: name }).click();
+}
+
 /** Puts the selects and switches of all rows back as they were built, after a choice that could not be stored. */
 export function resetRows() {
   for (const control of document.querySelectorAll("li option, li input")) {

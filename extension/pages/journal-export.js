@@ -1,6 +1,6 @@
 /** Saves entries of the journal as a file. */
 
-import { make } from "./dom.js";
+import { saveFile } from "./dom.js";
 
 /**
  * @param {import("../shared/journal.js").Entry[]} entries Newest first.
@@ -24,10 +24,8 @@ export function exportEntries(entries, format) {
       decision: decision ?? "",
     }));
   const text = format === "csv" ? asCsv(records) : JSON.stringify(records, null, 2);
-  const href = URL.createObjectURL(
-    new Blob([text], { type: format === "csv" ? "text/csv" : "application/json" }),
-  );
-  make("a", { href, download: `bbridge-journal-${new Date().toISOString().slice(0, 10)}.${format}` }).click();
+  const name = `bbridge-journal-${new Date().toISOString().slice(0, 10)}.${format}`;
+  saveFile(name, text, format === "csv" ? "text/csv" : "application/json");
 }
 
 /** @param {object[]} records */

@@ -9,6 +9,7 @@ import { startLimits } from "./options-limits.js";
 import { showLogins, startLogins } from "./options-logins.js";
 import { followLinks, showChosenPairing, startPairingForm } from "./options-pairing.js";
 import { chosenPairing, notePairings, showPairingList, startPairingList } from "./options-pairings.js";
+import { showRoutines, startRoutines } from "./options-routines.js";
 import { showSiteRules, startSiteRules } from "./options-sites.js";
 import { showStatus, UNPAIRED } from "./status.js";
 import { chooseLanguage, chosenLanguage, say, translatePage } from "./words.js";
@@ -23,6 +24,7 @@ startPairingList(render);
 startPairingForm();
 startKeys();
 startLogins();
+startRoutines();
 void startLimits(settings);
 startSiteRules();
 showSiteRules(settings);
@@ -64,6 +66,7 @@ function render() {
   const chosen = latest.pairings.find(({ id }) => id === chosenPairing().id) ?? UNPAIRED;
   showStatus(chosen, latest.paused);
   showKeys(chosen, latest.pairings.length > 1);
+  showRoutines(chosen, latest.pairings.length > 1);
 }
 
 /**

@@ -7,6 +7,7 @@ import { byId, holdWhilePressed, setChildren, setText, show } from "./dom.js";
 import { showActivity, showAgentTabs } from "./popup-lists.js";
 import { showPairings } from "./popup-pairings.js";
 import { showPointing } from "./popup-point.js";
+import { showRecording } from "./popup-record.js";
 import { closePopup, showThisTab, thisTab } from "./popup-tab.js";
 import { requestCard } from "./request-card.js";
 import { showStatus } from "./status.js";
@@ -77,6 +78,7 @@ function render(view, tab) {
   );
   showThisTab(view, tab);
   showPointing(view, tab);
+  showRecording(view, tab);
   showApprovedSites(view);
   show("agent-tabs-section", paired || view.tabs.length);
   showAgentTabs(view);

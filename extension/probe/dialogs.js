@@ -17,6 +17,8 @@ function follow(type) {
     if (given?.accept === undefined) {
       const result = applyTo(original, window, args);
       if (!given) sendProbeEvent("dialog-closed");
+      const text = typeof result === "string" ? result : null;
+      sendProbeEvent("dialog-ended", { accept: result !== false && result !== null, text });
       return result;
     }
     if (type === "prompt") return given.accept ? (given.text ?? defaultText) : null;

@@ -95,6 +95,8 @@ export interface ProbeEventDetails {
   console: { level: string; parts: string[]; stack: string; isUncaught: boolean };
   dialog: PageDialog;
   "dialog-closed": void;
+  /** How the browser's own dialog was answered. */
+  "dialog-ended": { accept: boolean; text: string | null };
 }
 
 /** Events whose message is a node: the one that they are dispatched on, or their `relatedTarget`. */

@@ -99,11 +99,28 @@ export function withSiteRule(settings, site, rule) {
   return { ...settings, blockedSites, siteRules };
 }
 
-/** @param {(settings: Settings) => void} listener */
+/** @param {(settings: Settings, before: Settings) => void} listener */
 export function onSettingsChanged(listener) {
   chrome.storage.local.onChanged.addListener((changes) => {
-    if (changes.settings) listener(fromStored(changes.settings.newValue));
+    if (changes.settings)
+      listener(fromStored(changes.settings.newValue), fromStored(changes.settings.oldValue));
   });
+}
+
+/**
+ * The ids of the pairings that a change unpairs, or gives to another gateway. A gateway that has only moved, or has
+ * only a new token, is the same one.
+ * @param {Settings} before
+ * @param {Settings} after
+ */
+export function endedPairings(before, after) {
+  /** @param {PairingSettings} old */
+  const stays = (old) =>
+    after.pairings.some(
+      ({ id, gateway, token }) =>
+        id === old.id && gateway && (gateway === old.gateway || token === old.token),
+    );
+  return before.pairings.filter((old) => old.gateway && !stays(old)).map(({ id }) => id);
 }
 
 /**

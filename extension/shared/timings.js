@@ -30,6 +30,17 @@ export const EFFECT_WITHIN_MS = 3000;
 /** A run begins no step with less of its call left than this. */
 export const STEP_RESERVE_MS = 6000;
 
+// Recording
+
+/** Editors and masks have changed their text this soon after a key. */
+export const EDIT_SHOWN_WITHIN_MS = 100;
+/** A later change of the page is not put down to the person's last step. */
+export const RECORDED_CHANGE_WITHIN_MS = 1500;
+/** A later request is the page's own, such as a poll. This counts from the press of the button. */
+export const RECORDED_REQUEST_WITHIN_MS = 2000;
+/** A message waits for the site's answer. */
+export const RECORDED_MESSAGE_WITHIN_MS = 10000;
+
 // The person
 
 /** An agent that was told "waiting" needs a turn to call again. After this it has left. */

@@ -12,6 +12,7 @@ export const MOST_PICKS = 10;
 /** @import { KeyTerms, KeyView, StoredKeys } from "./keys.js" */
 /** @import { LoginCommand, LoginsView } from "./logins.js" */
 /** @import { Tier } from "./protocol.js" */
+/** @import { RecordingView, RoutineCommand } from "./routines/recording.js" */
 
 /**
  * @typedef {"unpaired" | "connecting" | "connected" | "unreachable" | "lost" | "refused" | "replaced"
@@ -118,6 +119,7 @@ export const MOST_PICKS = 10;
  * @property {boolean} hasUnsaved A decision is in force, but could not be stored.
  * @property {ApprovedSite[]} approvedSites
  * @property {LoginsView} logins
+ * @property {RecordingView | null} recording
  * @property {TabView[]} tabs
  * @property {Attempt[]} running Calls in progress.
  * @property {Entry[]} activity The journal's latest, newest first.
@@ -127,6 +129,7 @@ export const MOST_PICKS = 10;
 /**
  * @typedef {{command: "refresh" | "pause" | "resume" | "closeAgentTabs" | "clearJournal" | "applySettings"}
  *   | LoginCommand
+ *   | RoutineCommand
  *   | {command: "restoreKeys"} & StoredKeys
  *   | {command: "restoreJournal", entries: Entry[]}
  *   | {command: "endApproval", id: string}

@@ -10,7 +10,7 @@ import { documentIn, requireReadable } from "./documents.js";
 /** @import { LoadFailure } from "./load-failure.js" */
 
 // The build joins content/ into this one file.
-const CONTENT_FILES = ["/content.js"];
+export const CONTENT_FILES = ["/content.js"];
 
 export class NotInjectable extends Failure {
   /**

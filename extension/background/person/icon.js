@@ -6,6 +6,7 @@ import { isPaused } from "../access/pause.js";
 import { hasUnsavedDecisions } from "../base/decisions.js";
 import { ignore } from "../base/errors.js";
 import { stateChanged } from "../base/state-changes.js";
+import { recordedTabs } from "../routines/recording.js";
 
 /** @import { PairingView } from "../../shared/view.js" */
 
@@ -28,11 +29,12 @@ export function followLanguage() {
 export function showIcon(links) {
   const link = links.includes("connected") ? "connected" : (links.find((each) => each !== "off") ?? "off");
   const look = isPaused() ? "paused" : link === "connected" ? "on" : "off";
-  const badge = hasUnsavedDecisions() ? "!" : openRequests().length ? "?" : "";
-  const state = isPaused() ? "paused" : `link_${link}`;
+  const isRecording = recordedTabs().length > 0;
+  const badge = hasUnsavedDecisions() ? "!" : isRecording ? "REC" : openRequests().length ? "?" : "";
+  const state = isRecording ? "recording" : isPaused() ? "paused" : `link_${link}`;
   const title = `bbridge: ${catalogue[state]?.message ?? chrome.i18n.getMessage(state)}`;
-  if (shownIcon === title + badge) return;
-  shownIcon = title + badge;
+  if (shownIcon === look + title + badge) return;
+  shownIcon = look + title + badge;
   chrome.action.setTitle({ title });
   chrome.action.setIcon({ path: { 16: `/icons/${look}-16.png`, 32: `/icons/${look}-32.png` } }).catch(ignore);
   chrome.action.setBadgeText({ text: badge });

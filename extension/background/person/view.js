@@ -22,7 +22,9 @@ import { bringForward } from "../base/tabs.js";
 import { runLoginCommand } from "../logins/commands.js";
 import { loginsView } from "../logins/store.js";
 import { startPointing } from "../tools/pointing.js";
+import { recordingView } from "../routines/recording.js";
 import { followLanguage, showIcon } from "./icon.js";
+import { isRoutineCommand, runRoutineCommand } from "./routine-commands.js";
 import { blockDraftedSites } from "./site-draft.js";
 
 /** @import { KeyTerms } from "../../shared/keys.js" */
@@ -55,6 +57,7 @@ async function viewOf(pairings) {
     hasUnsaved: hasUnsavedDecisions(),
     approvedSites: pairings.flatMap(approvalsOf),
     logins: loginsView(),
+    recording: recordingView(),
     tabs: open.flatMap((tab) => tabView(tab, leftovers) ?? []),
     running: runningCalls(),
     activity: latestEntries(LATEST_ACTIONS),
@@ -117,6 +120,7 @@ async function revokeKey({ id, keys }, name) {
  * @param {Command} order
  */
 async function runCommand(pairings, order) {
+  if (isRoutineCommand(order)) return runRoutineCommand(order);
   const pairing = pairings.find(({ id }) => "pairing" in order && id === order.pairing);
   switch (order.command) {
     case "refresh":

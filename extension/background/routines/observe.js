@@ -18,10 +18,15 @@ const LONGEST_MESSAGE = 120;
  */
 export function sentBy({ state, mark }) {
   return state.requests.entries.filter(
-    ({ serial, method, type, url, from }) =>
-      serial > (mark?.serial ?? 0) &&
-      !/^(GET|HEAD|OPTIONS)$/.test(method) &&
-      (type.endsWith("_frame") || (type === "xmlhttprequest" && siteName(url) === siteName(from))),
+    (request) => request.serial > (mark?.serial ?? 0) && isSending(request),
+  );
+}
+
+/** @param {{method: string, type: string, url: string, from: string}} request */
+export function isSending({ method, type, url, from }) {
+  return (
+    !/^(GET|HEAD|OPTIONS)$/.test(method) &&
+    (type.endsWith("_frame") || (type === "xmlhttprequest" && siteName(url) === siteName(from)))
   );
 }
 

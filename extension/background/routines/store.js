@@ -7,15 +7,10 @@ import { isForKey } from "../access/sites.js";
 import { badParams, ignore } from "../base/errors.js";
 import { stateChanged } from "../base/state-changes.js";
 
-/** @import { Routine } from "../../shared/routines/types.js" */
+/** @import { Owner, Routine } from "../../shared/routines/types.js" */
 /** @import { Grant } from "../access/grant.js" */
 
-/**
- * The person, the agents that have the pairing's token, or the keys of one name: a key that is made anew keeps its
- * routines. Names are unique for each owner.
- * @typedef {"person" | "token" | `key:${string}`} Owner
- * @typedef {{owner: Owner, savedAt: number, routine: Routine}} Stored
- */
+/** @typedef {import("../../shared/routines/types.js").StoredRoutine} Stored */
 
 const MOST_OWN = 100;
 const MOST_OWN_BYTES = 4 * LIMITS.ROUTINE_BYTES;
@@ -112,6 +107,23 @@ export function deleteRoutine(pairing, owner, name) {
   return update(pairing, (stored) =>
     stored.filter((each) => each.owner !== owner || each.routine.name !== name),
   );
+}
+
+/**
+ * Undoes a deletion. A routine that has been saved under the same name since is kept.
+ * @param {string} pairing
+ * @param {Stored[]} deleted
+ */
+export async function restoreRoutines(pairing, deleted) {
+  let free = deleted;
+  await update(pairing, (stored) => {
+    free = deleted.filter(
+      ({ owner, routine }) =>
+        !stored.some((each) => each.owner === owner && each.routine.name === routine.name),
+    );
+    return [...stored, ...free];
+  });
+  if (free.length < deleted.length) throw badParams("Another routine has that name now.", "It was kept.");
 }
 
 /** @param {string} pairing One that is gone for good. */

@@ -66,7 +66,7 @@ function areFieldsFor(fields, part) {
  * @param {LoginTarget["part"]} part
  * @returns {HTMLInputElement[]} Empty if that is of another kind.
  */
-function fieldsFor(named, part) {
+export function fieldsFor(named, part) {
   const control = (named instanceof HTMLLabelElement && named.control) || named;
   const inputs = firstNodesOf(control, MOST_NODES).filter(
     /** @returns {node is HTMLInputElement} */

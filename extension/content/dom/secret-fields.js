@@ -26,7 +26,7 @@ function isCardNumber(value) {
 }
 
 /** @param {string} words A name or a label. */
-function namesSecret(words) {
+export function namesSecret(words) {
   return SECRET_WORDS.test(
     words.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]|(?<=[a-z])(?=\d+$)/g, " "),
   );

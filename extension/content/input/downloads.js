@@ -30,7 +30,7 @@ export async function offerDownload(url, name) {
  * @param {Blob} blob
  * @returns {Promise<{mimeType: string, size: number, data?: string}>}
  */
-function blobContent(blob) {
+export function blobContent(blob) {
   const facts = { mimeType: blob.type, size: blob.size };
   if (blob.size > LARGEST_DOWNLOAD) return Promise.resolve(facts);
   return new Promise((resolve) => {

@@ -15,7 +15,7 @@ export const FORMAT = 1;
 export const READING_TOOLS = ["browser_read", "browser_table"];
 
 const NAME = /^[^\s@\p{C}](?:[^\p{C}]{0,62}[^\s\p{C}])?$/u;
-const PARAMETER = /^[^\s{}|=\p{C}](?:[^{}|=\p{C}]{0,62}[^\s{}|=\p{C}])?$/u;
+export const PARAMETER = /^[^\s{}|=\p{C}](?:[^{}|=\p{C}]{0,62}[^\s{}|=\p{C}])?$/u;
 const MOST_MESSAGE_WORDS = 100;
 const TAB = { least: 1, most: 20 };
 

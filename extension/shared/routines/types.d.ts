@@ -93,6 +93,18 @@ export interface Routine {
   steps: RoutineStep[];
 }
 
+/**
+ * The person, the agents that have the pairing's token, or the keys of one name: a key that is made anew keeps its
+ * routines. Names are unique for each owner.
+ */
+export type Owner = "person" | "token" | `key:${string}`;
+
+export interface StoredRoutine {
+  owner: Owner;
+  savedAt: number;
+  routine: Routine;
+}
+
 /** A step as it happened, for an agent or the person. It is never stored. */
 export interface RecordedStep {
   tool: string;
