@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.agent import Agent
 from tests.support.chromium import Chromium
+from tests.support.django_admin import DjangoAdmin
 from tests.support.firefox import Firefox
 from tests.support.gateway import Gateway
 from tests.support.pairing import pairing_for, wait_until_connected
@@ -162,3 +163,16 @@ def start_browser(browser_name, cleanup):
         return browser
 
     return start
+
+
+@pytest.fixture(scope="session")
+def django_process():
+    admin = DjangoAdmin()
+    yield admin
+    admin.stop()
+
+
+@pytest.fixture
+def django(django_process):
+    django_process.reset()
+    return django_process

@@ -7,7 +7,6 @@ import pytest
 from tests.support import replies
 from tests.support.agent import Agent
 from tests.support.browser import Tab
-from tests.support.django_admin import DjangoAdmin
 from tests.support.site import ROOT
 
 
@@ -77,16 +76,3 @@ def bundles(tmp_path_factory, shared_site):
 @pytest.fixture
 def widget(visit, site, bundles):
     return lambda page: visit(site.url(f"/widgets/{page}"))
-
-
-@pytest.fixture(scope="session")
-def django_process():
-    admin = DjangoAdmin()
-    yield admin
-    admin.stop()
-
-
-@pytest.fixture
-def django(django_process):
-    django_process.reset()
-    return django_process

@@ -42,11 +42,14 @@ class DjangoAdmin:
         ):
             seeded.backup(live)
 
+    def select(self, query):
+        with closing(sqlite3.connect(self._database)) as database:
+            return database.execute(query).fetchall()
+
     def users(self):
         """{username: (email, is_active)}, straight from the database."""
-        with closing(sqlite3.connect(self._database)) as database:
-            rows = database.execute("select username, email, is_active from auth_user")
-            return {name: (email, bool(active)) for name, email, active in rows}
+        rows = self.select("select username, email, is_active from auth_user")
+        return {name: (email, bool(active)) for name, email, active in rows}
 
     def job_is_done(self):
         users = self.users()

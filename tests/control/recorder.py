@@ -1,0 +1,97 @@
+"""The person's part in a recording: the popup, the browser's own dialogs, and the review page."""
+
+import json
+from contextlib import contextmanager
+
+from tests.control.logins import command
+from tests.support.waiting import wait_until
+
+SIGN = "document.querySelector('bbridge-recording')"
+TEXTS = """[...document.querySelectorAll(%s)]
+    .filter((each) => each.checkVisibility()).map((each) => each.innerText)"""
+
+
+def texts(page, selector):
+    return page.evaluate(TEXTS % json.dumps(selector))
+
+
+def says(page, selector, words):
+    page.wait_for(f"document.querySelector({json.dumps(selector)}).innerText.includes({json.dumps(words)})")
+
+
+def is_recorded(tab, path=""):
+    """Waits for the sign, on the page whose address holds `path`."""
+    tab.wait_for(
+        f"location.href.includes({json.dumps(path)}) && document.readyState === 'complete' && !!{SIGN}"
+    )
+
+
+def record(person, url):
+    tab = person.browser.open_tab(url)
+    person.sees(f"#this-tab[data-tab='{tab.id}'] #record")
+    person.popup.click("#record")
+    is_recorded(tab)
+    return tab
+
+
+def steps_so_far(person):
+    return command(person, command="recordedSteps")
+
+
+def last_step_has(person, effect):
+    wait_until(lambda: steps_so_far(person)[-1]["effect"].get(effect), f"the step's {effect}")
+
+
+@contextmanager
+def answering(tab, text):
+    """Accepts the prompt that opens meanwhile."""
+    browser = tab.browser
+    if browser.name == "firefox":
+        yield
+        browser.remote.send(
+            "browsingContext.handleUserPrompt", {"context": browser.context(tab.id), "userText": text}
+        )
+        return
+    with browser.session(tab.id) as send:
+        send("Page.enable")
+        yield
+        send("Page.handleJavaScriptDialog", {"accept": True, "promptText": text})
+
+
+def choose_file(tab, selector, path):
+    """As in the browser's file chooser."""
+    browser, expression = tab.browser, f"document.querySelector({json.dumps(selector)})"
+    if browser.name == "firefox":
+        context = browser.context(tab.id)
+        asked = {"expression": expression, "target": {"context": context}, "awaitPromise": False}
+        element = {"sharedId": browser.remote.send("script.evaluate", asked)["result"]["sharedId"]}
+        browser.remote.send("input.setFiles", {"context": context, "element": element, "files": [str(path)]})
+        return
+    with browser.session(tab.id) as send:
+        element = send("Runtime.evaluate", {"expression": expression})["result"]["objectId"]
+        send("DOM.setFileInputFiles", {"objectId": element, "files": [str(path)]})
+
+
+class Review:
+    def __init__(self, person):
+        """Stops the recording."""
+        person.popup.click("#review-recording")
+        self.page = person.browser.find_tab("review.html")
+        self.page.wait_for("document.querySelector('#step-0 .words')?.checkVisibility()")
+
+    @property
+    def steps(self):
+        return texts(self.page, "#steps li:not(.dropped) .words")
+
+    def mark(self, **values):
+        for name, value in values.items():
+            listed = self.page.evaluate(
+                "[...document.querySelectorAll('#params .value')].map((v) => v.textContent)"
+            )
+            self.page.click(f"#param-{listed.index(value)}")
+            self.page.fill(f"#param-name-{listed.index(value)}", name)
+
+    def save(self, name):
+        self.page.fill("#name", name)
+        self.page.click("#save")
+        says(self.page, "#nothing", f"Saved the routine “{name}”")
