@@ -1,6 +1,7 @@
 /** An action's record in the journal: what it did on which site, what it read, and what the person decided. */
 
 import { Failure } from "../../shared/failure.js";
+import { pageText } from "../../shared/page-text.js";
 import { askerOf } from "../access/grant.js";
 import { beginAttempt, record } from "../access/journal.js";
 import { isBlocked } from "../access/sites.js";
@@ -69,8 +70,10 @@ export class ActionEntry {
         : {
             ...facts,
             site: (!done && site) || facts.site,
-            // With no look at the page, a locator still says what was meant.
-            target: facts.target || withoutTyped(grant, /["“](.*?)["”]/.exec(step.args.ref ?? "")?.[1] ?? ""),
+            // With no look at the page, a locator still says what was meant. It can hold a secret.
+            target:
+              facts.target ||
+              withoutTyped(grant, /["“](.*?)["”]/.exec(pageText(step.args.ref ?? ""))?.[1] ?? ""),
             outcome: code,
             done,
             decision: cause ?? facts.decision,
