@@ -16,7 +16,7 @@ def test_a_page_that_stops_its_own_loading_is_complete(agent, site):
 
     reply = agent.call("browser_navigate", url=url)
 
-    assert (reply["status"], inner(reply)) == ("complete", "Readable")
+    assert (reply["status"], inner(reply)) == ("complete", 'Readable img [markup="never.png"]')
     assert "Loading was stopped" in reply["note"]
 
 
@@ -68,8 +68,8 @@ def test_a_file_of_no_stated_type_ends_the_wait(agent, visit, site, browser):
 
     reply = agent.call("browser_navigate", url=site.route("/untyped", Response(bytes(range(200)), type="")))
 
-    assert (reply["status"], "may have saved it" in reply["note"]) == ("complete", True)
-    wait_until(lambda: list(browser.downloads.glob("untyped*")), "the file")
+    assert (reply["status"], reply["download"]["name"]) == ("complete", "untyped")
+    assert not list(browser.downloads.glob("untyped*"))
 
 
 def test_a_page_that_a_dialog_holds_up_is_not_complete(agent, visit, site):
