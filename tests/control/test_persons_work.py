@@ -187,3 +187,29 @@ def test_two_conversations_of_one_agent_each_keep_their_tab(agent, gateway_with,
     conversations[0].call("browser_fill", ref="textbox", value="Ana")
 
     assert [person.browser.tab(tab).value("input") for tab in opened] == ["Ana", ""]
+
+
+def test_a_virtual_grid_in_a_hidden_shared_tab_is_read_to_its_end(connect, person, browser, site):
+    agent = connect()
+    tab = browser.open_tab(site.url("/grids/ag-grid.html?rows=80"))
+    person.share(tab)
+    browser.open_tab()
+
+    table = agent.call("browser_table")
+
+    assert table["rows"] == tab.evaluate("records.map(cellsOf)")
+
+
+def test_a_page_that_answered_a_post_is_not_loaded_again_by_get(agent, person, browser, visit, site):
+    restrict(person, agent)
+    site.route("/order", f"<a href='{site.page('Closed', host='b.test')}'>On</a>")
+    tab = browser.open_tab(site.page("<form method=post action=/order><button>Order</button></form>"))
+    tab.click("button")
+    tab.wait_for("document.links.length")
+    person.share(tab)
+
+    tab.click("a")
+
+    wait_until(lambda: agent.call("browser_status")["navBlocked"], "the link to be stopped")
+    wait_until(lambda: "b.test" not in tab.url and not tab.info["loading"], "the tab to be brought back")
+    assert [request.method for request in site.seen("/order")] == ["POST"]
