@@ -12,7 +12,7 @@ DELETE = "<button onclick=\"log.push('old')\">Delete</button>"
 
 def test_a_page_that_stops_its_own_loading_is_complete(agent, site):
     picture = site.slow("/never.png", None)
-    url = site.page(f'Readable <img src="{picture}"><script>fetch("/late").then(() => stop())</script>')
+    url = site.page(f'Readable <img alt src="{picture}"><script>fetch("/late").then(() => stop())</script>')
 
     reply = agent.call("browser_navigate", url=url)
 

@@ -10,6 +10,7 @@ from tests.support.site import redirect
 from tests.support.waiting import wait_until
 
 SHORT_CALL = 5800
+UNHOOKED = pytest.mark.limit("firefox", reason="only the person is shown a closed frame's dialog")
 CLICK = {"method": "browser_click", "params": {"ref": "button"}}
 
 
@@ -135,7 +136,9 @@ def test_an_approval_is_not_used_on_the_next_page(agent, person, browser, visit,
     assert done(site) == []
 
 
-@pytest.mark.parametrize(("rule", "code"), [("n", "url_not_allowed"), ("r", "permission_denied")])
+@pytest.mark.parametrize(
+    ("rule", "code"), [pytest.param("n", "url_not_allowed", marks=UNHOOKED), ("r", "permission_denied")]
+)
 def test_a_dialog_is_judged_by_the_frame_that_raised_it(agent, person, visit, site, rule, code):
     set_rule(person, "b.test", rule)
     frame = site.page("<script>onmessage = () => fetch('/did/' + confirm('Delete?'))</script>", host="b.test")

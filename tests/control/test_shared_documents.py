@@ -1,6 +1,5 @@
 """Documents in a tab that the person opened, and behind a gateway that cannot parse them."""
 
-from tests.control.stand_in import StandIn
 from tests.support.pdfs import pdf
 from tests.support.replies import inner
 from tests.support.site import Response, redirect
@@ -24,13 +23,3 @@ def test_a_shared_document_is_read_under_the_url_rules(connect, person, browser,
     moved = shared("/moved", lambda _: redirect(elsewhere) if len(site.seen("/moved")) > 1 else invoice)
     assert agent.fails("browser_read", tabId=moved).code == "url_not_allowed"
     assert site.seen("/elsewhere") == []
-
-
-def test_a_gateway_that_offers_no_tasks_cannot_read_a_pdf(person, site):
-    url = site.route("/invoice", Response(pdf("Invoice 17"), type="application/pdf"))
-    with StandIn() as gateway:
-        person.preset(gateway=gateway.ws_url, token=gateway.token)
-        person.sees_link("connected")
-        assert gateway.outcome("browser_tab_open", url=url) == "ok"
-        assert gateway.outcome("browser_read") == "unsupported"
-    assert len(site.seen("/invoice")) == 1

@@ -2,6 +2,7 @@
 
 import { Failure } from "../../shared/failure.js";
 import { pageText } from "../../shared/page-text.js";
+import { kindOf } from "../../shared/journal.js";
 import { askerOf } from "../access/grant.js";
 import { beginAttempt, record } from "../access/journal.js";
 import { isBlocked } from "../access/sites.js";
@@ -70,10 +71,8 @@ export class ActionEntry {
         : {
             ...facts,
             site: (!done && site) || facts.site,
-            // With no look at the page, a locator still says what was meant. It can hold a secret.
             target:
-              facts.target ||
-              withoutTyped(grant, /["“](.*?)["”]/.exec(pageText(step.args.ref ?? ""))?.[1] ?? ""),
+              facts.target || (drives && kindOf({ outcome: code }) === "refused" ? this.#locatorName() : ""),
             outcome: code,
             done,
             decision: cause ?? facts.decision,
@@ -98,6 +97,12 @@ export class ActionEntry {
       if (isNew && host) record(grant, "page_read", { site: host, outcome: "ok" });
       known.add(askerOf(grant) + host);
     }
+  }
+
+  /** A refused action has had no look at the page, but a locator still says what was meant. */
+  #locatorName() {
+    const { grant, step } = this.#action;
+    return withoutTyped(grant, pageText(/["“](.*?)["”]/.exec(step.args.ref ?? "")?.[1] ?? ""));
   }
 
   /** @returns {Facts[]} One for each site that was given input. */
