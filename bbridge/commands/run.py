@@ -33,10 +33,11 @@ def run(arguments: list[str]) -> None:
         routine = _routine(browser, options.name)
         names = routine.get("params") or []
         rows = _rows(options, names)
-        ids = row_ids(routine["name"], rows)
+        shown = [name for name in names if name not in (routine.get("secretParams") or [])]
+        ids = row_ids(routine["name"], [{name: row[name] for name in shown} for row in rows])
         folder = options.out or Path(safe_name(f"{routine['name']} results"))
         folder.mkdir(parents=True, exist_ok=True)
-        with Results(folder, names, ids) as results:
+        with Results(folder, shown, ids) as results:
             _run_rows(browser, routine, dict(zip(ids, rows, strict=True)), results, options.on_error)
     counts = Counter(results.status_of(id_) or "not run" for id_ in ids)
     summary = f"{', '.join(f'{count} {status}' for status, count in counts.items())}. See {results.path}"

@@ -75,7 +75,7 @@ class Results(AbstractContextManager["Results"]):
 
     def begin(self, id_: str, values: Row) -> None:
         self._size = self.path.stat().st_size
-        self._rows[id_] = {self._headings[name]: as_text(value) for name, value in values.items()}
+        self._rows[id_] = {heading: as_text(values[name]) for name, heading in self._headings.items()}
         self.end(id_, status="unknown", error=_STOPPED)
 
     def end(self, id_: str, **cells: str) -> None:

@@ -47,7 +47,9 @@ def _sections(result: Mapping[str, Any]) -> Iterator[str]:
     own: list[str] = []
     from_page: list[str] = []
     for name, value in fields.items():
-        if name in _EXACT_FIELDS:
+        if name == "routine":  # It is to be passed back, so it stays JSON, with a line for each step.
+            from_page += _field(name, plain_json(value).replace('{"tool":', '\n{"tool":'))
+        elif name in _EXACT_FIELDS:
             from_page += _field(name, value if value and isinstance(value, str) else plain_json(value))
         else:
             is_own = name in _OWN_FIELDS or isinstance(value, int | float)

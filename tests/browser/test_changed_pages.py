@@ -32,5 +32,6 @@ def test_steps_go_on_after_harmless_changes_and_never_act_on_another_element(age
     harmless = [each for each in outcomes if each["change"] in HARMLESS]
     stopped = [each for each in harmless if each["found"] != "same"]
     assert sum(each["change"] != "none" for each in outcomes) >= 1000
-    assert [each for each in outcomes if each["found"] == "other"] == []
-    assert len(stopped) <= 0.05 * len(harmless), stopped
+    wrong = [each for each in outcomes if each["found"] == "other"]
+    assert not wrong, "\n".join(map(str, wrong + stopped))
+    assert len(stopped) <= 0.05 * len(harmless), "\n".join(map(str, stopped))

@@ -185,6 +185,45 @@ def test_what_cannot_last_is_refused_when_it_is_saved(agent, visit):
         )
 
 
+def test_a_secret_can_be_a_parameter(agent, visit, save):
+    page = visit("<input type=password aria-label=Key id=key>")
+    agent.call("browser_fill", ref='textbox "Key"', value="Kq7-walrus-92")
+    name = save(1, key="Kq7-walrus-92")
+
+    shown = agent.call("browser_routine", action="show", name=name)["routine"]
+    assert shown["secretParams"] == ["key"] and "walrus" not in json.dumps(shown)
+    assert statuses(agent.call("browser_run", name=name, params={"key": "Zx2-heron"})) == ("done", ["done"])
+    assert page.evaluate("key.value") == "Zx2-heron"
+
+
+def test_a_click_that_does_nothing_now_is_not_done(agent, site, save):
+    agent.call(
+        "browser_navigate",
+        url=site.route("/menu", "<details><summary>More</summary><a href=/>Home</a></details>"),
+    )
+    agent.call("browser_click", ref='text "More"')
+    name = save(2)
+    assert statuses(agent.call("browser_run", name=name)) == ("done", ["done"])
+    site.route("/menu", "<details><summary onclick='return false'>More</summary><a href=/>Home</a></details>")
+    assert statuses(agent.call("browser_run", name=name)) == ("stopped", ["unknown"])
+
+
+def test_only_the_recorded_dialog_is_accepted(agent, site, save, sent):
+    page = (
+        customers().replace("send('", "ask('")
+        + """<script>
+        const ask = (who) => confirm(who === "Birch" ? "Close the account?" : `Remind ${who}?`) && send(who)</script>"""
+    )
+    agent.call("browser_navigate", url=site.route("/customers", page))
+    agent.call("browser_click", ref='button "Remind" in row "Ash"')
+    agent.call("browser_dialog", accept=True)
+
+    result = agent.call("browser_run", name=save(3, who="Ash"), each=each("Birch", "Cedar"), onError="next")
+
+    assert statuses(result) == ("done", ["unknown", "done"]), result
+    assert sent() == ["Ash", "Cedar"]
+
+
 def test_a_routine_is_shown_edited_and_deleted_and_a_bad_one_loses_nothing(agent, site, remind, sent):
     def routines(action, **args):
         return agent.call("browser_routine", action=action, **args)

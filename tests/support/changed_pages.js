@@ -46,7 +46,14 @@ function around(element) {
 /** A copy of the element's row, for another record. */
 function addRecord(element) {
   const record = element.closest(RECORDS);
-  if (!record) return;
+  // A copy with no words of its own would be the same record.
+  const own =
+    record &&
+    [...record.querySelectorAll("button")].reduce(
+      (text, each) => text.replace(each.textContent, ""),
+      record.textContent,
+    );
+  if (!own?.trim()) return;
   const copy = record.cloneNode(true);
   const texts = document.createTreeWalker(copy, NodeFilter.SHOW_TEXT);
   while (texts.nextNode())
@@ -104,8 +111,12 @@ const CHANGES = {
     insert(random() < 0.5 ? element : (element.closest(RECORDS) ?? element), document.createElement("div"));
   },
   doubled(element) {
-    const original = random() < 0.5 ? element : (element.closest(RECORDS) ?? element);
-    insert(original.cloneNode(true), original.parentNode, random() < 0.5 ? original : original.nextSibling);
+    const own = element.closest("label") ?? element;
+    const original = random() < 0.5 ? own : (element.closest(RECORDS) ?? own);
+    const copy = original.cloneNode(true);
+    // With its id, the copy would take the original's label away.
+    for (const each of [copy, ...copy.querySelectorAll("[id]")]) each.removeAttribute("id");
+    insert(copy, original.parentNode, random() < 0.5 ? original : original.nextSibling);
   },
   renamed(element) {
     addRecord(element);

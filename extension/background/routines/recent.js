@@ -11,8 +11,9 @@ import { effectOf, messageOf } from "./observe.js";
 /** @import { Action, Step } from "../action/action.js" */
 
 /**
- * @typedef {RecordedStep & {number: number, url: string, fileUrl?: string, isTooLarge?: boolean}} RecentStep `url` is
- *   the page that it was on, and `fileUrl` the download that it began.
+ * @typedef {RecordedStep & {number: number, url: string, fileUrl?: string, isTooLarge?: boolean, secret?: string}}
+ *   RecentStep `url` is the page that it was on, and `fileUrl` the download that it began. `secret` is never shown; it
+ *   only tells which parameter an example means.
  */
 
 const MOST_CONVERSATIONS = 50;
@@ -71,6 +72,7 @@ export function noteStep({ tool, args: given, targets }, actions, result) {
     url: tab?.url ?? "",
     args: isTooLarge ? {} : args,
     ...{ target, to, focus, isSecret, isTooLarge },
+    secret: isSecret && typed && typed !== "key" ? given[typed] : undefined,
     effect: effectOf(actions, result),
     fileUrl: result.download && pageText(result.download.url),
   });

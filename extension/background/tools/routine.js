@@ -104,7 +104,10 @@ function routineFrom(grant, args) {
   if (routine && Object.keys(params).length)
     throw badParams("params goes with last or steps.", "A routine names its own, as {{name}} in its steps.");
   if (routine) return readRoutine({ ...routine, name: name ?? routine.name });
-  const steps = chosenSteps(grant, args);
+  const steps = chosenSteps(grant, args).map((step) => ({
+    ...step,
+    secretParam: Object.keys(params).find((each) => params[each] === step.secret),
+  }));
   const built = buildRoutine(checkedName(name), steps, params);
   const at = built.steps.findIndex((step) => holdsSecret({ ...step.args, files: undefined }));
   // What a page said may hold a secret that became known only later.

@@ -12,7 +12,7 @@ import { targetFrom } from "./targets.js";
 const PROBLEMS = {
   secret: [
     "enters a secret, and a secret is never part of a routine",
-    "Leave the step out, or fill the field from one of the person's logins, by its name.",
+    "Make the whole value a parameter, fill the field from one of the person's logins, or leave the step out.",
   ],
   point: [
     "acts on a point, which has no lasting identity",
@@ -29,8 +29,8 @@ const PROBLEMS = {
  * @param {RecordedStep} step
  * @returns {keyof typeof PROBLEMS | null}
  */
-export function problemOf({ tool, args, target, to, isSecret }) {
-  if (isSecret) return "secret";
+export function problemOf({ tool, args, target, to, isSecret, secretParam }) {
+  if (isSecret && secretParam === undefined) return "secret";
   if (args.x !== undefined || args.toX !== undefined || (tool === "browser_drag" && args.path))
     return "point";
   const isLocatorWait = tool === "browser_wait" && !/^\s*@?s\d+:/.test(args.ref ?? "");
@@ -89,7 +89,7 @@ function effectOf({ effect }, next, examples) {
  * @param {Values} examples
  * @returns {RoutineStep}
  */
-function stepFrom({ tool, args: { ref, ...args }, target, to, focus }, examples) {
+function stepFrom({ tool, args: { ref, ...args }, target, to, focus, secretParam }, examples) {
   delete args.to;
   const [own, goal, focused] = [target, to, focus].map(
     (description) => (description && targetFrom(description, examples)) ?? undefined,
@@ -104,6 +104,7 @@ function stepFrom({ tool, args: { ref, ...args }, target, to, focus }, examples)
   const convert = (/** @type {string} */ text, /** @type {any} */ syntax) =>
     withPlaceholders(text, examples, syntax);
   const given = convertArgs(tool, ref === undefined || own ? args : { ...args, ref }, convert);
+  if (secretParam !== undefined) given[tool === "browser_fill" ? "value" : "text"] = `{{${secretParam}}}`;
   return { tool, target: own, to: goal, focus: focused, args: given };
 }
 
@@ -135,7 +136,8 @@ export function buildRoutine(name, recorded, examples) {
   });
   const used = placeholdersIn(steps.map((step) => ({ ...step, effect: undefined })));
   const unused = Object.keys(examples).find((each) => !used.includes(each));
-  const routine = readRoutine({ format: FORMAT, name, params: Object.keys(examples), steps });
+  const secretParams = [...new Set(recorded.flatMap(({ secretParam }) => secretParam ?? []))];
+  const routine = readRoutine({ format: FORMAT, name, params: Object.keys(examples), secretParams, steps });
   if (unused === undefined) return routine;
   throw refusal(
     `The example of the parameter ${unused} is in none of the steps.`,

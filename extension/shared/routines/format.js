@@ -176,11 +176,13 @@ export function readRoutine(given) {
     name: "string",
     params: { list: "string", most: 50 },
     signIn: "string",
+    secretParams: { list: "string", most: 50 },
     steps: { list: "any", most: LIMITS.ROUTINE_STEPS },
   };
   const {
     name,
     params = [],
+    secretParams,
     signIn,
     steps,
   } = checked(given, { fields, needs: ["format", "name", "steps"] }, "routine");
@@ -196,6 +198,7 @@ export function readRoutine(given) {
     name: checkedName(name),
     params,
     ...(signIn && { signIn: checkedName(signIn) }),
+    ...(secretParams && { secretParams }),
     steps: steps.map((/** @type {unknown} */ step, /** @type {number} */ at) =>
       checkedStep(step, `routine.steps[${at}]`),
     ),

@@ -90,6 +90,8 @@ export interface Routine {
   params: string[];
   /** The name of the routine that a run tries when it meets a login page. */
   signIn?: string;
+  /** Those that go into a field for secrets. No file of results shows their values. */
+  secretParams?: string[];
   steps: RoutineStep[];
 }
 
@@ -116,6 +118,8 @@ export interface RecordedStep {
   focus?: Description;
   /** It entered a secret, which is left out. */
   isSecret?: boolean;
+  /** The parameter that gives that secret in a run. */
+  secretParam?: string;
   /** What followed, with the whole address, the exact message, and the tab's id in `opensTab`. */
   effect: Effect;
 }
