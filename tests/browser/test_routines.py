@@ -212,7 +212,8 @@ def test_only_the_recorded_dialog_is_accepted(agent, site, save, sent):
     page = (
         customers().replace("send('", "ask('")
         + """<script>
-        const ask = (who) => confirm(who === "Birch" ? "Close the account?" : `Remind ${who}?`) && send(who)</script>"""
+        const ask = (who) =>
+            confirm(who === "Birch" ? "Close the account?" : `Remind ${who}?`) && send(who)</script>"""
     )
     agent.call("browser_navigate", url=site.route("/customers", page))
     agent.call("browser_click", ref='button "Remind" in row "Ash"')

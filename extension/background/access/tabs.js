@@ -88,7 +88,7 @@ export async function openBlankTab(grant) {
  */
 export function describeTab(callers, tab) {
   const grant = grantIn(callers, tab.id);
-  const { id, windowId, title = "", url, pendingUrl, active } = tab;
+  const { id = -1, windowId, title = "", url, pendingUrl, active } = tab;
   const shown = url || pendingUrl || "about:blank";
   const address = isBlank(shown) ? knownAddressOf(grant, tab) : shown;
   if (address === UNKNOWN) return { id, windowId, title: "", url: "about:blank", active };

@@ -153,7 +153,7 @@ async function sideEffects(action, mark) {
  * @param {Action} action
  * @param {Mark} mark
  * @param {boolean} observe
- * @returns {Promise<Record<string, unknown>>}
+ * @returns {Promise<ActionResult>}
  */
 export async function outcome(action, mark, observe) {
   const { navigation } = action.state;

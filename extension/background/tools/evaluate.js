@@ -37,7 +37,7 @@ export async function evaluate(action, { fn, args = [], world = "MAIN" }) {
     };
     reply = JSON.parse(await action.give(0, () => whileResponsive(action, run(), 0)));
   } catch (error) {
-    if (error instanceof DialogOpen) return { dialog: state.dialogs.open };
+    if (error instanceof DialogOpen) return { dialog: state.dialogs.open ?? undefined };
     if (error instanceof NotInjectable) await checkForCrash(state);
     if (state.navigation.loss) throw new PageLost(state.navigation.loss);
     // So that the agent's next look is at the page that the script went to.

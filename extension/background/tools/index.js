@@ -32,14 +32,15 @@ import { wait } from "./wait.js";
 
 /**
  * @template [Args=any]
+ * @template [Result=object]
  * @typedef {object} Tool
  * @property {Tier} tier
  * @property {(args: Args, grant: Grant) => void} [vet] Refuses arguments that need a higher tier.
  * @property {"page" | "dialog" | "tab"} [needs] "dialog": works while one is open. "tab": never touches the page.
  * @property {"new tab" | "this tab"} [navigates] Its tab becomes the current one.
  * @property {boolean} [closes]
- * @property {(action: Action, args: Args) => Promise<object>} [run]
- * @property {(caller: Caller, args: Args) => Promise<object | null>} [runAlone] With
+ * @property {(action: Action, args: Args) => Promise<Result>} [run]
+ * @property {(caller: Caller, args: Args) => Promise<Result | null>} [runAlone] With
  *   no tab. Null hands the call on to `run`.
  */
 
@@ -52,7 +53,7 @@ import { wait } from "./wait.js";
  * @typedef {{browser_upload: {files: WireFile[]}}} Narrowed
  */
 
-/** @type {{[Name in Exclude<ToolName, "browser_batch">]: Omit<Tool<ArgsOf<Name>>, "tier">}} */
+/** @type {{[Name in Exclude<ToolName, "browser_batch">]: Omit<Tool<ArgsOf<Name>, Tools[Name]["result"]>, "tier">}} */
 const TOOLS = {
   // The gateway answers this one; it comes here only as a batch's step.
   browser_status: { runAlone: async () => ({}) },

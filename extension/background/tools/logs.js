@@ -16,6 +16,7 @@ import { hasFailed } from "../page/problems.js";
 import { sourceMapper } from "../page/source-positions.js";
 import { retrying } from "../page/target.js";
 
+/** @import { ConsoleArgs, NetworkArgs } from "../../shared/tools.js" */
 /** @import { Grant } from "../access/grant.js" */
 /** @import { Action } from "../action/action.js" */
 /** @import { LoggedRequest } from "../tab/requests.js" */
@@ -86,7 +87,7 @@ function catchUp(action) {
 
 /**
  * @param {Action} action
- * @param {{level?: string, cursor?: string, all?: boolean}} args
+ * @param {ConsoleArgs} args
  */
 export async function readConsole(action, { level = "debug", cursor, all }) {
   await catchUp(action);
@@ -154,7 +155,7 @@ function describeRequest({ serial, method, url, type, status, ms, error }) {
 
 /**
  * @param {Action} action
- * @param {{filter?: string, cursor?: string, id?: string, all?: boolean, failed?: boolean}} args
+ * @param {NetworkArgs} args
  */
 export async function readNetwork(action, { filter = "", cursor, id, all, failed }) {
   await catchUp(action);

@@ -14,12 +14,9 @@ import { endGeneration } from "../tab/generations.js";
 import { checkForCrash, noteLoss } from "../tab/navigation-events.js";
 import { startNavigation } from "./start-navigation.js";
 
+/** @import { NavigateArgs, NavigateResult, TabOpenArgs, TabOpenResult } from "../../shared/tools.js" */
 /** @import { Action } from "../action/action.js" */
 /** @import { Mark } from "../tab/timeline.js" */
-
-/**
- * @typedef {{url?: string, history?: string, waitFor?: string, timeoutMs?: number, observe?: boolean}} Args
- */
 
 /**
  * The HTTP status of a navigation that has ended. One that was stopped has failed.
@@ -51,7 +48,7 @@ async function statusOf(action, mark) {
 /**
  * Where the tab is, or, if its page is not waited for, where it is going.
  * @param {Action} action
- * @param {Args} args
+ * @param {NavigateArgs} args
  */
 async function placeAfter({ grant, tabId, state }, { url, waitFor: wanted }) {
   const ahead = wanted === "none" && (url ? allowedUrl(grant, url) : state.navigation.destination);
@@ -63,7 +60,8 @@ async function placeAfter({ grant, tabId, state }, { url, waitFor: wanted }) {
 
 /**
  * @param {Action} action
- * @param {Args} args
+ * @param {NavigateArgs} args
+ * @returns {Promise<NavigateResult>}
  */
 export async function navigate(action, args) {
   const { url, history, waitFor: wanted = "load", timeoutMs = LONGEST_LOADING_MS } = args;
@@ -127,11 +125,13 @@ export async function navigate(action, args) {
 
 /**
  * @param {Action} action
- * @param {Args & {active?: boolean}} args
+ * @param {TabOpenArgs} args
+ * @returns {Promise<TabOpenResult>}
  */
 export async function openTab(action, args) {
   if (args.active) await bringForward(action.tabId);
   const isBlank = args.url === undefined || allowedUrl(action.grant, args.url) === "about:blank";
+  /** @type {NavigateResult} */
   const result = isBlank
     ? { url: "about:blank", title: "", status: "complete" }
     : await navigate(action, args).catch(async (error) => {

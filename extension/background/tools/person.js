@@ -19,7 +19,7 @@ import { now } from "../base/waiting.js";
 import { act } from "../page/act.js";
 import { askToPoint } from "./pointing.js";
 
-/** @import { AskUserArgs, DialogArgs } from "../../shared/tools.js" */
+/** @import { AskUserArgs, AskUserResult, DialogArgs } from "../../shared/tools.js" */
 /** @import { Action, Caller } from "../action/action.js" */
 
 const SHARE_ENDED =
@@ -99,5 +99,10 @@ export async function askUser(caller, args) {
   endAbandonedShares();
   const isLost = tabId !== null && status !== "waiting" && !mayUse(caller.grant, tabId);
   const note = reason ? `The person did not answer. ${reason}` : isLost ? SHARE_ENDED : undefined;
-  return { tabId: tabId ?? undefined, status, id: view.id, note };
+  return {
+    tabId: tabId ?? undefined,
+    status: /** @type {AskUserResult["status"]} */ (status),
+    id: view.id,
+    note,
+  };
 }

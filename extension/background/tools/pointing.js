@@ -22,7 +22,7 @@ import { now } from "../base/waiting.js";
 import { describePick, picturePick } from "./pick-details.js";
 import { startSession } from "./pointing-session.js";
 
-/** @import { AskUserArgs, PickedElement } from "../../shared/tools.js" */
+/** @import { AskUserArgs, AskUserResult, PickedElement } from "../../shared/tools.js" */
 /** @import { Grant } from "../access/grant.js" */
 /** @import { Pointing } from "../access/pointings.js" */
 /** @import { Action, Caller } from "../action/action.js" */
@@ -106,7 +106,7 @@ export async function askToPoint(caller, args, known) {
   if (status !== "done")
     return {
       tabId: tabId ?? undefined,
-      status,
+      status: /** @type {AskUserResult["status"]} */ (status),
       id: view.id,
       note: reason && `The person did not answer. ${reason}`,
     };
@@ -145,5 +145,5 @@ export async function collectPicks(action, { id = "" }) {
   if (!picked.length) throw urlRefused("What the person picked is on a page that you may not read.");
   action.signal.throwIfAborted();
   pointing.noteCollected();
-  return { status: "done", id, picked };
+  return { status: /** @type {const} */ ("done"), id, picked };
 }

@@ -16,6 +16,7 @@ import { keepView, readDocument } from "../page/text-documents/reading.js";
 import { patternMatcher, searchSections, wordsMatcher } from "../page/text-documents/search.js";
 import { placeOf, startGeneration } from "../tab/generations.js";
 
+/** @import { FindArgs, ReadArgs, SnapshotArgs } from "../../shared/tools.js" */
 /** @import { Action } from "../action/action.js" */
 /** @import { Place, Style } from "../page/text.js" */
 
@@ -60,7 +61,7 @@ async function readPage(
 
 /**
  * @param {Action} action
- * @param {Paging & {interactive?: boolean}} args
+ * @param {SnapshotArgs} args
  */
 export async function snapshot(action, args) {
   const { interactive } = args;
@@ -83,7 +84,7 @@ export async function snapshot(action, args) {
 
 /**
  * @param {Action} action
- * @param {Paging} args
+ * @param {ReadArgs} args
  */
 export function read(action, args) {
   return readPage(action, args, (maxBytes) => {
@@ -133,7 +134,7 @@ export function compiled(source) {
 
 /**
  * @param {Action} action
- * @param {Paging & {text?: string, regex?: string, role?: string, boxes?: boolean, styles?: string[]}} args
+ * @param {FindArgs} args
  */
 export async function find(action, args) {
   const { text, role, cursor } = args;

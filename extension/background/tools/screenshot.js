@@ -13,6 +13,7 @@ import { withTarget } from "../page/target.js";
 import { fromFrame } from "../page/text.js";
 import { placeOf } from "../tab/generations.js";
 
+/** @import { ScreenshotArgs } from "../../shared/tools.js" */
 /** @import { Shot } from "../base/platform.js" */
 /** @import { Action } from "../action/action.js" */
 /** @import { View } from "../page/frame-pictures.js" */
@@ -74,7 +75,7 @@ async function labelsIn(action, frameId, everywhere) {
 
 /**
  * @param {Action} action
- * @param {{ref?: string, fullPage?: boolean}} args
+ * @param {ScreenshotArgs} args
  * @returns {Promise<View & {pixelRatio: number, area: Box | null}>}
  */
 async function measure(action, { ref, fullPage }) {
@@ -162,7 +163,7 @@ async function capture(action, shot) {
 
 /**
  * @param {Action} action
- * @param {{ref?: string, fullPage?: boolean, labels?: boolean, jpegQuality?: number}} args
+ * @param {ScreenshotArgs} args
  */
 export async function screenshot(action, args) {
   const missing = args.fullPage && args.ref === undefined ? await prepareWholePage(action) : [];

@@ -16,6 +16,7 @@ import { fromFrame } from "../page/text.js";
 import { parseRef } from "../tab/generations.js";
 import { compiled } from "./read.js";
 
+/** @import { WaitArgs } from "../../shared/tools.js" */
 /** @import { Action } from "../action/action.js" */
 
 // Some milliseconds, during which the whole extension stands still.
@@ -60,7 +61,7 @@ async function isThere(action, text) {
 
 /**
  * @param {Action} action
- * @param {{text?: string, textGone?: string, ref?: string, url?: string, timeoutMs?: number, observe?: boolean}} args
+ * @param {WaitArgs} args
  */
 export async function wait(action, args) {
   const { text, textGone, ref, timeoutMs = DEFAULT_WAIT_MS } = args;
