@@ -1,8 +1,11 @@
 /** What a field held before it was filled: evidence for reading it back, and what a failed fill restores. */
 
+import { Failure } from "../../shared/failure.js";
+import { MASK, pageText } from "../../shared/page-text.js";
 import { editorText } from "../aria/states.js";
 import { editorModel } from "../dom/code-editors.js";
 import { isTextField } from "../dom/elements.js";
+import { isSecret } from "../dom/secret-fields.js";
 import { fieldOrSuccessor, textHeldBy } from "./fields.js";
 import { isSegment, segmentText } from "./parts.js";
 import { textsAround } from "./tags.js";
@@ -26,11 +29,24 @@ function presentValue(field) {
 
 /**
  * @param {HTMLElement} field
+ * @param {string} value What it is to be filled with.
  * @returns {string} Its value, unmasked.
  */
-export function noteBeforeFill(field) {
+export function noteBeforeFill(field, value) {
   textsBefore.set(field, textsAround(field));
-  return presentValue(field);
+  const earlier = presentValue(field);
+  // A text that was read, edited and filled back would lose what was masked in it.
+  if (
+    value.includes(MASK) &&
+    !earlier.includes(MASK) &&
+    (isSecret(field) || pageText(earlier).includes(MASK))
+  )
+    throw new Failure(
+      "bad_params",
+      `The value has ${MASK}, which stands for a secret in this field and would replace it. Nothing was changed.`,
+      "Change only the words that you mean, with browser_select_text and browser_type.",
+    );
+  return earlier;
 }
 
 /** @param {HTMLElement} field */

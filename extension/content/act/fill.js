@@ -168,7 +168,7 @@ export async function prepareFill({ ref, value: given }) {
     value,
     needsClick: false,
     dropsFormatting: kind === "editor" && !editorModel(field) && field.querySelector(FORMATTING) !== null,
-    earlier: noteBeforeFill(field),
+    earlier: noteBeforeFill(field, value),
     parts: parts.map((part) => ({ ref: refEntryFor(itemFor(part.element)).number, value: part.value })),
     several: /** @type {string[]} */ ([]),
     searches: kind === "text" && value !== "" && searchesOptions(field),

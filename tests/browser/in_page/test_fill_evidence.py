@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.replies import inner
+from tests.support.replies import controls, inner
 
 ARRIVAL = 'group "Arrival"'
 BOXES = "[...document.querySelectorAll('input')].map((box) => box.value)"
@@ -146,3 +146,12 @@ def test_a_selection_that_the_page_uses_up_is_a_success(agent, visit):
     assert "Place: Lisbon" in inner(reply)
     assert page.text("#labels") == "Place: Lisbon"
     assert agent.fails("browser_select_text", text="Not here").code == "page_action_failed"
+
+
+def test_a_text_that_was_read_with_a_mask_is_not_filled_back_over_what_it_hid(agent, visit):
+    text = "curl https://a.test/?api_key=hush"
+    page = visit(f'<textarea id="field" aria-label="Script">{text}</textarea>')
+    (shown,) = controls(page.shown)
+
+    assert agent.fails("browser_fill", ref=shown.ref, value=f"{shown.value} -v").code == "bad_params"
+    assert page.value("#field") == text
