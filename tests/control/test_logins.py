@@ -17,6 +17,7 @@ from tests.control.logins import (
 )
 from tests.support.agent import ToolFailed
 from tests.support.replies import inner, picture
+from tests.support.site import Response
 from tests.support.waiting import wait_until
 
 FORM = """<form action="/in"><input id="user" aria-label="User">
@@ -157,6 +158,8 @@ def test_even_a_short_or_plain_password_stays_masked(agent, person, visit, site,
         f"""<title>{word}</title><p id="echo">Wrong: {word}</p><input aria-label="Copy" value="{word}">
         <script>console.log("tried {word}")</script>""",
     )
+    site.route("/labels", f'<button aria-label="Retry {word}"></button><img alt="{word}" width=50 height=50>')
+    file = site.route("/log.txt", Response(f"p={word}", type="text/plain"))
     page = visit(agent, site.page(FORM))
     replies = [agent.call("browser_fill", ref=KEY, secret="shop")]
     replies += [agent.call("browser_click", ref='button "Show"')]
@@ -178,9 +181,11 @@ def test_even_a_short_or_plain_password_stays_masked(agent, person, visit, site,
 
     replies += [*look(), agent.call("browser_click", ref='button "Sign in"'), *look()]
     assert "Wrong: ••••" in inner(agent.call("browser_snapshot"))
-    assert word not in json.dumps(replies, ensure_ascii=False)
+    assert agent.fails("browser_download", url=file).code == "permission_denied"
     shown, _ = picture(agent, ref='textbox "Copy"')
     assert len(shown.crop((4, 4, 60, shown.height - 4)).getcolors()) == 1
+    replies += [agent.call("browser_navigate", url=site.url("/labels")), *look()]
+    assert word not in json.dumps(replies, ensure_ascii=False)
 
 
 def test_an_agent_with_scripts_is_kept_from_the_login_and_its_page(

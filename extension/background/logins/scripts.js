@@ -4,14 +4,13 @@
  */
 
 import { Failure } from "../../shared/failure.js";
-import { MASK } from "../../shared/page-text.js";
-import { knownSecrets } from "../../shared/secrets.js";
 import { FRAME_ANSWERS_WITHIN_MS } from "../../shared/timings.js";
 import { hasTier } from "../access/grant.js";
 import { lookInto } from "../access/origins.js";
 import { ignore } from "../base/errors.js";
 import { within } from "../base/waiting.js";
 import { mayUse } from "./access.js";
+import { loginSpansIn } from "./leaks.js";
 import { allLogins } from "./store.js";
 
 /** @import { LoginView } from "../../shared/logins.js" */
@@ -55,28 +54,6 @@ export async function reserveForLogin({ tabId }, frameId, { id, allowsScripts })
   ];
   await chrome.storage.session.set({ loginTabs: entered });
   await lookInto(tabId, frameId, () => void Object.assign(globalThis, { bbridgeHoldsLogin: true }));
-}
-
-/** @param {string} text */
-function loginSpansIn(text) {
-  return knownSecrets.spansIn(text).filter(({ source }) => source === "stored");
-}
-
-/**
- * A script's result is not masked, except for logins. That keeps one from reaching the agent by accident.
- * @param {unknown} value
- * @returns {unknown}
- */
-export function withoutLogins(value) {
-  if (!entered.length) return value;
-  if (typeof value === "string")
-    return loginSpansIn(value).reduceRight(
-      (text, { start, end }) => text.slice(0, start) + MASK + text.slice(end),
-      value,
-    );
-  if (Array.isArray(value)) return value.map(withoutLogins);
-  if (typeof value !== "object" || !value) return value;
-  return Object.fromEntries(Object.entries(value).map((entry) => entry.map(withoutLogins)));
 }
 
 /** Runs in each frame. A site can put the password into its next page, as after a failed sign-in. */

@@ -34,9 +34,10 @@ async function keep(secret) {
  * Masks a value that the extension itself holds, such as a login's password, until the browser quits. It is masked
  * even if it is short or a plain word, and no frame is sent it. Wait for this before the value goes into a page.
  * @param {string} value
+ * @param {string} [slot] It takes the place of the earlier value in that slot.
  */
-export function maskStoredValue(value) {
-  return keep({ key: `stored ${value}`, value, source: "stored" });
+export function maskStoredValue(value, slot = value) {
+  return keep({ key: `stored ${slot}`, value, source: "stored" });
 }
 
 /**

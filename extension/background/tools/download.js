@@ -14,6 +14,7 @@ import { withoutFragment } from "../base/http.js";
 import { existingTab } from "../base/tabs.js";
 import { pageString } from "../base/text.js";
 import { now, unlessAborted } from "../base/waiting.js";
+import { requireNoLoginIn } from "../logins/leaks.js";
 import { act } from "../page/act.js";
 import { callFrame } from "../page/call-frame.js";
 import { clickOn } from "../page/input.js";
@@ -63,6 +64,7 @@ function resultOf(grant, { url, name, mimeType, data, isPage, mayBeCut }, asked,
       `Read it with browser_read; its source needs the tier full. ${MAY_NEED_SIGN_IN}`,
     );
   if (/html/.test(mimeType)) requireTier(grant, "full", "Downloading an HTML file");
+  requireNoLoginIn(url, data);
   return { name, mimeType, data, ...(mayBeCut && { verified: false, note: MAY_BE_CUT }) };
 }
 

@@ -26,6 +26,7 @@ import { maskStoredValue } from "../tab/secrets.js";
 /** @import { Login } from "../logins/store.js" */
 /** @import { Target } from "../page/target.js" */
 
+const MASKED_CODES = 4;
 const OTHER_KIND = {
   password: "A login's password goes only into a password field, with its text hidden.",
   code: "A login's code goes only into a field or boxes for a one-time code.",
@@ -69,14 +70,18 @@ async function freshCode({ step, deadline, signal, notes }, { id }, codeKey) {
     notes.add(
       `This code has been entered before. If the site refuses it, the next comes in ${Math.ceil(left() / 1000)} s.`,
     );
-  return { value: await codeAt(codeKey, Date.now()), ends: endOfCode(codeKey, Date.now()) };
+  const time = Date.now();
+  const ends = endOfCode(codeKey, time);
+  // Expired codes make way for new ones, so that they cannot crowd a password out of what is masked.
+  const slot = `${id} ${codeKey.digits} ${(ends / 1000 / codeKey.period) % MASKED_CODES}`;
+  return { value: await codeAt(codeKey, time), ends, slot };
 }
 
 /**
  * @param {Action} action
  * @param {Login} login
  * @param {LoginPart} part
- * @returns {Promise<{value: string, ends?: number}>}
+ * @returns {Promise<{value: string, ends?: number, slot?: string}>}
  */
 async function valueOf(action, login, part) {
   await requireConsent(action, login, part);
@@ -131,9 +136,9 @@ export async function fillSecret(action, args) {
       requireRightField(action, target, login, part),
     );
     const page = action.state.documents.in(frameId).signal;
-    const { value, ends } = await valueOf(action, login, part);
+    const { value, ends, slot } = await valueOf(action, login, part);
     page.throwIfAborted();
-    await maskStoredValue(withoutInvisible(value));
+    await maskStoredValue(withoutInvisible(value), slot);
     await reserveForLogin(action, frameId, login);
     await retrying(action, () => callFrame(action, frameId, "focusLoginField", { ref, part }));
     const refusal = await action.give(frameId, () => {

@@ -12,6 +12,7 @@ import { NEVER_DRAWN } from "./visibility.js";
 // A secret that a change only touches lies within this many characters of it.
 const CONTEXT = 1000;
 const COMPARED_AT_ONCE = 500;
+const SHOWN_ATTRIBUTES = ["aria-label", "title", "alt", "placeholder", "href"];
 
 /** Follows a text, so that only what is new in it has to be searched. */
 class ChangingText {
@@ -45,6 +46,21 @@ function documentText() {
   return cached.text;
 }
 
+let attributes = { changes: -1, roots: 0, text: "" };
+
+/** Those that become names and addresses. */
+function attributesText() {
+  if (attributes.changes !== activity.count || attributes.roots !== watchedRoots.size) {
+    const values = SHOWN_ATTRIBUTES.flatMap((name) =>
+      [...watchedRoots]
+        .flatMap((root) => [...root.querySelectorAll(`[${name}]`)])
+        .map((each) => each.getAttribute(name)),
+    );
+    attributes = { changes: activity.count, roots: watchedRoots.size, text: values.join("\n") };
+  }
+  return attributes.text;
+}
+
 function fieldsText() {
   const fields = [...watchedRoots].flatMap((root) => [...root.querySelectorAll("input, textarea")]);
   return fields.map((field) => /** @type {HTMLInputElement} */ (field).value).join(" ");
@@ -60,7 +76,7 @@ const fetched = { serial: 0, foreignSerial: 0, text: new ChangingText(), rest: n
 export async function fetchSecrets(serial) {
   for (let isDue = serial !== fetched.serial; ; isDue = false) {
     const text = fetched.foreignSerial
-      ? `${fetched.text.changedPart(documentText())}\n${fetched.rest.changedPart(`${location.href}\n${fieldsText()}`)}`
+      ? `${fetched.text.changedPart(documentText())}\n${fetched.rest.changedPart(`${location.href}\n${fieldsText()}\n${attributesText()}`)}`
       : "";
     if (!isDue && !text.trim()) return;
     const { secrets, foreignSerial } = /** @type {FrameSecrets} */ (
