@@ -32,7 +32,7 @@ def gateway_with():
 @pytest.fixture(scope="package")
 def shared_person(browser_name):
     # Tall enough for the whole options page: Firefox can misplace a click that follows a scroll.
-    with BROWSERS[browser_name](window=(1000, 2600)) as browser:
+    with BROWSERS[browser_name](window=(1000, 3600)) as browser:
         first_run = browser.find_tab("options.html")
         browser.open_tab()
         first_run.close()

@@ -132,6 +132,7 @@ def test_nothing_is_typed_on_another_origin_or_in_another_kind_of_field(agent, p
         assert "Nothing was typed" in agent.fails("browser_fill", ref=KEY, secret="shop").message
     assert page.evaluate(VALUES) == ""
 
+    own = site.page(FORM)
     page = visit(agent, site.page(f'<iframe src="{own}" width="600"></iframe>', host="b.test"))
     agent.call("browser_fill", ref=KEY, secret="shop")
     assert page.evaluate("key.value", frame=own) == password
