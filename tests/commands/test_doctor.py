@@ -96,10 +96,12 @@ def test_an_extension_of_another_protocol(diagnose, gateway, proto, advice):
     diagnose("browser", advice, "--browser-id", f"v{proto}")
 
 
-def test_a_refused_token_is_blamed_until_its_browser_dials_elsewhere(diagnose, gateway):
-    with FakeBrowser(gateway, "mistyped", browser_id="refused"):
-        diagnose("browser", "its token is refused", "--browser-id", "refused")
-    diagnose("browser", "offline", "--browser-id", "refused")
+def test_a_refused_token_is_blamed_until_its_browser_dials_elsewhere(diagnose, start_gateway):
+    gateway = start_gateway()  # Other tests leave browsers on the shared one, and doctor would name those.
+    options = ["--url", gateway.url, "--bearer", gateway.token]
+    with FakeBrowser(gateway, "mistyped"):
+        diagnose("browser", "its token is refused", *options)
+    diagnose("browser", "offline", *options)
 
 
 def test_an_old_extension_that_still_works_is_only_noted(gateway, answered):

@@ -14,6 +14,7 @@ const authProvider = {
   saveClientInformation: (client) => void (kept.client = client),
   tokens: () => kept.tokens,
   saveTokens: (tokens) => void (kept.tokens = tokens),
+  invalidateCredentials: () => void (kept.tokens = undefined),
   codeVerifier: () => kept.verifier,
   saveCodeVerifier: (verifier) => void (kept.verifier = verifier),
   discoveryState: () => kept.discovery,
