@@ -117,8 +117,13 @@ class Examination:
         )
         raise CommandError(
             f"{browser_id!r} is offline. Start the browser and open the extension's popup, which says why it "
-            f"is not connected. Its options need {needs}. The extension is at {self._address.http_url}"
+            f"is not connected. Its options need {needs}. Get the extension {self._source}"
         )
+
+    @property
+    def _source(self) -> str:
+        """Where to get the extension. With --via, the browser cannot reach the gateway's page."""
+        return "with `bbridge extension`." if "via" in self._status else f"at {self._address.http_url}"
 
     def _explain(self, refused: dict[str, Any]) -> str:
         dials = f"a browser dials in as {self._status['browserId']!r}"
@@ -133,14 +138,14 @@ class Examination:
             return f"{dials}, but its extension is newer than the gateway. {_UPDATE_GATEWAY}"
         return (
             f"{dials} with an old extension, which the gateway turns away ({refused['reason']}). "
-            f"Replace it with the one at {self._address.http_url} and reload it."
+            f"Replace it and reload it. Get the new one {self._source}"
         )
 
     async def _versions(self) -> str:
         gateway, extension = self._status["gatewayVersion"], self._status["client"].get("version", "unknown")
         found = f"gateway {gateway}, extension {extension}"
         if _numbers(extension) < _numbers(gateway):
-            return f"{found}: it works, but is old. The newer one is at {self._address.http_url}"
+            return f"{found}: it works, but is old. Get the newer one {self._source}"
         return found
 
     async def _round_trip(self) -> str:

@@ -39,7 +39,8 @@ def test_doctor_checks_the_relay_and_the_browser_behind_it(shell, relay, start_g
     with meet(relay).welcomed() as browser:
         _, done = answered(browser, *doctor, result={"tabs": []})
     assert done.returncode == 0 and f"{BROWSER_ID!r} is online" in done.stdout
-    assert "the pairing string that the gateway prints" in shell.fails(*doctor).stdout
+    advice = shell.fails(*doctor).stdout
+    assert "the pairing string that the gateway prints" in advice and "`bbridge extension`" in advice
     relay.kill()
     assert "BROKEN  relay" in shell.fails(*doctor).stdout
 
