@@ -10,7 +10,7 @@ from bbridge.commands.arguments import Parser, path
 from bbridge.commands.failure import CommandError
 from bbridge.core.gateway_address import checked_browser_id
 from bbridge.core.registry import bind_entries, hashed_line, parse_registry
-from bbridge.core.tokens import agent_key, clean_token, new_token
+from bbridge.core.tokens import agent_key, clean_token, new_strict_token, new_token
 from bbridge.whole_files import write_whole
 
 _LOCK_SECONDS = 20
@@ -31,7 +31,8 @@ def run(arguments: list[str]) -> None:
         return
     if (options.add is None) != (options.file is None):
         parser.error("--add ID and --file F go together")
-    token = new_token()
+    # Without --add, the token may end up in a registry line that has only its fingerprint.
+    token = new_strict_token() if options.file else new_token()
     if options.file:
         browser_id = checked_browser_id(options.add)
         _add(options.file, browser_id, token)

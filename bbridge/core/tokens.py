@@ -38,6 +38,16 @@ def new_token() -> str:
     return secrets.token_hex(24)
 
 
+def new_strict_token() -> str:
+    """For a server that is sure to have the proof key. It looks like any token, and has 160 random bits."""
+    return _with_check_digits(secrets.token_hex(20))
+
+
+def is_strict(token: str) -> bool:
+    """Whether whoever dials with this token must get the server's proof, from the first connection on."""
+    return token == _with_check_digits(token[:40])
+
+
 def agent_key(token: str) -> str:
     return "bba_" + _sha256("bbridge-agent:" + token)
 
@@ -94,6 +104,10 @@ def is_browser_id(text: str) -> bool:
 
 def is_agent_name(text: str) -> bool:
     return 0 < len(text) <= 64 and text.isprintable()
+
+
+def _with_check_digits(start: str) -> str:
+    return start + _sha256("bbridge-strict:" + start)[:8]
 
 
 def _sha256(text: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from bbridge.core.errors import ConfigError
-from bbridge.core.tokens import clean_token, new_token
+from bbridge.core.tokens import clean_token, new_strict_token
 from bbridge.core.typed import decode_text
 
 
@@ -38,7 +38,8 @@ def ensure_kept_token() -> str:
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             draft = Path(folder, path.name)
             draft.touch(0o600)
-            draft.write_text(f"{new_token()}\n")  # Closed first: Windows lets nobody else read an open draft.
+            # Closed first: Windows lets nobody else read an open draft.
+            draft.write_text(f"{new_strict_token()}\n")
             with suppress(FileExistsError):
                 os.link(draft, path)
         return clean_token(decode_text(path.read_bytes()), str(path))

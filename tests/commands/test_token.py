@@ -34,6 +34,7 @@ def test_a_new_registry_is_private_and_holds_only_the_hash(shell):
     token = shell.bbridge("token", "--add", "laptop", "--file", "tokens").stdout.strip()
     file = shell.home / "tokens"
     assert file.read_text() == line_for("laptop", token) + "\n"
+    assert token[40:] == hashlib.sha256(f"bbridge-strict:{token[:40]}".encode()).hexdigest()[:8]
     assert is_private(file)
     assert list(shell.home.iterdir()) == [file]
 

@@ -134,6 +134,19 @@ test("once a gateway has given the proof, the fingerprint alone is refused, unti
   assert.equal(link.state, "connected");
 });
 
+test("a strict token is never shown without the proof, not even at the first connection", async () => {
+  const token = "0000000000000000000000000000000000000000210b2645";
+  const link = new Link("default", HANDLERS);
+  link.reconnect({ ...ADDRESS, token });
+  await sockets[0].shakeHands(token, null);
+  await until(() => link.state === "unproven");
+  assert.equal(sockets[0].frames.length, 1);
+
+  link.reconnect();
+  await sockets[1].welcome(token, {}, token);
+  assert.equal(link.state, "connected");
+});
+
 const flipped = (record) => new Uint8Array(record).map((byte, at) => (at === 5 ? byte ^ 1 : byte)).buffer;
 const TAMPERINGS = {
   altered: ([one, two, three]) => [one, flipped(two), three],

@@ -10,6 +10,7 @@ from twisted.python.usage import UsageError
 from bbridge.core.addresses import PublicUrl, parse_site, parse_sites, sites_overlap
 from bbridge.core.errors import ConfigError
 from bbridge.core.pattern_warnings import pattern_warning
+from bbridge.core.tokens import is_strict
 from bbridge.core.url_patterns import check_pattern
 from bbridge.tap import Options
 from bbridge.transports.http.clients import Proxies
@@ -44,6 +45,7 @@ def test_the_defaults():
 
 def test_a_bare_token_is_the_kept_one_wherever_it_stands():
     (kept,) = settings().gateway.tokens
+    assert is_strict(kept)
     assert settings("--token").gateway.tokens == [kept]
     assert settings("--token", "--port", "1").gateway.tokens == [kept]
     assert settings("--token", f" {SECRET}\r\n", "--token").gateway.tokens == [SECRET, kept]

@@ -10,7 +10,7 @@ import pytest
 from twisted.python.usage import UsageError
 from websockets.exceptions import ConnectionClosed
 
-from bbridge.core.tokens import agent_key
+from bbridge.core.tokens import agent_key, fingerprint, new_strict_token
 from bbridge.tap import Options
 from tests.support.agent import parsed
 from tests.support.fake_browser import FakeBrowser
@@ -153,6 +153,14 @@ def test_a_wrong_pairing_is_named(relay, full, via, start_agent, says):
     }[says]
     gateway = via(pairing=pairing)
     assert says in problem(start_agent(gateway)) and says in gateway.log()
+
+
+def test_a_strict_token_is_not_shown_to_a_relay_that_has_only_its_fingerprint(start_gateway, tmp_path):
+    token = new_strict_token()
+    (tmp_path / "tokens").write_text(f"{BROWSER_ID}=sha256:{fingerprint(token)}")
+    impostor = start_gateway("--relay", 0, "--relay-tokens", tmp_path / "tokens", token=None)
+    gateway = start_gateway("--via", relay_pairing(impostor.ws_url, token))
+    wait_until(lambda: "does not prove" in gateway.log(), "the gateway to name the cause")
 
 
 def test_only_the_token_gets_a_place_at_the_relay(relay):

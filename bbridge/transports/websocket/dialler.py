@@ -18,6 +18,7 @@ from bbridge.browsers.switchboard import Switchboard
 from bbridge.core import limits, log, wire
 from bbridge.core.channel import Channel, Initiator, MessageTooLargeError
 from bbridge.core.noise import NoiseError
+from bbridge.core.tokens import is_strict
 from bbridge.core.via import Via
 from bbridge.core.wire import Close
 from bbridge.transports.http.endpoint import endpoint_for
@@ -74,9 +75,9 @@ class RelaySocket(FrameSocket, WebSocketClientProtocol):  # type: ignore[misc]
         dialler = self._dialler
         match message:
             case {"type": "proof", "proof": str(proof)} if self._initiator.is_proof(channel, proof):
-                dialler.has_seen_proof = True
+                dialler.needs_proof = True
                 self._log_in(channel)
-            case {"type": "proof", "proof": None} if not dialler.has_seen_proof:
+            case {"type": "proof", "proof": None} if not dialler.needs_proof:
                 self._log_in(channel)
             case {"type": "waiting"}:
                 dialler.admitted()
@@ -110,7 +111,7 @@ class Dialler:
     def __init__(self, via: Via, board: Switchboard, on_admitted: Callable[[], None]) -> None:
         self.via, self.board = via, board
         self.sockets: set[RelaySocket] = set()
-        self.has_seen_proof = False
+        self.needs_proof = is_strict(via.relay_token)
         self._on_admitted = on_admitted
         self._clock: Any = board.clock
         self._endpoint = endpoint_for(self._clock, via.relay)

@@ -27,6 +27,15 @@ export async function hexDigest(text) {
   return toHex(await sha256(ENCODER.encode(text)));
 }
 
+/**
+ * Whether its check digits say that it was made for a server that has the proof key.
+ * @param {string} token
+ */
+async function isStrict(token) {
+  const start = token.slice(0, 40);
+  return token === start + (await hexDigest(`bbridge-strict:${start}`)).slice(0, 8);
+}
+
 /** @param {Bytes} bytes */
 function toHex(bytes) {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -156,7 +165,7 @@ export class Channel {
     } catch {
       return this.#fail("unproven");
     }
-    if (proof !== null && proof !== expected) return this.#fail("unproven");
+    if (proof === null ? await isStrict(this.#token) : proof !== expected) return this.#fail("unproven");
     this.#handshake = null;
     if (!this.#isClosed) this.#handlers.open(proof !== null);
   }
