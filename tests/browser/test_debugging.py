@@ -21,7 +21,8 @@ INLINE = "data:application/json;base64," + base64.b64encode(json.dumps(MAP).enco
 def script(site, comment, **headers):
     code = f"console.error(new Error('broken'))\n//# sourceMappingURL={comment}"
     url = site.route("/app.js", Response(code, type="text/javascript", headers=headers))
-    return f'<script src="{url}"></script>'
+    # A page that has a script and shows nothing would be waited for.
+    return f'<p>Cart</p><script src="{url}"></script>'
 
 
 def test_the_faults_of_a_site_in_development_are_traced_to_their_sources(agent, visit, browser):
