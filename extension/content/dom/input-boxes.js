@@ -1,6 +1,6 @@
 /** Rows of small inputs that hold one value between them, as for a one-time code or a card's number. */
 
-import { isInputOf } from "./elements.js";
+import { isClobberedForm, isInputOf, parentOf } from "./elements.js";
 
 const MOST_BOXES = 32;
 const LONGEST_BOX = 8;
@@ -22,6 +22,11 @@ function areBoxes(inputs) {
   return width > 0 && width <= WIDEST_BOX && inputs.every((input) => Math.abs(input.offsetWidth - width) < 3);
 }
 
+/** @param {HTMLElement} element */
+function wrapperOf(element) {
+  return isClobberedForm(element.parentElement) ? parentOf(element) : element.parentElement;
+}
+
 /**
  * @param {HTMLInputElement | HTMLTextAreaElement} field
  * @returns {{boxes: HTMLInputElement[], holder: Element} | null} The row that it is a box of, if any.
@@ -29,8 +34,8 @@ function areBoxes(inputs) {
 export function rowOfBoxes(field) {
   if (!(field instanceof HTMLInputElement) || field.value.length > LONGEST_BOX) return null;
   let row = null;
-  let holder = field.parentElement;
-  for (let depth = 0; holder && depth < MOST_WRAPPERS; depth++, holder = holder.parentElement) {
+  let holder = wrapperOf(field);
+  for (let depth = 0; holder && depth < MOST_WRAPPERS; depth++, holder = wrapperOf(holder)) {
     const all = holder.getElementsByTagName("input");
     if (all[MOST_BOXES]) break;
     /** @type {HTMLInputElement[]} */
