@@ -36,7 +36,9 @@ function exceptionsOf({ state: { console, documents }, caused }, mark) {
   const isNovel = (/** @type {ConsoleMessage} */ message) => !recurring.has(kindOf(message));
   const recent = uncaught.filter(({ serial }) => serial > mark.serial);
   const traced = new Set();
-  for (const { at, isCertain } of caused.errors) {
+  for (const { at, isCertain } of caused.errors.toSorted(
+    (a, b) => Number(b.isCertain) - Number(a.isCertain),
+  )) {
     const near = recent
       .map(({ value }) => value)
       .filter((each) => !traced.has(each) && Math.abs(each.at - at) < BURST_MS)

@@ -37,6 +37,8 @@ const TO_FRAMES = {
 
 /** @type {Map<number, Session>} */
 export const sessions = new Map();
+/** @type {Map<number, Promise<unknown>>} A new session waits for these, as the old one may be stuck on a warning page. */
+const detaching = new Map();
 
 /**
  * @param {number} tabId
@@ -145,7 +147,11 @@ export async function attach(tabId, tab, { isQuiet = false } = {}) {
   const dialog = tabStates.get(tabId)?.dialogs.open;
   const grant = grantOn(tabId);
   /** @type {Session} */
-  const session = sessions.get(tabId) ?? { ready: Promise.resolve(), attached: false, setup: "" };
+  const session = sessions.get(tabId) ?? {
+    ready: detaching.get(tabId) ?? Promise.resolve(),
+    attached: false,
+    setup: "",
+  };
   sessions.set(tabId, session);
   session.isUndrawn = tab !== undefined && !tab.active && !tab.width;
   // A page of the person's that hears it is in front may mark messages as read, or tell its server.
@@ -206,8 +212,13 @@ export async function detach(tabId) {
   sessions.delete(tabId);
   clearTimeout(session?.idle);
   tabStates.get(tabId)?.dialogs.set(null);
-  await Promise.all([session?.ready, isGuarded(tabId) && updateGuard()]);
-  if (!sessions.has(tabId)) await chrome.debugger.detach({ tabId }).catch(ignore);
+  // Its set-up is not awaited: that stalls while a page is on its way, and no detaching works once a warning shows.
+  const done = Promise.all([!session?.attached && session?.ready, isGuarded(tabId) && updateGuard()])
+    .then(() => chrome.debugger.detach({ tabId }))
+    .catch(ignore);
+  detaching.set(tabId, done);
+  await done;
+  if (detaching.get(tabId) === done) detaching.delete(tabId);
 }
 
 /**
