@@ -20,10 +20,14 @@ translatePage();
 addEventListener("resize", fitWindow);
 byId("done").onclick = () => send({ command: "answer", id, status: "done" });
 byId("decline").onclick = () => send({ command: "answer", id, status: "declined" });
-addEventListener(
-  "keydown",
-  ({ key, isComposing }) => key === "Escape" && !isComposing && byId("decline").click(),
-);
+addEventListener("keydown", (event) => {
+  const { key, shiftKey, isComposing, repeat, target } = event;
+  const sends = key === "Enter" && !shiftKey && target instanceof HTMLTextAreaElement;
+  if (isComposing || repeat || !(sends || key === "Escape")) return;
+  event.preventDefault();
+  // The window stays until the key is up again, or the page would get that half.
+  addEventListener("keyup", () => byId(sends ? "done" : "decline").click(), { once: true });
+});
 for (const event of [chrome.tabs.onActivated, chrome.tabs.onUpdated])
   event.addListener(() => byId("offer").hidden || send({ command: "refresh" }));
 watchView(async (view) => {
@@ -71,11 +75,6 @@ function rowFor({ id: pick, name, comment }) {
   const box = make("textarea", { value: comment, rows: 2, maxLength: 2000, dir: "auto" });
   Object.assign(box, { placeholder: say("pointComment"), ariaLabel: say("pointCommentOn", name) });
   box.oninput = () => send({ command: "commentOnPick", id, pick, comment: box.value });
-  box.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.repeat) return;
-    event.preventDefault();
-    byId("done").click();
-  };
   const onclick = () => {
     byId("picks").focus({ preventScroll: true });
     send({ command: "removePick", id, pick });
