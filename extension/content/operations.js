@@ -119,6 +119,7 @@ export const OPERATIONS = {
     "optionMeant",
     "refuseOption",
     "scrollToOption",
+    "selectSearch",
     "verifyPick",
   ),
   ...onDemand(

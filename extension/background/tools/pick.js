@@ -1,9 +1,11 @@
 /** Fills a list that is no `select`: opens it, searches it if it can be searched, and clicks the option. */
 
+import { Failure } from "../../shared/failure.js";
 import { callFrame } from "../page/call-frame.js";
 import { clickOn, giveInput } from "../page/input.js";
 import { settle } from "../page/settle.js";
 import { retrying } from "../page/target.js";
+import { pressChord } from "./keyboard.js";
 
 /** @import { Action } from "../action/action.js" */
 /** @import { Mark } from "../tab/timeline.js" */
@@ -55,7 +57,17 @@ export async function pick(action, field) {
     option = await callFrame(action, frameId, "scrollToOption", field);
   }
   const found = async () => (await search()) ?? callFrame(action, frameId, "refuseOption", field);
-  return choose(action, field, option?.exact ? option : await retrying(action, found));
+  /** @type {(error: unknown) => Promise<never>} A widget that takes free text would keep the search as a value. */
+  const eraseSearch = async (error) => {
+    if (
+      error instanceof Failure &&
+      error.code === "page_action_failed" &&
+      (await callFrame(action, frameId, "selectSearch", field))
+    )
+      await pressChord(action, frameId, "Backspace");
+    throw error;
+  };
+  return choose(action, field, option?.exact ? option : await retrying(action, found).catch(eraseSearch));
 }
 
 /**

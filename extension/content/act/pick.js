@@ -176,6 +176,17 @@ export function focusTakesText() {
 }
 
 /**
+ * Selects the text that was typed into a picker's search field, if it is still there.
+ * @param {{value: string}} args
+ */
+export function selectSearch({ value }) {
+  const field = focusedElement();
+  const isThere = isTextField(field) && !isReadOnly(field) && value !== "" && field.value === value;
+  if (isThere) field.select();
+  return isThere;
+}
+
+/**
  * Leaves the field and comes back. Text that was only a search is thrown away by that.
  * @param {{ref: number, value: string}} args
  */

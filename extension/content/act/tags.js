@@ -25,7 +25,7 @@ function widgetOf(field) {
 /** @param {HTMLElement} field */
 export function looksLikeTags(field) {
   const isNamedSo = (/** @type {HTMLElement} */ box) =>
-    /(?:^|[\W_])(?:tag(?:s|ify|-?input)|chips|token)/i.test(box.getAttribute("class") ?? "");
+    /(?:^|[\W_])(?:tag(?:s|ify|input)?(?![a-z])|chips|token)/i.test(box.getAttribute("class") ?? "");
   return field instanceof HTMLInputElement && ancestorsOf(field).slice(0, 3).some(isNamedSo);
 }
 

@@ -75,10 +75,22 @@ function lossesIn(root, isReplaced) {
 export function removedLosses(removed, appeared) {
   /** @type {Set<Node | null>} */
   const refilled = new Set([...appeared].map((node) => node.parentNode));
-  return [...removed]
+  const roots = [...removed]
     .filter(([node]) => !node.isConnected && (isElement(node) || generation.shownAs.has(node)))
-    .slice(0, MOST_ROOTS)
-    .flatMap(([node, parent]) => lossesIn(node, refilled.has(parent)));
+    .slice(0, MOST_ROOTS);
+  /** @type {Map<Node, Loss>} A framework writes one sentence as several text nodes. */
+  const sentences = new Map();
+  return roots
+    .flatMap(([node, parent]) => {
+      const losses = lossesIn(node, refilled.has(parent));
+      if (isElement(node) || !losses.length) return losses;
+      const begun = sentences.get(parent);
+      const sentence = begun ?? { role: "", name: "" };
+      sentence.name = collapseSpace(sentence.name + node.nodeValue).trimStart();
+      sentences.set(parent, sentence);
+      return begun ? [] : [sentence];
+    })
+    .map((loss) => ({ ...loss, name: loss.name.trimEnd() }));
 }
 
 /** What has been found hidden, and still is. */

@@ -77,3 +77,10 @@ def test_every_control_that_goes_is_named(agent, visit, script):
     assert (
         text.split("\n")[-1] == '~ gone: button "Cut", button "Copy", 2 \N{MULTIPLICATION SIGN} button "Drop"'
     )
+
+
+def test_a_sentence_of_several_text_nodes_is_gone_as_one(agent, visit):
+    visit("""<p id="words"></p><button onclick="words.replaceChildren()">Clear</button>
+        <script>words.append("Ripe ", "mango", "s")</script>""")
+
+    assert inner(agent.call("browser_click", ref='button "Clear"')) == '~ gone: "Ripe mangos"'

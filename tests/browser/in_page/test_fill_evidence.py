@@ -155,3 +155,12 @@ def test_a_text_that_was_read_with_a_mask_is_not_filled_back_over_what_it_hid(ag
 
     assert agent.fails("browser_fill", ref=shown.ref, value=f"{shown.value} -v").code == "bad_params"
     assert page.value("#field") == text
+
+
+def test_a_search_that_found_no_option_is_not_left_in_the_picker(agent, visit):
+    page = visit("""<div role="combobox" aria-label="Fruit" aria-controls="list" onclick="search.focus()">
+        Choose <input id="search" aria-label="Search"><input aria-label="Other"></div>
+        <ul id="list" role="listbox"><li role="option">Apple</ul>""")
+
+    assert "Apple" in agent.fails("browser_fill", ref='combobox "Fruit"', value="Kiwi").message
+    assert page.evaluate("[document.activeElement.id, search.value]") == ["search", ""]
