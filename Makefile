@@ -11,7 +11,7 @@ export PATH := $(BIN):$(PATH):/usr/sbin
 # The tests start Python hundreds of times, and would compile everything anew each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test-windows test-floors test check lint lint-python lint-javascript lint-builds format docs dist bench tools system clean
+.PHONY: run test-windows test-floors test check lint lint-python lint-javascript lint-builds format docs dist sweep bench tools system clean
 # Only the linters, which a second make runs, work side by side.
 ifeq ($(MAKELEVEL),0)
 .NOTPARALLEL:
@@ -67,6 +67,9 @@ docs: $(VENV)/.installed-dev
 
 dist: $(VENV)/.installed-dev
 	"$(BIN)/python" scripts/build_dist.py dist
+
+sweep: tools
+	"$(BIN)/python" -m tests.sweep $(OPTIONS)
 
 bench: tools
 	"$(BIN)/python" -m benchmarks $(OPTIONS)

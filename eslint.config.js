@@ -42,5 +42,6 @@ export default [
       ],
     },
   },
+  { files: ["**/*.jsx"], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
   { files: ["*.js", "scripts/*.js", "**/*.mjs"], languageOptions: { globals: globals.node } },
 ];

@@ -1,0 +1,1 @@
+"""Uses every control of real widget libraries, and checks each reply against the page."""

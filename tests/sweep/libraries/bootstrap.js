@@ -1,0 +1,44 @@
+import { Popover, Tooltip } from "bootstrap";
+import "bootstrap/dist/css/bootstrap.css";
+
+import { FRUITS, show } from "../scene.js";
+
+const each = (write) => FRUITS.map(write).join("");
+const opener = (kind, id, name) =>
+  `<button class="btn" data-bs-toggle="${kind}" data-bs-target="#${id}">${name}</button>`;
+
+show(
+  {
+    dropdown: {
+      view: `<button class="btn" data-bs-toggle="dropdown">Fruit</button><div class="dropdown-menu">${each((name) => `<a class="dropdown-item" href="#">${name}</a>`)}</div>`,
+    },
+    collapse: {
+      view: each(
+        (name) =>
+          `${opener("collapse", name, name)}<p class="collapse" id="${name}">Ripe ${name.toLowerCase()}s</p>`,
+      ),
+    },
+    tabs: {
+      view: `<nav class="nav nav-tabs" role="tablist">${each((name) => opener("tab", name, name))}</nav><div class="tab-content">${each((name) => `<p class="tab-pane fade" id="${name}">Ripe ${name.toLowerCase()}s</p>`)}</div>`,
+    },
+    modal: {
+      view: `${opener("modal", "box", "Delete")}<div class="modal fade" id="box" tabindex="-1"><div class="modal-dialog"><div class="modal-content">Really<button data-bs-dismiss="modal">Yes</button></div></div></div>`,
+    },
+    offcanvas: {
+      view: `${opener("offcanvas", "side", "Help")}<div class="offcanvas offcanvas-end" id="side" tabindex="-1">Manual<button class="btn-close" data-bs-dismiss="offcanvas"></button></div>`,
+    },
+    carousel: {
+      view: `<div class="carousel slide" id="slides"><div class="carousel-inner">${each((name, at) => `<p class="carousel-item ${at ? "" : "active"}">${name}</p>`)}</div></div><button data-bs-target="#slides" data-bs-slide="next">Next</button>`,
+    },
+    tips: {
+      view: `<button id="tip" title="Keeps a copy">Save</button> <button id="pop" data-bs-content="Writes often">Author</button>`,
+    },
+    alert: {
+      view: `<p class="alert alert-dismissible fade show" role="alert">Saved<button class="btn-close" data-bs-dismiss="alert" aria-label="Close"></button></p>`,
+    },
+  },
+  ({ view }, root) => {
+    root.innerHTML = view;
+    if (root.querySelector("#tip")) window.tips = [new Tooltip("#tip"), new Popover("#pop")];
+  },
+);
