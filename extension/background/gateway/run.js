@@ -105,7 +105,7 @@ class Run {
       try {
         const action = await item.advance(caller, sequence, mend);
         if (mend) await this.#keepRepair(item, action, mend);
-        this.#slowestMs = Math.max(this.#slowestMs, now() - began);
+        this.#slowestMs = Math.max(this.#slowestMs, now() - began - waitMs);
         if (!this.signIn?.owns(item)) this.#noteProgress(item);
         if (item.step) continue;
         await this.#finish(caller, item);
