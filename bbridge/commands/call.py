@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-from bbridge.client import Browser
+from bbridge.client.blocking import BlockingClient
 from bbridge.client.errors import printable
 from bbridge.client.reply import Reply
 from bbridge.commands import call_files, target
@@ -28,8 +28,8 @@ def run(arguments: list[str]) -> None:
     _prepare_files(options, tool, tool_arguments)
     address, bearer = target.resolve(options)
     address = _with_reply_flags(address, options)
-    with Browser(address.mcp_url, bearer, timeout=options.timeout) as browser:
-        reply = browser.call(tool, tool_arguments)
+    with BlockingClient(address.mcp_url, bearer, timeout=options.timeout) as client:
+        reply = client.call(tool, tool_arguments)
     print(_shown(reply, address.options, options.raw), flush=True)
     _keep_files(options, tool, reply)
     if reply.is_error:

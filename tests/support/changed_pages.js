@@ -53,7 +53,7 @@ function addRecord(element) {
       (text, each) => text.replace(each.textContent, ""),
       record.textContent,
     );
-  if (!own?.trim()) return;
+  if (!/[\p{L}\p{N}]/u.test(own ?? "")) return;
   const copy = record.cloneNode(true);
   const texts = document.createTreeWalker(copy, NodeFilter.SHOW_TEXT);
   while (texts.nextNode())
