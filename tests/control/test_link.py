@@ -163,5 +163,8 @@ def test_replaced_files_are_not_mixed_with_the_running_ones(gateway_with, start_
 
     wait_until(lambda: "press Reload" in agent.raw("browser_tab_list").content[0].text, "the advice")
     if browser.name == "chromium":
+        browser.turn_on_developer_mode()
         popup = browser.open_extension_page("pages/popup.html")
         popup.wait_for("document.querySelector('#reload button')?.checkVisibility()")
+        popup.evaluate("void setTimeout(() => document.querySelector('#reload button').click(), 100)")
+        wait_until(lambda: not agent.raw("browser_tab_list").is_error, "calls to work again", 20)

@@ -64,6 +64,13 @@ class Chromium(Browser):
         """As with Reload on the page of extensions."""
         self.remote.send("Extensions.loadUnpacked", {"path": str(self.extension_dir)})
 
+    def turn_on_developer_mode(self):
+        """As a person must to load it. Without that, Chromium disables an unpacked extension that reloads."""
+        target = self.remote.send("Target.createTarget", {"url": "chrome://extensions"})["targetId"]
+        with self._attached(target) as send:
+            wait_until(lambda: _evaluate(send, "Boolean(chrome.developerPrivate)"), "the page of extensions")
+            _evaluate(send, "chrome.developerPrivate.updateProfileConfiguration({inDeveloperMode: true})")
+
     @contextmanager
     def background(self):
         """Yields `apply(function, number)`, which calls that source with the background's global object."""
