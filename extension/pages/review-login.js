@@ -20,7 +20,7 @@ let hasCode = false;
 let logins = { state: "empty", all: [] };
 
 /** @param {PersonStep} step */
-function isSignIn({ isSecret, loginPart, target }) {
+function takesLogin({ isSecret, loginPart, target }) {
   return isSecret && loginPart && target?.site === site;
 }
 
@@ -28,7 +28,7 @@ function isSignIn({ isSecret, loginPart, target }) {
 export function resetLogin(steps) {
   const at = steps.findIndex(({ isSecret, loginPart }) => isSecret && loginPart === "password");
   site = steps[at]?.target?.site ?? "";
-  hasCode = steps.some((step) => isSignIn(step) && step.loginPart === "code");
+  hasCode = steps.some((step) => takesLogin(step) && step.loginPart === "code");
   show("sign-in", site);
   if (!site) return;
   const user = steps.slice(0, at).findLast(({ args, target }) => args.value && target?.site === site);
@@ -69,6 +69,10 @@ export function showLogin(present, pairing) {
   setText("login-passphrase-help", say(logins.state === "empty" ? "passphraseHelp" : "loginsLocked"));
 }
 
+export function usesLogin() {
+  return Boolean(site && field("login-choice").value);
+}
+
 /**
  * The step with the chosen login's name in place of its secret, if it can have it.
  * @param {PersonStep} step
@@ -79,7 +83,7 @@ export function withLogin(step) {
   const login = isNew
     ? { name: field("login-name").value.trim() || "?", hasCode: field("login-code-key").value.trim() !== "" }
     : chosenLogin();
-  if (!login || !isSignIn(step) || (step.loginPart === "code" && !login.hasCode)) return step;
+  if (!login || !takesLogin(step) || (step.loginPart === "code" && !login.hasCode)) return step;
   const secret = step.loginPart === "code" ? `${login.name}:code` : login.name;
   return { ...step, tool: "browser_fill", args: { ref: "", secret }, isSecret: false };
 }

@@ -24,13 +24,10 @@ let steps = [];
 function valuesIn({ tool, args, target }) {
   if (tool === "browser_navigate")
     return [...(URL.parse(args.url)?.searchParams ?? [])].map(([name, value]) => [value, name]);
+  const isChoice =
+    target?.role === "option" || (target?.role === "link" && target.isInRecord && !target.hasNamesakes);
   const key = target && targetFrom(target, {})?.row?.[0];
-  const isChoice = target && (target.role === "option" || (target.isInRecord && target.role === "link"));
-  return [
-    [args.value ?? args.text, target?.name],
-    [isChoice ? target.name : undefined, ""],
-    [key?.text, key?.column],
-  ];
+  return [[args.value ?? args.text, target?.name], isChoice ? [target.name, ""] : [key?.text, key?.column]];
 }
 
 /** @param {string} value */

@@ -7,7 +7,7 @@ import { perform, watchView } from "./background.js";
 import { decide } from "./decisions.js";
 import { byId, field, make, setChildren, setText, show } from "./dom.js";
 import { showProblem } from "./notice.js";
-import { readLogin, resetLogin, showLogin, withLogin } from "./review-login.js";
+import { readLogin, resetLogin, showLogin, usesLogin, withLogin } from "./review-login.js";
 import { examples, readExamples, resetParams, showParams, startParams } from "./review-params.js";
 import { effectWords, problemWith, stepWords } from "./review-words.js";
 import { readField, say, translatePage } from "./words.js";
@@ -91,7 +91,8 @@ function reviewed() {
   const tabs = [];
   return recorded.map(withLogin).map((step, at) => {
     const hasTab = !tabs.length || tabs.includes(step.tabId) || step.args.url !== undefined;
-    const problem = problemWith(step) || (hasTab ? "" : say("problem_tab"));
+    const own = step.isSignIn && !usesLogin() ? say("problem_signIn") : problemWith(step);
+    const problem = own || (hasTab ? "" : say("problem_tab"));
     const isKept = !problem && !dropped.has(at);
     if (isKept) tabs.push(step.tabId, step.effect.opensTab);
     return { ...step, number: at + 1, problem, isKept };
@@ -125,14 +126,18 @@ function render() {
   showPairings();
   showLogin(view.logins, chosenPairing());
   const steps = reviewed();
-  showParams(steps.filter(({ isKept }) => isKept));
+  showParams(steps.filter(({ isKept, isSignIn }) => isKept && !isSignIn));
   const values = examples();
   for (const [at, step] of steps.entries()) {
     Object.assign(field(`keep-${at}`), { checked: step.isKept, disabled: Boolean(step.problem) });
     byId(`step-${at}`).classList.toggle("dropped", !step.isKept);
     setChildren(`step-words-${at}`, [
-      make("span", { className: "words" }, ...stepWords(step, values)),
-      make("span", { className: step.problem ? "error" : "muted" }, step.problem || effectWords(step)),
+      make("span", { className: "words" }, ...stepWords(step, step.isSignIn ? {} : values)),
+      make(
+        "span",
+        { className: step.problem ? "error" : "muted" },
+        step.problem || (step.isSignIn ? say("onlyToSignIn") : effectWords(step)),
+      ),
     ]);
   }
 }
@@ -141,6 +146,11 @@ function render() {
 function offerReplacing(isOffered) {
   show("replace-choice", isOffered);
   if (!isOffered) field("replace").checked = false;
+}
+
+/** @param {string} name A job's. Names have at most 64 characters. */
+function signInName(name) {
+  return say("signInRoutine", [...name].slice(0, 50).join(""));
 }
 
 /** @param {StoredRoutine[]} stored */
@@ -152,7 +162,8 @@ function readName(stored) {
     } catch {
       throw new InputError("errorRoutineName");
     }
-    const isTaken = stored.some(({ owner, routine }) => owner === "person" && routine.name === name);
+    const names = [name, ...(chosenSteps()[0]?.isSignIn ? [signInName(name)] : [])];
+    const isTaken = stored.some(({ owner, routine }) => owner === "person" && names.includes(routine.name));
     offerReplacing(isTaken);
     if (isTaken && !field("replace").checked) throw new InputError("errorRoutineTaken", name);
     return name;
@@ -164,7 +175,8 @@ function chosenSteps() {
   /** @type {PersonStep[]} */
   const steps = reviewed().filter(({ isKept }) => isKept);
   const [last, tool] = [steps.at(-1), field("output").value];
-  if (last && tool) steps.push({ tool, tabId: last.effect.opensTab ?? last.tabId, args: {}, effect: {} });
+  if (last && !last.isSignIn && tool)
+    steps.push({ tool, tabId: last.effect.opensTab ?? last.tabId, args: {}, effect: {} });
   return steps;
 }
 
@@ -173,12 +185,16 @@ async function save() {
   if (!pairing) return setText("problem", say("errorNoPairing"));
   const name = readName(await perform({ command: "listRoutines", pairing: pairing.id }));
   const [values, saveLogin] = [readExamples(), readLogin(pairing)];
-  const steps = chosenSteps();
+  const [signInSteps, steps] = [true, false].map((isWanted) =>
+    chosenSteps().filter(({ isSignIn = false }) => isSignIn === isWanted),
+  );
   if (!steps.length) setText("problem", say("errorNoSteps"));
   if (!name || !values || !saveLogin || !steps.length) return;
-  const routine = buildRoutine(name, steps, values);
+  const signIn = signInSteps.length ? [buildRoutine(signInName(name), signInSteps, {})] : [];
+  const job = { ...buildRoutine(name, steps, values), signIn: signIn[0]?.name };
   if (!(await saveLogin())) return;
-  await perform({ command: "saveRoutine", pairing: pairing.id, routine });
+  for (const routine of [...signIn, job])
+    await perform({ command: "saveRoutine", pairing: pairing.id, routine });
   saved = { name, gateway: pairing.name };
   await perform({ command: "discardRecording" });
   form.reset();

@@ -34,6 +34,8 @@ export const STEP_RESERVE_MS = 6000;
 
 /** Editors and masks have changed their text this soon after a key. */
 export const EDIT_SHOWN_WITHIN_MS = 100;
+/** Not at once: a page that removes the sign at each change would then hang. */
+export const SIGN_RAISED_AFTER_MS = 100;
 /** A later change of the page is not put down to the person's last step. */
 export const RECORDED_CHANGE_WITHIN_MS = 1500;
 /** A later request is the page's own, such as a poll. This counts from the press of the button. */

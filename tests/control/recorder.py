@@ -1,9 +1,10 @@
 """The person's part in a recording: the popup, the browser's own dialogs, and the review page."""
 
 import json
-from contextlib import contextmanager
+from contextlib import suppress
 
 from tests.control.logins import command
+from tests.support.remote import RemoteError
 from tests.support.waiting import wait_until
 
 SIGN = "document.querySelector('bbridge-recording')"
@@ -39,29 +40,45 @@ def steps_so_far(person):
 
 
 def last_step_has(person, effect):
-    wait_until(lambda: steps_so_far(person)[-1]["effect"].get(effect), f"the step's {effect}")
+    try:
+        wait_until(lambda: steps_so_far(person)[-1]["effect"].get(effect), f"the step's {effect}")
+    except AssertionError as failure:
+        steps = [(each["tool"], each["args"], each["effect"]) for each in steps_so_far(person)]
+        raise AssertionError(f"{failure}. The steps are {steps}") from None
 
 
-@contextmanager
-def answering(tab, text):
-    """Accepts the prompt that opens meanwhile."""
+def click_and_answer(tab, selector, text):
+    """Clicks a button that opens a prompt, and accepts that."""
     browser = tab.browser
-    if browser.name == "firefox":
-        yield
-        browser.remote.send(
-            "browsingContext.handleUserPrompt", {"context": browser.context(tab.id), "userText": text}
-        )
+    if browser.name == "chromium":
+        with browser.session(tab.id) as send:
+            send("Page.enable")
+            tab.click(selector)
+            send("Page.handleJavaScriptDialog", {"accept": True, "promptText": text})
         return
-    with browser.session(tab.id) as send:
-        send("Page.enable")
-        yield
-        send("Page.handleJavaScriptDialog", {"accept": True, "promptText": text})
+    context, (x, y) = browser.context(tab.id), tab._middle_of(selector)
+    press = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+    source = {
+        "type": "pointer",
+        "id": "pointer",
+        "actions": [{"type": "pointerMove", "x": x, "y": y}, *press],
+    }
+    with suppress(TimeoutError):  # It ends only once the prompt has been answered.
+        browser.remote.send("input.performActions", {"context": context, "actions": [source]}, timeout=0.5)
+
+    def answer():
+        with suppress(RemoteError):
+            browser.remote.send("browsingContext.handleUserPrompt", {"context": context, "userText": text})
+            return True
+
+    wait_until(answer, "the prompt")
 
 
 def choose_file(tab, selector, path):
     """As in the browser's file chooser."""
     browser, expression = tab.browser, f"document.querySelector({json.dumps(selector)})"
     if browser.name == "firefox":
+        browser.as_person('Services.prefs.setBoolPref("dom.file.createInChild", true)')
         context = browser.context(tab.id)
         asked = {"expression": expression, "target": {"context": context}, "awaitPromise": False}
         element = {"sharedId": browser.remote.send("script.evaluate", asked)["result"]["sharedId"]}

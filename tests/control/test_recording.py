@@ -9,8 +9,8 @@ from tests.control.logins import NAVIGATE, PASSPHRASE, command, remove_logins
 from tests.control.recorder import (
     SIGN,
     Review,
-    answering,
     choose_file,
+    click_and_answer,
     is_recorded,
     last_step_has,
     record,
@@ -140,11 +140,12 @@ def test_a_recording_crosses_tabs_frames_shadow_roots_and_dialogs(agent, person,
     is_recorded(tab)
     tab.focus("#size")
     tab.press("ArrowDown")
-    with answering(tab, "Doctor"):
-        tab.click("#rename")
+    click_and_answer(tab, "#rename", "Doctor")
     last_step_has(person, "message")
     tab.click("#new")
-    tab.click("iframe")
+    # A click reaches a frame of another site only once that has been drawn.
+    has_focus = "document.activeElement === host"
+    wait_until(lambda: tab.click("iframe") or tab.evaluate(has_focus, frame="b.test"), "the frame's focus")
     tab.type("first")
     tab.press("Enter")
     last_step_has(person, "message")
@@ -239,14 +240,16 @@ def test_no_page_or_agent_makes_a_step_and_a_restart_loses_none(agent, person, b
     tab.navigate(later)
     is_recorded(tab, "/later")
     browser.stop_worker()
-    person.sees_link("connected")
+    if browser.name == "firefox":  # It starts a background only for listeners that it had from its start.
+        wait_until(lambda: browser.as_person("extension.backgroundState") == "running", "the background")
     tab.click("#last")
     last_step_has(person, "sends")
     tab.close()
 
     review = browser.find_tab("review.html")
     says(review, "#steps", "Last")
-    assert texts(review, "#steps .words")[1:] == [
+    # The person's click into the field is a step if the page changed soon enough after it.
+    assert [each for each in texts(review, "#steps .words")[1:] if each != "Click the field “Words”"] == [
         "Click the button “Real”",
         f"Go to {later}",
         "Click the button “Last”",
@@ -260,13 +263,12 @@ def test_no_page_or_agent_makes_a_step_and_a_restart_loses_none(agent, person, b
 
 def test_a_secret_is_never_stored_and_a_sign_in_becomes_a_login(agent, person, site):
     password, card = "Kq7-walrus-91", "4111111111111111"
+    home = "<h1>Welcome, Ada</h1><input id=note aria-label=Note><input id=again aria-label=Again>"
+    login = site.page("""<form method=post action=/in><input id=user name=user aria-label=User>
+        <input id=key name=key type=password aria-label=Key><button>Sign in</button></form>""")
     site.route("/in", redirect("/home"))
-    site.route(
-        "/home", "<h1>Welcome, Ada</h1><input id=note aria-label=Note><input id=again aria-label=Again>"
-    )
-    form = """<form method=post action=/in><input id=user name=user aria-label=User>
-        <input id=key name=key type=password aria-label=Key><button>Sign in</button></form>"""
-    tab = record(person, site.page(form))
+    site.route("/home", lambda request: home if site.seen("/in") else redirect(login))
+    tab = record(person, login)
     tab.fill("#user", "ada")
     tab.press("Tab", *password, "Enter")
     is_recorded(tab, "/home")
@@ -277,7 +279,7 @@ def test_a_secret_is_never_stored_and_a_sign_in_becomes_a_login(agent, person, s
 
     kept = json.dumps(page.evaluate("chrome.storage.session.get('recording')")) + page.text()
     assert "walrus" not in kept and card[:8] not in kept
-    assert len(texts(page, "#steps .dropped .error")) == 3
+    assert review.steps == [f"Go to {site.url('/home')}"]
     page.focus("#login-choice")
     page.press("ArrowDown")
     assert page.value("#login-user") == "ada"
@@ -289,11 +291,12 @@ def test_a_secret_is_never_stored_and_a_sign_in_becomes_a_login(agent, person, s
     for field, text in {"password": password, "passphrase": PASSPHRASE, "repeat": PASSPHRASE}.items():
         page.fill(f"#login-{field}", text)
     page.click("#login-unencrypted")
-    review.save("sign in")
+    review.save("greet")
 
-    routine = agent.call("browser_routine", action="show", name="sign in")["routine"]
+    routine = agent.call("browser_routine", action="show", name="greet (sign-in)")["routine"]
     assert routine["steps"][2]["args"] == {"secret": "a.test"}
     assert "walrus" not in json.dumps(page.evaluate("chrome.storage.local.get(null)"))
-    [item] = run(agent, "sign in", {})
-    assert [request.body.decode() for request in site.seen("/in")] == [f"user=ada&key={password}"] * 2
-    assert "Welcome, Ada" in item["outputs"][0]["text"]
+    site.requests.clear()
+    items = run(agent, "greet", {}, {})
+    assert [request.body.decode() for request in site.seen("/in")] == [f"user=ada&key={password}"]
+    assert all("Welcome, Ada" in item["outputs"][0]["text"] for item in items)

@@ -74,6 +74,26 @@ test("a tab that opens only for a file makes a download, and a stray dialog make
   assert.deepEqual(stepsAfter(dialog, click(200, { tool: "browser_dialog" })), []);
 });
 
+test("a sign-in ends with its code, and the job starts where it led", () => {
+  const secret = (at, more) => click(at, { tool: "browser_fill", isSecret: true, ...more });
+  const events = [
+    { kind: "start", at: 0, url: `${SITE}/login` },
+    secret(100, { loginPart: "password", isOnLoginPage: true }),
+    click(200),
+    { kind: "sent", at: 210 },
+    arrival(300, "/code"),
+    secret(400, { loginPart: "code" }),
+    arrival(500, "/home"),
+    click(600),
+  ].map((each) => ({ tabId: 1, ...each }));
+  const job = stepsFrom(events).filter(({ isSignIn }) => !isSignIn);
+  assert.deepEqual(
+    job.map(({ tool, args }) => args.url ?? tool),
+    [`${SITE}/home`, "browser_click"],
+  );
+  assert.ok(stepsFrom(events.slice(0, -1)).every(({ isSignIn }) => !isSignIn));
+});
+
 test("a pairing ends when it is removed or given to another gateway, not when it moves or is renewed", () => {
   const old = { id: "one", gateway: "ws://a", token: "t" };
   const ended = (...pairings) => endedPairings({ pairings: [old] }, { pairings });

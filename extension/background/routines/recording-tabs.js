@@ -19,7 +19,6 @@ import { addTab, beginRecording, noteEvent, recordedTabs, removeTab } from "./re
 const ports = new Set();
 /** @type {Map<string, {at: number, sends: boolean}>} The recorded tabs' requests that are under way. */
 const requests = new Map();
-let isFollowingRequests = false;
 
 /**
  * The platform's own content scripts are left out, as they answer dialogs for agents.
@@ -101,23 +100,38 @@ function forgetRequest({ requestId }) {
   requests.delete(requestId);
 }
 
-/** The listeners hear every tab's requests, so they are there only during a recording. */
-function followRequestsIfRecording() {
-  if (isFollowingRequests === recordedTabs().length > 0) return;
-  isFollowingRequests = !isFollowingRequests;
+/**
+ * The listeners hear every tab's requests, so they are there only during a recording. They are also there while the
+ * background starts, or the request that woke it would be lost.
+ * @param {Promise<unknown>} ready
+ */
+function followRequests(ready) {
   const { webRequest } = chrome;
+  /** @type {(hear: (details: any) => void) => (details: any) => void} */
+  const onceReady = (hear) => (details) => void ready.then(() => hear(details));
   /** @type {[any, (details: any) => void, ...string[][]][]} */
   const listeners = [
-    [webRequest.onBeforeRequest, hearRequest],
-    [webRequest.onHeadersReceived, hearResponse, ["responseHeaders"]],
-    [webRequest.onCompleted, forgetRequest],
-    [webRequest.onErrorOccurred, forgetRequest],
+    [webRequest.onBeforeRequest, onceReady(hearRequest)],
+    [webRequest.onHeadersReceived, onceReady(hearResponse), ["responseHeaders"]],
+    [webRequest.onCompleted, onceReady(forgetRequest)],
+    [webRequest.onErrorOccurred, onceReady(forgetRequest)],
   ];
   const filter = { urls: WEB_URLS, types: ["main_frame", "sub_frame", "xmlhttprequest"] };
-  for (const [event, listener, ...extra] of listeners)
-    if (isFollowingRequests) event.addListener(listener, filter, ...extra);
-    else event.removeListener(listener);
-  requests.clear();
+  let isListening = false;
+  const listen = (/** @type {boolean} */ isWanted) => {
+    if (isListening === isWanted) return;
+    isListening = isWanted;
+    for (const [event, listener, ...extra] of listeners)
+      if (isWanted) event.addListener(listener, filter, ...extra);
+      else event.removeListener(listener);
+    requests.clear();
+  };
+  listen(true);
+  const update = () => listen(recordedTabs().length > 0);
+  void ready.then(() => {
+    update();
+    onStateChange(update);
+  });
 }
 
 async function signWords() {
@@ -193,7 +207,6 @@ export function followRecording(ready) {
   chrome.runtime.onConnect.addListener(
     (port) => void (port.name === RECORDER_PORT && serveRecorder(port, ready)),
   );
-  onStateChange(followRequestsIfRecording);
   onStateChange(stopIdleRecorders);
-  void ready.then(followRequestsIfRecording);
+  followRequests(ready);
 }

@@ -9,6 +9,7 @@ import { codeEditorAround, isTerminal } from "../dom/code-editors.js";
 import { ancestorsOf, encloses, isEditingHost, isInputOf, isTextField } from "../dom/elements.js";
 import { rowOfBoxes } from "../dom/input-boxes.js";
 import { isSecret } from "../dom/secret-fields.js";
+import { isLoginPage } from "../identity/find.js";
 import { isUsable } from "../identity/traits.js";
 import { blobContent } from "../input/downloads.js";
 import { retract, send } from "./events.js";
@@ -78,7 +79,11 @@ export function beginEdit(given) {
     const text = valueOf(field);
     // A fill would choose a suggestion by itself, and the person's choice is the next step.
     const tool = isTextField(field) && !text && searchesOptions(field) ? "browser_type" : "browser_fill";
-    const event = stepOn(tool, field, { loginPart: isSecret(field) ? loginPartOf(field) : undefined });
+    const loginPart = isSecret(field) ? loginPartOf(field) : undefined;
+    const event = stepOn(tool, field, {
+      loginPart,
+      isOnLoginPage: loginPart === "password" && isLoginPage(),
+    });
     // A terminal's text is mostly its output, and what is typed there may be a password.
     if (isTerminal(field)) event.step.isSecret = true;
     edit = { field, event, text };

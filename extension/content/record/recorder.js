@@ -9,7 +9,7 @@ import { connect, disconnect, send, stamped } from "./events.js";
 import { endEdit } from "./fields.js";
 import { KEYBOARD_LISTENERS } from "./keyboard.js";
 import { POINTER_LISTENERS } from "./pointer.js";
-import { raiseSign, removeSign, showSign } from "./sign.js";
+import { raiseSignSoon, removeSign, showSign } from "./sign.js";
 import { addStep, hearMutations, LONGEST_MESSAGE, noteShownMessages, stepOn } from "./steps.js";
 
 /** @type {AbortController | undefined} */
@@ -78,7 +78,7 @@ function hearChanges(records) {
     attributeName === "open" ||
     target === document ||
     (target === document.documentElement && removedNodes.length);
-  if (records.some(mayHideSign)) raiseSign();
+  if (records.some(mayHideSign)) raiseSignSoon();
   hearMutations(records);
 }
 

@@ -1,5 +1,6 @@
 /** Shows in the page that it is being recorded. The toolbar's badge says so too, out of any page's reach. */
 
+import { SIGN_RAISED_AFTER_MS } from "../../shared/timings.js";
 import { ownElements } from "../dom/elements.js";
 
 // Styles are set on each element, as a page's policy may forbid style sheets.
@@ -11,6 +12,8 @@ const LABEL = `position: absolute; bottom: 0; left: 50%; translate: -50%; width:
 
 /** @type {{host: HTMLElement, frame: HTMLElement} | undefined} */
 let sign;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let raising;
 
 /** @param {string} words */
 export function showSign(words) {
@@ -29,7 +32,12 @@ export function showSign(words) {
 }
 
 /** Puts it back if the page has removed it, and above any dialog that has opened since. */
-export function raiseSign() {
+export function raiseSignSoon() {
+  raising ??= setTimeout(raiseSign, SIGN_RAISED_AFTER_MS);
+}
+
+function raiseSign() {
+  raising = undefined;
   if (!sign || !document.documentElement) return;
   if (!sign.host.isConnected) document.documentElement.append(sign.host);
   sign.frame.togglePopover(false);

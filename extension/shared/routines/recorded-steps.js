@@ -92,6 +92,42 @@ function finished({ step: { needsEffect, ...step }, tabId, effect: seen, change 
 }
 
 /**
+ * How many entries at the start are a sign-in: up to its password or code, and what sends that from the same page.
+ * @param {Entry[]} entries
+ */
+function lengthOfSignIn(entries) {
+  const password = entries.findIndex(({ step }) => step.isOnLoginPage);
+  // One request may send the user's name. After more, the site has asked for the password in the middle of the job.
+  if (password < 0 || entries.slice(0, password).filter(({ effect }) => effect.sends).length > 1) return 0;
+  /** @param {number} secret */
+  const endAfter = (secret) => {
+    const isLater = (/** @type {Entry} */ { url }, /** @type {number} */ at) =>
+      at > secret && (url !== entries[secret].url || entries[at - 1].effect.sends);
+    const end = entries.findIndex(isLater);
+    return end < 0 ? entries.length : end;
+  };
+  const end = endAfter(password);
+  const code = entries.slice(end, end + 2).findIndex(({ step }) => step.loginPart === "code");
+  return code < 0 ? end : endAfter(end + code);
+}
+
+/**
+ * A run signs in only when it has to, so the job after a sign-in gets a start of its own.
+ * @param {Entry[]} entries
+ * @returns {PersonStep[]}
+ */
+function withSignInMarked(entries) {
+  const length = lengthOfSignIn(entries);
+  const [signIn, job] = [entries.slice(0, length), entries.slice(length)].map((part) =>
+    part.flatMap(finished),
+  );
+  if (!signIn.length || !job.length) return [...signIn, ...job];
+  const { tabId, url } = entries[length];
+  const start = job[0].args.url ? [] : [{ tool: "browser_navigate", tabId, args: { url }, effect: {} }];
+  return [...signIn.map((step) => ({ ...step, isSignIn: true })), ...start, ...job];
+}
+
+/**
  * Pages and the browser tell of things with different delays, so the events are put in order first.
  * @param {RecordingEvent[]} events
  * @returns {PersonStep[]}
@@ -126,5 +162,5 @@ export function stepsFrom(events) {
       noteEffect(last, event, tab);
     }
   }
-  return entries.flatMap(finished);
+  return withSignInMarked(entries);
 }

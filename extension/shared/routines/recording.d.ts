@@ -8,12 +8,14 @@ export interface InputStep extends Pick<RecordedStep, "tool" | "args" | "target"
   needsEffect?: boolean;
   /** What a secret field would take from a login. */
   loginPart?: "password" | "code";
+  /** It enters a password in a page that is there to log in on. */
+  isOnLoginPage?: boolean;
   /** Its value or its files are too large for a routine, and were left out. */
   isTooLarge?: boolean;
 }
 
-/** A step as the review page gets it. */
-export type PersonStep = RecordedStep & Omit<InputStep, "needsEffect">;
+/** A step as the review page gets it. `isSignIn`: it is one of those with which the person began by signing in. */
+export type PersonStep = RecordedStep & Omit<InputStep, "needsEffect"> & { isSignIn?: boolean };
 
 /** A later event replaces an earlier one with the same `id`. A null `step` takes it back. */
 export type PageEvent = { id: string; at: number } & (
