@@ -9,6 +9,7 @@ import subprocess
 import pytest
 from PIL import Image
 
+from tests.commands.conftest import shell
 from tests.control.person import SCROLLS_SIDEWAYS
 from tests.control.pointer import COVERED, Pointer
 from tests.support.agent import parsed
@@ -16,6 +17,8 @@ from tests.support.replies import colour_at, inner
 from tests.support.site import ROOT, Response
 from tests.support.vite import line_of, vite_server
 from tests.support.waiting import wait_until
+
+__all__ = ["shell"]
 
 # Its listeners come before any of the extension's.
 LISTENS = """<script>var heard = [];
@@ -241,6 +244,62 @@ def test_taking_the_tab_back_takes_the_picks_with_it(agent, person, browser, sit
     )
     person.share(tab)
     assert "point" not in agent.call("browser_tab_list").get("note", "")
+
+
+def test_a_key_gets_only_the_picks_on_its_own_sites(
+    connect, gateway_with, shell, start_agent, person, browser, site
+):
+    gateway = gateway_with("--permission", "full")
+    browser_id = connect(gateway=gateway).call("browser_status")["browserId"]
+    where = ["--url", f"{gateway.url}/mcp/{browser_id}", "--bearer", gateway.token]
+    key = shell.bbridge("key", "--name", "lent", "--allow-site", "a.test", *where).stdout.strip()
+    bank = site.page("<body style='background: #f00; height: 99vh'>Balance", host="b.test")
+    tab = browser.open_tab(
+        site.page(f"<p id=box style='width: 310px; padding: 20px'><iframe src='{bank}'></iframe>")
+    )
+    person.share(tab)
+    point_from_popup(person, tab)
+    pointer = Pointer(tab)
+    pointer.pick("iframe", "in the bank")
+    assert pointer.pick_with("ArrowUp", "ArrowUp").startswith("p#box")
+    pointer.send()
+
+    asking = ask(start_agent(gateway, token=key, browser_id=browser_id))
+
+    (box,) = picked(asking)
+    (picture,) = pictures(asking.result())
+    assert box["element"].startswith("p#box")
+    assert picture.getpixel((picture.width // 2, picture.height // 2)) == (128, 128, 128)
+    assert "left out" in parsed(asking.result())["note"]
+
+
+def test_what_was_begun_outlasts_the_agents_call(agent, visit, site):
+    tab = visit(agent, site.page(SHOP))
+    asking = ask(agent)
+    pointer = Pointer(tab)
+    pointer.pick("#buy", "late")
+
+    asking.cancel()
+    agent.call("browser_snapshot")
+    pointer.send()
+
+    assert "pick: true" in agent.call("browser_snapshot")["note"]
+    assert picked(ask(agent))[0]["comment"] == "late"
+
+
+def test_a_zoomed_page_and_a_popover_that_opens_later(agent, visit, site):
+    tab = visit(agent, site.page(f"<html style='zoom: 1.5'>{SHOP}<p id=toast popover=manual>Saved"))
+    asking = ask(agent)
+    pointer = Pointer(tab)
+    pointer.pick("#dill")
+
+    tab.evaluate("toast.showPopover()")
+    tab.wait_for("document.elementFromPoint(innerWidth / 2, innerHeight / 2) !== toast")
+    pointer.pick("#toast")
+    pointer.send()
+
+    assert [each["element"].split()[0] for each in picked(asking)] == ["li#dill", "p#toast"]
+    assert tab.evaluate("heard") == []
 
 
 def test_the_wheel_scrolls_the_region_under_the_pointer(agent, visit, site):
