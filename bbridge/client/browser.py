@@ -29,12 +29,16 @@ class Browser(BlockingClient, Methods):
         return _typed(result, fields)
 
 
+_STEP_FIELDS = {"tool", "ok", "done", "doneEarlier", "withheld"}
+
+
 def _typed(result: type[_R], fields: dict[str, Any]) -> _R:
     try:
         if result is results.BatchResult:
             for step in fields["steps"]:
-                own = {key: step.pop(key) for key in step.keys() - {"tool", "ok"}}
-                step["result"] = results.BY_TOOL[step["tool"]].model_validate(own) if step["ok"] else None
+                own = {key: step.pop(key) for key in step.keys() - _STEP_FIELDS}
+                if step["ok"] and not (step.get("withheld") or step.get("doneEarlier")):
+                    step["result"] = results.BY_TOOL[step["tool"]].model_validate(own)
         return result.model_validate(fields)
     except ValidationError as error:
         names = ", ".join(".".join(map(str, each["loc"])) for each in error.errors()[:5])

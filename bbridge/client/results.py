@@ -310,6 +310,8 @@ class Step(Model):
     ok: bool
     done: Literal[True, "unknown"] | None = None
     """On the step that failed: as in an error, for that step alone."""
+    doneEarlier: bool | None = None
+    """It ran in the call of this batch that answered `approval_needed`, and not again."""
     withheld: bool | None = None
     """It ran, but the person has since closed its page to you."""
     result: Any = None

@@ -52,6 +52,9 @@ _STEP_RESULT = Shape(
         "done": Field(
             one_of(True, "unknown"), "On the step that failed: as in an error, for that step alone."
         ),
+        "doneEarlier": Field(
+            "boolean", "It ran in the call of this batch that answered `approval_needed`, and not again."
+        ),
         "withheld": Field("boolean", "It ran, but the person has since closed its page to you."),
     },
 )

@@ -146,7 +146,11 @@ class Pipeline:
         steps = result.get("steps")
         if isinstance(steps, list):
             for index, (step, ran) in enumerate(zip(planned.steps, steps, strict=False)):
-                if isinstance(ran, dict) and ran.get("ok") and not ran.get("withheld"):
+                if (
+                    isinstance(ran, dict)
+                    and ran.get("ok")
+                    and not (ran.get("withheld") or ran.get("doneEarlier"))
+                ):
                     try:
                         steps[index] = self._complete(step, ran, call)
                     except ToolError as failure:

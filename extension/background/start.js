@@ -24,6 +24,7 @@ import { followFocus } from "./base/tabs.js";
 import { loadFollowUps } from "./gateway/follow-up.js";
 import { Pairings } from "./gateway/pairings.js";
 import { watchSignIns } from "./gateway/sign-in.js";
+import { loadStoppedBatches } from "./gateway/stopped-batches.js";
 import { loadLoginTabs } from "./logins/scripts.js";
 import { loadLogins } from "./logins/store.js";
 import { hearNotices } from "./page/notices.js";
@@ -63,6 +64,7 @@ async function load(pairings) {
     loadPause(),
     Promise.all([loadQuestions(), loadPointings()]).then(adoptWindows),
     loadFollowUps(),
+    loadStoppedBatches(),
     loadTypedWords(),
     loadRecording(),
     checkHostAccess(),

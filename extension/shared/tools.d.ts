@@ -485,6 +485,7 @@ export interface Step {
   tool: string;
   ok: boolean;
   done?: true | "unknown";
+  doneEarlier?: boolean;
   withheld?: boolean;
 }
 

@@ -70,6 +70,17 @@ def test_a_failed_batch_raises_with_the_files_and_pictures_of_the_steps_that_ran
     assert (text.data, picture.image.data, binary.data, click) == (b"text", PICTURE, PICTURE, None)
 
 
+def test_a_batch_s_steps_that_have_no_result_say_why(client, stand_in, start):
+    marks = [{"ok": True, "doneEarlier": True}, {"ok": True, "withheld": True}, {"ok": False, "done": True}]
+    call = start(client.batch, steps=[{"tool": "download", "args": {"ref": "r"}}] * 3)
+    told = [{"tool": "browser_download", **each} for each in marks]
+    stand_in.answer(stand_in.receive(), {"steps": told, "error": {"code": "paused", "message": "Paused."}})
+
+    failure = call.exception(10)
+    earlier, withheld, failed = failure.result.steps
+    assert (failure.code, earlier.doneEarlier, withheld.withheld, failed.done) == ("paused", True, True, True)
+
+
 def test_closing_cancels_a_call_in_the_browser(client, stand_in, start):
     call = start(client.snapshot)
     request = stand_in.receive()

@@ -57,6 +57,26 @@ def test_a_click_that_led_to_a_new_site_is_done_once_for_each_page(hasty, person
     assert done(site) == ["tea", "jam"]
 
 
+def test_a_repeated_batch_goes_on_from_the_step_that_stopped(hasty, browser, site):
+    order = site.route("/did/order", redirect(site.page("Thanks", host="b.test")))
+    shop = site.page(f"""<button onclick="fetch('/did/add')">Add</button><a href='{order}'>Buy</a>""")
+    steps = [step("navigate", url=shop), step("click", ref="button"), step("click", ref='link "Buy"')]
+
+    def batch(**more):
+        return hasty.request("browser_batch", steps=steps, **more)["result"]
+
+    for call_ms in (8000, SHORT_CALL):
+        error = batch(call_ms=call_ms)["error"]
+        assert (error["code"], error["done"]) == ("approval_needed", True)
+    answer(browser, "#once", "b.test")
+
+    result = batch()
+    assert [each.get("doneEarlier") for each in result["steps"]] == [True, True, None]
+    assert ("error" in result, done(site)) == (False, ["add", "order"])
+    assert "error" not in batch()
+    assert done(site) == ["add", "order"] * 2
+
+
 def test_a_form_waits_on_its_way_to_a_new_site_and_is_sent_once(hasty, browser, site, meanwhile):
     def order(host, **more):
         action = site.route("/did/order", redirect(site.route("/paid", "Paid", host), 307))

@@ -11,7 +11,7 @@ import { describeSteps } from "./shown-steps.js";
 /** @import { Action } from "./action.js" */
 
 const GOES_ON =
-  "Tell the person, then repeat the call, or a batch from this step: it goes on once they have approved, and does nothing twice.";
+  "Tell the person, then repeat the call: it goes on once they have approved, and does nothing twice.";
 
 /**
  * @param {Action} action

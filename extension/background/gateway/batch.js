@@ -11,6 +11,7 @@ import { authorise, beforeAnyStep, inspectTab } from "./dispatch.js";
 import { errorFor } from "./reply.js";
 import { shownDialog } from "./result-check.js";
 import { Sequence } from "./sequence.js";
+import { forgetStoppedBatch, keepStoppedBatch, stopOf } from "./stopped-batches.js";
 
 /** @import { Action } from "../action/action.js" */
 /** @import { Caller } from "../action/caller.js" */
@@ -56,14 +57,21 @@ export async function runBatch(caller, { steps: given = [], tabId, observe = tru
   const steps = given.map(({ tool, args }) => ({ tool, args: { observe: false, ...args } }));
   const sequence = new Sequence(caller, tabId);
   for (const step of steps) await beforeAnyStep(caller, step, () => authorise(caller.grant, step));
-  await beforeAnyStep(caller, steps[0], () => sequence.bind(steps));
+  const earlier = await stopOf(caller.grant, [tabId, given]);
+  const first = earlier?.at ?? 0;
+  if (earlier) sequence.position = earlier.position;
+  if (earlier?.position.tabId === undefined)
+    await beforeAnyStep(caller, steps[first], () => sequence.bind(steps.slice(first)));
   const marks = new Map([...tabStates].map(([id, state]) => [id, state.mark()]));
   /** @type {{said: Result, actions: Action[]}[]} */
-  const ran = [];
-  let lastTab = tabId;
+  const ran = steps
+    .slice(0, first)
+    .map(({ tool }) => ({ said: { tool, ok: true, doneEarlier: true }, actions: [] }));
+  let lastTab = earlier?.position.tabId ?? tabId;
   let error;
   let flags = {};
   for (const [at, step] of steps.entries()) {
+    if (at < first) continue;
     const [{ tool }, count] = [step, caller.actions.length];
     try {
       const result = await sequence.run(step, steps.slice(at + 1));
@@ -80,6 +88,7 @@ export async function runBatch(caller, { steps: given = [], tabId, observe = tru
       });
     } catch (failure) {
       error = errorFor(caller, failure, count);
+      error.done ??= earlier?.done;
       ran.push({ said: { tool, ok: false, done: caller.doneSince(count) }, actions: [] });
       lastTab ??= caller.actions
         .slice(count)
@@ -87,6 +96,13 @@ export async function runBatch(caller, { steps: given = [], tabId, observe = tru
       break;
     }
   }
+  if (error?.code === "approval_needed" && error.done)
+    await keepStoppedBatch(caller.grant, [tabId, given], {
+      at: ran.length - 1,
+      done: error.done,
+      position: sequence.position,
+    });
+  else if (earlier && error?.code !== "paused") await forgetStoppedBatch(caller.grant);
   const dialog = tabStates.get(lastTab ?? -1)?.dialogs.open ?? undefined;
   /** @type {Result} */
   const shown =
@@ -96,7 +112,7 @@ export async function runBatch(caller, { steps: given = [], tabId, observe = tru
   if (!error) noteBatchReport(caller.grant, steps[steps.length - 1].tool, shown);
   const told = [];
   for (const { said, actions } of ran) {
-    const refusal = said.ok && (await refusalOf(caller, actions));
+    const refusal = said.ok && !said.doneEarlier && (await refusalOf(caller, actions));
     if (refusal) for (const action of actions) action.withhold();
     told.push(refusal ? { tool: said.tool, ok: true, withheld: true } : said);
     error ??= refusal ? errorFor(caller, refusal) : undefined;

@@ -19,6 +19,7 @@ import { noteStep } from "../routines/recent.js";
 import { toolNamed } from "../tools/index.js";
 import { stoppedRequestOf, withFollowUps } from "./follow-up.js";
 import { shownDialog } from "./result-check.js";
+import { forgetStoppedBatch } from "./stopped-batches.js";
 import { inTurn } from "./tab-queue.js";
 
 /** @import { Grant } from "../access/grant.js" */
@@ -50,7 +51,7 @@ export async function runStep(caller, step) {
   const count = caller.actions.length;
   const result = await withFollowUps(caller, step, (next, check) =>
     runAction(beginAction(caller, next), check),
-  );
+  ).finally(() => caller.doneSince(count) && forgetStoppedBatch(caller.grant));
   noteStep(step, caller.actions.slice(count), result);
   return result;
 }

@@ -13,6 +13,8 @@ import { runStep } from "./dispatch.js";
 /** @import { Action, Step } from "../action/action.js" */
 /** @import { Caller } from "../action/caller.js" */
 
+/** @typedef {{tabId?: number, isNamed: boolean}} Position Where the next step goes if it names no tab. */
+
 const USE_NO_TAB = ["browser_status", "browser_tab_list", "browser_tab_open"];
 
 /** @param {Step} step */
@@ -42,6 +44,15 @@ export class Sequence {
     this.#caller = caller;
     this.#tabId = tabId;
     this.#isNamed = tabId !== undefined;
+  }
+
+  /** @type {Position} */
+  get position() {
+    return { tabId: this.#tabId, isNamed: this.#isNamed };
+  }
+
+  set position({ tabId, isNamed }) {
+    [this.#tabId, this.#isNamed] = [tabId, isNamed];
   }
 
   /**
