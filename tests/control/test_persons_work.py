@@ -1,5 +1,7 @@
 """What the person has in a tab, and does there, stays theirs."""
 
+import socket
+
 import pytest
 
 from tests.support.agent import LEGACY
@@ -96,6 +98,36 @@ def test_an_address_that_the_person_types_takes_the_tab_back(agent, person, visi
     assert agent.fails("browser_snapshot").code == "tab_not_owned"
     assert agent.call("browser_tab_list")["tabs"] == []
     wait_until(lambda: tab.info["group"] is None, "the tab to leave its group")
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_a_typed_address_that_fails_takes_the_tab_back_too(
+    agent, person, browser, visit, site, cleanup, is_shared
+):
+    refusing = cleanup.enter_context(socket.socket())
+    refusing.bind(("127.0.0.1", 0))
+    port = refusing.getsockname()[1]
+    tab = browser.open_tab(site.page("Mine")) if is_shared else visit(agent, site.page("Agent's"))
+    if is_shared:
+        person.share(tab)
+    else:
+        assert agent.fails("browser_navigate", url=f"http://a.test:{port}/").code == "navigation_failed"
+    assert len(agent.call("browser_tab_list")["tabs"]) == 1
+
+    browser._navigate(tab.id, f"http://b.test:{port}/account")
+
+    wait_until(lambda: agent.call("browser_tab_list")["tabs"] == [], "the tab to be taken back")
+
+
+def test_a_tab_that_is_taken_back_while_it_opens_stays_open(agent, person, browser, site, meanwhile):
+    url = site.page(f"<img src='{site.slow('/picture', None)}'>")
+    opening = meanwhile(agent.fails, "browser_tab_open", url=url)
+    tab = browser.find_tab(url)
+
+    person.take_back(tab)
+
+    assert opening.result(10).code == "tab_not_owned"
+    assert tab.info
 
 
 def test_a_tab_that_the_person_opens_from_an_agent_s_is_theirs(agent, person, browser, visit, site):

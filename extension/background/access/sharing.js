@@ -7,7 +7,7 @@ import { tabStates, track, untrack } from "../tab/registry.js";
 import { currentTabOf } from "./current-tabs.js";
 import { conversationOf } from "./grant.js";
 import { groupTab, ungroupTab } from "./groups.js";
-import { isOwnLoad, updateGuard } from "./guard.js";
+import { isOffLimits, isOwnLoad, updateGuard } from "./guard.js";
 import { hold, holdings, mayUse, release, updateHolding } from "./ownership.js";
 import { isAsking } from "./questions.js";
 import { isWeb, siteOf } from "./sites.js";
@@ -137,6 +137,29 @@ export function releaseIfTyped(commit) {
   const holding = holdings.get(tabId);
   const isReload = transitionType === "reload" || url === holding?.lastAllowed;
   if (holding?.kind === "opened" && !isReload && wasTyped(commit)) release(tabId);
+}
+
+/**
+ * The same for an address that fails to load. No commit tells of it, and an agent could reload it.
+ * @param {TabState} state
+ * @param {Step} failure
+ */
+export function releaseIfTypedFailed({ navigation, requests, action }, failure) {
+  const { tabId, frameId, url } = failure;
+  const holding = holdings.get(tabId);
+  // The guard deals with a forbidden address.
+  if (frameId !== 0 || !navigation.error || !holding || !isWeb(url) || isOffLimits(tabId, url)) return;
+  // The browser reloads an error page by itself.
+  const ownId = requests.lastPage()?.browserId;
+  const earlier = requests.entries.findLast(
+    ({ type, browserId }) => type === "main_frame" && browserId !== ownId,
+  );
+  const isReload = [earlier?.url ?? "", holding.lastAllowed]
+    .map(withoutFragment)
+    .includes(withoutFragment(url));
+  const isElsewhere =
+    holding.kind === "opened" || (holding.kind === "shared" && siteOf(url) !== holding.site);
+  if (isElsewhere && !isReload && !action?.isRunning && wasTyped(failure)) release(tabId);
 }
 
 /**

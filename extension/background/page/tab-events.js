@@ -15,7 +15,14 @@ import { forgetMaker } from "../access/origins.js";
 import { isPaused } from "../access/pause.js";
 import { withdrawRequests } from "../access/open-requests.js";
 import { isAsking } from "../access/questions.js";
-import { adopt, endAbandonedShares, notePerson, releaseIfTyped, reviewShare } from "../access/sharing.js";
+import {
+  adopt,
+  endAbandonedShares,
+  notePerson,
+  releaseIfTyped,
+  releaseIfTypedFailed,
+  reviewShare,
+} from "../access/sharing.js";
 import { isAllowed } from "../access/sites.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
@@ -67,6 +74,16 @@ function movedWithin(step, state) {
   reviewArrival(step);
 }
 
+/**
+ * @param {Step & {error: string}} step
+ * @param {TabState} [state]
+ */
+function failed(step, state) {
+  if (!state) return;
+  noteError(state, step);
+  releaseIfTypedFailed(state, step);
+}
+
 /** @param {number} tabId */
 function noteDiscard(tabId) {
   const state = tabStates.get(tabId);
@@ -108,7 +125,7 @@ export function followTabs(ready) {
   webNavigation.onCompleted.addListener(
     inTurn((step, state) => state && noteProgress(state, step, "loaded")),
   );
-  webNavigation.onErrorOccurred.addListener(inTurn((step, state) => state && noteError(state, step)));
+  webNavigation.onErrorOccurred.addListener(inTurn(failed));
   webNavigation.onCreatedNavigationTarget.addListener(
     inTurn(({ tabId, sourceTabId, sourceFrameId }) => adopt(tabId, sourceTabId, sourceFrameId)),
   );

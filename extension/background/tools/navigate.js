@@ -1,6 +1,7 @@
 import { Failure } from "../../shared/failure.js";
 import { IDLE_PAGE_ANSWERS_WITHIN_MS, LONGEST_LOADING_MS } from "../../shared/timings.js";
 import { undoCurrent } from "../access/current-tabs.js";
+import { holdings } from "../access/ownership.js";
 import { allowedUrl, urlRefused } from "../access/sites.js";
 import { describeTab } from "../access/tabs.js";
 import { badParams, ignore } from "../base/errors.js";
@@ -137,7 +138,8 @@ export async function openTab(action, args) {
     : await navigate(action, args).catch(async (error) => {
         // The agent is told no id, so the tab would only be litter.
         undoCurrent(action.grant, action.tabId);
-        await closeTabs([action.tabId]).catch(ignore);
+        // The person may have taken it back.
+        if (holdings.get(action.tabId)?.kind === "opened") await closeTabs([action.tabId]).catch(ignore);
         throw error;
       });
   const tab = await chrome.tabs.get(action.tabId).catch(ignore);
