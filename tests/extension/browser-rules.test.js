@@ -8,7 +8,11 @@ import { test } from "node:test";
 import fc from "fast-check";
 
 import { hostOf, isAllowed, isUnder } from "../../extension/background/access/sites.js";
-import { patternShortfall, rulesFor } from "../../extension/background/platforms/chromium/rules.js";
+import {
+  omissionIn,
+  patternShortfall,
+  rulesFor,
+} from "../../extension/background/platforms/chromium/rules.js";
 import { grantFor } from "./grants.js";
 
 const HOSTS = ["a.test", "sub.a.test", "b.test", "c.test"];
@@ -95,4 +99,14 @@ test("a list that the browser would refuse is left out, so that the blocked site
   for (const allowSites of [["*.bücher.test"], ["*."], many])
     assert.ok(await patternShortfall({ allowUrls: [], allowSites }), allowSites[0]);
   assert.equal(await patternShortfall({ allowUrls: ["."], allowSites: ["*.a.test", "[::1]"] }), null);
+});
+
+test("ports and networks that the rules leave out are told", () => {
+  const hosts = (count) => Array.from({ length: count }, (_, at) => `host-${at}.test:3000`);
+  const networks = (count) => Array.from({ length: count }, (_, at) => `10.${at >> 8}.${at % 256}.0/24`);
+  const omission = (terms) => omissionIn([{ grant: grantFor(terms) }]);
+
+  assert.equal(omission({ key: { sites: hosts(8) }, limits: { blockedSites: networks(500) } }), null);
+  assert.match(omission({ key: { sites: hosts(12) } }), /too many/);
+  assert.match(omission({ limits: { blockedSites: networks(501) } }), /too many/);
 });

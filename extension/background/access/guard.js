@@ -80,7 +80,7 @@ export function updateGuard() {
   lastUpdate = lastUpdate
     .then(() => platform.guardTabs())
     .then(
-      () => null,
+      (omission) => omission ?? null,
       (error) => `The browser refused the rules: ${error}`,
     )
     .then((refusal) => {

@@ -55,7 +55,8 @@
  *   Promise<Uint8Array | string | null>} responseBody
  * @property {(tabId: number) => Promise<{frameId: number, parentFrameId: number}[]>} [findAllFrames] Where
  *   `webNavigation` leaves some out. A parent that cannot be told is -1.
- * @property {() => Promise<void>} guardTabs Stops guarded tabs' forbidden navigations before they leave.
+ * @property {() => Promise<string | null | void>} guardTabs Stops guarded tabs' forbidden navigations before they
+ *   leave. It says why, if it cannot stop them all.
  * @property {(list: {allowUrls: string[], allowSites: string[]}) => Promise<string | null>} patternShortfall
  *   Why it cannot do that for this allowlist, if so.
  * @property {(error: string) => ErrorKind} kindOfError

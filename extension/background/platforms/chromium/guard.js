@@ -19,7 +19,7 @@ import { hostOf, isAllowed, isUnder, isWeb } from "../../access/sites.js";
 import { ignore } from "../../base/errors.js";
 import { WEB_URLS } from "../../base/http.js";
 import { now, sleep } from "../../base/waiting.js";
-import { patternShortfall, rulesFor, sitesNeedingNoAsking } from "./rules.js";
+import { omissionIn, patternShortfall, rulesFor, sitesNeedingNoAsking } from "./rules.js";
 import { holdsNavigations, isAttached, send } from "./session.js";
 
 /** @import { Grant } from "../../access/grant.js" */
@@ -103,6 +103,7 @@ export async function guardTabs() {
     );
     throw error;
   });
+  return omissionIn(groups);
 }
 
 /**

@@ -21,6 +21,8 @@ import { inside, outside, sitePattern } from "./site-conditions.js";
 
 const TOO_LARGE =
   "A pattern is too large for the browser's rules, so a forbidden page may load before the tab is turned back.";
+const TOO_MANY =
+  "There are too many ports or networks for the browser's rules, so a forbidden page may load before the tab is turned back.";
 // Chromium takes 1,000 patterns in all, and one gateway's must leave room for the others'.
 const MOST_PATTERNS = 100;
 
@@ -60,20 +62,38 @@ export async function patternShortfall(list) {
 }
 
 /**
+ * @param {Grant} grant
+ * @param {boolean} withPatterns
+ * @param {() => void} [onOmission]
+ */
+function forbiddenBy(grant, withPatterns, onOmission) {
+  const settled = sitesNeedingNoAsking(grant);
+  return [
+    ...inside(grant.blockedSites, onOmission),
+    ...(grant.key?.sites.length ? outside(grant.key.sites, withPatterns, onOmission) : []),
+    ...(settled ? outside(settled, withPatterns, onOmission) : []),
+  ];
+}
+
+/**
+ * Says so if the rules for these groups leave out ports or networks.
+ * @param {Group[]} groups
+ */
+export function omissionIn(groups) {
+  let isWhole = true;
+  for (const { grant } of groups) forbiddenBy(grant, true, () => (isWhole = false));
+  return isWhole ? null : TOO_MANY;
+}
+
+/**
  * @param {Group} group
  * @param {Condition} scope
  * @param {Allowlist} list
  * @returns {Rule[]}
  */
 function rulesIn({ grant, listFits }, scope, list) {
-  const settled = sitesNeedingNoAsking(grant);
-  const forbidden = [
-    ...inside(grant.blockedSites),
-    ...(grant.key?.sites.length ? outside(grant.key.sites, listFits) : []),
-    ...(settled ? outside(settled, listFits) : []),
-  ];
   /** @type {Rule[]} */
-  const rules = forbidden.map((condition) => ["block", 3, { ...scope, ...condition }]);
+  const rules = forbiddenBy(grant, listFits).map((condition) => ["block", 3, { ...scope, ...condition }]);
   if (!hasAllowlist(grant) || !listFits) return rules;
   rules.push(
     ["block", 1, { ...scope, urlFilter: "|http" }],

@@ -25,9 +25,10 @@ export function sitePattern(site) {
 /**
  * Matches the person's blocked sites and networks.
  * @param {string[]} blockedSites
+ * @param {() => void} [onOmission] Called if some do not fit.
  * @returns {Condition[]}
  */
-export function inside(blockedSites) {
+export function inside(blockedSites, onOmission = () => {}) {
   const requestDomains = blockedSites.filter((site) => !isNetwork(site));
   const prefixes = [];
   for (const { first, size } of blockedSites.filter(isNetwork).map(networkRange)) {
@@ -38,6 +39,7 @@ export function inside(blockedSites) {
       else requestDomains.push(octets.join("."));
     }
   }
+  if (prefixes.length > MOST_NETWORK_PREFIXES) onOmission();
   return [
     ...(requestDomains.length ? [{ requestDomains }] : []),
     ...prefixes.slice(0, MOST_NETWORK_PREFIXES).map((urlFilter) => ({ urlFilter })),
@@ -64,9 +66,10 @@ function otherPortPatterns(ports) {
  * Matches what a list that grants leaves out, so that it can hold beside another list.
  * @param {string[]} sites
  * @param {boolean} withPatterns
+ * @param {() => void} [onOmission] Called if some ports do not fit.
  * @returns {Condition[]}
  */
-export function outside(sites, withPatterns) {
+export function outside(sites, withPatterns, onOmission = () => {}) {
   const entries = sites.map(splitSite);
   const hosts = [...new Set(entries.map(({ host }) => host))];
   /** @type {Condition[]} */
@@ -91,5 +94,6 @@ export function outside(sites, withPatterns) {
     const ports = covering(host).map(({ port }) => port);
     return ports.includes("") ? [] : otherPortPatterns(ports).map((pattern) => condition([host], pattern));
   });
+  if (byPort.length > MOST_PORT_PATTERNS) onOmission();
   return [...conditions, ...byPort.slice(0, MOST_PORT_PATTERNS)];
 }
