@@ -1,5 +1,6 @@
 /** The options page's list of gateways, and which of them the rest of its first card is about. */
 
+import { TIERS } from "../shared/protocol.js";
 import { presetLimits } from "../shared/settings-changes.js";
 import { nameOf, NO_ADDRESS, newPairing, withPairing } from "../shared/settings.js";
 import { changeSettings } from "./decisions.js";
@@ -47,7 +48,7 @@ export function startPairingList(listener) {
 }
 
 export function chooseNewPairing() {
-  unsaved ??= newPairing(pairings);
+  unsaved ??= { ...newPairing(pairings), ceiling: TIERS[1] };
   choose(unsaved.id);
 }
 

@@ -7,7 +7,7 @@ import { grantedSite, wholeSite } from "./typed-sites.js";
 /** @import { PairingSettings, Settings, SiteRule } from "./settings.js" */
 
 /**
- * The limits that the form for a new pairing starts with. A ceiling that is already lower stays.
+ * The limits that the form for a new pairing starts with. A lower ceiling that is stored for that very pairing stays.
  * @param {PairingSettings} pairing
  * @returns {Pick<PairingSettings, "ceiling" | "ownTabsOnly" | "unlistedSites">}
  */

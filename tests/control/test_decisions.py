@@ -96,7 +96,7 @@ def test_a_new_pairing_starts_with_the_preset_limits_and_is_renewed_with_its_own
     options.wait_for("document.querySelector('#starts-with').checkVisibility()")
     assert options.evaluate(CHECKED) == PRESET
     home = gateway_with()
-    person.preset(**pairing_for(home, f"home-{person.browser.name}"))
+    person.preset(**pairing_for(home, f"home-{person.browser.name}"), ceiling="read-only")
     person.sees_link("connected")
     with Gateway("--permission", "full") as work:
         options.click("#add-pairing")
@@ -109,7 +109,7 @@ def test_a_new_pairing_starts_with_the_preset_limits_and_is_renewed_with_its_own
         person.paste(f"[pair]({work.ws_url}#token={work.token[:20]}\n{work.token[20:]})")
 
         person.sees_words("#status-title", "2 of 2")
-        limits = [["full", False, "allow"], ["read-only", True, "ask"]]
+        limits = [["read-only", False, "allow"], ["read-only", True, "ask"]]
         assert stored(person, "ceiling", "ownTabsOnly", "unlistedSites") == limits
 
         options.fill("#pairing", f"{work.ws_url}#token={work.token}&id=another")
