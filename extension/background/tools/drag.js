@@ -1,4 +1,5 @@
 import { Failure } from "../../shared/failure.js";
+import { hostOf } from "../access/sites.js";
 import { badParams } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { act } from "../page/act.js";
@@ -124,6 +125,8 @@ export function drag(action, args) {
       x: point.x - from.point.x + from.local.x,
       y: point.y - from.point.y + from.local.y,
     }));
+    // The drop is input to the frame that takes it.
+    if (!witness) await action.entry.beforeInput(hostOf(await action.permit(way.frameId)) || action.site);
     await giveInput(
       action,
       from.frameId,

@@ -51,9 +51,17 @@ export async function answerDialog(action, args) {
     );
   }
   const give = async () => {
-    await action.give(touched || null, () =>
-      platform.answerDialog(tabId, { accept: args.accept, text: args.text ?? dialog.defaultText }),
-    );
+    await action.give(touched || null, () => {
+      // An approval takes time, in which the person can answer this dialog and the page raise another.
+      if (state.dialogs.open === dialog)
+        return platform.answerDialog(tabId, { accept: args.accept, text: args.text ?? dialog.defaultText });
+      action.retract();
+      throw new Failure(
+        "page_action_failed",
+        "The dialog had closed before it could be answered.",
+        "Take a browser_snapshot to see what the page shows now.",
+      );
+    });
     await state.until(() => state.dialogs.open !== dialog, DIALOG_CLOSES_WITHIN_MS);
     // Leaving goes on only now.
     if (dialog.type === "beforeunload" && args.accept)
