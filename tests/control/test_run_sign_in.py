@@ -11,22 +11,24 @@ PASSWORD = "Tr0ub4dor&run"
 
 
 class Shop:
-    """Its session ends after every second order."""
+    """Its session ends after every second order, and a sign-in returns to the page that was asked for."""
 
     def __init__(self, site):
         self.password, self.is_signed_in, self.tries, self.orders = PASSWORD, False, 0, []
         self.login = site.route("/login", self._login)
         self.order = site.route("/order", self._order)
+        self.next = site.route("/home", "Welcome")
 
     def _login(self, request):
         if request.method == "POST":
             self.tries += 1
             self.is_signed_in = parse_qs(request.body.decode())["p"] == [self.password]
         form = "<form method=post><input type=password name=p aria-label=Password><button>In</button></form>"
-        return redirect(self.order) if self.is_signed_in else form
+        return redirect(self.next) if self.is_signed_in else form
 
     def _order(self, request):
         if not self.is_signed_in:
+            self.next = self.order
             return redirect(self.login)
         if request.method == "GET":
             return "<form method=post><input name=who aria-label=Who><button>Order</button></form>"

@@ -3,11 +3,13 @@
 import { Failure } from "../../shared/failure.js";
 import { readRoutine } from "../../shared/routines/format.js";
 import { wireError } from "../base/errors.js";
+import { OtherEffect } from "../routines/effect-check.js";
 import { signInRoutineOf } from "../routines/store.js";
-import { RunItem } from "./run-item.js";
+import { goesToUrl, RunItem } from "./run-item.js";
 
 /** @import { Routine } from "../../shared/routines/types.js" */
 /** @import { Grant } from "../access/grant.js" */
+/** @import { Caller } from "../action/caller.js" */
 
 // These stop a sign-in without the site having refused it.
 const INTERRUPTS = /^(paused|timeout|browser_disconnected|tab_not_found|tab_not_owned)$/;
@@ -20,6 +22,9 @@ export class RunSignIn {
   /** @param {Routine} routine */
   constructor(routine) {
     this.#routine = routine;
+    // Sites return to the page that was asked for, not to the recorded one. The item shows whether it has worked.
+    const last = routine.steps[routine.steps.length - 1];
+    if (last.effect) last.effect = { ...last.effect, url: undefined, message: undefined };
   }
 
   /**
@@ -28,6 +33,9 @@ export class RunSignIn {
    */
   static async of(grant, routine) {
     const stored = await signInRoutineOf(grant, routine);
+    // With neither an address nor a target, the first step would take whatever page the sign-in ends on.
+    const [first] = routine.steps;
+    if (!goesToUrl(first) && !first.target) return undefined;
     return stored && new RunSignIn(readRoutine(stored.routine));
   }
 
@@ -42,6 +50,18 @@ export class RunSignIn {
     const item = new RunItem(this.#routine, index, values, tabs.get(step.tab ?? 1));
     item.prepare();
     return item;
+  }
+
+  /**
+   * Whether the site has let it in before its last step, as when it asks for no code this time.
+   * @param {Caller} caller
+   * @param {RunItem} item The sign-in's own.
+   * @param {unknown} thrown
+   */
+  async hasEndedEarly(caller, item, thrown) {
+    return (
+      thrown instanceof OtherEffect && Boolean(item.step.effect?.sends) && !(await item.showsLogin(caller))
+    );
   }
 
   /**

@@ -165,9 +165,10 @@ class Run {
     const used = caller.actions.slice(count).find(({ state }) => state);
     if (used && holdings.has(used.tabId)) item.tabs.set(step.tab ?? 1, used.tabId);
     if (this.signIn?.owns(item)) {
+      this.#item = undefined;
+      if (await this.signIn.hasEndedEarly(caller, item, thrown)) return false;
       const error = this.signIn.errorFor(item, thrown);
       this.ended.push({ index: item.index, status: "failed", gathered: [], error });
-      this.#item = undefined;
       return true;
     }
     const failure =
