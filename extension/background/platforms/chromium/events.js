@@ -170,9 +170,11 @@ export function hearDebugger(ready) {
     else if (state) HANDLERS[method]?.(state, params, sessionId);
   });
   // A session that began after the request did not see it fail, and no command gets past a certificate warning.
-  chrome.webNavigation.onErrorOccurred.addListener(({ tabId, frameId, error }) => {
-    if (frameId === 0 && /ERR_(CERT|SSL)/.test(error) && sessions.has(tabId)) detach(tabId);
-  });
+  // That holds for detaching too, and only the request's own error comes before the warning shows.
+  chrome.webRequest.onErrorOccurred.addListener(
+    ({ tabId, error }) => void (/ERR_(CERT|SSL)/.test(error) && sessions.has(tabId) && detach(tabId)),
+    { urls: ["https://*/*"], types: ["main_frame"] },
+  );
   chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
     const session = sessions.get(tabId);
     if (session) session.attached = false;
