@@ -3,7 +3,6 @@
 import { BUILD } from "../shared/build.js";
 import { PAGE_REDIAL_MS } from "../shared/timings.js";
 import { VIEW_PORT } from "../shared/view.js";
-import { askToReload } from "./reload.js";
 
 /** @import { Command, Reply, View } from "../shared/view.js" */
 
@@ -51,7 +50,10 @@ function request(command) {
 function receive(message) {
   // Firefox can still deliver to a window that has just closed, where setting a timer throws.
   if (window.closed) return;
-  if (!("requestId" in message)) return message.build === BUILD ? onView(message) : askToReload();
+  if (!("requestId" in message))
+    return message.build === BUILD
+      ? onView(message)
+      : import("./reload.js").then(({ askToReload }) => askToReload());
   awaited.get(message.requestId)?.(message);
   awaited.delete(message.requestId);
 }

@@ -8,8 +8,7 @@ const UNSELECTABLE = "button, select, input, canvas, img, video, [draggable=true
 
 /** @param {Point} point */
 function caretAt({ x, y }) {
-  // eslint-disable-next-line bbridge/browser-apis -- Without it, the caret stays where the focus put it.
-  return document.caretPositionFromPoint?.(x, y, { shadowRoots: knownShadowRoots() }) ?? null;
+  return document.caretPositionFromPoint(x, y, { shadowRoots: knownShadowRoots() });
 }
 
 /**
