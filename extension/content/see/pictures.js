@@ -146,7 +146,10 @@ function neighboursOf(element) {
  */
 function mayDrawPicture(element, children) {
   if (element.localName === "svg") return !element.querySelector("text, foreignObject");
-  const isBare = !children.length || (children.length === 1 && NO_WORDS.test(children[0].nodeValue ?? "-"));
+  if (children.length > 1) return false;
+  // Highlighted code has thousands of elements that hold one space, so those are not looked into.
+  const text = children.length ? (children[0].nodeValue ?? "-") : "";
+  const isBare = text === " " ? element.localName === "i" : NO_WORDS.test(text);
   return isBare && element.hasAttributes() && !(element instanceof SVGElement);
 }
 

@@ -171,21 +171,19 @@ export class Walk {
       Object.assign(place, { muted: false, namedAs: null });
     place.marks = withMark(place.marks, editMark(tag, style));
     if (place.emphasised && !isBlock) place.marks = withMark(place.marks, emphasisMark(element));
+    const hasBox = display !== "inline" && display !== "contents";
+    const clips = hasBox && style.overflow !== "visible";
     if (isBlock) {
       if (tag === "li") place.lists++;
       else if (tag === "blockquote") place.quoted = true;
       else if (tag === "pre" || role === "heading") place.emphasised = false;
       place.block = element;
       place.preformatted = /^(pre|break-spaces)/.test(style.whiteSpace);
-      if (!CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && isScrollRegion(element, style))
+      if (clips && !CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && isScrollRegion(element, style))
         role = "scrollable";
     }
-    if (display !== "inline" && display !== "contents" && !this.options.asData)
-      noteClipping(
-        element,
-        place,
-        style.overflow !== "visible" || (place.clipper !== null && /table|grid$/.test(role)),
-      );
+    if (hasBox && !this.options.asData)
+      noteClipping(element, place, clips || (place.clipper !== null && /table|grid$/.test(role)));
     const isPassive =
       !CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && role !== "iframe" && role !== "scrollable";
     const clickable =
@@ -277,8 +275,7 @@ function noteClipping(element, place, changesView) {
  * @param {CSSStyleDeclaration} style
  */
 function isScrollRegion(element, style) {
-  if (style.overflowY === "visible" || element === document.body || element === document.documentElement)
-    return false;
+  if (element === document.body || element === document.documentElement) return false;
   const axes = scrollAxes(element, style);
   return axes.y || (axes.x && element.localName !== "pre");
 }
