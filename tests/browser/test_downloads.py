@@ -41,6 +41,21 @@ def test_a_file_that_breaks_off_is_an_error(agent, visit, site, browser, how):
     assert set(browser.downloads.iterdir()) == before
 
 
+@pytest.mark.parametrize(
+    ("start", "end"), [("%PDF-1.7", "%%EOF\n"), ("PK\x03\x04", "PK\x05\x06" + "\0" * 18)], ids=["pdf", "zip"]
+)
+@pytest.mark.limit("firefox", reason="it shows no extension the file that answers a form")
+def test_a_form_s_file_that_lacks_its_format_s_ending_is_an_error(agent, visit, site, start, end):
+    body, headers = start + "a" * 100_001, SAVE | {"Transfer-Encoding": "chunked"}
+    answers = iter([f"{len(body):x}\r\n{body}\r\n", f"{len(body + end):x}\r\n{body + end}\r\n0\r\n\r\n"])
+    site.route("/export", lambda _: Response(iter([next(answers)]), 200, "application/octet-stream", headers))
+    visit("<form method=post action=/export><button>Export</button></form>")
+
+    assert "broke off" in agent.fails("browser_download", ref="button").message
+    assert download(agent, ref="button")[1]["size"] == len(body + end)
+    assert [each.method for each in site.seen("/export")] == ["POST", "POST"]
+
+
 def test_a_file_of_unannounced_length_is_confirmed_or_said_to_be_in_doubt(agent, visit, site, browser):
     packed = Response(PACKED, type="text/csv", headers=SAVE | {"Content-Encoding": "gzip"})
     answers = iter([packed, packed, packed, Response(status=410)])

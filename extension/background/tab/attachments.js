@@ -15,6 +15,13 @@ const SHOWN_IN_TAB = [
 // https://mimesniff.spec.whatwg.org/#identifying-a-resource-with-an-unknown-mime-type
 const SHOWN_SIGNATURES = /^(%PDF-|\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP|\xfe\xff|\xff\xfe)/s;
 const SNIFFED_BYTES = 1024;
+// How a PDF and a ZIP archive begin, and what each has near its end. Office documents are ZIP archives.
+const ENCLOSED_FORMATS = [
+  ["%PDF-", "%%EOF"],
+  ["PK\x03\x04", "PK\x05\x06"],
+];
+// In Base64. An archive's comment of up to 64 KB follows its closing record.
+const ENDING_LENGTH = 88_000;
 
 /**
  * @typedef {{url: string, method: string, statusCode: number, responseHeaders?: {name: string, value?: string}[]}} Reply
@@ -53,6 +60,14 @@ export function requireWhole(status, header, size) {
   const length = /^(identity)?$/i.test(header("content-encoding")) ? Number(header("content-length")) : 0;
   const isPart = status === 206 && header("content-range") !== `bytes 0-${size - 1}/${size}`;
   if (isPart || size < length) throw new BrokenOff();
+}
+
+/** @param {WholeFile} file Whether its own format shows that it was cut short. */
+export function lacksEnding({ data }) {
+  const start = atob(data.slice(0, 8));
+  return ENCLOSED_FORMATS.some(
+    ([first, last]) => start.startsWith(first) && !atob(data.slice(-ENDING_LENGTH)).includes(last),
+  );
 }
 
 export function tooLarge() {

@@ -13,6 +13,7 @@ import { headerOf } from "../../base/http.js";
 import {
   BrokenOff,
   downloadOf,
+  lacksEnding,
   requireWhole,
   sniffsAsBinary,
   tooLarge,
@@ -63,7 +64,9 @@ async function confirmed(state, paused, taken) {
       // A link that works only once is refused now.
       if (error instanceof BrokenOff || error.code === "too_large") throw error;
     }));
-  return again && again.mimeType === taken.mimeType && !again.isPage ? again : { ...taken, mayBeCut: true };
+  if (again && again.mimeType === taken.mimeType && !again.isPage) return again;
+  if (lacksEnding(taken)) throw new BrokenOff();
+  return { ...taken, mayBeCut: true };
 }
 
 /**
