@@ -13,33 +13,34 @@ validation:
   unrecognized_links: warn
   anchors: warn
 nav:
-  - Home: index.md
-  - Guides:
+  - Start:
+      - Overview and terms: index.md
       - Install: install.md
+      - The popup and the options page: popup.md
+      - Troubleshooting: troubleshooting.md
+  - Guides:
       - Let a coding agent check your site: check-your-site.md
       - Get a table out of an application: get-a-table.md
-      - Lend your browser with limits: lend-your-browser.md
       - Repeat a job as a routine: routines.md
       - Let an agent sign in: logins.md
-      - Usage: usage.md
-      - The popup: popup.md
-      - Site rules: site-rules.md
-      - Firefox: firefox.md
-      - Publish in a store: stores.md
+      - Lend your browser with limits: lend-your-browser.md
       - Give each agent a key: keys.md
       - Run a relay: relay.md
       - Connect a hosted assistant: hosted.md
-      - Troubleshooting: troubleshooting.md
-      - Moving from browser-bridge 0.4: moving.md
+      - Publish in a store: stores.md
+      - Move from browser-bridge 0.4: moving.md
   - Reference:
+      - Usage: usage.md
+      - Tools: tools.md
+      - Errors: errors.md
+      - Site rules: site-rules.md
       - Command line: command-line.md
       - Configuration: configuration.md
-      - Tools: tools.md
       - Python client: python.md
-      - Errors: errors.md
+      - Firefox: firefox.md
       - Wire protocol: protocol.md
       - Compatibility: compatibility.md
-  - Background:
+  - Design:
       - Security: security.md
       - Architecture: architecture.md
       - Performance: performance.md

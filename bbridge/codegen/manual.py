@@ -14,77 +14,87 @@ _INTRODUCTION = f"""\
 
 <!-- {NOTICE} -->
 
-All tools are always listed. One above the gateway's tier answers `permission_denied` and names the tier that
-it needs. [Usage](usage.md) shows them at work, and [Errors](errors.md) explains failures.
+All tools are always listed, but one above the agent's tier answers `permission_denied`. [Usage](usage.md)
+shows them at work, and [Errors](errors.md) explains failures.
 
 ## What all tools share
 
-| Topic | Rule |
-|---|---|
-| Results | One text block with one JSON object. A screenshot adds an image block, and a download may add an \
-embedded resource. A field that does not apply is left out. Every call answers within 50 s. |
-| Page content | `text` stands between `<untrusted-page-content>` and `</untrusted-page-content>`. A result \
-with any string from a page has `untrusted: true`. |
-| Refs | `@s12:e7`. A new snapshot of the tab, or a navigation, makes older refs stale. |
-| Locators | In place of a ref: `button "Save"`, a role alone, or `text "words"`. The name matches exactly \
-or, if nothing does, as a substring in any case. It must match one element. |
-| Actions | An action waits for its target, acts, waits for what it set off, and returns what changed. |
-| Coercion | Arguments are read by their declared type: `"12"`, `"false"` and an array as JSON text all \
-work, and `"123"` stays text where text is declared. `null` means absent, and so does `""` except for text \
-that goes to a page. `tab_id` is read as `tabId`. An unknown argument is refused. |
+- Every call answers within 50 s, with one JSON object in a text block. A screenshot adds an image block,
+  and a download may add an embedded resource. A field that does not apply is left out.
+- A page's `text` stands between `<untrusted-page-content>` and `</untrusted-page-content>`.
+- Arguments are converted to their declared type, so `"12"`, `"false"` and an array as JSON text all work.
+  `null` means absent, and so does `""` except for text that goes to a page. `tab_id` is read as `tabId`.
+  An unknown argument is refused.
 """
 
-_SHARED_ARGUMENTS = ("tabId", "observe", "maxBytes")
+_Meaning = tuple[str, Type, str]
 
 
 def render() -> str:
-    shared = {name: each for tool in TOOLS.values() for name, each in _arguments(tool, True).items()}
+    arguments = _repeated([tool.arguments_shape.fields for tool in TOOLS.values()])
+    results = _repeated([ACTION_RESULT.fields, *(tool.result for tool in TOOLS.values())])
     return "\n".join(
         [
             _INTRODUCTION,
-            f"Many tools take these arguments:\n\n{_table('Argument', shared)}",
-            f"Any result may have these fields:\n\n{_table('Field', RESULT.fields)}",
-            f"The result of an action may also have these:\n\n{_table('Field', ACTION_RESULT.fields)}",
-            *map(_section, TOOLS.values()),
+            f"Several tools take these arguments:\n\n{_list(_fields(arguments))}",
+            f"Any result may have these fields:\n\n{_list(RESULT.fields)}",
+            f"The result of an [action](usage.md#acting) may add these:\n\n{_list(ACTION_RESULT.fields)}",
+            *(_section(tool, arguments, results) for tool in TOOLS.values()),
         ]
     )
 
 
-def _arguments(tool: Tool, shared: bool) -> dict[str, Field]:
-    return {
-        name: field
-        for name, field in tool.arguments_shape.fields.items()
-        if shared == (name in _SHARED_ARGUMENTS and not field.always)
-    }
+def _meaning(name: str, field: Field) -> _Meaning:
+    return name, field.type, field.doc
 
 
-def _section(tool: Tool) -> str:
+def _repeated(shapes: list[Mapping[str, Field]]) -> list[_Meaning]:
+    """What three or more shapes declare alike is explained once, at the top of the page."""
+    meanings = [_meaning(name, field) for fields in shapes for name, field in fields.items()]
+    return [each for at, each in enumerate(meanings) if meanings[:at].count(each) == 2]
+
+
+def _fields(meanings: list[_Meaning]) -> dict[str, Field]:
+    return {name: Field(kind, doc) for name, kind, doc in sorted(meanings, key=lambda each: each[0])}
+
+
+def _section(tool: Tool, arguments: list[_Meaning], results: list[_Meaning]) -> str:
+    fields = tool.arguments_shape.fields
+    own = {name: field for name, field in fields.items() if _meaning(name, field) not in arguments}
     facts = ["Tier: each step's." if tool.runs_steps else f"Tier: `{tool.tier}`."]
-    facts += ["It is an action."] if tool.is_action else []
-    if shared := _arguments(tool, True):
-        facts.append(f"It takes {_names(list(shared))}.")
+    facts += ["An action."] if tool.is_action else []
+    if shared := [f"`{name}`" + " (required)" * fields[name].always for name in fields if name not in own]:
+        facts.append(f"Takes {', '.join(shared)}{', and:' if own else '.'}")
+    elif own:
+        facts.append("Takes:")
     parts = [f"## {tool.name}\n", f"{tool.description}\n", " ".join(facts) + "\n"]
-    if own := _arguments(tool, False):
-        parts.append(_table("Argument", own))
+    if own:
+        parts.append(_list(own, are_arguments=True))
     if tool.result:
-        parts.append(_table("Result", tool.result))
+        explained = [each for each in results if each[0] in ACTION_RESULT.fields]
+        result = {
+            name: Field(field.type) if _meaning(name, field) in explained else field
+            for name, field in tool.result.items()
+        }
+        parts.append(f"Returns:\n\n{_list(result)}")
     return "\n".join(parts)
 
 
-def _table(heading: str, fields: Mapping[str, Field]) -> str:
-    """Neighbours of one type that need no explanation share a row."""
-    rows: list[tuple[list[str], str, str]] = []
+def _list(fields: Mapping[str, Field], are_arguments: bool = False) -> str:
+    """The fields that need no explanation share the last item, grouped by type."""
+    items: list[str] = []
+    plain: dict[str, list[str]] = {}
     for name, field in fields.items():
-        kind = _type(field.type) + (", required" if field.always and heading == "Argument" else "")
-        meaning = " ".join(
-            filter(None, [field.doc, *(_inner_docs(field.type) if heading != "Argument" else [])])
-        )
-        if rows and not meaning and rows[-1][1:] == (kind, ""):
-            rows[-1][0].append(name)
+        kind = _type(field.type) + (", required" if field.always and are_arguments else "")
+        if meaning := " ".join(
+            filter(None, [field.doc, *([] if are_arguments else _inner_docs(field.type))])
+        ):
+            items.append(f"`{name}` ({kind}): {meaning}")
         else:
-            rows.append(([name], kind, meaning))
-    lines = "".join(f"| {_names(names)} | {kind} | {meaning} |\n" for names, kind, meaning in rows)
-    return f"| {heading} | Type | Meaning |\n|---|---|---|\n{lines}"
+            plain.setdefault(kind, []).append(name)
+    if plain:
+        items.append("; ".join(f"{_names(names)} ({kind})" for kind, names in plain.items()))
+    return "".join(f"- {item}\n" for item in items)
 
 
 def _inner_docs(kind: Type) -> list[str]:
@@ -103,7 +113,7 @@ def _names(names: list[str]) -> str:
 def _type(kind: Type) -> str:
     match kind:
         case Choice(values):
-            return " / ".join(f"`{each if isinstance(each, str) else json.dumps(each)}`" for each in values)
+            return ", ".join(f"`{each if isinstance(each, str) else json.dumps(each)}`" for each in values)
         case ListOf(item):
             return f"array of {_type(item)}"
         case MapOf():
