@@ -14,6 +14,7 @@ from pathlib import Path
 
 import psutil
 
+from bbridge import __version__
 from tests.support.chromium import Chromium
 from tests.support.django_admin import DjangoAdmin
 from tests.support.firefox import Firefox
@@ -22,7 +23,7 @@ from tests.support.site import Site
 from . import peers
 from .costs import COSTS
 from .ours import Bbridge, start_bridge
-from .timing import Samples, against, interleave, markdown_table, milliseconds
+from .timing import Samples, interleave, markdown_table, milliseconds
 from .work import ROWS
 
 BROWSERS = {"chromium": Chromium, "firefox": Firefox}
@@ -87,11 +88,10 @@ def comparison(world, names, rounds):
         progress(row.title)
         samples = {each: Samples() for each in contenders}
         interleave((row.work(each, samples[each], world) for each in contenders), rounds or row.rounds)
-        for measure, targets in row.targets.items():
+        for measure in row.measures:
             medians = {each: samples[each].median(measure) for each in contenders}
             ratios = [
-                against(medians[first] / min(map(medians.get, among)), target) if among else ""
-                for among, target in zip(baselines, targets, strict=True)
+                f"{medians[first] / min(map(medians.get, among)):.2f}" if among else "" for among in baselines
             ]
             title = row.title if measure == "ms" else f"{row.title}: {measure}"
             lines.append([title, *ratios, *map(FORMATS[measure], medians.values())])
@@ -117,7 +117,7 @@ def machine():
     memory = f"{psutil.virtual_memory().total / 2**30:.0f} GB"
     system = platform.freedesktop_os_release()["PRETTY_NAME"]
     programs = f"Python {platform.python_version()}, {' and '.join(versions)}"
-    return f"Measured on {cores} with {memory}, under {system},\nwith {programs}."
+    return f"Release {__version__}, measured on {cores} with {memory}, under {system},\nwith {programs}."
 
 
 def progress(what):

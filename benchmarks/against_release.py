@@ -11,10 +11,8 @@ from tests.support.release import COMMITS, checkout
 
 from .__main__ import BROWSERS, World, machine, progress
 from .ours import Bbridge, start_bridge
-from .timing import Samples, against, interleave, markdown_table, milliseconds
+from .timing import Samples, interleave, markdown_table, milliseconds
 from .work import ROWS
-
-TARGETS = {"click": 0.8, "fill": 0.8, "open": 0.8}
 
 
 def paced(work, pauses):
@@ -37,7 +35,7 @@ def compare(name, source, rows, rounds):
             works = (row.work(*each, world) for each in zip(contenders, samples, strict=True))
             interleave((paced(work, pauses) for work in works), rounds or row.rounds)
             before, after = (each.median() for each in samples)
-            ratio = against(after / before, TARGETS.get(key, 1))
+            ratio = f"{after / before:.2f}"
             yield [row.title, name.title(), milliseconds(before), milliseconds(after), ratio]
 
 

@@ -22,7 +22,7 @@ from tests.support.proxy import Proxy
 from tests.support.replies import inner, ref, step
 from tests.support.waiting import wait_until
 
-from .timing import Samples, against, interleave, milliseconds
+from .timing import Samples, interleave, milliseconds
 from .work import LAID_OUT, SMALL_PAGE
 
 ROUND_TRIP_MS = 100
@@ -59,7 +59,7 @@ def slow_link(world, rounds=10):
             yield (
                 f"Round trips added to {what} by a relay {ROUND_TRIP_MS} ms away",
                 f"{milliseconds(near.median())} → {milliseconds(far.median())}",
-                against((far.median() - near.median()) / ROUND_TRIP_MS, 1.2),
+                f"{(far.median() - near.median()) / ROUND_TRIP_MS:.2f}",
             )
 
 
@@ -83,10 +83,10 @@ def growth(world, rounds=3):
         small, large = defaultdict(Samples), defaultdict(Samples)
         interleave([work(ours, SMALL, small), work(ours, LARGE, large)], rounds)
         browser = ours.browser.name.title()
-        for key, what, target in [("whole", "reading it whole", 11), ("first", "a first snapshot", 2)]:
+        for key, what in [("whole", "reading it whole"), ("first", "a first snapshot")]:
             before, after = small[key].median(), large[key].median()
             measured = f"{milliseconds(before)} → {milliseconds(after)}"
-            yield f"{browser}, a page ten times as large: {what}", measured, against(after / before, target)
+            yield f"{browser}, a page ten times as large: {what}", measured, f"{after / before:.2f}"
         before, after = small["click"].median(), large["click"].median()
         yield (
             f"{browser}, a page ten times as large: a click",
@@ -117,7 +117,7 @@ def gateway_share(world, rounds=500):
                 times.append((time.perf_counter() - start) * 1000)
                 assert rb"\"value\":42" in reply, reply
     median = statistics.median(times)
-    yield "The gateway's share of a call, in ms", f"{rounds} calls over HTTP", against(median, 3)
+    yield "The gateway's share of a call, in ms", f"{rounds} calls over HTTP", f"{median:.2f}"
 
 
 def _answer_at_once(link):
@@ -140,7 +140,7 @@ def unowned_tab(world, rounds=None):
             yield (
                 "Our scripts in a tab that no agent owns",
                 f"{owned} in an owned tab",
-                f"{unowned} (target 0)",
+                str(unowned),
             )
 
 

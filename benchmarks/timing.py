@@ -57,9 +57,3 @@ def markdown_table(header, rows):
 
 def milliseconds(value):
     return f"{value:,.{int(value < 20)}f} ms"
-
-
-def against(value, target):
-    if target is None:
-        return f"{value:.2f}"
-    return f"{value:.2f} (target {target:g}{', **missed**' if value > target else ''})"

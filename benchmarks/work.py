@@ -112,18 +112,17 @@ class Row:
     title: str
     work: Callable
     rounds: int
-    targets: dict  # For each measure shown: the ratios aimed at, to Playwright MCP and to the best peer.
+    measures: tuple = ("ms",)
 
 
-NO_TARGET = (None, None)
-COST_TO_AN_AGENT = dict.fromkeys(["calls", "bytes", "tokens"], NO_TARGET)
+COST_TO_AN_AGENT = ("ms", "calls", "bytes", "tokens")
 ROWS = {
-    "click": Row("Click and see the result", click, 40, {"ms": (0.45, 0.7)}),
-    "fill": Row("Fill", fill, 40, {"ms": (0.75, 1.0)}),
-    "open": Row("Open a page", open_page, 20, {"ms": NO_TARGET}),
-    "evaluate": Row("Evaluate", evaluate, 40, {"ms": (0.7, 0.7)}),
-    "screenshot": Row("Screenshot", screenshot, 20, {"ms": (0.6, 1.0)}),
-    "whole": Row("All of stdtypes.html", whole_page, 3, {"ms": (0.23, 0.3), "bytes": NO_TARGET}),
-    "django": Row("The Django job", django_job, 3, {"ms": (0.7, 0.8), **COST_TO_AN_AGENT}),
-    "grid": Row("A virtual grid of 1,000 rows", grid, 1, {"ms": NO_TARGET, **COST_TO_AN_AGENT}),
+    "click": Row("Click and see the result", click, 40),
+    "fill": Row("Fill", fill, 40),
+    "open": Row("Open a page", open_page, 20),
+    "evaluate": Row("Evaluate", evaluate, 40),
+    "screenshot": Row("Screenshot", screenshot, 20),
+    "whole": Row("All of stdtypes.html", whole_page, 3, ("ms", "bytes")),
+    "django": Row("The Django job", django_job, 3, COST_TO_AN_AGENT),
+    "grid": Row("A virtual grid of 1,000 rows", grid, 1, COST_TO_AN_AGENT),
 }
