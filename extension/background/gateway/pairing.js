@@ -65,7 +65,7 @@ export class Pairing {
           browser: this.#browserName,
         },
         // A login must be small. The whole state follows the welcome.
-        state: { ...this.#state(), navBlocked: [], logins: [] },
+        state: { ...this.#state(), navBlocked: [], logins: undefined },
       }),
       up: (welcome) => this.#connected(welcome),
       down: () => this.#disconnected(),
