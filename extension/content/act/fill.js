@@ -15,6 +15,7 @@ import {
   isTextField,
 } from "../dom/elements.js";
 import { actionFailed, notReady } from "../dom/failure.js";
+import { whileReading } from "../dom/reading.js";
 import { nextFrame, nextTask } from "../dom/timing.js";
 import { isShown } from "../dom/visibility.js";
 import { caretToEnd, selectAllIn } from "../input/caret.js";
@@ -150,11 +151,8 @@ function requireInRange(field, value) {
   if (limit) throw actionFailed(`The field takes ${limit}; nothing was changed.`, `Give ${limit}.`);
 }
 
-/**
- * Checks that the value can go in, and gives the field the focus.
- * @param {{ref: number, value: string}} args
- */
-export async function prepareFill({ ref, value: given }) {
+/** @param {{ref: number, value: string}} args */
+function planFill({ ref, value: given }) {
   const named = unchangedElementOf(ref);
   const radio = radioMeant(named, given);
   const field = radio ?? fieldOf(named);
@@ -173,6 +171,16 @@ export async function prepareFill({ ref, value: given }) {
     several: /** @type {string[]} */ ([]),
     searches: kind === "text" && value !== "" && searchesOptions(field),
   };
+  return { field, plan };
+}
+
+/**
+ * Checks that the value can go in, and gives the field the focus.
+ * @param {{ref: number, value: string}} args
+ */
+export async function prepareFill(args) {
+  const { field, plan } = whileReading(() => planFill(args));
+  const { kind, value, parts } = plan;
   if (parts.length) return plan;
   offered.clear();
   const several =

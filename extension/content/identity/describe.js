@@ -3,6 +3,7 @@
 import { CONTAINER_ROLES, controlAround } from "../aria/roles.js";
 import { checkedState } from "../aria/states.js";
 import { ancestorsOf, encloses, focusedElement } from "../dom/elements.js";
+import { whileReading } from "../dom/reading.js";
 import { isSecret } from "../dom/secret-fields.js";
 import { generation } from "../see/refs.js";
 import { boxesAround, isRecord } from "./rows.js";
@@ -135,5 +136,5 @@ export function describeElement(given) {
 export function describeIdentity({ ref }) {
   const element = ref === undefined ? focusedElement() : generation.byNumber.get(ref)?.element;
   const isPage = ref === undefined && element === document.body && !element?.isContentEditable;
-  return element?.isConnected && !isPage ? describeElement(element) : null;
+  return element?.isConnected && !isPage ? whileReading(() => describeElement(element)) : null;
 }

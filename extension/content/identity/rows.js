@@ -63,6 +63,7 @@ function textsIn(box, skips) {
   let [run, left] = ["", MOST_NODES];
   /** @param {string | undefined} column */
   const endRun = (column) => {
+    if (!run) return;
     const text = tidy(run);
     if (/[\p{L}\p{N}]/u.test(text) && text.length <= LONGEST_TEXT) texts.push({ text, column });
     run = "";

@@ -131,6 +131,7 @@ function catchSubmit(event) {
 function followToEnd(input, event) {
   const path = event.composedPath();
   const done = new AbortController();
+  const signal = AbortSignal.any([done.signal, input.signal]);
   for (const node of path) {
     /** @param {Event} heard */
     const atEnd = (heard) => {
@@ -138,9 +139,7 @@ function followToEnd(input, event) {
       done.abort();
       (event.type === "submit" ? catchSubmit : catchDefault)(event);
     };
-    node.addEventListener(event.type, atEnd, {
-      signal: AbortSignal.any([done.signal, input.signal]),
-    });
+    node.addEventListener(event.type, atEnd, { signal });
   }
 }
 

@@ -62,7 +62,7 @@ export function surveyAround(target) {
   const area = nearestAncestors(target, 5).findLast(isSmall);
   const nearby = area ? firstNodesOf(area, MOST_SURVEYED) : [];
   const topLevel = nodesFrom(pageRoot().firstChild).filter(isElement).slice(-40);
-  for (const node of [...nearby, ...topLevel, ...referencedBy(target, "aria-controls")]) {
+  for (const node of new Set([...nearby, ...topLevel, ...referencedBy(target, "aria-controls")])) {
     if (!isElement(node) || NEVER_DRAWN.has(node.localName) || !isConcealed(node)) continue;
     const parent = parentOf(node);
     if (!parent || !isConcealed(parent)) noteConcealed(node);
