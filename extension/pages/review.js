@@ -67,7 +67,7 @@ function reset(steps) {
   [recorded, saved] = [steps, undefined];
   dropped.clear();
   form.reset();
-  resetParams(steps);
+  resetParams(steps.filter(({ isSignIn }) => !isSignIn));
   resetLogin(steps);
   const rows = steps.map((_, at) =>
     make(

@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 
 from tests.control.logins import command
+from tests.support.firefox import KEYS
 from tests.support.remote import RemoteError
 from tests.support.waiting import wait_until
 
@@ -56,13 +57,7 @@ def click_and_answer(tab, selector, text):
             tab.click(selector)
             send("Page.handleJavaScriptDialog", {"accept": True, "promptText": text})
         return
-    context, (x, y) = browser.context(tab.id), tab._middle_of(selector)
-    press = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-    source = {
-        "type": "pointer",
-        "id": "pointer",
-        "actions": [{"type": "pointerMove", "x": x, "y": y}, *press],
-    }
+    context, source = browser.context(tab.id), _click_at(*tab._middle_of(selector))
     with suppress(TimeoutError):  # It ends only once the prompt has been answered.
         browser.remote.send("input.performActions", {"context": context, "actions": [source]}, timeout=0.5)
 
@@ -72,6 +67,50 @@ def click_and_answer(tab, selector, text):
             return True
 
     wait_until(answer, "the prompt")
+
+
+def enter_in_frame(tab, host, text):
+    """Clicks the field that fills the frame of another site, types, and presses Enter."""
+    browser = tab.browser
+    if browser.name == "chromium":
+        # A click reaches such a frame only once it has been drawn.
+        has_focus = "document.activeElement !== document.body"
+        wait_until(lambda: tab.click("iframe") or tab.evaluate(has_focus, frame=host), "the frame's focus")
+        tab.press(*text, "Enter")
+        return
+    # Firefox's automation gives input to one process, so it has to be told the frame.
+    context = browser._frame(browser.context(tab.id), host)
+    keys = [{"type": kind, "value": key} for key in text + KEYS["Enter"] for kind in ("keyDown", "keyUp")]
+    for source in (_click_at(20, 20), {"type": "key", "id": "key", "actions": keys}):
+        browser.remote.send("input.performActions", {"context": context, "actions": [source]})
+
+
+def _click_at(x, y):
+    press = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+    return {"type": "pointer", "id": "pointer", "actions": [{"type": "pointerMove", "x": x, "y": y}, *press]}
+
+
+def use_mouse(tab, *moves):
+    """Each move is a selector to go to, "down" or "up"."""
+    browser, actions, point, count = tab.browser, [], None, 0
+    for move in moves:
+        if move not in ("down", "up"):
+            point, count = dict(zip("xy", tab._middle_of(move), strict=True)), 0
+        count += move == "down"
+        actions.append((move, point, count))
+    if browser.name == "firefox":
+        kinds = {"down": "pointerDown", "up": "pointerUp"}
+        sent = [
+            {"type": kinds[move], "button": 0} if move in kinds else {"type": "pointerMove", **point}
+            for move, point, _ in actions
+        ]
+        browser._perform(tab.id, "pointer", sent)
+        return
+    with browser.session(tab.id) as send:
+        for move, point, count in actions:
+            kind = {"down": "mousePressed", "up": "mouseReleased"}.get(move, "mouseMoved")
+            button = {"button": "left", "clickCount": count} if kind != "mouseMoved" else {}
+            send("Input.dispatchMouseEvent", {"type": kind, **point, **button})
 
 
 def choose_file(tab, selector, path):

@@ -11,12 +11,14 @@ from tests.control.recorder import (
     Review,
     choose_file,
     click_and_answer,
+    enter_in_frame,
     is_recorded,
     last_step_has,
     record,
     says,
     steps_so_far,
     texts,
+    use_mouse,
 )
 from tests.support.agent import parsed
 from tests.support.django_admin import PASSWORD
@@ -143,11 +145,7 @@ def test_a_recording_crosses_tabs_frames_shadow_roots_and_dialogs(agent, person,
     click_and_answer(tab, "#rename", "Doctor")
     last_step_has(person, "message")
     tab.click("#new")
-    # A click reaches a frame of another site only once that has been drawn.
-    has_focus = "document.activeElement === host"
-    wait_until(lambda: tab.click("iframe") or tab.evaluate(has_focus, frame="b.test"), "the frame's focus")
-    tab.type("first")
-    tab.press("Enter")
+    enter_in_frame(tab, "b.test", "first")
     last_step_has(person, "message")
     review = Review(person)
     review.mark(who="Ash", title="Doctor", note="first")
@@ -214,6 +212,44 @@ def test_an_editor_a_suggestion_a_menu_and_files_are_recorded(agent, person, sit
     assert [item["status"] for item in parsed(reply)["items"]] == ["done"], parsed(reply)
     assert [" ".join(each.split()) for each in sent()] == ["one two,Paris, France,hello"] * 2
     assert base64.b64decode(reply.content[1].resource.blob) == b"\0report"
+
+
+def test_double_clicks_drags_keys_and_a_pages_own_file_are_recorded(agent, person, site):
+    page = site.page("""<style>p {user-select: none; width: 200px}</style><script>let done = []</script>
+        <h1 id=idle>Plan</h1>
+        <p id=title ondblclick="done.push('renamed'); this.innerText = 'Renamed'">Draft</p>
+        <p id=card style="cursor: grab" onpointerdown="window.held = true">Card</p>
+        <p id=lane onpointerup="window.held && done.push('moved'); this.append('!')">Lane</p>
+        <label><input id=slow type=radio name=speed checked>Slow</label>
+        <label><input id=fast type=radio name=speed>Fast</label>
+        <button class=twin>Twin</button><button>Twin</button>
+        <button id=save onclick="Object.assign(document.createElement('a'), {download: 'a.bin',
+            href: window.URL.createObjectURL(new Blob([[...done, fast.checked].join()]))}).click()"
+            >Export</button>""")
+    tab = record(person, page)
+    use_mouse(tab, "#title", "down", "up", "down", "up")
+    use_mouse(tab, "#card", "down", "#lane", "up")
+    tab.click("#idle")
+    tab.focus("#slow")
+    tab.press("ArrowDown")
+    wait_until(lambda: steps_so_far(person)[-1]["target"]["name"] == "Fast", "the radio button")
+    tab.click(".twin")
+    tab.focus("#save")
+    tab.press("Enter")
+    wait_until(lambda: steps_so_far(person)[-1]["tool"] == "browser_download", "the download")
+    review = Review(person)
+
+    assert review.steps[1:] == [
+        "Double-click “Draft”",
+        "Drag “Card” onto “Lane”",
+        "Choose “Fast”",
+        "Download the file behind the button “Export”",
+    ]
+    assert "only its position" in review.page.text("#steps .dropped")
+    review.save("plan")
+    reply = agent.raw("browser_run", name="plan")
+    assert [item["status"] for item in parsed(reply)["items"]] == ["done"], parsed(reply)
+    assert base64.b64decode(reply.content[1].resource.blob) == b"renamed,moved,true"
 
 
 def test_no_page_or_agent_makes_a_step_and_a_restart_loses_none(agent, person, browser, site, sent):
