@@ -36,11 +36,16 @@ def run(arguments: list[str]) -> None:
         shown = [name for name in names if name not in (routine.get("secretParams") or [])]
         ids = row_ids(routine["name"], [{name: row[name] for name in shown} for row in rows])
         folder = options.out or Path(safe_name(f"{routine['name']} results"))
+        if options.each and _is_newer(options.each, folder / "results.csv"):
+            _require_distinct(rows, shown)
         folder.mkdir(parents=True, exist_ok=True)
         with Results(folder, shown, ids) as results:
+            earlier = sum(results.status_of(id_) == "done" for id_ in ids)
             _run_rows(browser, routine, dict(zip(ids, rows, strict=True)), results, options.on_error)
     counts = Counter(results.status_of(id_) or "not run" for id_ in ids)
     summary = f"{', '.join(f'{count} {status}' for status, count in counts.items())}. See {results.path}"
+    if earlier:
+        summary += f". An earlier start did {earlier} of these rows; give another --out to do them anew"
     if counts["done"] < len(ids):
         raise CommandError(f"{summary}. The same command goes on, and repeats only the rows that failed.")
     print(summary)
@@ -71,7 +76,7 @@ def _routine(browser: Browser, name: str) -> dict[str, Any]:
     if (
         isinstance(found, dict)
         and isinstance(found.get("name"), str)
-        and _are_names(found.get("params") or [])
+        and all(_are_names(found.get(key) or []) for key in ("params", "secretParams"))
     ):
         return found
     raise CommandError(f"{name[1:]} holds no routine. Give one as browser_routine's `show` gives it.")
@@ -95,6 +100,21 @@ def _rows(options: argparse.Namespace, names: list[str]) -> list[Row]:
     if others and not options.each:
         raise CommandError(f"give {printable(', '.join(others))} with --param NAME=VALUE, or with --each.")
     return [shared | row for row in read_rows(options.each, others, options.encoding)] if others else [shared]
+
+
+def _is_newer(file: Path, other: Path) -> bool:
+    return other.exists() and file.stat().st_mtime > other.stat().st_mtime
+
+
+def _require_distinct(rows: list[Row], shown: list[str]) -> None:
+    """No id is made from a secret, so after an edit of the file such rows would take each other's status."""
+    first: dict[tuple[str, ...], Row] = {}
+    for number, row in enumerate(rows, 1):
+        if first.setdefault(tuple(row[name] for name in shown), row) != row:
+            raise CommandError(
+                f"the file has changed since the last start, and its row {number} differs from another only "
+                "in a secret, which results.csv leaves out. Remove the rows that ran, and give another --out."
+            )
 
 
 def _run_rows(

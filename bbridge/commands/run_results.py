@@ -102,13 +102,21 @@ class Results(AbstractContextManager["Results"]):
         if reader.fieldnames != self._columns:
             raise CommandError(f"{self.path} is not from this routine. Give another folder with --out.")
         for row in reader:
+            if not any(row.values()):
+                continue
             if not row["id"]:
                 raise CommandError(
                     f"line {reader.line_num} of {self.path} is cut short, so its row's outcome is unknown. "
                     "Check that row. Then delete the line, and the row from your file if it was done."
                 )
-            self._rows[row["id"]] = {name: row[name] for name in self._columns}
-            self._rows[row["id"]]["status"] = row["status"].strip().lower()
+            status = row["status"].strip().lower()
+            if status not in ("done", "failed", "unknown"):
+                raise CommandError(
+                    f"the status on line {reader.line_num} of {self.path} is not done, failed or unknown. "
+                    "Set it to failed to run that row again, or else to done."
+                )
+            cells = {name: as_text(row[name]) for name in self._columns}
+            self._rows[row["id"].strip()] = cells | {"status": status}
 
     def _rewrite(self) -> None:
         """In the order of the rows. Those that are no longer among them stay, at the end."""

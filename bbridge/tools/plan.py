@@ -23,7 +23,9 @@ class Plan:
         if self.steps:
             return any(step.gives_input for step in self.steps)
         tool = TOOLS[self.tool]
-        return tool.tier is not Tier.READ and tool.handler.gives_input(self.params)
+        # A run's own tier says nothing of its steps, which only the browser knows.
+        may_act = tool.tier is not Tier.READ or self.tool == "browser_run"
+        return may_act and tool.handler.gives_input(self.params)
 
 
 def plan(name: str, given: Mapping[str, Any], granted: Tier, call: Call) -> Plan:

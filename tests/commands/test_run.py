@@ -3,10 +3,12 @@
 import base64
 import csv
 import json
+import os
 
 import pytest
 
 from bbridge.commands.failure import CommandError
+from bbridge.commands.run_results import Results
 from bbridge.commands.run_rows import read_rows
 from tests.support.fake_browser import FakeBrowser
 from tests.support.programs import PYTHON
@@ -84,3 +86,36 @@ def test_a_restart_repeats_only_the_rows_that_failed_before_sending_anything(she
     assert [(who, row["status"]) for who, row in rows.items()] == list(statuses.items())
     assert rows["Fir"]["output"] == "'=Fir()"
     assert (shell.home / "out" / rows["Fir"]["files"]).read_text() == "Fir"
+
+
+def test_a_row_during_which_the_browser_was_lost_is_unknown(shell, gateway):
+    (shell.home / "job.json").write_text(json.dumps({"name": "job", "params": ["who"], "steps": STEPS}))
+    (shell.home / "rows.csv").write_text("who\nAsh\n")
+    with FakeBrowser(gateway) as browser:
+        browser.welcomed()
+        command = shell.start(*COMMAND)
+        assert browser.receive()["method"] == "browser_run"
+
+    assert command.process.wait(30) == 1
+    with (shell.home / "out/results.csv").open(newline="") as file:
+        assert [row["status"] for row in csv.DictReader(file)] == ["unknown"]
+
+
+def test_results_that_a_person_has_edited_repeat_no_row_by_mistake(tmp_path):
+    file = tmp_path / "results.csv"
+    file.write_text("who;status;error;files;output;id\nAsh;Done ;;;=A1;r1\n;;;;;\n")
+    with Results(tmp_path, ["who"], ["r1"]) as results:
+        assert results.status_of("r1") == "done" and "'=A1" in file.read_text()
+    file.write_text(file.read_text().replace("done", "checked"))
+    with pytest.raises(CommandError, match="status on line 2"), Results(tmp_path, ["who"], ["r1"]):
+        pass
+
+
+def test_rows_that_only_a_secret_sets_apart_are_not_matched_with_an_edited_file(shell, gateway):
+    routine = {"name": "job", "params": ["pin"], "secretParams": ["pin"], "steps": STEPS}
+    (shell.home / "job.json").write_text(json.dumps(routine))
+    (shell.home / "out").mkdir()
+    (shell.home / "out/results.csv").write_text("status,error,files,output,id\n")
+    os.utime(shell.home / "out/results.csv", (0, 0))
+    (shell.home / "rows.csv").write_text("pin\n4711\n4712\n")
+    assert "only in a secret" in shell.fails(*COMMAND[3:]).stderr
