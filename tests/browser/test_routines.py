@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 import pytest
 
+from tests.commands.script import Shell
 from tests.support.agent import parsed
 from tests.support.django_admin import PASSWORD
 from tests.support.replies import inner, ref, step
@@ -248,6 +249,55 @@ def test_a_routine_is_shown_edited_and_deleted_and_a_bad_one_loses_nothing(agent
     routines("delete", name=remind)
     assert agent.fails("browser_run", name=remind, params={"who": "Ash"}).code == "bad_params"
     assert statuses(agent.call("browser_run", routine=routine, params={"who": "Cedar"})) == ("done", ["done"])
+
+
+def test_a_stopped_item_does_not_go_on_in_another_records_page(agent, site, save, sent):
+    def serve(label):
+        button = "<button onclick='send(location.search.slice(3))'>"
+        return site.route("/customer", f"{button}{label}</button>{SEND}")
+
+    url = serve("Remind")
+    agent.call("browser_navigate", url=f"{url}?q=Ash")
+    agent.call("browser_click", ref='button "Remind"')
+    name = save(2, who="Ash")
+    serve("Closed")
+    stopped = agent.call("browser_run", name=name, each=each("Birch"))
+    agent.call("browser_navigate", url=serve("Remind") + "?q=Cedar")
+
+    assert statuses(agent.call("browser_run", run=stopped["run"])) == ("done", ["done"])
+    assert sent() == ["Ash", "Birch"]
+
+
+def test_a_typed_line_break_that_sends_is_checked_like_a_click(agent, site, save, sent):
+    field = """<input aria-label=Name onkeydown="event.key === 'Enter' && send(this.value)">"""
+    agent.call("browser_navigate", url=site.page(field + SEND))
+    agent.call("browser_type", ref='textbox "Name"', text="Ash\n")
+    name = save(2, who="Ash")
+    assert statuses(agent.call("browser_run", name=name, each=each("Elm"))) == ("done", ["done"])
+    site.route("/do", Response("Oops", status=500))
+    assert statuses(agent.call("browser_run", name=name, each=each("Fir"))) == ("stopped", ["unknown"])
+
+
+def test_the_command_runs_a_routine_as_it_is_shown(
+    agent, browser, shared_gateway, site, sent, save, tmp_path
+):
+    url = site.route("/customers", customers())
+    agent.call("browser_navigate", url=f"{url}?code=Ash")
+    agent.call("browser_click", ref='button "Remind" in row "Ash"')
+    name = save(2, who="Ash")
+    routine = agent.call("browser_routine", action="show", name=name)["routine"]
+    assert routine["steps"][0]["args"]["url"] == url + "?code={{who}}"
+    for literal in ("••••", "Kq7x"):
+        routine["steps"][0]["args"]["url"] = f"{url}?code={literal}"
+        assert "credential" in agent.fails("browser_routine", action="save", routine=routine).message
+    (tmp_path / "rows.csv").write_text("Who\nBirch\nElm\nCedar\n")
+    command = ["run", name, "--each", "rows.csv", "--on-error", "next", "--agent", agent.name]
+    command += ["--url", f"{shared_gateway.url}/mcp/{browser.name}", "--bearer", shared_gateway.token]
+
+    assert "2 done, 1 failed" in Shell(tmp_path).fails(*command).stderr
+    site.route("/customers", customers(["Birch", "Cedar", "Elm"]))
+    assert "An earlier start did 2" in Shell(tmp_path).bbridge(*command).stdout
+    assert sent() == ["Ash", "Birch", "Cedar", "Elm"]
 
 
 def test_a_django_job_runs_for_thirty_rows(agent, django, save):

@@ -77,6 +77,29 @@ def test_a_repeated_batch_goes_on_from_the_step_that_stopped(hasty, browser, sit
     assert done(site) == ["add", "order"] * 2
 
 
+def test_a_run_goes_on_after_an_approval_and_repeats_nothing(hasty, browser, site):
+    url = site.url("/did/{{item}}", "b.test")
+    site.route("/did/tea", "Tea")
+    site.route("/did/jam", "Jam")
+    routine = {"format": 1, "name": "look", "params": ["item"]}
+    routine["steps"] = [{"tool": "browser_navigate", "args": {"url": url}}]
+
+    def run(**params):
+        return hasty.request("browser_run", call_ms=SHORT_CALL, **params)["result"]
+
+    result = run(routine=routine, each=[{"item": "tea"}, {"item": "jam"}])
+    assert (result["status"], result["items"], done(site)) == ("running", [], [])
+    answer(browser, "#always", "b.test")
+    # So short a call has time for only one step.
+    results = [run(run=result["run"]) for _ in range(2)]
+
+    assert [(each["status"], each["items"][0]["status"]) for each in results] == [
+        ("running", "done"),
+        ("done", "done"),
+    ]
+    assert done(site) == ["tea", "jam"]
+
+
 def test_a_form_waits_on_its_way_to_a_new_site_and_is_sent_once(hasty, browser, site, meanwhile):
     def order(host, **more):
         action = site.route("/did/order", redirect(site.route("/paid", "Paid", host), 307))

@@ -3,7 +3,7 @@
 import { Failure } from "../../shared/failure.js";
 import { LIMITS } from "../../shared/protocol.js";
 import { READING_TOOLS } from "../../shared/routines/format.js";
-import { convertArgs, withValues } from "../../shared/routines/parameters.js";
+import { convertArgs, strayInPath, withValues } from "../../shared/routines/parameters.js";
 import { targetFor, targetWords } from "../../shared/routines/targets.js";
 import { DEFAULT_WAIT_MS, LONGEST_LOADING_MS } from "../../shared/timings.js";
 import { holdings, presentId } from "../access/ownership.js";
@@ -75,6 +75,8 @@ export class RunItem {
   #last = {};
   /** @type {Step[]} An approval covers the very objects that it showed. */
   #calls = [];
+  /** @type {string | undefined} The address of its tab when the run stopped at the present step. */
+  #stoppedAt;
 
   /**
    * @param {Routine} routine
@@ -108,6 +110,22 @@ export class RunItem {
     return targets?.[args.to] === target;
   }
 
+  async noteStop() {
+    this.#stoppedAt ??= await this.#address();
+  }
+
+  /** The agent or the person may have looked at another record since the stop, whose controls read alike. */
+  async hasMoved() {
+    return (
+      this.#stoppedAt !== undefined && !goesToUrl(this.step) && (await this.#address()) !== this.#stoppedAt
+    );
+  }
+
+  async #address() {
+    const tabId = this.tabs.get(this.step.tab ?? 1);
+    return tabId === undefined ? undefined : (await chrome.tabs.get(presentId(tabId)).catch(ignore))?.url;
+  }
+
   /** Makes its steps afresh, for a new request. */
   prepare() {
     this.#calls = this.routine.steps.map((step) => this.#callFor(step));
@@ -125,6 +143,12 @@ export class RunItem {
     /** @type {Ran["inspect"]} */
     const inspect = (look) => this.#inspect(caller, look);
     if (READING_TOOLS.includes(step.tool) && (await this.showsLogin(caller))) throw new LoginPage();
+    if (!mend && this.isOnKnownPage && (await this.hasMoved()))
+      throw new Failure(
+        "page_action_failed",
+        "The tab has left the page on which this item stopped.",
+        "Bring that page back as it was and call with run, or pass over the item with onError: next.",
+      );
     if (step.focus && !mend) await inspect((reader) => this.#requireFocus(reader));
     const count = caller.actions.length;
     let result = await this.#whenLoaded(caller, () => sequence.run(call, this.#calls.slice(this.at + 1)));
@@ -146,6 +170,7 @@ export class RunItem {
     if (gathers) this.gathered.push({ step: this.at + 1, tool: step.tool, result, actions });
     else for (const each of actions) each.withhold();
     this.#last = result;
+    this.#stoppedAt = undefined;
     this.at++;
     return action;
   }
@@ -223,6 +248,12 @@ export class RunItem {
     const call = this.#calls[this.at];
     const known = this.tabs.get(step.tab ?? 1);
     const tabId = (call.args.tabId = known === undefined ? undefined : presentId(known));
+    const stray = step.tool !== "browser_wait" && strayInPath(step.args?.url ?? "", this.values);
+    if (stray)
+      throw badParams(
+        `The value of ${stray} is empty or has . or .. as a segment, so the address would be another page's.`,
+        "Correct that item's value.",
+      );
     if (goesToUrl(step)) {
       // The person's tab is never taken to an address.
       const isOwn = tabId !== undefined && holdings.get(tabId)?.kind === "opened";

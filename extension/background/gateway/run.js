@@ -13,6 +13,7 @@ import { badParams, ignore, wireError } from "../base/errors.js";
 import { now } from "../base/waiting.js";
 import { TargetMissing } from "../page/identity.js";
 import { COMMITTING_TOOLS } from "../routines/observe.js";
+import { readGivenRoutine } from "../routines/given.js";
 import { ownerOf, replaceRoutine, routineNamed } from "../routines/store.js";
 import { codeWaitMs } from "../tools/fill-secret.js";
 import { authorise, beforeAnyStep } from "./dispatch.js";
@@ -91,6 +92,11 @@ class Run {
   async proceed(caller, ref) {
     const sequence = new Sequence(caller);
     let mend = ref === undefined || !this.mendable ? undefined : { ref, ...this.mendable };
+    const held = this.signIn && this.#item && this.signIn.owns(this.#item) ? undefined : this.#item;
+    const mayRestart =
+      goesToUrl(this.routine.steps[0]) && this.routine.steps.slice(0, held?.at).every(isRepeatable);
+    if (held && !mend && mayRestart && (await held.hasMoved()))
+      [this.#item, this.#next] = [undefined, held.index];
     this.#item?.prepare();
     for (let isFirst = true; this.#item || this.#next < this.items.length; isFirst = false) {
       if (caller.signal.aborted) return { status: "stopped", note: wireError(caller.signal.reason).message };
@@ -117,6 +123,10 @@ class Run {
       }
     }
     return { status: "done" };
+  }
+
+  noteStop() {
+    return this.#item?.noteStop();
   }
 
   /** @param {RunItem} item One of its steps has worked. */
@@ -173,7 +183,8 @@ class Run {
     }
     const failure =
       (done || !item.isOnKnownPage) && (await item.showsLogin(caller)) ? new LoginPage() : thrown;
-    const isUnknown = done !== undefined && !isRepeatable(step);
+    // Typing appends, so a second try in the same field would double the text.
+    const isUnknown = done !== undefined && (!isRepeatable(step) || step.tool === "browser_type");
     const signIn = failure instanceof LoginPage && !this.signIn?.isTried ? this.signIn : undefined;
     if (signIn && !isUnknown && this.routine.steps.slice(0, at).every(isRepeatable)) {
       [this.#item, this.#next] = [signIn.begin(item), item.index];
@@ -255,7 +266,7 @@ async function runFor({ grant }, args) {
       throw badParams("ref goes with run.", "It mends the step at which a run stopped.");
     /** @type {Stored} One that came with the call is not in the store, so no repair is kept. */
     const stored = args.routine
-      ? { owner: ownerOf(grant), savedAt: 0, routine: readRoutine(args.routine) }
+      ? { owner: ownerOf(grant), savedAt: 0, routine: readGivenRoutine(args.routine) }
       : await routineNamed(grant, checkedName(args.name));
     const items = itemsFrom(readRoutine(stored.routine).params, args);
     const run = new Run(askerOf(grant), stored, items, args.onError !== "next");
@@ -295,6 +306,7 @@ export async function runRoutine(caller, args) {
     const idle = [...runs.values()].find(({ isBusy }) => !isBusy);
     if (runs.size > MOST_RUNS && idle) runs.delete(idle.id);
     const progress = await run.proceed(caller, args.ref);
+    if (progress.status === "stopped") await run.noteStop();
     const items = await deliver(caller, run.ended);
     return {
       run: run.id,

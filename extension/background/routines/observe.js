@@ -76,8 +76,12 @@ export function messageOf({ text = "", url }) {
  */
 export function effectOf(actions, result) {
   const [action] = actions;
-  const commits = COMMITTING_TOOLS.test(action.step.tool) && action.step.tool !== "browser_download";
-  if (!action.state || !(commits || action.tool.navigates || result.dialog)) return {};
+  const { tool, args } = action.step;
+  if (!action.state) return {};
+  // A typed line break is Enter, which may send a form.
+  const submits = tool === "browser_type" && args.text.includes("\n") && sentBy(action).some(hasSucceeded);
+  const commits = submits || (COMMITTING_TOOLS.test(tool) && tool !== "browser_download");
+  if (!(commits || action.tool.navigates || result.dialog)) return {};
   const hasMoved =
     isWeb(result.url ?? "") && originAndPath(result.url) !== originAndPath(action.tab.url ?? "");
   const effect = {

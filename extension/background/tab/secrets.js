@@ -72,23 +72,28 @@ export async function secretsFor(origin, text) {
  * @template T
  * @param {T} reply
  * @param {string} [key]
+ * @param {boolean} [isRoutine]
  * @returns {T}
  */
-export function withSecretsMasked(reply, key = "") {
+export function withSecretsMasked(reply, key = "", isRoutine = false) {
   if (NOT_PAGE_TEXT.test(key) || !reply) return reply;
   if (typeof reply === "string") {
+    // In a routine, "?code={{code}}" holds no credential.
+    const literal = isRoutine ? reply.replace(/\{\{.*?\}\}/g, "") : reply;
+    if (isRoutine && pageText(literal) === literal) return reply;
     // Two dots are six bytes, so a text that was cut to its budget stays within it.
     const masked =
       key === "body" ? maskAcross([reply])[0] : pageText(reply, key === "text" ? "••" : undefined);
     return /** @type {T} */ (masked);
   }
   if (typeof reply !== "object") return reply;
-  if (Array.isArray(reply)) return /** @type {T} */ (reply.map((each) => withSecretsMasked(each, key)));
+  if (Array.isArray(reply))
+    return /** @type {T} */ (reply.map((each) => withSecretsMasked(each, key, isRoutine)));
   // An error's message may repeat the agent's words, and never holds a page's.
   const isOurs = (/** @type {string} */ name) => name === "message" && "hint" in reply;
   const fields = Object.entries(reply).map(([name, each]) => [
     name,
-    isOurs(name) ? each : withSecretsMasked(each, name),
+    isOurs(name) ? each : withSecretsMasked(each, name, isRoutine || (!key && name === "routine")),
   ]);
   return Object.fromEntries(fields);
 }

@@ -1,7 +1,7 @@
 /** browser_routine: saves recent steps as a routine, and lists, shows and deletes routines. */
 
 import { Failure } from "../../shared/failure.js";
-import { pageText, shortPageText } from "../../shared/page-text.js";
+import { shortPageText } from "../../shared/page-text.js";
 import { LIMITS } from "../../shared/protocol.js";
 import { buildRoutine, problemOf, problemWords } from "../../shared/routines/build.js";
 import { checkedName, readRoutine, sitesOf } from "../../shared/routines/format.js";
@@ -9,6 +9,7 @@ import { targetFrom, targetWords } from "../../shared/routines/targets.js";
 import { requireTier } from "../access/grant.js";
 import { isAllowed, isWeb } from "../access/sites.js";
 import { badParams } from "../base/errors.js";
+import { readGivenRoutine } from "../routines/given.js";
 import { holdsSecret, recentSteps } from "../routines/recent.js";
 import {
   deleteRoutine,
@@ -103,19 +104,19 @@ function routineFrom(grant, args) {
     );
   if (routine && Object.keys(params).length)
     throw badParams("params goes with last or steps.", "A routine names its own, as {{name}} in its steps.");
-  if (routine) return readRoutine({ ...routine, name: name ?? routine.name });
-  const steps = chosenSteps(grant, args).map((step) => ({
+  const steps = (routine ? [] : chosenSteps(grant, args)).map((step) => ({
     ...step,
     secretParam: Object.keys(params).find((each) => params[each] === step.secret),
   }));
-  const built = buildRoutine(checkedName(name), steps, params);
+  const built = routine
+    ? readGivenRoutine({ ...routine, name: name ?? routine.name })
+    : buildRoutine(checkedName(name), steps, params);
   const at = built.steps.findIndex((step) => holdsSecret({ ...step.args, files: undefined }));
   // What a page said may hold a secret that became known only later.
-  for (const { effect } of built.steps)
-    if (effect?.message !== pageText(effect?.message ?? "")) delete effect?.message;
+  for (const { effect } of built.steps) if (holdsSecret(effect?.message)) delete effect?.message;
   if (at < 0) return built;
   throw badParams(
-    `Step ${steps[at].number} holds a secret or a credential, which is never part of a routine. Nothing was saved.`,
+    `Step ${steps[at]?.number ?? at + 1} holds a secret or a credential, which is never part of a routine. Nothing was saved.`,
     "Make that value a parameter, or leave the step out.",
   );
 }

@@ -62,6 +62,11 @@ export function messagePattern(message, examples) {
 export function matchesMessage(line, pattern, values) {
   const tidy = (/** @type {string} */ text) => text.replace(/\s+/g, " ").toLowerCase();
   const pieces = pattern.split(/\*+/).map((piece) => escapeRegex(tidy(withValues(piece, values))));
-  // A wildcard matches within one word, and a pattern has few of them, so this cannot run long.
-  return line.length <= 300 && new RegExp(`^${pieces.join("\\S*")}$`).test(tidy(line).trim());
+  // One expression for the whole line could backtrack through every word's wildcards.
+  const [wanted, words] = [pieces.join("\\S*"), tidy(line)].map((each) => each.trim().split(" "));
+  return (
+    line.length <= 300 &&
+    words.length === wanted.length &&
+    wanted.every((word, at) => new RegExp(`^${word}$`).test(words[at]))
+  );
 }

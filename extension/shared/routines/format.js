@@ -2,6 +2,7 @@
 
 import { Failure } from "../failure.js";
 import { LIMITS, STEP_ARGUMENTS } from "../protocol.js";
+import { placeholdersIn } from "./parameters.js";
 
 /** @import { Routine } from "./types.js" */
 
@@ -193,7 +194,8 @@ export function readRoutine(given) {
         `routine.params[${at}]`,
         "must be a new name of 1 to 64 characters, without { } | or =",
       );
-  return {
+  /** @type {Routine} */
+  const routine = {
     format: FORMAT,
     name: checkedName(name),
     params,
@@ -203,6 +205,15 @@ export function readRoutine(given) {
       checkedStep(step, `routine.steps[${at}]`),
     ),
   };
+  // Braces may be meant as text, but beside a parameter that stands nowhere they are a misspelling.
+  const used = placeholdersIn(routine.steps);
+  const stray = used.find((each) => !params.includes(each));
+  const unused = routine.params.find((each) => !used.includes(each));
+  if (stray === undefined || unused === undefined) return routine;
+  throw malformed(
+    "routine.steps",
+    `has {{${stray.slice(0, 64)}}}, which is no parameter, and no {{${unused}}}`,
+  );
 }
 
 /**

@@ -5,7 +5,7 @@
 
 const PLACEHOLDER = /\{\{([^{}|]+)(\|path)?\}\}/g;
 // Chinese and Japanese put no spaces between words.
-const WORD_CHARACTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}]`;
+const WORD_CHARACTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}]`;
 
 /** @param {string} text */
 export function escapeRegex(text) {
@@ -18,34 +18,38 @@ function asPath(value) {
 }
 
 /**
- * The ways in which a value may stand in a string, each with its placeholder's suffix.
  * @param {string} value
- * @param {Syntax} syntax
- * @returns {[string, string][]}
+ * @param {Syntax} syntax Not that of an address.
  */
-function spellingsOf(value, syntax) {
-  if (syntax === "json") return [[JSON.stringify(value).slice(1, -1), ""]];
-  if (syntax === "regex") return [escapeRegex(value), value].map((each) => [each, ""]);
-  if (syntax === "text") return [[value, ""]];
-  const inQuery = new URLSearchParams({ "": value }).toString().slice(1);
-  const suffix = value.includes("/") ? "|path" : "";
-  return [
-    [encodeURIComponent(value), ""],
-    [inQuery, ""],
-    [encodeURI(value), suffix],
-    [value, suffix],
-  ];
+function written(value, syntax) {
+  return syntax === "json"
+    ? JSON.stringify(value).slice(1, -1)
+    : syntax === "regex"
+      ? escapeRegex(value)
+      : value;
+}
+
+/** @param {string} character Sites differ in which characters they encode, and in the case of the digits. */
+function inAddress(character) {
+  const bytes = [...new TextEncoder().encode(character)].map((byte) => byte.toString(16).padStart(2, "0"));
+  const encoded = `%${bytes.join("%")}`.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+  return `(?:${encoded}|${character === " " ? "[ +]" : escapeRegex(character)})`;
 }
 
 /**
- * An example counts only as whole words: "Ash" is not in "Ashford".
- * @param {string} spelling
+ * A pattern for each way in which an example may stand in a string, as whole words: "Ash" is not in "Ashford".
+ * @param {string} example
+ * @param {Syntax} syntax
  */
-function wholeWords(spelling) {
+function patternFor(example, syntax) {
   const edge = (/** @type {string} */ pattern, /** @type {string} */ guard) =>
-    new RegExp(pattern, "u").test(spelling) ? guard : "";
-  const before = edge(`^${WORD_CHARACTER}`, `(?:(?<!${WORD_CHARACTER})|(?<=%[\\dA-F]{2}))`);
-  return before + escapeRegex(spelling) + edge(`${WORD_CHARACTER}$`, `(?!${WORD_CHARACTER})`);
+    new RegExp(pattern, "u").test(example) ? guard : "";
+  const before = edge(`^${WORD_CHARACTER}`, `(?:(?<!${WORD_CHARACTER})|(?<=%[\\dA-Fa-f]{2}))`);
+  const spellings =
+    syntax === "url"
+      ? [`(?<!%(?=[\\dA-Fa-f]{2}))${[...example].map(inAddress).join("")}`]
+      : [written(example, syntax), ...(syntax === "regex" ? [example] : [])].map(escapeRegex);
+  return `${before}(${spellings.join("|")})${edge(`${WORD_CHARACTER}$`, `(?!${WORD_CHARACTER})`)}`;
 }
 
 /**
@@ -55,22 +59,20 @@ function wholeWords(spelling) {
  * @returns {string}
  */
 export function withPlaceholders(text, examples, syntax = "text") {
-  const entries = Object.entries(examples);
+  const entries = Object.entries(examples).filter(([, example]) => example.trim());
   const origin = syntax === "url" ? /^https?:\/\/[^/?#]*/i.exec(text)?.[0] : undefined;
   if (origin) {
     const start = entries.find(([, example]) => example.startsWith(origin) && text.startsWith(example));
     const rest = withPlaceholders(text.slice((start?.[1] ?? origin).length), examples, syntax);
     return (start ? `{{${start[0]}}}` : originWithPlaceholders(origin, entries)) + rest;
   }
-  /** @type {Map<string, string>} */
-  const placeholders = new Map();
-  for (const [name, example] of entries)
-    for (const [spelling, suffix] of spellingsOf(example, syntax))
-      if (!placeholders.has(spelling)) placeholders.set(spelling, `{{${name}${suffix}}}`);
-  const longestFirst = [...placeholders.keys()].sort((a, b) => b.length - a.length);
+  const longestFirst = entries.toSorted(([, a], [, b]) => b.length - a.length);
   if (!longestFirst.length) return text;
-  const pattern = new RegExp(longestFirst.map(wholeWords).join("|"), "gu");
-  return text.replace(pattern, (found) => placeholders.get(found) ?? found);
+  const pattern = new RegExp(longestFirst.map(([, example]) => patternFor(example, syntax)).join("|"), "gu");
+  return text.replace(pattern, (found, ...groups) => {
+    const [name] = longestFirst[groups.indexOf(found)];
+    return `{{${name}${syntax === "url" && found.includes("/") ? "|path" : ""}}}`;
+  });
 }
 
 /**
@@ -94,9 +96,25 @@ export function withValues(template, values, syntax = "text") {
   return template.replace(PLACEHOLDER, (placeholder, name, isPath, at) => {
     if (!Object.hasOwn(values, name)) return placeholder;
     const value = values[name].toWellFormed();
-    if (syntax !== "url") return spellingsOf(value, syntax)[0][0];
+    if (syntax !== "url") return written(value, syntax);
     return at === 0 ? value : isPath ? asPath(value) : encodeURIComponent(value);
   });
+}
+
+/**
+ * The parameter whose value would leave a segment of an address's path empty, or step out of it with dots.
+ * @param {string} template
+ * @param {Values} values
+ */
+export function strayInPath(template, values) {
+  const segments = template
+    .replace(/\{\{.*?\}\}|[?#].*/gs, (part) => (part[0] === "{" ? part : ""))
+    .split(/\/(?![^{}]*\}\})/);
+  const strays = (/** @type {string} */ segment) => {
+    const filled = withValues(`/${segment}`, values, "url");
+    return filled === "/" || /\/\.\.?(\/|$)/.test(filled);
+  };
+  return placeholdersIn(segments.slice(1).filter(strays)).at(0);
 }
 
 /**

@@ -92,6 +92,12 @@ export function targetFrom(description, examples) {
   return converted(target, (text, syntax) => withPlaceholders(text, examples, syntax));
 }
 
+/** @param {Values} values As a page's text has them. An empty one is left out: "Delete {{who}}" is not "Delete". */
+function asPageText(values) {
+  const spaced = Object.entries(values).map(([name, value]) => [name, value.replace(/\s+/g, " ").trim()]);
+  return Object.fromEntries(spaced.filter(([, value]) => value));
+}
+
 /**
  * The identity to look for in one item. A name from a parameter must match in its case too.
  * @param {Target} target
@@ -99,22 +105,39 @@ export function targetFrom(description, examples) {
  * @returns {Target & {isCaseExact: boolean}}
  */
 export function targetFor(target, values) {
-  const spaced = Object.entries(values).map(([name, value]) => [name, value.replace(/\s+/g, " ").trim()]);
-  const filled = converted(target, (text, syntax) => withValues(text, Object.fromEntries(spaced), syntax));
+  const filled = converted(target, (text, syntax) => withValues(text, asPageText(values), syntax));
   return { ...filled, isCaseExact: placeholdersIn(target.name).length > 0 };
 }
 
 /**
+ * Whether a new identity chooses each item's own element as the old one did: by the same parameters, and by a whole
+ * cell or name where the old one had that.
+ * @param {Target} fresh
+ * @param {Target} old
+ */
+function choosesAlike(fresh, old) {
+  const wholeTexts = (/** @type {Target} */ { name, row = [] }) =>
+    [name, ...row.map(({ text }) => text)].filter((text) => /^\{\{[^{}]+\}\}$/.test(text));
+  return [placeholdersIn, wholeTexts].every((partsOf) =>
+    partsOf(old).every((part) => partsOf(fresh).includes(part)),
+  );
+}
+
+/**
  * The identity to keep after a step was mended. If the element is the same control in a container whose name
- * differs from item to item, that name belongs to the item and is left out.
+ * differs from item to item, that name belongs to the item and is left out. Null if the repair fits this item alone.
  * @param {Target} old
  * @param {Description} description
  * @param {Values} values
  * @param {boolean} hasWorked The old identity was found for an earlier item of this run.
  */
 export function mendedTarget(old, description, values, hasWorked) {
-  const fresh = targetFrom(description, values);
-  if (!fresh || !hasWorked || fresh.role !== old.role || fresh.name !== old.name) return fresh;
+  // Of two parameters with one value, the first is taken.
+  const used = placeholdersIn(old).filter((name) => Object.hasOwn(values, name));
+  const ordered = { ...Object.fromEntries(used.map((name) => [name, values[name]])), ...values };
+  const fresh = targetFrom(description, asPageText(ordered));
+  if (!fresh || !choosesAlike(fresh, old)) return null;
+  if (!hasWorked || fresh.role !== old.role || fresh.name !== old.name) return fresh;
   const within = fresh.within?.map(({ role, name }, at) => {
     const before = old.within?.[at];
     const varies = before?.role === role && before.name && name && before.name !== name;
