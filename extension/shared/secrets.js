@@ -74,6 +74,16 @@ function partsOf(value) {
 }
 
 /**
+ * What itself looks encoded, such as `\\` or `&lt;`, comes back unchanged from a text that has encoded it.
+ * @param {string} value
+ * @param {Spelling} spelling
+ */
+function plainFormsOf(value, spelling) {
+  const forms = spelling === ENCODED ? [value, encodeURIComponent(value.toWellFormed())] : [value];
+  return [...new Set(forms.map((form) => plainly(form, spelling)))];
+}
+
+/**
  * @param {Secret} secret
  * @returns {Search[]}
  */
@@ -89,7 +99,9 @@ function searchesFor({ value, source }) {
     counts = "0123456789".includes(bare) ? isWholeCount : isWholeNumber;
   const spellings = isPlain ? [ENCODED] : isNumber ? [GROUPED] : [SPACED, ENCODED];
   return [value, ...partsOf(value)]
-    .flatMap((part) => spellings.map((spelling) => ({ spelling, wanted: plainly(part, spelling) })))
+    .flatMap((part) =>
+      spellings.flatMap((spelling) => plainFormsOf(part, spelling).map((wanted) => ({ spelling, wanted }))),
+    )
     .flatMap((search) => (search.wanted ? [{ ...search, source, isPlain, counts }] : []));
 }
 

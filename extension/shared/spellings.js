@@ -5,13 +5,13 @@
  * @typedef {{marks: RegExp, undo?: (mark: string) => string}} Spelling With no `undo`, marks are dropped.
  */
 
-const ENTITIES = new Map(
-  Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", "#39": "'", "#x27": "'" }),
-);
+const ENTITIES = new Map(Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" }));
 const utf8Decoder = new TextDecoder();
 
 /** @param {string} mark */
 function decode(mark) {
+  const [, decimal, hex] = /^(?:&#(\d+)|(?:&#x|\\u)([\da-f]+))/i.exec(mark) ?? [];
+  if (decimal || hex) return String.fromCodePoint(Number(decimal ?? `0x${hex}`)).replace("+", " ");
   if (mark.startsWith("&")) return ENTITIES.get(mark.slice(1, -1)) ?? mark;
   if (!mark.startsWith("%")) return mark === "+" ? " " : mark.slice(1);
   const bytes = Uint8Array.from(mark.split("%").slice(1), (byte) => parseInt(byte.slice(-2), 16));
@@ -22,7 +22,8 @@ function decode(mark) {
 export const SPACED = { marks: /[\s|]+/g };
 /** @type {Spelling} In an address, once or twice over, in HTML or in JSON. */
 export const ENCODED = {
-  marks: /%(?:25)?(?:[c-f][\da-f](?:%(?:25)?[89ab][\da-f]){1,3}|[\da-f]{2})|&#?\w{2,4};|\\["'/\\]|\+/gi,
+  marks:
+    /%(?:25)?(?:[c-f][\da-f](?:%(?:25)?[89ab][\da-f]){1,3}|[\da-f]{2})|&(?:[a-z]{2,4}|#\d{2,6}|#x[\da-f]{2,5});|\\(?:["'/\\]|u[\da-f]{4})|\+/gi,
   undo: decode,
 };
 /** @type {Spelling} As a card's number or a code is. */

@@ -26,6 +26,23 @@ function found(secrets, text) {
 
 for (const value of [PASSWORD, CARD, "swordfish", "731", "204816"]) remember(knownSecrets, value);
 
+test("a secret is found in the escapes that servers write, also if it looks escaped itself", () => {
+  const escaped = (value, write) => value.replace(/[^a-z\d]/gi, (sign) => write(sign.charCodeAt(0)));
+  for (const value of ["k7&<é+'\"Qz", "k7\\/Q\\\\z", "k7&lt;Qz9", "k7\\u0041Qz", "k7&#65;Qz"]) {
+    const secrets = new Secrets();
+    remember(secrets, value, "stored");
+    for (const form of [
+      value,
+      encodeURIComponent(value),
+      JSON.stringify(value).slice(1, -1),
+      escaped(value, (code) => `\\u${code.toString(16).padStart(4, "0")}`),
+      escaped(value, (code) => `&#${String(code).padStart(3, "0")};`),
+      escaped(value, (code) => `&#x${code.toString(16).toUpperCase()};`),
+    ])
+      assert.deepEqual(found(secrets, `\\u00e9 &#128512; ${form} end`), [form]);
+  }
+});
+
 test("a secret is masked however a page or an address writes it", () => {
   const forms = [
     PASSWORD.toUpperCase(),
