@@ -2,6 +2,7 @@
 
 import { fetchResponse } from "../access/fetch-file.js";
 import { isAllowed } from "../access/sites.js";
+import { withoutFragment } from "../base/http.js";
 import { originalPosition } from "../base/source-map.js";
 
 /** @import { Action } from "../action/action.js" */
@@ -10,6 +11,7 @@ import { originalPosition } from "../base/source-map.js";
 
 const POSITION = /(https?:\/\/[^\s()]+?):(\d+):(\d+)(?![\d…])/g;
 const MAP_COMMENT = /^\s*\/[/*][#@] ?sourceMappingURL=([^\s*]+)/gm;
+const SCRIPT_FILE = /^[^?#]*\.([cm]?[jt]sx?|vue|svelte)([?#]|$)/i;
 const LARGEST_FILE_BYTES = 20_000_000;
 const LOADED_WITHIN_MS = 2000;
 const MOST_SCRIPTS = 20;
@@ -31,6 +33,19 @@ function textOf(response) {
     },
   });
   return new Response(response.body?.pipeThrough(limit)).text();
+}
+
+/**
+ * An inline script has its page's address, and a message can name any. Asking for one again could repeat an action.
+ * @param {Action} action
+ * @param {string} url
+ */
+function isScript({ state, tab }, url) {
+  const types = state.requests.entries.filter((each) => each.url === url).map(({ type }) => type);
+  if (types.includes("script")) return true;
+  // The log lacks what came from the browser's memory, or before the tab was shared.
+  const isPage = withoutFragment(tab.url ?? "") === url || types.some((type) => type.endsWith("_frame"));
+  return !isPage && SCRIPT_FILE.test(url);
 }
 
 /**
@@ -79,7 +94,7 @@ function mapOf(action, script) {
 export async function sourceMapper(action, texts) {
   const named = texts.flatMap((text) => [...text.matchAll(POSITION)].map((match) => match[1]));
   const scripts = [...new Set(named)]
-    .filter((script) => isAllowed(action.grant, script))
+    .filter((script) => isAllowed(action.grant, script) && isScript(action, script))
     .slice(0, MOST_SCRIPTS);
   const maps = await Promise.all(scripts.map((script) => mapOf(action, script)));
   /** @type {(script: string, line: string, column: string) => string | undefined} */
