@@ -86,6 +86,22 @@ def test_a_source_map_on_another_site_is_asked_for_without_cookies(agent, visit,
     assert [request.headers["Cookie"] for request in site.seen("/app.map")] == [None]
 
 
+def test_only_scripts_are_fetched_again_for_their_source_maps(agent, visit, site):
+    visit(
+        site.route(
+            "/confirm",
+            f"""<button onclick="missing()">Go</button>
+        <script>console.log("{site.url("/sign-out")}:1:1")</script>""",
+        )
+    )
+
+    (problem,) = agent.call("browser_click", ref='button "Go"')["problems"]
+    agent.call("browser_console")
+
+    assert "missing" in problem["text"]
+    assert (len(site.seen("/confirm")), site.seen("/sign-out")) == (1, [])
+
+
 def test_objects_are_shown_three_levels_deep(agent, visit):
     visit("""<script>const cart = {user: {address: {city: "Porto", geo: {lat: 41}}}, tags: new Set(["a"])};
         cart.self = cart;
@@ -147,10 +163,11 @@ def test_a_search_gives_styles_and_the_addresses_of_links(agent, visit, site):
     assert agent.fails("browser_find", text="help", styles=["colour"]).code == "bad_params"
 
 
-def test_a_pdf_of_the_page_shows_no_secret(agent, visit, browser):
+def test_a_pdf_of_the_page_shows_no_secret(agent, visit, site, browser):
     page = visit("""<h1>Invoice 17</h1><input id="key" type="password" value="tulip-4-quartz">
         <p>Shown: <b>tulip-</b><i>4-quartz</i></p><a href="/pay?access_token=hush-hush">Pay</a>
-        <p id="late"></p>
+        <svg><a href="/a?access_token=hush-1"><text y="20">A</text></a>
+        <a xlink:href="/b?access_token=hush-2"><text y="50">B</text></a></svg><p id="late"></p>
         <script>onbeforeprint = () => { key.type = "text"; late.append(key.value) }</script>""")
     if browser.name == "firefox":
         assert agent.fails("browser_download", page=True).code == "unsupported"
@@ -167,3 +184,13 @@ def test_a_pdf_of_the_page_shows_no_secret(agent, visit, browser):
     assert "quartz" not in text
     assert b"hush" not in content
     assert page.evaluate("[document.querySelectorAll('[style]').length, document.links.length]") == [0, 1]
+    assert page.evaluate("[...document.querySelectorAll('svg a')].map((a) => a.href.baseVal)") == [
+        "/a?access_token=hush-1",
+        "/b?access_token=hush-2",
+    ]
+
+    # With no title, a PDF is named after its address.
+    page = visit(site.route("/untitled", "<p>Invoice 18") + "?access_token=hush-hush")
+    assert agent.fails("browser_download", page=True).code == "page_action_failed"
+    page.evaluate("history.replaceState(null, '', '/untitled')")
+    assert agent.fails("browser_download", page=True).code == "page_action_failed"

@@ -1,6 +1,7 @@
 /** The page as a PDF. */
 
 import { Failure } from "../../shared/failure.js";
+import { pageText } from "../../shared/page-text.js";
 import { LIMITS } from "../../shared/protocol.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
@@ -38,8 +39,10 @@ export async function printPage(action) {
         callFrame(action, frameId, "beginPrint", { cleanFrames: frameId ? null : clean }),
       ),
     );
-    if (prepared.some(({ hasSecretTitle }) => hasSecretTitle))
-      throw notPrinted("the page's title, which a PDF keeps, holds a secret");
+    // An untitled tab keeps the address that it loaded, even if the page has since taken a token out of it.
+    const isTitleMasked = pageText(action.tab.title ?? "", "\0").includes("\0");
+    if (isTitleMasked || prepared.some(({ hasSecretTitle }) => hasSecretTitle))
+      throw notPrinted("a PDF keeps the page's title, or else its address, and that holds a secret");
     const data = await whileResponsive(action, platform.print(action.tabId), 0);
     const isSame = String(await cleanFrames(action)) === String(clean);
     if (!data || !isSame || documents.some(({ signal }) => signal.aborted))

@@ -30,14 +30,13 @@ export function beginPrint({ cleanFrames }) {
   printing?.abort();
   printing = new AbortController();
   const signal = AbortSignal.any([printing.signal, AbortSignal.timeout(LONGEST_PRINT_MS)]);
-  /** @type {(element: Element, name: string) => void} */
-  const restoreLater = (element, name) => {
-    const before = element.getAttribute(name);
+  /** @param {HTMLElement} element */
+  const restoreStyleLater = (element) => {
+    const before = element.getAttribute("style");
     const restore = () => {
       // A page's policy may forbid setting the attribute, but not the property.
-      if (name === "style") /** @type {HTMLElement} */ (element).style.cssText = before ?? "";
-      else if (before !== null) element.setAttribute(name, before);
-      if (before === null && element.hasAttribute(name)) element.removeAttribute(name);
+      element.style.cssText = before ?? "";
+      if (before === null && element.hasAttribute("style")) element.removeAttribute("style");
     };
     signal.addEventListener("abort", restore);
   };
@@ -50,17 +49,20 @@ export function beginPrint({ cleanFrames }) {
     ];
     for (const element of hidden.filter(isElement)) {
       if (element.style.visibility === "hidden" && element.style.getPropertyPriority("visibility")) continue;
-      restoreLater(element, "style");
+      restoreStyleLater(element);
       element.style.setProperty("transition", "none", "important");
       element.style.setProperty("visibility", "hidden", "important");
     }
     // A PDF keeps the address of each link.
-    for (const link of queryDeep("a[href], area[href]", { afresh: true })) {
-      const address = String(/** @type {HTMLAnchorElement} */ (link).href);
-      if (pageText(address) === address) continue;
-      restoreLater(link, "href");
-      link.removeAttribute("href");
-    }
+    for (const link of queryDeep("a[*|href], area[href]", { afresh: true }))
+      for (const href of [...link.attributes].filter(({ localName }) => localName === "href")) {
+        const address = URL.canParse(href.value, link.baseURI)
+          ? new URL(href.value, link.baseURI).href
+          : href.value;
+        if (pageText(address) === address) continue;
+        link.removeAttributeNode(href);
+        signal.addEventListener("abort", () => link.setAttributeNodeNS(href));
+      }
     return hidden.some((element) => element.checkVisibility());
   };
   const hidesAny = hide();
@@ -69,7 +71,9 @@ export function beginPrint({ cleanFrames }) {
   for (const root of watchedRoots)
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
   addEventListener("beforeprint", hide, { signal });
-  return { hidesAny, hasSecretTitle: pageText(document.title, "\0").includes("\0") };
+  // A PDF keeps the page's title, or its address if it has none.
+  const title = window === top ? document.title || location.href : "";
+  return { hidesAny, hasSecretTitle: pageText(title, "\0").includes("\0") };
 }
 
 export function endPrint() {
