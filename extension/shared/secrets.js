@@ -74,16 +74,6 @@ function partsOf(value) {
 }
 
 /**
- * What itself looks encoded, such as `\\` or `&lt;`, comes back unchanged from a text that has encoded it.
- * @param {string} value
- * @param {Spelling} spelling
- */
-function plainFormsOf(value, spelling) {
-  const forms = spelling === ENCODED ? [value, encodeURIComponent(value.toWellFormed())] : [value];
-  return [...new Set(forms.map((form) => plainly(form, spelling)))];
-}
-
-/**
  * @param {Secret} secret
  * @returns {Search[]}
  */
@@ -98,11 +88,15 @@ function searchesFor({ value, source }) {
   else if (isNumber && bare.length < FEWEST_CARD_DIGITS)
     counts = "0123456789".includes(bare) ? isWholeCount : isWholeNumber;
   const spellings = isPlain ? [ENCODED] : isNumber ? [GROUPED] : [SPACED, ENCODED];
-  return [value, ...partsOf(value)]
-    .flatMap((part) =>
-      spellings.flatMap((spelling) => plainFormsOf(part, spelling).map((wanted) => ({ spelling, wanted }))),
-    )
-    .flatMap((search) => (search.wanted ? [{ ...search, source, isPlain, counts }] : []));
+  return [value, ...partsOf(value)].flatMap((part) =>
+    spellings.flatMap((spelling) => {
+      // What itself looks encoded, such as `&lt;`, comes back unchanged from a text that has encoded it.
+      const forms = [part, spelling.undo ? encodeURIComponent(part.toWellFormed()) : part];
+      return [...new Set(forms.map((form) => plainly(form, spelling)))]
+        .filter(Boolean)
+        .map((wanted) => ({ spelling, wanted, source, isPlain, counts }));
+    }),
+  );
 }
 
 /** @param {Secret} secret Long ones take less than their length, so that a few keys do not push out the rest. */
