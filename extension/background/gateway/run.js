@@ -299,8 +299,11 @@ export async function runRoutine(caller, args) {
   const run = await beforeAnyStep(caller, { tool: "browser_run", args: {} }, () => runFor(caller, args));
   run.isBusy = true;
   try {
-    for (const { tool, args: own = {} } of run.routine.steps)
-      await beforeAnyStep(caller, { tool, args: own }, () => authorise(caller.grant, { tool, args: own }));
+    for (const { tool, args: stored, to } of run.routine.steps) {
+      // A drag's goal is stored beside its arguments.
+      const step = { tool, args: { ...stored, ...(to && { to: targetWords(to) }) } };
+      await beforeAnyStep(caller, step, () => authorise(caller.grant, step));
+    }
     runs.delete(run.id);
     runs.set(run.id, run);
     const idle = [...runs.values()].find(({ isBusy }) => !isBusy);
