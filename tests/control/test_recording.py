@@ -224,7 +224,8 @@ def test_double_clicks_drags_keys_and_a_pages_own_file_are_recorded(agent, perso
         <label><input id=fast type=radio name=speed>Fast</label>
         <button class=twin>Twin</button><button>Twin</button>
         <button id=save onclick="Object.assign(document.createElement('a'), {download: 'a.bin',
-            href: window.URL.createObjectURL(new Blob([[...done, fast.checked].join()]))}).click()"
+            href: window.URL.createObjectURL(new Blob([new Uint8Array(1), [...done, fast.checked].join()],
+            {type: 'application/octet-stream'}))}).click()"
             >Export</button>""")
     tab = record(person, page)
     use_mouse(tab, "#title", "down", "up", "down", "up")
@@ -249,7 +250,7 @@ def test_double_clicks_drags_keys_and_a_pages_own_file_are_recorded(agent, perso
     review.save("plan")
     reply = agent.raw("browser_run", name="plan")
     assert [item["status"] for item in parsed(reply)["items"]] == ["done"], parsed(reply)
-    assert base64.b64decode(reply.content[1].resource.blob) == b"renamed,moved,true"
+    assert base64.b64decode(reply.content[1].resource.blob) == b"\0renamed,moved,true"
 
 
 def test_no_page_or_agent_makes_a_step_and_a_restart_loses_none(agent, person, browser, site, sent):
