@@ -18,7 +18,7 @@ function notPrinted(cause) {
   return new Failure(
     "page_action_failed",
     `No PDF was made: ${cause}.`,
-    "Try again, or use browser_screenshot.",
+    "Use browser_screenshot with fullPage.",
   );
 }
 
