@@ -24,7 +24,12 @@ let running = [];
 let shownRows = PAGE_ROWS;
 
 translatePage();
-chrome.storage.local.onChanged.addListener((changes) => {
+const loaded = storedEntries().then((entries) => {
+  for (const entry of entries) stored.set(ENTRY_PREFIX + entry.serial, entry);
+});
+chrome.storage.local.onChanged.addListener(async (changes) => {
+  // Word of a removal can overtake the reading that still has the entry.
+  await loaded;
   const names = Object.keys(changes).filter((name) => name.startsWith(ENTRY_PREFIX));
   for (const name of names) {
     const entry = /** @type {Entry | undefined} */ (changes[name].newValue);
@@ -33,7 +38,7 @@ chrome.storage.local.onChanged.addListener((changes) => {
   }
   if (names.length) render();
 });
-for (const entry of await storedEntries()) stored.set(ENTRY_PREFIX + entry.serial, entry);
+await loaded;
 render();
 watchView((view) => {
   if (JSON.stringify(view.running) === JSON.stringify(running)) return;
