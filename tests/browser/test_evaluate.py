@@ -57,6 +57,8 @@ def test_a_strict_content_security_policy_is_no_obstacle(agent, visit, browser, 
         error = agent.fails("browser_evaluate", fn=fn, args=["h1"])
         assert "options" in error.message + error.hint
         options = browser.open_extension_page("pages/options.html")
+        # The page's controls move when it shows the link.
+        options.wait_for("document.querySelector('#status').dataset.link === 'connected'")
         options.click("#allow-user-scripts")
         cleanup.callback(browser.as_person, REVOKE_USER_SCRIPTS)
         options.wait_for("chrome.permissions.contains({permissions: ['userScripts']})")

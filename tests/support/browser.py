@@ -204,12 +204,16 @@ class Tab:
 
     def _middle_of(self, selector):
         # The extension's pages take no click on a control that has only just moved under the pointer.
-        x, y = self.wait_for(f"""(() => {{
+        x, y = self.wait_for(f"""(async () => {{
             const element = document.querySelector({json.dumps(selector)});
             if (!element?.checkVisibility() || "moved" in document.documentElement.dataset) return null;
+            const top = element.getClientRects()[0].y;
             element.scrollIntoView({{block: "center", behavior: "instant"}});
+            // Firefox places a click by the last frame that it drew.
+            for (let left = element.getClientRects()[0].y === top || document.hidden ? 0 : 3; left; left--)
+                await new Promise(requestAnimationFrame);
             const box = element.getClientRects()[0];
-            return [box.x + box.width / 2, box.y + box.height / 2];
+            return box && [box.x + box.width / 2, box.y + box.height / 2];
         }})()""")
         return round(x), round(y)
 
