@@ -16,7 +16,7 @@ def test_a_page_that_stops_its_own_loading_is_complete(agent, site):
 
     reply = agent.call("browser_navigate", url=url)
 
-    assert (reply["status"], inner(reply)) == ("complete", 'Readable img [markup="never.png"]')
+    assert (reply["status"], inner(reply)) == ("complete", "Readable")
     assert "Loading was stopped" in reply["note"]
 
 

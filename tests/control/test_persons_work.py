@@ -69,7 +69,7 @@ def test_a_shared_tab_that_is_read_in_the_background_is_not_told_that_it_is_seen
     connect, person, browser, site
 ):
     agent = connect()
-    tab = browser.open_tab(site.page("""<div id=list style="height: 3000px">Chat</div><script>
+    tab = browser.open_tab(site.page("""<div id=list style="height: 200vh">Chat</div><script>
         for (const type of ["visibilitychange", "focus"])
             addEventListener(type, () => fetch(document.hidden && type != "focus" ? "/away" : "/seen"), true);
         onscroll = () => requestAnimationFrame(() => list.after("Older messages"))</script>"""))  # fmt: skip
