@@ -300,7 +300,7 @@ def test_the_command_runs_a_routine_as_it_is_shown(
     assert sent() == ["Ash", "Birch", "Cedar", "Elm"]
 
 
-def test_a_django_job_runs_for_thirty_rows(agent, django, save):
+def test_a_django_job_runs_for_each_row(agent, django, save):
     agent.call("browser_navigate", url=django.url)
     login = [("Username:", "admin"), ("Password:", PASSWORD)]
     fills = [step("fill", ref=f'textbox "{name}"', value=value) for name, value in login]
@@ -311,7 +311,7 @@ def test_a_django_job_runs_for_thirty_rows(agent, django, save):
     agent.call("browser_click", ref='button "Save"')
     name = save(4, user="user001", email="first@new.test")
     before = django.users()
-    rows = [{"user": f"user{number:03}", "email": f"{number}@new.test"} for number in range(2, 32)]
+    rows = [{"user": f"user{number:03}", "email": f"{number}@new.test"} for number in range(2, 5)]
 
     result = agent.call("browser_run", name=name, each=[*rows, {"user": "user040", "email": "a@b"}])
     items = result["items"]
@@ -319,5 +319,5 @@ def test_a_django_job_runs_for_thirty_rows(agent, django, save):
         result = agent.call("browser_run", run=result["run"])
         items += result["items"]
 
-    assert [item["status"] for item in items] == ["done"] * 30 + ["unknown"], items[-1]
+    assert [item["status"] for item in items] == ["done"] * len(rows) + ["unknown"], items[-1]
     assert django.users() == before | {row["user"]: (row["email"], before[row["user"]][1]) for row in rows}

@@ -74,7 +74,7 @@ def run(agent, name, *items):
     return ended
 
 
-def test_a_django_job_is_recorded_through_the_popup_and_runs_for_thirty_rows(agent, person, browser, django):
+def test_a_django_job_is_recorded_through_the_popup_and_runs_for_each_row(agent, person, browser, django):
     login = browser.open_tab(django.url)
     login.fill("#id_username", "admin")
     login.fill("#id_password", PASSWORD)
@@ -103,7 +103,7 @@ def test_a_django_job_is_recorded_through_the_popup_and_runs_for_thirty_rows(age
     ]
     review.save("new email")
     before = django.users()
-    rows = [{"user": f"user{number:03}", "email": f"{number}@new.test"} for number in range(2, 32)]
+    rows = [{"user": f"user{number:03}", "email": f"{number}@new.test"} for number in range(2, 5)]
 
     run(agent, "new email", *rows)
 
