@@ -108,7 +108,7 @@ def test_a_django_job_is_recorded_through_the_popup_and_runs_for_each_row(agent,
     run(agent, "new email", *rows)
 
     assert django.users() == before | {row["user"]: (row["email"], before[row["user"]][1]) for row in rows}
-    assert django.select("select count(*) from auth_user where is_staff") == [(32,)]
+    assert django.select("select count(*) from auth_user where is_staff") == [(len(rows) + 2,)]
     assert django.select("select username from auth_user where first_name != ''") == [("user001",)]
 
 
