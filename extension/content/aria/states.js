@@ -153,7 +153,7 @@ function valueOf(element, role) {
     return String(element.value);
   const select = role === "combobox" ? element.querySelector("select") : null;
   if (select) return shownValue(select, role);
-  if (role === "combobox" && !element.isContentEditable) return collapseSpace(element.innerText ?? "").trim();
+  if (role === "combobox" && !element.isContentEditable) return collapseSpace(renderedText(element)).trim();
   if (role === "textbox" || role === "searchbox" || role === "combobox") return editorText(element);
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
 }
