@@ -10,7 +10,10 @@ import sys
 from contextlib import closing
 
 from tests.support import replies
+from tests.support.agent import Agent
 from tests.support.django_admin import do_the_job
+from tests.support.gateway import Gateway
+from tests.support.pairing import pairing_for, wait_until_connected
 from tests.support.waiting import wait_until
 
 from .stdio_client import StdioClient
@@ -36,6 +39,14 @@ def start_bridge(browser_class, folder, stack, source=None):
         lambda: "connected: true" in client.text("browser_status"), "the browser to connect", timeout=30
     )
     return client, browser
+
+
+def start_agent(browser_class, stack, **options):
+    """(agent, browser, gateway), connected over HTTP; `stack` stops all three."""
+    gateway = stack.enter_context(Gateway("--permission", "full"))
+    browser = stack.enter_context(browser_class(pairing_for(gateway), **options))
+    wait_until_connected(gateway)
+    return stack.enter_context(Agent(gateway)), browser, gateway
 
 
 def field(reply, name):

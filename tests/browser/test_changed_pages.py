@@ -11,9 +11,13 @@ SEED, ROUNDS = 28, 32
 HARMLESS = ("restyled", "wrapped", "reordered", "extended")
 
 
-def test_steps_go_on_after_harmless_changes_and_never_act_on_another_element(agent, visit, site, django):
+def changing_script():
     bundling = [ROOT / "node_modules/.bin/esbuild", ROOT / "tests/support/changed_pages.js", "--bundle"]
-    script = subprocess.check_output([*bundling, "--log-level=error"], encoding="utf-8")
+    return subprocess.check_output([*bundling, "--log-level=error"], encoding="utf-8")
+
+
+def test_steps_go_on_after_harmless_changes_and_never_act_on_another_element(agent, visit, site, django):
+    script = changing_script()
     page = visit(django.url)
     login = [
         step("fill", ref='textbox "Username:"', value="admin"),

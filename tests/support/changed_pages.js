@@ -12,7 +12,9 @@ import { isUsable } from "../../extension/content/identity/traits.js";
 import { elementOf } from "../../extension/content/see/refs.js";
 import { targetFor, targetFrom } from "../../extension/shared/routines/targets.js";
 
-const CONTROLS = "a[href], button, input:not([type=hidden]), select, textarea";
+const ROLES = "button checkbox combobox menuitem option radio slider spinbutton switch tab treeitem";
+const WIDGETS = ROLES.split(" ").map((role) => `[role=${role}]`);
+const CONTROLS = `a[href], button, input:not([type=hidden]), select, textarea, ${WIDGETS}`;
 const RECORDS = "tr:has(td), li, .card";
 const OPEN_BOXES = "div, form, main, section, li, td, p";
 
@@ -28,6 +30,8 @@ let undo = [];
 function insert(node, parent, before = null) {
   const [oldParent, oldNext] = [node.parentNode, node.nextSibling];
   parent.insertBefore(node, before);
+  // A new web component of Lit's would draw itself only after the search.
+  if (!oldParent) for (const each of [node, ...node.querySelectorAll("*")]) each.performUpdate?.();
   undo.push(() => (oldParent ? oldParent.insertBefore(node, oldNext) : node.remove()));
 }
 
@@ -35,6 +39,12 @@ function setAttribute(element, name, value) {
   const old = element.getAttribute(name);
   element.setAttribute(name, value);
   undo.push(() => (old === null ? element.removeAttribute(name) : element.setAttribute(name, old)));
+}
+
+/** A page's author changes a web component as a whole. */
+function outermostHost(element) {
+  const { host } = element.getRootNode();
+  return host ? outermostHost(host) : element;
 }
 
 function around(element) {
@@ -100,9 +110,11 @@ const CHANGES = {
       '<a href="/news">News</a>',
       "<input aria-label=Coupon>",
     ];
+    // Words inside the target or its label would rename it.
+    const isOpen = (each) => each.matches(OPEN_BOXES) && !element.contains(each) && !each.closest("label");
     for (const box of [
-      pick(inBody(OPEN_BOXES)),
-      pick([...around(element).filter((each) => each.matches(OPEN_BOXES)), document.body]),
+      pick(inBody(OPEN_BOXES).filter(isOpen)) ?? document.body,
+      pick([...around(element).filter(isOpen), document.body]),
     ])
       insert(make(pick(additions)), box, box.firstChild);
   },
@@ -118,26 +130,27 @@ const CHANGES = {
     for (const each of [copy, ...copy.querySelectorAll("[id]")]) each.removeAttribute("id");
     insert(copy, original.parentNode, random() < 0.5 ? original : original.nextSibling);
   },
-  renamed(element) {
+  renamed(element, control) {
     addRecord(element);
-    setAttribute(element, "aria-labelledby", "");
-    setAttribute(element, "aria-label", `${element.ariaLabel ?? element.textContent.trim()} all`);
+    setAttribute(control, "aria-labelledby", "");
+    setAttribute(control, "aria-label", `${control.ariaLabel ?? element.textContent.trim()} all`);
   },
 };
 
-/** For each kind of change, what was found: the `same` element, `none`, or an `other`. */
-globalThis.tryChanges = (seed, rounds) => {
+/** For up to `rounds` controls and each kind of change, what was found: the `same` element, `none`, or an `other`. */
+globalThis.tryChanges = (seed, rounds, eachOnce = false) => {
   state = seed;
   watchRoot(document);
   const controls = queryDeep(CONTROLS).filter(isUsable);
   const outcomes = [];
-  for (let round = 0; round < rounds; round++) {
+  for (let round = 0; round < rounds && controls.length; round++) {
     const element = pick(controls);
+    if (eachOnce) controls.splice(controls.indexOf(element), 1);
     const target = targetFrom(describeElement(element), {});
     if (!target)
       outcomes.push({ change: "none", found: "no identity", target: element.outerHTML.slice(0, 200) });
     for (const [change, apply] of target ? Object.entries(CHANGES) : []) {
-      apply(element);
+      apply(outermostHost(element), element);
       flushMutations();
       const { ref } = findIdentity({ target: targetFor(target, {}), afresh: true });
       outcomes.push({
