@@ -1,8 +1,10 @@
 """An agent signs in with a login's name, and gets its password in no way."""
 
+import base64
 import json
 import secrets
 
+import pypdfium2
 import pytest
 
 from tests.control.logins import (
@@ -24,6 +26,9 @@ FORM = """<form action="/in"><input id="user" aria-label="User">
 <input id="key" name="p" type="password" aria-label="Key">
 <input id="code" name="passcode" aria-label="Passcode"><textarea id="notes" aria-label="Notes"></textarea>
 <button type="button" onclick="key.type = 'text'">Show</button><button>Sign in</button></form>"""
+ECHOES = """<table><tr><th>Name<th>Value<tr><td>Key<td id="cell"></table>
+<button onclick="cell.textContent = title = key.value; style.setProperty('--key', key.value);
+    alert(key.value); throw Error(key.value)">Echo</button>"""
 BOXES = """<div role="group" aria-label="Digits">%s</div><input id="other" aria-label="Other">
 <script>addEventListener("input", ({ target }) => target.value && %s?.focus())</script>"""
 SIX = "".join(f'<input class="box" maxlength="1" aria-label="Digit {at}">' for at in range(1, 7))
@@ -187,6 +192,45 @@ def test_even_a_short_or_plain_password_stays_masked(agent, person, visit, site,
     assert len(shown.crop((4, 4, 60, shown.height - 4)).getcolors()) == 1
     replies += [agent.call("browser_navigate", url=site.url("/labels")), *look()]
     assert word not in json.dumps(replies, ensure_ascii=False)
+
+
+def test_no_pointer_table_dialog_error_or_pdf_gives_the_password(
+    agent, person, browser, visit, site, password
+):
+    add_login(person, "shop", site.url(), password)
+    page = visit(agent, site.page(FORM + ECHOES))
+    agent.call("browser_fill", ref=KEY, secret="shop")
+    agent.call("browser_click", ref='button "Show"')
+    box = page.evaluate("key.getBoundingClientRect().toJSON()")
+    on_digits = {"x": box["x"] + 70, "y": box["y"] + box["height"] // 2}
+    digits = password[-8:]
+    attempts = [
+        ("click", {**on_digits, "count": 2}),
+        ("drag", {**on_digits, "to": 'textbox "Notes"'}),
+        ("drag", {**on_digits, "dx": -30, "dy": 0}),
+        ("click", {"ref": KEY, "count": 3}),
+        ("click", {"ref": 'button "Echo"'}),
+        ("dialog", {"accept": True}),
+        ("hover", {"ref": 'button "Echo"'}),
+        ("scroll", {"direction": "down"}),
+        ("table", {}),
+        ("find", {"text": "Echo", "styles": ["--key"]}),
+        ("screenshot", {"labels": True}),
+        ("console", {}),
+        ("snapshot", {}),
+    ]
+
+    replies = [answer(agent, f"browser_{tool}", **args) for tool, args in attempts]
+
+    assert page.evaluate("[key.value, notes.value, cell.textContent]") == [password, "", password]
+    assert digits[:5] not in json.dumps(replies)
+    assert digits[-5:] not in json.dumps(replies)
+    assert "error" in answer(agent, "browser_select_text", text=digits)
+    assert "error" in answer(agent, "browser_wait", text=digits, timeoutMs=100)
+    if browser.name == "chromium":
+        content = base64.b64decode(agent.raw("browser_download", page=True).content[1].resource.blob)
+        text = "".join(pypdfium2.PdfDocument(content)[0].get_textpage().get_text_range().split())
+        assert ("Echo" in text, digits in text) == (True, False), text
 
 
 def test_an_agent_with_scripts_is_kept_from_the_login_and_its_page(
