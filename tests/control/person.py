@@ -10,6 +10,8 @@ NO_LIMITS = {"ceiling": "full", "ownTabsOnly": False, "blockedSites": []}
 SCROLLS_SIDEWAYS = """[...document.querySelectorAll("html, body, body *:not(.clip, input, select)")]
     .filter((box) => box === document.documentElement || getComputedStyle(box).overflowX !== "visible")
     .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.id || box.tagName)"""
+NOTE_CLICKS = """delete document.body.dataset.clicked, document.addEventListener(
+    "click", ({target}) => (document.body.dataset.clicked = target.id), true)"""
 COPY_NEXT = """addEventListener("copy", (event) => {
     event.clipboardData.setData("text/plain", %s);
     event.preventDefault();
@@ -68,7 +70,15 @@ class Person:
         self.sees(f"#take-back-{tab.id}")
 
     def take_back(self, tab):
-        self.popup.click(f"#take-back-{tab.id}")
+        """The list moves while a tab loads, and the popup takes no click on a button that has just moved."""
+        button = f"take-back-{tab.id}"
+        self.popup.evaluate(NOTE_CLICKS)
+
+        def is_clicked():
+            self.popup.click(f"#{button}")
+            return self.popup.evaluate("document.body.dataset.clicked") == button
+
+        wait_until(is_clicked, "the click to reach the button")
         self.popup.wait_for(f"!document.querySelector('#take-back-{tab.id}')")
 
     def pause(self):
