@@ -2,7 +2,7 @@
 
 import { within } from "../base/waiting.js";
 import { track } from "../tab/registry.js";
-import { scriptInterrupted, scriptTimedOut } from "./evaluation.js";
+import { ScriptInterrupted, scriptTimedOut } from "./evaluation.js";
 import { NotInjectable } from "./inject.js";
 import { loadFailure } from "./load-failure.js";
 
@@ -35,12 +35,12 @@ export async function evaluateInPage(tabId, expression, ms) {
   });
   const results = await within(running, ms, null).catch((error) => {
     throw /unloaded|removed|destroyed/.test(error.message)
-      ? scriptInterrupted()
+      ? new ScriptInterrupted()
       : new NotInjectable(error.message, loadFailure(track(tabId)));
   });
   if (!results) throw scriptTimedOut();
   const result = results[0]?.result;
   if (result?.thrown) return JSON.stringify(result);
-  if (typeof result !== "string") throw scriptInterrupted();
+  if (typeof result !== "string") throw new ScriptInterrupted();
   return result === "forbidden" ? null : result;
 }

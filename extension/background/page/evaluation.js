@@ -10,10 +10,12 @@ export function scriptTimedOut() {
   );
 }
 
-export function scriptInterrupted() {
-  return new Failure(
-    "page_action_failed",
-    "The page was left before the script returned.",
-    "Look at the page before you repeat it.",
-  );
+export class ScriptInterrupted extends Failure {
+  constructor() {
+    super(
+      "page_action_failed",
+      "The page was left before the script returned.",
+      "Look at the page before you repeat it.",
+    );
+  }
 }

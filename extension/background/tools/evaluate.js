@@ -7,8 +7,9 @@ import { now } from "../base/waiting.js";
 import { withoutLogins } from "../logins/leaks.js";
 import { noteScript } from "../logins/scripts.js";
 import { whileResponsive } from "../page/call-frame.js";
-import { scriptInterrupted } from "../page/evaluation.js";
+import { ScriptInterrupted } from "../page/evaluation.js";
 import { NotInjectable } from "../page/inject.js";
+import { loadFailure } from "../page/load-failure.js";
 import { scriptSource } from "../page/script-source.js";
 import { checkForCrash } from "../tab/navigation-events.js";
 
@@ -26,6 +27,7 @@ export async function evaluate(action, { fn, args = [], world = "MAIN" }) {
   const expression = scriptSource(fn, args, LARGEST_VALUE);
   const { state } = action;
   const mark = state.mark();
+  const earlierFailure = state.navigation.error ? loadFailure(state) : null;
   let reply;
   try {
     const run = async () => {
@@ -41,9 +43,12 @@ export async function evaluate(action, { fn, args = [], world = "MAIN" }) {
     if (error instanceof DialogOpen) return { dialog: state.dialogs.open ?? undefined };
     if (error instanceof NotInjectable) await checkForCrash(state);
     if (state.navigation.loss) throw new PageLost(state.navigation.loss);
+    // Firefox reports a failed load before its error page has taken the old page's place.
+    if (earlierFailure && (error instanceof PageGone || error instanceof ScriptInterrupted))
+      throw new NotInjectable(error.message, earlierFailure);
     // So that the agent's next look is at the page that the script went to.
     if (state.navigation.startedSince(mark)) await state.until(() => !state.isLoadingSince(mark), STARTUP_MS);
-    throw error instanceof PageGone ? scriptInterrupted() : error;
+    throw error instanceof PageGone ? new ScriptInterrupted() : error;
   } finally {
     action.settle();
   }

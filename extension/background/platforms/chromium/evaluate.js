@@ -3,7 +3,7 @@ import { IDLE_PAGE_ANSWERS_WITHIN_MS, LONGEST_LOOP_MS } from "../../../shared/ti
 import { ignore } from "../../base/errors.js";
 import { within } from "../../base/waiting.js";
 import { evaluateInPage } from "../../page/evaluate-in-page.js";
-import { scriptInterrupted, scriptTimedOut } from "../../page/evaluation.js";
+import { ScriptInterrupted, scriptTimedOut } from "../../page/evaluation.js";
 import { tabStates } from "../../tab/registry.js";
 import { isAttached, send, whyDetached } from "./session.js";
 
@@ -27,7 +27,7 @@ export async function evaluate(tabId, expression, ms) {
     timeout: LONGEST_LOOP_MS,
   });
   const reply = await within(running, ms, null).catch((error) => {
-    throw /terminated|Internal error/.test(error.message) ? scriptTimedOut() : scriptInterrupted();
+    throw /terminated|Internal error/.test(error.message) ? scriptTimedOut() : new ScriptInterrupted();
   });
   if (!reply) {
     // A loop that began after an await is past the reach of `timeout`.

@@ -1,7 +1,7 @@
 import { Failure } from "../../../shared/failure.js";
 import { within } from "../../base/waiting.js";
 import { evaluateInPage } from "../../page/evaluate-in-page.js";
-import { scriptInterrupted, scriptTimedOut } from "../../page/evaluation.js";
+import { ScriptInterrupted, scriptTimedOut } from "../../page/evaluation.js";
 
 /** @import { Platform } from "../../base/platform.js" */
 
@@ -27,6 +27,6 @@ export async function evaluate(tabId, expression, ms) {
   if (!results) throw scriptTimedOut();
   const [{ result, error }] = results;
   if (error) return JSON.stringify({ thrown: String(error.message ?? error) });
-  if (typeof result !== "string") throw scriptInterrupted();
+  if (typeof result !== "string") throw new ScriptInterrupted();
   return result;
 }
