@@ -13,7 +13,10 @@ from tree_sitter import Language, Parser, Query, QueryCursor
 _SPACES = re.compile(rb"((?<=[\w$\x80-\xff]) (?=[\w$\x80-\xff])|(?<=\d) (?=\.)|(?<=[-+<]) (?=[-+!]))| ")
 # Prettier ends every statement with a semicolon, so no line break has to end one.
 _INNER_BREAKS = re.compile(rb"(?<=[;}=>&|?:])\n+(?= )")
-_LAST_SEMICOLON = re.compile(rb";(?=\v*\})")
+# The last semicolon of a block, the last comma of a list unless it makes a hole, and the brackets of `(a)=>`.
+_SPARE_PUNCTUATION = re.compile(
+    rb";(?=\v*\})|(?<![,\[\v]),(?=\v*[})\]])|(?<![\w$\x80-\xff])\(([\w$]+)\)(?==>)"
+)
 _SPARE_BREAKS = re.compile(rb"(?<=[{(\[,])\n+|\n+(?=[\n})\].?:])")
 _LITERAL = b"\0"
 # Stands for a line break that may go. It is white space too, and lets errors name a line of the source.
@@ -40,7 +43,7 @@ def compact(source: str) -> str:
             code.append(_LITERAL)
     rest = _INNER_BREAKS.sub(_spare, b"".join(code) + data[at:])
     rest = _SPARE_BREAKS.sub(_spare, _SPACES.sub(rb"\1", re.sub(rb"[ \t]+", b" ", rest)))
-    pieces = zip(_LAST_SEMICOLON.sub(b"", rest).split(_LITERAL), [*literals, b""], strict=True)
+    pieces = zip(_SPARE_PUNCTUATION.sub(rb"\1", rest).split(_LITERAL), [*literals, b""], strict=True)
     return b"".join(piece + literal for piece, literal in pieces).decode()
 
 

@@ -23,7 +23,6 @@ import { currentInput, endAction } from "./input/action.js";
 import { armInput } from "./input/arm.js";
 import { stopWatchingSecrets } from "./input/secrets.js";
 import { describeTarget, frameSourceOf } from "./see/describe.js";
-import { locate, othersWithRole } from "./see/locate.js";
 import { elementOf } from "./see/refs.js";
 import { openSnapshot, pageFacts } from "./see/snapshot.js";
 import { readStream } from "./see/streams.js";
@@ -64,10 +63,8 @@ export const OPERATIONS = {
   listFrames,
   signalParent,
   placeInParent,
-  locate,
   nextFrame,
   openSnapshot,
-  othersWithRole,
   pageFacts,
   readStream,
   settle,
@@ -168,6 +165,7 @@ export const OPERATIONS = {
   ...onDemand(() => import("./record/recorder.js"), "startRecorder"),
   ...onDemand(() => import("./see/find.js"), "openFind", "showsText"),
   ...onDemand(() => import("./see/geometry.js"), "boxesOf", "labelPlaces", "measurePage", "measureWidth"),
+  ...onDemand(() => import("./see/locate.js"), "locate", "othersWithRole"),
   ...onDemand(() => import("./see/markdown.js"), "isCodeEditor", "openMarkdown"),
   ...onDemand(() => import("./see/painting.js"), "scrollViewportTo", "untilPainted"),
   ...onDemand(() => import("./see/secret-boxes.js"), "secretBoxes"),

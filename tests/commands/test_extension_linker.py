@@ -151,6 +151,7 @@ def test_the_core_script_is_small_and_leaves_out_what_most_pages_never_need(brow
 def test_compacting_removes_every_comment_and_changes_no_syntax_tree():
     awkward = """const a = `x  ${b ? `y  // ${c}` : "/* d */"}\n\n  z`; // e
         f(1 .toFixed(), g + +h, i - -j, k++ + l, / \\/\\/ /g instanceof m, n / /o/.p, q < !--r, typeof/**/s);
+        g([,], [a, ,], [b,], async (c) => c, (d) => { return (e) => e; },);
         function t() { return /*
         */ u; while (v()); }"""
     paths = [

@@ -6,8 +6,9 @@ import { editorText } from "../aria/states.js";
 import { editorModel } from "../dom/code-editors.js";
 import { isTextField } from "../dom/elements.js";
 import { isSecret } from "../dom/secret-fields.js";
-import { fieldOrSuccessor, textHeldBy } from "./fields.js";
+import { textHeldBy } from "./fields.js";
 import { isSegment, segmentText } from "./parts.js";
+import { fieldOrSuccessor } from "./successor.js";
 import { textsAround } from "./tags.js";
 
 /** @type {WeakMap<HTMLElement, string[]>} */

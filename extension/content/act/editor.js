@@ -9,7 +9,7 @@ import { nextFrame } from "../dom/timing.js";
 import { fireWithData } from "../input/data-events.js";
 import { asInput } from "../input/events.js";
 import { isProxyInput, surfacesOf } from "../see/surfaces.js";
-import { fieldOrSuccessor } from "./fields.js";
+import { fieldOrSuccessor } from "./successor.js";
 
 /**
  * Editors take a paste exactly, where typed text would be indented or completed, and Enter may send it.

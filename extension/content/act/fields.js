@@ -3,9 +3,7 @@
 import { Failure } from "../../shared/failure.js";
 import { editorModel } from "../dom/code-editors.js";
 import { actionFailed } from "../dom/failure.js";
-import { isNewlyAdded } from "../dom/mutations.js";
-import { itemsMatching } from "../see/locate.js";
-import { generation, showElement } from "../see/refs.js";
+import { showElement } from "../see/refs.js";
 import { isProxyInput, surfacesOf } from "../see/surfaces.js";
 
 export const SET_DIRECTLY = ["date", "time", "datetime-local", "month", "week", "color", "range"];
@@ -36,15 +34,4 @@ export function refusedValue(field) {
     "Check the format that it wants; browser_type enters text key by key.",
     showElement(field),
   );
-}
-
-/**
- * Some pages draw a whole form anew after each input.
- * @param {number} ref
- */
-export function fieldOrSuccessor(ref) {
-  const entry = generation.byNumber.get(ref);
-  if (!entry || entry.element.isConnected) return entry?.element;
-  const { exact, items } = itemsMatching(entry);
-  return exact && items.length === 1 && isNewlyAdded(items[0].element) ? items[0].element : undefined;
 }

@@ -23,10 +23,11 @@ import { isSmall } from "../see/prominence.js";
 import { itemsMatching } from "../see/locate.js";
 import { elementOf, generation, itemFor, refEntryFor } from "../see/refs.js";
 import { textsBeforeFill } from "./before-fill.js";
-import { fieldOrSuccessor, refusedValue, textHeldBy } from "./fields.js";
+import { refusedValue, textHeldBy } from "./fields.js";
 import { holdsWholeWords, noSuchOption, optionNamed } from "./options.js";
 import { scrolling } from "./scroll.js";
 import { untilIdle } from "./settle.js";
+import { fieldOrSuccessor } from "./successor.js";
 import { listsValue, textsAround } from "./tags.js";
 
 /** @import { Item } from "../aria/states.js" */

@@ -15,10 +15,11 @@ import { elementOf, showElement } from "../see/refs.js";
 import { isProxyInput } from "../see/surfaces.js";
 import { textsBeforeFill } from "./before-fill.js";
 import { editorHolds, hasOtherSpacing, untilSelectionHeard } from "./editor.js";
-import { fieldOrSuccessor, refusedValue, SET_DIRECTLY, textHeldBy, wantsChecked } from "./fields.js";
+import { refusedValue, SET_DIRECTLY, textHeldBy, wantsChecked } from "./fields.js";
 import { optionsMeant } from "./options.js";
 import { isSegment, isSpreadFrom, segmentHolds, segmentText } from "./parts.js";
 import { isReformatOf, lettersAndDigits, lostSignOrPoint } from "./reformat.js";
+import { fieldOrSuccessor } from "./successor.js";
 import { becameTags } from "./tags.js";
 
 let textBeforeInput = "";
