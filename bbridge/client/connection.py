@@ -100,4 +100,5 @@ class Client:
             "unreachable",
             f"cannot reach the gateway: {where} answers HTTP {status}, and not as bbridge does.",
             "Check http:// or https://, the port and any path prefix in --url.",
+            "unknown" if status >= 500 else None,  # A proxy may have passed the call on.
         )

@@ -484,6 +484,8 @@ class RunItemResult(Model):
     index: int
     """From 0."""
     status: Literal["done", "failed", "unknown"]
+    partlyDone: bool | None = None
+    """It `failed` after input that may have changed the site."""
     outputs: list[RunOutput]
     """The results of the steps that read."""
     files: list[RunFile]

@@ -135,7 +135,8 @@ def _run_rows(
             except Error as error:
                 results.end(id_, status="unknown" if error.done else "failed", error=str(error))
                 raise
-            item = _with_doubt(routine, item)
+            if item.partlyDone:  # A failed row is run again from its first step.
+                item = item.model_copy(update={"status": "unknown"})
             _keep(results, id_, item)
             bar.update()
             if item.error:
@@ -157,13 +158,6 @@ def _run_row(browser: Browser, routine: dict[str, Any], values: Row) -> tuple[Ru
         except Error as error:
             raise Error(error.code, error.message, error.hint, "unknown") from None
     return result.items[0], result.status == "stopped"
-
-
-def _with_doubt(routine: dict[str, Any], item: RunItemResult) -> RunItemResult:
-    """A failed row is run again from its start, which must not repeat what an earlier step has sent."""
-    earlier = routine["steps"][: item.error.step - 1] if item.error else []
-    has_sent = any((step.get("effect") or {}).get("sends") for step in earlier)
-    return item.model_copy(update={"status": "unknown"}) if has_sent else item
 
 
 def _keep(results: Results, id_: str, item: RunItemResult) -> None:

@@ -59,6 +59,7 @@ _ITEM = Shape(
     {
         "index": Field("integer", "From 0.", always=True),
         "status": Field(one_of("done", "failed", "unknown"), always=True),
+        "partlyDone": Field("boolean", "It `failed` after input that may have changed the site."),
         "outputs": Field(ListOf(_OUTPUT), "The results of the steps that read.", always=True),
         "files": Field(ListOf(_FILE), "As `browser_download` gives them.", always=True),
         "error": Field(

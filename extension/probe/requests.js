@@ -82,8 +82,8 @@ const counts = () =>
   (action.isOn && freshScrolls > 0) ||
   (action.round === 0 && (isLoading() || page.event?.type === "load"));
 
-/** @param {any} resource An address or a `Request`. */
-function tellRequest(resource) {
+/** @param {any} resource An address, a `Request` or a WebSocket. */
+export function tellRequest(resource) {
   try {
     if (action.isOn) sendProbeEvent("caused-request", { url: `${resource?.url ?? resource}` });
   } catch {

@@ -17,7 +17,7 @@ import {
   wrapClass,
 } from "./builtins.js";
 import { action, causeBy, isCaused, renewCause } from "./causes.js";
-import { lastRequest } from "./requests.js";
+import { lastRequest, tellRequest } from "./requests.js";
 
 /**
  * @typedef {object} Peer
@@ -172,7 +172,9 @@ function sending(kind) {
     if (!peer.hasSent) peer.openedAt = now();
     peer.hasSent = true;
     // What is sent on hearing a message is mostly a receipt, which nothing answers.
-    if (isCaused() && !(peer.message && phaseOf(peer.message))) involve(peer, true);
+    if (!isCaused() || (peer.message && phaseOf(peer.message))) return result;
+    involve(peer, true);
+    if (kind === "socket") tellRequest(target);
     return result;
   };
 }

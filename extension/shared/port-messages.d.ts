@@ -25,7 +25,7 @@ export interface Network {
 export interface Caused {
   /** When each exception went uncaught. A rejection is reported late, so its cause is only likely. */
   errors: { at: number; isCertain: boolean }[];
-  /** Of `fetch` and XHR requests. */
+  /** Of `fetch` and XHR requests, and of WebSockets that were sent a message. */
   urls: string[];
 }
 

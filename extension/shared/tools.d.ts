@@ -611,6 +611,7 @@ export interface RunError extends ErrorFields {
 export interface RunItemResult {
   index: number;
   status: "done" | "failed" | "unknown";
+  partlyDone?: boolean;
   outputs: RunOutput[];
   files: RunFile[];
   error?: RunError;

@@ -300,6 +300,29 @@ def test_the_command_runs_a_routine_as_it_is_shown(
     assert sent() == ["Ash", "Birch", "Cedar", "Elm"]
 
 
+def test_an_item_that_sent_its_input_elsewhere_before_it_failed_is_partly_done(agent, site):
+    ways = {
+        "Plain": "",
+        "Other": f"fetch('{site.route('/note', '', 'b.test')}', {{method: 'POST', mode: 'no-cors'}})",
+        "Socket": "socket.send(value)",
+    }
+    fields = "".join(f'<input aria-label={name} oninput="{code}">' for name, code in ways.items())
+    # A closed socket takes a message without an error, so no server is needed.
+    url = site.page(f"{fields}<script>socket = new WebSocket(location.origin); socket.close()</script>")
+    target = {"site": site.url().rstrip("/"), "role": "textbox", "name": "{{who}}"}
+    steps = [
+        step("navigate", url=url),
+        step("fill", value="x") | {"target": target},
+        step("navigate", url=site.route("/gone", Response("Gone", status=404))),
+    ]
+    routine = {"format": 1, "name": "note", "params": ["who"], "steps": steps}
+
+    items = agent.call("browser_run", routine=routine, each=each(*ways), onError="next")["items"]
+
+    assert [(item["status"], item["error"]["step"]) for item in items] == [("failed", 3)] * 3
+    assert [item.get("partlyDone") for item in items] == [None, True, True]
+
+
 def test_a_django_job_runs_for_each_row(agent, django, save):
     agent.call("browser_navigate", url=django.url)
     login = [("Username:", "admin"), ("Password:", PASSWORD)]

@@ -13,7 +13,7 @@ from bbridge.commands.run_rows import read_rows
 from tests.support.fake_browser import FakeBrowser
 from tests.support.programs import PYTHON
 
-STEPS = [{"tool": "browser_click", "effect": {"sends": True}}, {"tool": "browser_read"}]
+STEPS = [{"tool": "browser_click"}, {"tool": "browser_read"}]
 COMMAND = [PYTHON, "-m", "bbridge", "run", "@job.json", "--each", "rows.csv", "--out", "out"]
 ROWS = [{"name": "Ash, Grey", "city": "Köln"}, {"name": "007", "city": ""}]
 
@@ -53,7 +53,7 @@ def test_a_restart_repeats_only_the_rows_that_failed_before_sending_anything(she
     (shell.home / "job.json").write_text(json.dumps({"name": "job", "params": ["who"], "steps": STEPS}))
     (shell.home / "rows.csv").write_text("who\nAsh\nBirch\nCedar\nElm\nFir\n")
 
-    def end(who, status, step=None):
+    def end(who, status, step=None, **more):
         request = browser.receive()
         assert request["params"]["params"] == {"who": who}
         file = {
@@ -64,12 +64,12 @@ def test_a_restart_repeats_only_the_rows_that_failed_before_sending_anything(she
         output = {"step": 2, "tool": "browser_read", "text": f"={who}()"}
         item = {"index": 0, "status": status, "outputs": [output], "files": [] if step else [file]}
         item |= {"error": {"code": "page_action_failed", "message": "Gone.", "step": step}} if step else {}
-        browser.answer(request, {"run": "r1", "status": "done", "items": [item]})
+        browser.answer(request, {"run": "r1", "status": "done", "items": [item | more]})
 
     first = shell.start(*COMMAND, "--on-error", "next")
     end("Ash", "done")
     end("Birch", "failed", 1)
-    end("Cedar", "failed", 2)
+    end("Cedar", "failed", 2, partlyDone=True)
     assert browser.receive()["params"]["params"] == {"who": "Elm"}
     first.process.kill()
     assert browser.receive()["type"] == "cancel"

@@ -13,12 +13,12 @@ import { callFrame } from "../page/call-frame.js";
 import { candidatesFor, findRecorded, TargetMissing } from "../page/identity.js";
 import { retrying } from "../page/target.js";
 import { checkEffect } from "../routines/effect-check.js";
+import { isRepeatable, mayHaveChangedSite } from "../routines/repeating.js";
 import { tabStates } from "../tab/registry.js";
 import { inspectTab, runStep } from "./dispatch.js";
 
 /** @import { Values } from "../../shared/routines/parameters.js" */
 /** @import { Routine, RoutineStep, Target } from "../../shared/routines/types.js" */
-/** @import { RunArgs } from "../../shared/tools.js" */
 /** @import { Action, Step } from "../action/action.js" */
 /** @import { Caller } from "../action/caller.js" */
 /** @import { Ran } from "../routines/effect-check.js" */
@@ -42,28 +42,6 @@ export function goesToUrl({ tool, args }) {
   return tool === "browser_tab_open" || (tool === "browser_navigate" && args?.url !== undefined);
 }
 
-/**
- * Each item's values.
- * @param {string[]} names
- * @param {RunArgs} args
- */
-export function itemsFrom(names, { params = {}, each = [{}] }) {
-  if (!each.length || each.length > LIMITS.RUN_ITEMS)
-    throw badParams(`each has 1 to ${LIMITS.RUN_ITEMS} items.`, "Split the list, or use `bbridge run`.");
-  const hint = names.length
-    ? `The routine's parameters are: ${names.join(", ")}.`
-    : "The routine has no parameters.";
-  return each.map((own, at) => {
-    const values = { ...params, ...own };
-    const missing = names.find((name) => !Object.hasOwn(values, name));
-    const unknown = Object.keys(values).find((name) => !names.includes(name));
-    if (missing === undefined && unknown === undefined) return values;
-    const problem =
-      missing === undefined ? `has the unknown parameter ${unknown?.slice(0, 64)}` : `lacks ${missing}`;
-    throw badParams(`Item ${at} ${problem}. Nothing was run.`, hint);
-  });
-}
-
 export class RunItem {
   /** The index of the step that is next. */
   at = 0;
@@ -77,6 +55,9 @@ export class RunItem {
   #calls = [];
   /** @type {string | undefined} The address of its tab when the run stopped at the present step. */
   #stoppedAt;
+  /** @type {{step: RoutineStep, action: Action}[]} Those of its steps so far, even of one that failed. */
+  #actions = [];
+  #isPartlyDone = false;
 
   /**
    * @param {Routine} routine
@@ -102,6 +83,18 @@ export class RunItem {
   get isOnKnownPage() {
     const before = this.routine.steps[this.at - 1];
     return Boolean(before?.target) && before.tab === this.step.tab && this.#last.url === undefined;
+  }
+
+  /** Its input may have changed the site. A field can save itself late, so every step is judged again. */
+  checkPartlyDone() {
+    return (this.#isPartlyDone ||= this.#actions.some(({ step, action }) =>
+      mayHaveChangedSite(step, action),
+    ));
+  }
+
+  /** Whether it can be started again from its first step without doing anything twice. */
+  mayRestart() {
+    return !this.checkPartlyDone() && this.routine.steps.slice(0, this.at).every(isRepeatable);
   }
 
   /** @param {Target} target Whether it is where the present step drops what it drags. */
@@ -151,7 +144,12 @@ export class RunItem {
       );
     if (step.focus && !mend) await inspect((reader) => this.#requireFocus(reader));
     const count = caller.actions.length;
-    let result = await this.#whenLoaded(caller, () => sequence.run(call, this.#calls.slice(this.at + 1)));
+    const run = () => sequence.run(call, this.#calls.slice(this.at + 1));
+    let result = await this.#whenLoaded(caller, run).finally(() => {
+      this.#actions.push(...caller.actions.slice(count).map((action) => ({ step, action })));
+      // Now as well as after a failure, because a tab's log keeps only its latest requests.
+      this.checkPartlyDone();
+    });
     const actions = caller.actions.slice(count);
     if (result.tabId !== undefined) this.tabs.set(step.tab ?? 1, result.tabId);
     // The item before may have left a form half filled.

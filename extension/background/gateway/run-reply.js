@@ -6,7 +6,7 @@ import { isPaused } from "../access/pause.js";
 /** @import { Caller } from "../action/caller.js" */
 /** @import { Gathered } from "./run-item.js" */
 
-/** @typedef {Pick<RunItemResult, "index" | "status" | "error"> & {gathered: Gathered[]}} Ended */
+/** @typedef {Pick<RunItemResult, "index" | "status" | "partlyDone" | "error"> & {gathered: Gathered[]}} Ended */
 
 // Nobody receives the reply of a call that ended in one of these ways.
 const UNHEARD = /^(browser_disconnected|timeout)$/;
@@ -22,9 +22,9 @@ export function sizeOf(items) {
  * @param {Ended} item
  * @returns {Promise<RunItemResult>}
  */
-async function told({ index, status, error, gathered }) {
+async function told({ index, status, partlyDone, error, gathered }) {
   /** @type {RunItemResult} */
-  const item = { index, status, outputs: [], files: [], error };
+  const item = { index, status, partlyDone, outputs: [], files: [], error };
   for (const { step, tool, result, actions } of gathered) {
     if ((await Promise.all(actions.map((action) => action.resultRefusal()))).some(Boolean)) {
       for (const action of actions) action.withhold();

@@ -12,18 +12,18 @@ import { chooseTab } from "../access/tabs.js";
 import { badParams, ignore, wireError } from "../base/errors.js";
 import { now } from "../base/waiting.js";
 import { TargetMissing } from "../page/identity.js";
+import { itemsFrom, readGivenRoutine } from "../routines/given.js";
 import { COMMITTING_TOOLS } from "../routines/observe.js";
-import { readGivenRoutine } from "../routines/given.js";
+import { isRepeatable, mayHaveChangedSite } from "../routines/repeating.js";
 import { ownerOf, replaceRoutine, routineNamed } from "../routines/store.js";
 import { codeWaitMs } from "../tools/fill-secret.js";
 import { authorise, beforeAnyStep } from "./dispatch.js";
 import { deliver, sizeOf } from "./run-reply.js";
-import { goesToUrl, itemsFrom, LoginPage, RunItem } from "./run-item.js";
+import { goesToUrl, LoginPage, RunItem } from "./run-item.js";
 import { RunSignIn } from "./run-sign-in.js";
 import { Sequence } from "./sequence.js";
 
 /** @import { Values } from "../../shared/routines/parameters.js" */
-/** @import { RoutineStep } from "../../shared/routines/types.js" */
 /** @import { RunArgs, RunResult } from "../../shared/tools.js" */
 /** @import { Action } from "../action/action.js" */
 /** @import { Caller } from "../action/caller.js" */
@@ -40,12 +40,6 @@ const APPROVAL_NOTE = "A request waits for the person in their browser. Tell the
 const runs = new Map();
 /** @type {number | undefined} The tab that a run opened last, which the next may use if it is still current. */
 let lastOpened;
-
-/** @param {RoutineStep} step */
-function isRepeatable({ tool, target, effect }) {
-  if (effect?.sends) return false;
-  return !COMMITTING_TOOLS.test(tool) || target?.role === "link";
-}
 
 class Run {
   id = `r${crypto.randomUUID().slice(0, 8)}`;
@@ -93,9 +87,7 @@ class Run {
     const sequence = new Sequence(caller);
     let mend = ref === undefined || !this.mendable ? undefined : { ref, ...this.mendable };
     const held = this.signIn && this.#item && this.signIn.owns(this.#item) ? undefined : this.#item;
-    const mayRestart =
-      goesToUrl(this.routine.steps[0]) && this.routine.steps.slice(0, held?.at).every(isRepeatable);
-    if (held && !mend && mayRestart && (await held.hasMoved()))
+    if (held && !mend && goesToUrl(this.routine.steps[0]) && held.mayRestart() && (await held.hasMoved()))
       [this.#item, this.#next] = [undefined, held.index];
     this.#item?.prepare();
     for (let isFirst = true; this.#item || this.#next < this.items.length; isFirst = false) {
@@ -172,7 +164,8 @@ class Run {
   async #fail(caller, item, thrown, count) {
     const { step, at } = item;
     const done = caller.doneSince(count);
-    const used = caller.actions.slice(count).find(({ state }) => state);
+    const actions = caller.actions.slice(count);
+    const used = actions.find(({ state }) => state);
     if (used && holdings.has(used.tabId)) item.tabs.set(step.tab ?? 1, used.tabId);
     if (this.signIn?.owns(item)) {
       this.#item = undefined;
@@ -183,16 +176,19 @@ class Run {
     }
     const failure =
       (done || !item.isOnKnownPage) && (await item.showsLogin(caller)) ? new LoginPage() : thrown;
+    const hasCommitted =
+      COMMITTING_TOOLS.test(step.tool) && actions.some((action) => mayHaveChangedSite(step, action));
     // Typing appends, so a second try in the same field would double the text.
-    const isUnknown = done !== undefined && (!isRepeatable(step) || step.tool === "browser_type");
+    const isUnknown =
+      done !== undefined && (!isRepeatable(step) || hasCommitted || step.tool === "browser_type");
     const signIn = failure instanceof LoginPage && !this.signIn?.isTried ? this.signIn : undefined;
-    if (signIn && !isUnknown && this.routine.steps.slice(0, at).every(isRepeatable)) {
+    if (signIn && !isUnknown && item.mayRestart()) {
       [this.#item, this.#next] = [signIn.begin(item), item.index];
       return false;
     }
-    const hasSent = this.routine.steps.slice(0, at).some(({ effect }) => effect?.sends);
-    const error = { ...wireError(failure), done: done ?? (hasSent || undefined), step: at + 1 };
-    if (hasSent) error.hint += " Earlier steps of this item have sent data to the site.";
+    const partlyDone = (!isUnknown && item.checkPartlyDone()) || undefined;
+    const error = { ...wireError(failure), done: done ?? partlyDone, step: at + 1 };
+    if (partlyDone) error.hint += " This item may have changed the site already, so do not start it again.";
     const what = step.tool.slice("browser_".length);
     error.message = `Step ${at + 1} (${what}): ${error.message}`;
     if (failure instanceof TargetMissing) {
@@ -205,6 +201,7 @@ class Run {
     this.ended.push({
       index: item.index,
       status: isUnknown ? "unknown" : "failed",
+      partlyDone,
       gathered: [...item.gathered],
       error,
     });
@@ -226,10 +223,10 @@ class Run {
    * @param {boolean} hasActed
    */
   #hold(item, failure, hasActed) {
-    const { step, at } = item;
+    const { step } = item;
     const hasLeftPage =
       /^(login_needed|tab_not_)/.test(failure.code) || (hasActed && step.target?.role === "link");
-    if (hasLeftPage && this.routine.steps.slice(0, at).every(isRepeatable)) {
+    if (hasLeftPage && item.mayRestart()) {
       [this.#item, this.#next] = [undefined, item.index];
       return;
     }

@@ -12,6 +12,7 @@ import { stateChanged } from "../base/state-changes.js";
 
 /** @typedef {import("../../shared/routines/types.js").StoredRoutine} Stored */
 
+const OWNER = /^(token$|person$|key:)/;
 const MOST_OWN = 100;
 const MOST_OWN_BYTES = 4 * LIMITS.ROUTINE_BYTES;
 
@@ -24,21 +25,38 @@ function storageKey(pairing) {
 }
 
 /**
+ * An entry that is damaged, or that a later release wrote, is set apart so that the others still work.
  * @param {string} pairing
- * @returns {Promise<Stored[]>}
  */
-export async function storedRoutines(pairing) {
+async function readStore(pairing) {
   const { [storageKey(pairing)]: stored = [] } = await chrome.storage.local.get(storageKey(pairing));
-  return /** @type {Stored[]} */ (stored);
+  /** @type {{usable: Stored[], unreadable: any[]}} */
+  const store = { usable: [], unreadable: [] };
+  for (const entry of /** @type {any[]} */ ([stored].flat())) {
+    try {
+      if (!OWNER.test(entry.owner)) throw new TypeError("The routine has no owner.");
+      store.usable.push({ ...entry, routine: readRoutine(entry.routine) });
+    } catch {
+      store.unreadable.push(entry);
+    }
+  }
+  return store;
+}
+
+/** @param {string} pairing */
+export async function storedRoutines(pairing) {
+  return (await readStore(pairing)).usable;
 }
 
 /**
  * @param {string} pairing
  * @param {(stored: Stored[]) => Stored[]} change
+ * @param {{keepsUnreadable?: boolean}} [options]
  */
-function update(pairing, change) {
+function update(pairing, change, { keepsUnreadable = true } = {}) {
   const changing = lastChange.then(async () => {
-    const changed = change(await storedRoutines(pairing));
+    const { usable, unreadable } = await readStore(pairing);
+    const changed = [...change(usable), ...(keepsUnreadable ? unreadable : [])];
     const key = storageKey(pairing);
     await (
       changed.length ? chrome.storage.local.set({ [key]: changed }) : chrome.storage.local.remove(key)
@@ -128,7 +146,7 @@ export async function restoreRoutines(pairing, deleted) {
 
 /** @param {string} pairing One that is gone for good. */
 export function deleteRoutinesOf(pairing) {
-  return update(pairing, () => []);
+  return update(pairing, () => [], { keepsUnreadable: false });
 }
 
 /**
@@ -156,6 +174,14 @@ export async function visibleRoutines(grant) {
   return [...own, ...persons];
 }
 
+/** @param {Grant} grant Whether entries that may be its own or the person's are left out of `visibleRoutines`. */
+export async function hasUnreadableRoutines(grant) {
+  const { unreadable } = await readStore(grant.pairing);
+  return unreadable.some(
+    (each) => !OWNER.test(each?.owner) || [ownerOf(grant), "person"].includes(each.owner),
+  );
+}
+
 /**
  * @param {Grant} grant
  * @param {string} name
@@ -163,6 +189,10 @@ export async function visibleRoutines(grant) {
 export async function routineNamed(grant, name) {
   const found = (await visibleRoutines(grant)).find(({ routine }) => routine.name === name);
   if (found) return found;
+  const { unreadable } = await readStore(grant.pairing);
+  const damaged = unreadable.find((each) => each?.owner === ownerOf(grant) && each.routine?.name === name);
+  // This throws, and names what is wrong with it.
+  if (damaged) readRoutine(damaged.routine);
   throw badParams("You have no routine of that name.", "browser_routine with action: list shows them.");
 }
 

@@ -13,6 +13,7 @@ import { readGivenRoutine } from "../routines/given.js";
 import { holdsSecret, recentSteps } from "../routines/recent.js";
 import {
   deleteRoutine,
+  hasUnreadableRoutines,
   ownerOf,
   routineNamed,
   saveRoutine,
@@ -27,6 +28,7 @@ import {
 /** @import { RecentStep } from "../routines/recent.js" */
 
 const MOST_SHOWN = 50;
+const LEFT_OUT = "A stored routine is left out, because it is damaged or needs a newer extension.";
 const NO_START =
   "Its first step goes to no address, so each item starts on whatever page the current tab shows.";
 
@@ -140,7 +142,10 @@ async function requireOwn(grant, name) {
 export async function manageRoutines({ grant }, args) {
   if (args.action === "recent") return { recent: readableSteps(grant).slice(-MOST_SHOWN).map(shownStep) };
   if (args.action === "list")
-    return { routines: (await visibleRoutines(grant)).map(({ routine }) => summaryOf(routine)) };
+    return {
+      routines: (await visibleRoutines(grant)).map(({ routine }) => summaryOf(routine)),
+      note: (await hasUnreadableRoutines(grant)) ? LEFT_OUT : undefined,
+    };
   if (args.action === "save") {
     const built = routineFrom(grant, args);
     const routine = readRoutine({ ...built, signIn: args.signIn ?? built.signIn });
