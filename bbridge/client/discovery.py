@@ -18,7 +18,8 @@ from bbridge.core.tokens import (
     is_agent_name,
     is_key,
 )
-from bbridge.service.kept_token import read_kept_token
+from bbridge.core.typed import unquoted
+from bbridge.service.stored_token import read_stored_token
 
 URL_VARIABLE = "BROWSER_BRIDGE_URL"
 DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}/mcp"
@@ -35,7 +36,7 @@ def find_gateway(
             raise ConfigError(f"an agent's name must be {AGENT_NAME_RULE}.")
         address = replace(address, agent=agent)
     given = bearer or address.token or os.environ.get(BEARER_VARIABLE, "")
-    secret = re.sub(r"(?i)^bearer\s+", "", given.strip()) or local_token(address)
+    secret = _as_pasted(given) or local_token(address)
     if not secret:
         return address, None
     if secret.startswith(VIA_PREFIX):
@@ -49,10 +50,16 @@ def find_gateway(
     return address, secret if re.fullmatch(r"bba_[0-9a-f]{64}", secret) else agent_key(secret)
 
 
+def _as_pasted(bearer: str) -> str:
+    """The secret in a header's line, in quotes, or in a pairing string."""
+    secret = unquoted(re.sub(r"(?i)^(?:authorization:\s*)?bearer\s+", "", unquoted(bearer)))
+    return (Address.parse(secret).token or secret) if "#token=" in secret else secret
+
+
 def local_token(address: Address) -> str | None:
     """This machine's own token, which no other machine gets to see."""
     if not address.is_loopback:
         return None
     # For a relay the variable holds ID=TOKEN.
     token = os.environ.get(TOKEN_VARIABLE, "").strip().removeprefix(f"{address.browser_id}=")
-    return token or read_kept_token()
+    return token or read_stored_token()

@@ -1,4 +1,4 @@
-"""Make a key, which gives one agent a name, a tier, sites and an end; or list or revoke a browser's keys."""
+"""Make a key, which gives one agent a name, a tier, sites and an expiry time; or list or revoke keys."""
 
 import argparse
 import re

@@ -14,6 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from bbridge.commands.failure import CommandError
+from bbridge.core.typed import decode_text
 from bbridge.whole_files import write_whole
 
 Row = dict[str, str]
@@ -75,7 +76,8 @@ class Results(AbstractContextManager["Results"]):
 
     def begin(self, id_: str, values: Row) -> None:
         self._size = self.path.stat().st_size
-        self._rows[id_] = {heading: as_text(values[name]) for name, heading in self._headings.items()}
+        cells = {heading: as_text(values[name]) for name, heading in self._headings.items()}
+        self._rows[id_] = self._rows.get(id_, {}) | cells | {"files": "", "output": ""}
         self.end(id_, status="unknown", error=_STOPPED)
 
     def end(self, id_: str, **cells: str) -> None:
@@ -95,16 +97,15 @@ class Results(AbstractContextManager["Results"]):
         if not self.path.exists():
             return
         csv.field_size_limit(2**31 - 1)
-        text = self.path.read_bytes().decode("utf-8-sig", "replace")
+        text = re.sub(r"\Asep=.\n", "", decode_text(self.path.read_bytes()))
         # A spreadsheet may have saved it with its own delimiter.
-        delimiter = re.search(r'status"?([,;\t])', text)
-        reader = csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter[1] if delimiter else ",")
-        if reader.fieldnames != self._columns:
-            raise CommandError(f"{self.path} is not from this routine. Give another folder with --out.")
+        delimiter = max(",;\t", key=text.partition("\n")[0].count)
+        reader = csv.DictReader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        reader.fieldnames = self._take_columns(reader.fieldnames or [])
         for row in reader:
-            if not any(row.values()):
+            if not any(row[name] and row[name].strip() for name in self._columns):
                 continue
-            if not row["id"]:
+            if not row["id"] or row["status"] is None:
                 raise CommandError(
                     f"line {reader.line_num} of {self.path} is cut short, so its row's outcome is unknown. "
                     "Check that row. Then delete the line, and the row from your file if it was done."
@@ -115,8 +116,21 @@ class Results(AbstractContextManager["Results"]):
                     f"the status on line {reader.line_num} of {self.path} is not done, failed or unknown. "
                     "Set it to failed to run that row again, or else to done."
                 )
-            cells = {name: as_text(row[name]) for name in self._columns}
+            cells = {name: as_text(row[name] or "") for name in self._columns}
             self._rows[row["id"].strip()] = cells | {"status": status}
+
+    def _take_columns(self, headings: Sequence[str]) -> list[str]:
+        """The file's columns under our names. Those that a person has added, as for notes, are kept."""
+        own = {name.casefold(): name for name in self._columns} | {name: name for name in self._columns}
+        named = [each or f"column {number}" for number, each in enumerate(headings, 1)]
+        found = [own.get(each) or own.get(each.strip().casefold(), as_text(each)) for each in named]
+        if missing := [name for name in self._columns if found.count(name) != 1]:
+            raise CommandError(
+                f"{self.path} needs one column named {missing[0]}. If it is this job's, correct its first "
+                "line. If it is another job's, give another folder with --out, in which every row is run."
+            )
+        self._columns += [name for name in dict.fromkeys(found) if name not in self._columns]
+        return found
 
     def _rewrite(self) -> None:
         """In the order of the rows. Those that are no longer among them stay, at the end."""

@@ -71,7 +71,7 @@ def _records(text: str, delimiter: str) -> list[Record]:
     return [
         (reader.line_num, [cell.strip() for cell in cells])
         for cells in reader
-        if "".join(cells).strip(" \t,;|")
+        if "".join(cells).strip(" \t,;|") and not cells[0].startswith("```")  # A chat's code fence.
     ]
 
 

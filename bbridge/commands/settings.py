@@ -18,7 +18,7 @@ from bbridge.core.policy import Tier
 from bbridge.core.shells import SHELLS, own_module
 from bbridge.core.tokens import DEFAULT_NAME, TOKEN_VARIABLE, agent_key, is_key
 from bbridge.core.via import VIA_VARIABLE, find_via, pairing_string
-from bbridge.service.kept_token import ensure_kept_token
+from bbridge.service.stored_token import ensure_stored_token
 
 _SAME_AS = {"claude": "claude-code", "gemini-cli": "gemini", "vs-code": "vscode", "code": "vscode"}
 
@@ -42,8 +42,8 @@ def run(arguments: list[str]) -> None:
 
     if by_stdio and key and not is_key(key) and key != _local_key(address):
         reason = (
-            f"stdio settings hold no token, and this gateway's is not the kept one. Set {TOKEN_VARIABLE} to "
-            "it, here and for the client, or give --bearer a key from bbridge key."
+            f"stdio settings hold no token, and this gateway's is not the stored one. Set {TOKEN_VARIABLE} "
+            "to it, here and for the client, or give --bearer a key from bbridge key."
         )
         if by_stdio == clients:
             raise CommandError(reason)
@@ -85,7 +85,7 @@ def _first_key(address: Address) -> str:
     """The key of the token that a gateway on this machine will keep, once it is started."""
     if not address.is_loopback:
         raise CommandError(f"give the token or an agent key for {address.http_url} with --bearer.")
-    return agent_key(ensure_kept_token())
+    return agent_key(ensure_stored_token())
 
 
 def _local_key(address: Address) -> str | None:
@@ -108,8 +108,8 @@ def _own_gateway(address: Address, options: argparse.Namespace) -> list[str]:
     """Without the gateway's token. They ask for the running gateway's policy: it could share no other."""
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
     if token:
-        _note(f"The client needs {TOKEN_VARIABLE} in its environment too, or it will use the kept token.")
-    policy = _running_policy(address, token or ensure_kept_token())
+        _note(f"The client needs {TOKEN_VARIABLE} in its environment too, or it will use the stored token.")
+    policy = _running_policy(address, token or ensure_stored_token())
     if options.permission and policy and options.permission != policy["permission"]:
         _note(f"Stop the gateway at {address.http_url} first: it has the {policy['permission']} tier.")
     tier = options.permission or policy.get("permission", Tier.READ)

@@ -14,7 +14,7 @@ def add_options(parser: argparse.ArgumentParser, with_agent: bool = True) -> Non
         "--bearer",
         metavar="T",
         help=f"a token, agent key or key (default: {BEARER_VARIABLE}; then, for a loopback address only, "
-        f"{TOKEN_VARIABLE} and the kept token)",
+        f"{TOKEN_VARIABLE} and the stored token)",
     )
     add("--browser-id", metavar="ID", help="the same as ending the address in /mcp/ID")
     parser.set_defaults(agent=None)

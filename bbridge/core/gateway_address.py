@@ -15,7 +15,8 @@ _SCHEMES = {"http": False, "ws": False, "https": True, "wss": True}
 _MCP_PATH = re.compile(r"(?P<prefix>.*?)(?:/mcp(?:/(?P<id>[^/]+))?)?/*")
 _PRIVATE_NAME = re.compile(r"[^.]+|.*\.(?:localhost|local|lan|internal|home\.arpa|ts\.net|test)")
 _LINE_BREAK = re.compile(r"\\?\s*[\r\n][\s>]*|[\u00ad\u200b-\u200d\ufeff]")
-_WRAPPED = re.compile(r"(?:\[.*\])?\((.*)\)[.,;]?|<(.*)>[.,;]?|(.*(?:&id=[\w-]+|[0-9a-f]{48}))[.,;]")
+_WRAPPED = re.compile(r"(?:\[.*\])?\((.*)\)[.,;]?|<(.*)>[.,;]?|(.*(?:&id=[\w-]+|[0-9a-f]{48}))[.,;)。，]+")
+_MARKDOWN_ESCAPE = re.compile(r"\\(?=[_&#])")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Address:
     @classmethod
     def parse(cls, typed: str) -> "Address":
         text = unquoted(_LINE_BREAK.sub("", typed.strip())).replace("&amp;", "&")
+        # Mail programs encode the "#", which would put the token into the path that is sent.
+        text = _MARKDOWN_ESCAPE.sub("", text).replace("%23token=", "#token=")
         if wrapped := _WRAPPED.fullmatch(text):  # A Markdown link, brackets, or the end of a sentence.
             text = next(filter(None, wrapped.groups()), "")
         has_scheme = "://" in text
@@ -44,6 +47,8 @@ class Address:
             path = _MCP_PATH.fullmatch(url.path)
             if (
                 not (path and port and re.fullmatch(r"[\w.:-]+", host))
+                or host in _SCHEMES  # As in https//host.
+                or host.isdigit()
                 or url.username is not None
                 or " " in url.fragment
             ):

@@ -19,6 +19,11 @@ _NORMAL_URL = re.compile(
     r"(?P<host>[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])(?P<port>:[0-9]+)?(?P<path>/[^\s\"<>]*)"
 )
 _JOINED = re.compile(r"[,; ](?:\^|https?\??:)")
+_OWN_DOMAIN = re.compile(r"[^.]+\.(?:[^.]+|(?:ac|com?|edu|gov|net|org)\.[a-z]{2})")
+_SLIPS = {
+    r"\w:\*": r"matches no port, as '*' repeats the colon; for any port, write (:\d+)?",
+    r"[\w/]\?\w+=": r"matches no query, as '?' makes the character before it optional; write \?",
+}
 _WHY_NOTHING = {
     r"""^\s*['"]""": "the quotes are part of it; remove them",
     r"/\*\\?\.|^\^?\*": "'*' repeats the character before it; for subdomains, use --allow-site '*.HOST'",
@@ -33,7 +38,7 @@ _WHY_NOTHING = {
 def pattern_warning(pattern: str) -> str | None:
     """What is probably wrong with a valid pattern."""
     option = f"--allow-url {shown_pattern(pattern)}"
-    if _JOINED.search(pattern):
+    if _JOINED.search(pattern.strip()):
         return f"{option} looks like two patterns, and matches neither; repeat the option for each"
     matches = re.compile(pattern).search
     for branch in _alternatives(pattern_tokens(pattern)[::-1]):
@@ -47,7 +52,7 @@ def pattern_warning(pattern: str) -> str | None:
         for other, why in _other_sites(examples, matches):
             if matches(other):
                 return f"{option} also allows {other} because {why}, or use --allow-site"
-    return None
+    return next((f"{option} {why}" for sign, why in _SLIPS.items() if re.search(sign, pattern)), None)
 
 
 def _completions(text: str) -> Iterator[str]:
@@ -73,7 +78,9 @@ def _other_sites(
         yield f"{scheme}{host}{port or ':1'}@evil.test{path}", after_host
         wildcard = r"a wildcard reaches past the host; write ([a-z0-9-]+\.)* for subdomains"
         yield f"{scheme}evil.test/{host}{port}{path}", wildcard
-        if host.count(".") == 1 and f"evil{host}" not in hosts:
+        if "." in host:  # A class such as [^.] takes a slash, and a host need have no dot.
+            yield f"{scheme}intranet/{host}{port}{path}", wildcard
+        if _OWN_DOMAIN.fullmatch(host) and f"evil{host}" not in hosts:
             yield f"{scheme}evil{host}{port}{path}", r"a wildcard runs into the name; put \. between them"
         for dot in re.finditer(r"\.", host):
             before, after = scheme + host[: dot.start()], host[dot.end() :] + port + path

@@ -14,6 +14,7 @@ from bbridge.core.tokens import (
     SHORT_TOKEN,
     clean_token,
     fingerprint,
+    has_stray_characters,
     is_browser_id,
     proof_key,
 )
@@ -93,8 +94,8 @@ def parse_entry(text: str, where: str) -> Entry:
             f"{where}: the token holds a space; put one ID=TOKEN on a line, and '#' before notes"
         )
     warning = ""
-    if secret == right.strip() and re.search(r"[,;]$|#", token):
-        warning = "the token is taken with its ',', ';' or '#'; remove that, or put the token in quotes"
+    if secret == right.strip() and (re.search(r"[,;]$|#", token) or has_stray_characters(token)):
+        warning = "the token is taken with its punctuation; remove that, or put the token in quotes"
     elif len(token) < SHORT_TOKEN:
         warning = f"the token is shorter than {SHORT_TOKEN} characters"
     return Entry(browser_id, fingerprint(token), proof_key(token), where, warning)

@@ -21,6 +21,9 @@ BROWSER_ID_RULE = "1 to 64 letters, digits, '_' or '-'"
 AGENT_NAME_RULE = "1 to 64 printable characters"
 
 _BROWSER_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_STRAY_CHARACTERS = re.compile(
+    r"""^["'`<(\[]|["'`>)\]]$|[^\w\x20-\x7e]|[^\w-][0-9a-f]{32,}$|^[0-9a-f]{32,}[^\w-]|\*[0-9a-f]{32,}\*"""
+)
 _AGENT_KEY = re.compile(r"bba_[0-9a-f]{64}")
 
 
@@ -92,6 +95,11 @@ def clean_token(typed: str, where: str) -> str:
     if is_key(token):
         raise ConfigError(f"{where}: this is a key (bbk_...), which is for an agent; give the token")
     return token
+
+
+def has_stray_characters(token: str) -> bool:
+    """Whether punctuation seems to have been copied along with it. Any printable text is a valid token."""
+    return _STRAY_CHARACTERS.search(token) is not None
 
 
 def is_key(text: str) -> bool:

@@ -16,8 +16,8 @@ from bbridge.core.shells import command_line, own_command
 from bbridge.core.tokens import DEFAULT_NAME, agent_key
 from bbridge.core.via import Via, pairing_string
 from bbridge.service.bridge import Bridge
-from bbridge.service.kept_token import kept_token_path
 from bbridge.service.settings import GatewaySettings, Settings
+from bbridge.service.stored_token import stored_token_path
 
 _ANY_ADDRESS = ("0.0.0.0", "::")
 
@@ -141,7 +141,7 @@ def _agent_lines(gateway: GatewaySettings, url: str, show_secrets: bool) -> list
     key = agent_key(gateway.tokens[0]) if show_secrets else "AGENT_KEY"
     command = [*own_command(), "settings"]
     command += [] if url == f"http://127.0.0.1:{DEFAULT_PORT}" else ["--url", f"{url}/mcp"]
-    if gateway.token_source != str(kept_token_path()) or host_of(url) != "127.0.0.1":
+    if gateway.token_source != str(stored_token_path()) or host_of(url) != "127.0.0.1":
         command += ["--bearer", key if show_secrets else "TOKEN"]
     header = f" with 'Authorization: Bearer {key}'" if gateway.needs_bearer else ""
     titles = ", ".join(client.title for client in CLIENTS.values())

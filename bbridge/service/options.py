@@ -55,7 +55,7 @@ class Options(usage.Options):
     ]
 
     opt_token = _repeatable(
-        "token", "The gateway's token. Bare or absent: BROWSER_BRIDGE_TOKEN or the kept one."
+        "token", "The gateway's token. Bare or absent: BROWSER_BRIDGE_TOKEN or the stored one."
     )
     opt_listen = _repeatable(
         "listen", "A Twisted endpoint (ssl:, systemd:, unix:) in place of host and port."

@@ -17,10 +17,10 @@ from bbridge.core.registry import parse_entry
 from bbridge.core.reply_options import ReplyOptions
 from bbridge.core.url_patterns import check_pattern
 from bbridge.core.via import Via, find_via
-from bbridge.service.kept_token import ensure_kept_token, kept_token_path
 from bbridge.service.listening import ANY_HOST, Address, parse_address, parse_port, tcp_address
 from bbridge.service.relay_registry import RelayRegistry
 from bbridge.service.secret import SecretFile
+from bbridge.service.stored_token import ensure_stored_token, stored_token_path
 from bbridge.transports.http.clients import Proxies
 
 _NOT_WITH_A_KEY = (
@@ -104,7 +104,7 @@ def read_settings(options: Mapping[str, Any]) -> Settings:
         relay=_relay(options, warnings),
         key=key,
         secret=_secret(options),
-        gateway=None if key else _gateway(options, via, warnings),  # Last: it may make the kept token.
+        gateway=None if key else _gateway(options, via, warnings),  # Last: it may make the stored token.
         warnings=warnings,
     )
 
@@ -160,7 +160,7 @@ def _has_oauth(options: Mapping[str, Any], public_url: PublicUrl | None) -> bool
 
 def _secret(options: Mapping[str, Any]) -> SecretFile:
     given = options["secret"]
-    secret = SecretFile(kept_token_path().with_name("secret") if given is None else _path(given))
+    secret = SecretFile(stored_token_path().with_name("secret") if given is None else _path(given))
     if given is not None or options["oauth"]:
         secret.load()
     return secret
@@ -227,6 +227,11 @@ def _gateway(options: Mapping[str, Any], via: Via | None, warnings: list[str]) -
     found = [_token(given) for given in options["token"] or [None]]
     if any(len(token) < tokens.SHORT_TOKEN for token, _ in found):
         warnings.append(f"a token is shorter than {tokens.SHORT_TOKEN} characters; `bbridge token` makes one")
+    warnings += [
+        f"the token from {source} is taken with its punctuation; remove that if it is no part of the token"
+        for token, source in found
+        if tokens.has_stray_characters(token)
+    ]
     unique = list(dict.fromkeys(token for token, _ in found))
     for token in unique:
         if via:
@@ -249,7 +254,7 @@ def _token(given: str | None) -> tuple[str, str]:
         return tokens.clean_token(given, "--token"), "--token"
     if from_environment := os.environ.get(tokens.TOKEN_VARIABLE, "").strip():
         return tokens.clean_token(from_environment, tokens.TOKEN_VARIABLE), tokens.TOKEN_VARIABLE
-    return ensure_kept_token(), str(kept_token_path())
+    return ensure_stored_token(), str(stored_token_path())
 
 
 def _split(values: list[str]) -> list[str]:

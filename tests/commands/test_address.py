@@ -37,6 +37,9 @@ def test_an_address_works_as_people_type_it(typed, mcp_url):
         "host:99999",
         "host:0",
         "two words",
+        "https//host.test/mcp",
+        "https:/host.test/mcp",
+        "17833",
         "http://me:secret@host",
         "[::1#token=secret",
         "ws://h/#token=secret more",
@@ -66,6 +69,9 @@ def test_plain_http_is_not_guessed_for_what_looks_like_a_relay(typed):
         "[wss://host.test/#token=abc&id=laptop](wss://host.test/#token=abc&id=laptop)",
         "<wss://host.test/#token=abc&id=laptop>",
         "wss://host.test/#token=abc&id=laptop.",
+        "wss://host.test/#token=abc&id=laptop。",
+        r"wss://host.test/\#token=abc\&id=laptop",
+        "wss://host.test/%23token=abc&id=laptop",
         "https://host.test/mcp/laptop#token=abc",
     ],
 )
@@ -99,3 +105,11 @@ def test_this_machines_token_is_offered_to_this_machine_only(monkeypatch, url, i
     monkeypatch.setenv("BROWSER_BRIDGE_TOKEN", "local")
     _, bearer = target.resolve(argparse.Namespace(url=url, bearer=None, browser_id=None, agent=None))
     assert bearer == (agent_key("local") if is_local else None)
+
+
+@pytest.mark.parametrize(
+    "typed", ["“abc”", f"`{agent_key('abc')}`", "'Authorization: Bearer abc'", "ws://localhost/#token=abc"]
+)
+def test_a_bearer_works_as_it_was_pasted(typed):
+    _, bearer = target.resolve(argparse.Namespace(url="localhost", bearer=typed, browser_id=None, agent=None))
+    assert bearer == agent_key("abc")

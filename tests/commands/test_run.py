@@ -111,6 +111,23 @@ def test_results_that_a_person_has_edited_repeat_no_row_by_mistake(tmp_path):
         pass
 
 
+def test_results_keep_a_column_of_notes_in_any_order(tmp_path):
+    file = tmp_path / "results.csv"
+    file.write_text(
+        "sep=;\nID; Status ;Notes;who;error;files;output;\nr1;failed;Phoned;Ash;;;;\n  \n", "utf-16"
+    )
+    with Results(tmp_path, ["who"], ["r1"]) as results:
+        results.begin("r1", {"who": "Ash"})
+        results.end("r1", status="done")
+    (row,) = csv.DictReader(file.read_text().splitlines())
+    assert (row["who"], row["status"], row["Notes"]) == ("Ash", "done", "Phoned")
+
+
+def test_a_code_fence_is_no_row(tmp_path):
+    (tmp_path / "a.csv").write_text("```csv\nname\nAsh\n```\n")
+    assert read_rows(tmp_path / "a.csv", ["name"], None) == [{"name": "Ash"}]
+
+
 def test_rows_that_only_a_secret_sets_apart_are_not_matched_with_an_edited_file(shell, gateway):
     routine = {"name": "job", "params": ["pin"], "secretParams": ["pin"], "steps": STEPS}
     (shell.home / "job.json").write_text(json.dumps(routine))

@@ -12,7 +12,7 @@ from tests.support.gateway import Gateway
 from tests.support.waiting import wait_until
 
 STORED = Path(__file__).with_name("release_1_0")
-KEPT_TOKEN = (STORED / "token").read_text().strip()
+STORED_TOKEN = (STORED / "token").read_text().strip()
 REGISTERED = {
     "desk": "desk-token-0123456789abcdef",
     "laptop": "4c9c2d3ee2da503e1ef686b1d3ba353c4c1fa739ca16b580",
@@ -33,9 +33,9 @@ def gateway(folder):
         yield gateway
 
 
-@pytest.mark.parametrize("bearer", [KEPT_TOKEN, AGENT_KEY], ids=["token", "agent key"])
-def test_the_kept_token_still_admits_the_browser_and_its_agents(gateway, folder, bearer):
-    with FakeBrowser(gateway, KEPT_TOKEN).welcomed(), Agent(gateway, bearer) as agent:
+@pytest.mark.parametrize("bearer", [STORED_TOKEN, AGENT_KEY], ids=["token", "agent key"])
+def test_the_stored_token_still_admits_the_browser_and_its_agents(gateway, folder, bearer):
+    with FakeBrowser(gateway, STORED_TOKEN).welcomed(), Agent(gateway, bearer) as agent:
         assert agent.call("browser_status")["connected"]
     assert (folder / "token").read_bytes() == (STORED / "token").read_bytes()
 
@@ -53,8 +53,8 @@ def test_the_registry_admits_its_plain_and_hashed_entries(gateway, browser_id, t
 def test_the_audit_log_is_continued_with_the_same_fields(gateway, folder):
     log, before = folder / "audit.jsonl", (STORED / "audit.jsonl").read_text()
     with (
-        FakeBrowser(gateway, KEPT_TOKEN).welcomed() as browser,
-        Agent(gateway, KEPT_TOKEN, name="ada") as agent,
+        FakeBrowser(gateway, STORED_TOKEN).welcomed() as browser,
+        Agent(gateway, STORED_TOKEN, name="ada") as agent,
     ):
         agent.fails("browser_click", count="many")
         batch = agent.start(

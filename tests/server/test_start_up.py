@@ -32,7 +32,7 @@ def refused(tmp_path, *args):
     return line
 
 
-def test_a_terminal_gets_the_kept_token_and_a_log_gets_its_place(tmp_path, start_gateway):
+def test_a_terminal_gets_the_stored_token_and_a_log_gets_its_place(tmp_path, start_gateway):
     ours, theirs = pty.openpty()
     command = [TWISTD, "-n", "bbridge", "--token", *LOOPBACK, "--port", "0"]
     with subprocess.Popen(

@@ -7,6 +7,7 @@ import pytest
 from twisted.python.usage import UsageError
 
 from bbridge.core.pattern_warnings import pattern_warning
+from bbridge.core.registry import parse_entry
 from bbridge.tap import Options
 
 PATTERN = r"^https://a\.test/\d"
@@ -30,6 +31,8 @@ def policy(*args):
         r"^https://(.*\.)?example\.com/",
         r"^https://\S+\.example\.com/app/",
         r"^https://[a-z.]*example\.com/",
+        r"^https://[^.]+\.example\.com/",
+        r"^https://[^/]*example\.co\.uk/",
         r"^https://www.example.com/",
         r"^https?://(www\.)?example.com/",
         r"^https://(example\.com/|example\.org)",
@@ -59,6 +62,8 @@ def test_a_pattern_that_allows_other_sites_is_named_with_an_address_that_gets_th
         (r"^https://a\.test/;https://b\.test/", "two patterns"),
         (r"^https://example\\.com/", "doubled"),
         (r"'^https://example\.com/'", "quotes"),
+        (r"^http://localhost:*/", "no port"),
+        (r"^https://example\.com/search?q=", "no query"),
         (r"^example\.com/", "matches nothing"),
         (r"^https://example\.com/my files/", "matches nothing"),
     ],
@@ -120,3 +125,17 @@ def test_a_broken_options_file_stops_start_up(tmp_path, content, says):
         (tmp_path / "relay.env").write_text(content)
     with pytest.raises(UsageError, match=says):
         policy(f"--options-file={tmp_path}/relay.env")
+
+
+@pytest.mark.parametrize(
+    "form", ["{}.", "<{}>", "**{}**", "«{}»", "{}。", '"{}', "token={}", "{}&id=a", "{};Ada"]
+)
+def test_a_token_with_what_was_copied_beside_it_is_named(form):
+    token = "4be1a7c09d3e5f6a" * 2
+    assert "punctuation" in parse_entry(f"a={form.format(token)}", "line 1").warning
+    (options := Options()).parseOptions(["--token", form.format(token)])
+    assert "punctuation" in options.settings.warnings[0]
+    assert [parse_entry(f"a={each}", "line 1").warning for each in (token, "q+Zx/9.k-3_aB7cD1eF==")] == [
+        "",
+        "",
+    ]

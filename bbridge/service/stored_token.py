@@ -1,4 +1,4 @@
-"""The token that a gateway keeps in the user's config folder when it is given none."""
+"""The token that a gateway stores in the user's config folder when it is given none."""
 
 import os
 import tempfile
@@ -12,13 +12,13 @@ from bbridge.core.tokens import clean_token, new_strict_token
 from bbridge.core.typed import decode_text
 
 
-def kept_token_path() -> Path:
+def stored_token_path() -> Path:
     return platformdirs.user_config_path("bbridge", appauthor=False) / "token"
 
 
-def read_kept_token() -> str | None:
-    """The kept token, or None if there is none yet."""
-    path = kept_token_path()
+def read_stored_token() -> str | None:
+    """The stored token, or None if there is none yet."""
+    path = stored_token_path()
     try:
         return clean_token(decode_text(path.read_bytes()), str(path))
     except FileNotFoundError:
@@ -27,11 +27,11 @@ def read_kept_token() -> str | None:
         raise ConfigError(f"cannot read the token in {path} ({error}); delete it or pass --token T") from None
 
 
-def ensure_kept_token() -> str:
-    """The kept token, made on first use."""
-    if token := read_kept_token():
+def ensure_stored_token() -> str:
+    """The stored token, made on first use."""
+    if token := read_stored_token():
         return token
-    path = kept_token_path()
+    path = stored_token_path()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Several agents may start at once. A link appears whole, with mode 0600, and the first one wins.
@@ -44,4 +44,4 @@ def ensure_kept_token() -> str:
                 os.link(draft, path)
         return clean_token(decode_text(path.read_bytes()), str(path))
     except OSError as error:
-        raise ConfigError(f"cannot keep a token in {path} ({error.strerror}); pass --token T") from None
+        raise ConfigError(f"cannot store a token in {path} ({error.strerror}); pass --token T") from None
