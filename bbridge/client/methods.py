@@ -439,7 +439,7 @@ class Methods(ABC):
         ref: str | None = None,
     ) -> results.RunResult:
         """Run the routine name with params, or for each of a list. While status is running, call again
-        with run. If it stopped, run goes on, and ref mends the step's target. dir: a folder in --files-
+        with run. If it stopped, run goes on, and ref repairs the step's target. dir: a folder in --files-
         dir.
         """
         return self._call("browser_run", results.RunResult, locals())

@@ -111,7 +111,7 @@ class Tab(Model):
     url: str
     active: bool
     restricted: bool | None = None
-    """Its page is not allowed, so its title and address are left out."""
+    """Its page is forbidden, so its title and address are hidden."""
 
 
 class TabListResult(Result):
@@ -313,7 +313,7 @@ class Step(Model):
     doneEarlier: bool | None = None
     """It ran in the call of this batch that answered `approval_needed`, and not again."""
     withheld: bool | None = None
-    """It ran, but the person has since closed its page to you."""
+    """It ran, but the person then withdrew access to its page."""
     result: Any = None
     """What the step's tool returns when it is called alone. A step that failed has none."""
 
@@ -493,7 +493,7 @@ class RunItemResult(Model):
     error: RunError | None = None
     """An error with its `step`, from 1."""
     withheld: bool | None = None
-    """The person has since closed a page that it read."""
+    """The person has since withdrawn access to a page that it read."""
     untrusted: bool | None = None
 
 
@@ -501,7 +501,7 @@ class RunResult(Result):
     run: str
     status: Literal["done", "running", "stopped"]
     items: list[RunItemResult]
-    """Those that ended during this call."""
+    """The items that ended during this call."""
 
 
 BY_TOOL: dict[str, type[Result]] = {

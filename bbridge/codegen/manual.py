@@ -15,7 +15,8 @@ _INTRODUCTION = f"""\
 <!-- {NOTICE} -->
 
 All tools are always listed, but one above the agent's tier answers `permission_denied`. [Usage](usage.md)
-shows them at work, and [Errors](errors.md) explains failures.
+shows them at work, and [Errors](errors.md) explains failures. Each tool starts with the description
+that agents get.
 
 ## What all tools share
 
@@ -61,8 +62,8 @@ def _fields(meanings: list[_Meaning]) -> dict[str, Field]:
 def _section(tool: Tool, arguments: list[_Meaning], results: list[_Meaning]) -> str:
     fields = tool.arguments_shape.fields
     own = {name: field for name, field in fields.items() if _meaning(name, field) not in arguments}
-    facts = ["Tier: each step's." if tool.runs_steps else f"Tier: `{tool.tier}`."]
-    facts += ["An action."] if tool.is_action else []
+    facts = ["Tier: that of each step." if tool.runs_steps else f"Tier: `{tool.tier}`."]
+    facts += ["An [action](usage.md#acting)."] if tool.is_action else []
     if shared := [f"`{name}`" + " (required)" * fields[name].always for name in fields if name not in own]:
         facts.append(f"Takes {', '.join(shared)}{', and:' if own else '.'}")
     elif own:

@@ -167,7 +167,7 @@ def _keep(results: Results, id_: str, item: RunItemResult) -> None:
         write_whole(saved, file.data or b"", replace=False)
         names.append(saved.name)
     problems = [f"{item.error.code}: {item.error.message}"] if item.error else []
-    problems += ["The person has closed a page that this row read."] if item.withheld else []
+    problems += ["The person withdrew access to a page that this row read."] if item.withheld else []
     problems += [
         f"Step {each.step} read only a part." for each in item.outputs if each.partial or each.truncated
     ]

@@ -55,7 +55,7 @@ _STEP_RESULT = Shape(
         "doneEarlier": Field(
             "boolean", "It ran in the call of this batch that answered `approval_needed`, and not again."
         ),
-        "withheld": Field("boolean", "It ran, but the person has since closed its page to you."),
+        "withheld": Field("boolean", "It ran, but the person then withdrew access to its page."),
     },
 )
 _VIEWPORT = Shape(

@@ -66,7 +66,7 @@ _ITEM = Shape(
             Shape("RunError", {"step": Field("integer", always=True)}, ERROR),
             "An error with its `step`, from 1.",
         ),
-        "withheld": Field("boolean", "The person has since closed a page that it read."),
+        "withheld": Field("boolean", "The person has since withdrawn access to a page that it read."),
         "untrusted": Field("boolean", by_gateway=True),
     },
 )
@@ -90,7 +90,7 @@ ROUTINES = (
                 )
             ),
             "name": string("The [routine's](routines.md) name."),
-            "last": integer("Save your last so many steps.", 1, ROUTINE_STEPS),
+            "last": integer("Save this many of your latest steps.", 1, ROUTINE_STEPS),
             "steps": array(
                 "Save these steps, by their numbers in `recent`.", integer("", 1), 1, ROUTINE_STEPS
             ),
@@ -111,7 +111,7 @@ ROUTINES = (
         "browser_run",
         Tier.READ,
         "Run the routine name with params, or for each of a list. While status is running, call again with "
-        "run. If it stopped, run goes on, and ref mends the step's target. dir: a folder in --files-dir.",
+        "run. If it stopped, run goes on, and ref repairs the step's target. dir: a folder in --files-dir.",
         {
             "name": string("The [routine](routines.md) to run. It needs the tiers of its steps."),
             "routine": as_json_text(mapping("In place of `name`: one that is not stored.", any_json(""))),
@@ -129,7 +129,7 @@ ROUTINES = (
         {
             "run": Field("string", always=True),
             "status": Field(one_of("done", "running", "stopped"), always=True),
-            "items": Field(ListOf(_ITEM), "Those that ended during this call.", always=True),
+            "items": Field(ListOf(_ITEM), "The items that ended during this call.", always=True),
         },
         any_of=("name", "routine", "run"),
         handler=Run(),

@@ -10,7 +10,7 @@ TAB_INFO = Shape(
         "title": Field("string", always=True),
         "url": Field("string", always=True),
         "active": Field("boolean", always=True),
-        "restricted": Field("boolean", "Its page is not allowed, so its title and address are left out."),
+        "restricted": Field("boolean", "Its page is forbidden, so its title and address are hidden."),
     },
 )
 BLOCKED_NAVIGATION = Shape(
