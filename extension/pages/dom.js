@@ -39,7 +39,7 @@ export function setText(id, text) {
  * @param {unknown} shown
  */
 export function show(id, shown) {
-  byId(id).hidden = !shown;
+  byId(id).toggleAttribute("hidden", !shown);
 }
 
 /**

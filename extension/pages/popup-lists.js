@@ -12,6 +12,8 @@ import { agentName, language, say } from "./words.js";
 /** @import { TabView, View } from "../shared/view.js" */
 
 const clock = new Intl.DateTimeFormat(language, { timeStyle: "short" });
+/** @type {Map<string, HTMLElement>} The rows on show, by what they were made from. Most outlast an update. */
+let activityRows = new Map();
 
 /** @param {View} view */
 export function showAgentTabs(view) {
@@ -32,7 +34,15 @@ export function showAgentTabs(view) {
 
 /** @param {View} view */
 export function showActivity(view) {
-  const rows = [...view.running, ...view.activity].map((attempt) => activityRow(attempt, view));
+  const before = activityRows;
+  activityRows = new Map();
+  const rows = [...view.running, ...view.activity].map((attempt) => {
+    const who = agentName(attempt.agent || say("aSharedTab"), attempt.pairing, view);
+    const key = JSON.stringify([attempt, who]);
+    const row = (!activityRows.has(key) && before.get(key)) || activityRow(attempt, who);
+    activityRows.set(key, row);
+    return row;
+  });
   setChildren("activity", rows.length ? rows : [make("li", { className: "muted" }, say("noActivity"))]);
 }
 
@@ -64,11 +74,10 @@ function tabRow({ id, title, url }) {
 
 /**
  * @param {Attempt & {count?: number}} attempt
- * @param {View} view
+ * @param {string} who
  */
-function activityRow(attempt, view) {
-  const { at, agent, pairing, site, outcome, count = 1 } = attempt;
-  const who = agentName(agent || say("aSharedTab"), pairing, view);
+function activityRow(attempt, who) {
+  const { at, site, outcome, count = 1 } = attempt;
   const where = [who, readableHost(site)].filter(Boolean).join(" · ");
   const details = make("p", { className: "muted clip", title: where }, where);
   if (outcome !== "ok") details.prepend(outcomeLabel(attempt), " · ");

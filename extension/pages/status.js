@@ -47,8 +47,10 @@ export function showStatus(pairing, paused) {
  */
 export function showLight(link, paused) {
   const light = lightFor(link, paused);
-  Object.assign(byId("status").dataset, { link, light });
-  byId("logo").setAttribute("src", `../icons/${light}-128.png`);
+  const { dataset } = byId("status");
+  // Setting the same address would load the picture again.
+  if (dataset.light !== light) byId("logo").setAttribute("src", `../icons/${light}-128.png`);
+  Object.assign(dataset, { link, light });
 }
 
 /**

@@ -10,7 +10,7 @@ import { recordedTabs } from "../routines/recording.js";
 
 /** @import { PairingView } from "../../shared/view.js" */
 
-let shownIcon = "";
+let shown = { look: "", title: "", badge: /** @type {string | null} */ (null) };
 /** @type {Awaited<ReturnType<typeof loadCatalogue>>} */
 let catalogue = {};
 
@@ -33,9 +33,9 @@ export function showIcon(links) {
   const badge = hasUnsavedDecisions() ? "!" : isRecording ? "REC" : openRequests().length ? "?" : "";
   const state = isRecording ? "recording" : isPaused() ? "paused" : `link_${link}`;
   const title = `bbridge: ${catalogue[state]?.message ?? chrome.i18n.getMessage(state)}`;
-  if (shownIcon === look + title + badge) return;
-  shownIcon = look + title + badge;
-  chrome.action.setTitle({ title });
-  chrome.action.setIcon({ path: { 16: `/icons/${look}-16.png`, 32: `/icons/${look}-32.png` } }).catch(ignore);
-  chrome.action.setBadgeText({ text: badge });
+  const path = { 16: `/icons/${look}-16.png`, 32: `/icons/${look}-32.png` };
+  if (shown.title !== title) chrome.action.setTitle({ title });
+  if (shown.look !== look) chrome.action.setIcon({ path }).catch(ignore);
+  if (shown.badge !== badge) chrome.action.setBadgeText({ text: badge });
+  shown = { look, title, badge };
 }

@@ -178,27 +178,33 @@ async function runCommand(pairings, order) {
  * @param {() => Promise<unknown>} applySettings
  */
 export function serveViews(pairings, ready, applySettings) {
-  /** @type {Set<chrome.runtime.Port>} */
-  const ports = new Set();
+  /** @type {Map<chrome.runtime.Port, string>} Each open page, with the JSON of the view that it has. */
+  const ports = new Map();
   const publish = async () => {
     if (!pairings.all.length) return;
     showIcon(pairings.all.map(({ view }) => view.link));
     if (!ports.size) return;
     const view = await viewOf(pairings.all);
-    for (const port of ports) port.postMessage(view);
+    const json = JSON.stringify(view);
+    for (const [port, sent] of ports) {
+      if (sent === json) continue;
+      ports.set(port, json);
+      port.postMessage(view);
+    }
   };
   onStateChange(publish);
   followLanguage();
   chrome.runtime.onConnect.addListener((port) => {
     // Content scripts can connect too, and they run in pages' processes.
     if (port.name !== VIEW_PORT || !port.sender?.url?.startsWith(chrome.runtime.getURL(""))) return;
-    ports.add(port);
+    ports.set(port, "");
     const isOptions = port.sender.url.includes("/options.html");
     port.onDisconnect.addListener(() => {
       ports.delete(port);
       if (isOptions) blockDraftedSites();
     });
     port.onMessage.addListener(async ({ requestId, ...order }) => {
+      if (order.command === "refresh") ports.set(port, "");
       const outcome = await ready
         .then(() => order.command === "applySettings" && applySettings())
         .then(() => runCommand(pairings.all, order))
