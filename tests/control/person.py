@@ -3,15 +3,13 @@
 import json
 from functools import cached_property
 
-from tests.support.waiting import wait_until
+from tests.support.waiting import PATIENCE, wait_until
 
 NO_LIMITS = {"ceiling": "full", "ownTabsOnly": False, "blockedSites": []}
 
 SCROLLS_SIDEWAYS = """[...document.querySelectorAll("html, body, body *:not(.clip, input, select)")]
     .filter((box) => box === document.documentElement || getComputedStyle(box).overflowX !== "visible")
     .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.id || box.tagName)"""
-NOTE_CLICKS = """delete document.body.dataset.clicked, document.addEventListener(
-    "click", ({target}) => (document.body.dataset.clicked = target.id), true)"""
 COPY_NEXT = """addEventListener("copy", (event) => {
     event.clipboardData.setData("text/plain", %s);
     event.preventDefault();
@@ -39,12 +37,12 @@ class Person:
     def link(self):
         return self.popup.evaluate("document.querySelector('#status').dataset.link")
 
-    def sees(self, selector, timeout=10):
+    def sees(self, selector, timeout=PATIENCE):
         """Waits until the popup shows such an element, and returns its text."""
         self.popup.wait_for(f"document.querySelector({json.dumps(selector)})?.checkVisibility()", timeout)
         return self.popup.text(selector)
 
-    def sees_link(self, state, timeout=10):
+    def sees_link(self, state, timeout=PATIENCE):
         return self.sees(f"#status[data-link={state}]", timeout)
 
     def sees_words(self, selector, words):
@@ -70,15 +68,7 @@ class Person:
         self.sees(f"#take-back-{tab.id}")
 
     def take_back(self, tab):
-        """The list moves while a tab loads, and the popup takes no click on a button that has just moved."""
-        button = f"take-back-{tab.id}"
-        self.popup.evaluate(NOTE_CLICKS)
-
-        def is_clicked():
-            self.popup.click(f"#{button}")
-            return self.popup.evaluate("document.body.dataset.clicked") == button
-
-        wait_until(is_clicked, "the click to reach the button")
+        self.popup.click(f"#take-back-{tab.id}")
         self.popup.wait_for(f"!document.querySelector('#take-back-{tab.id}')")
 
     def pause(self):

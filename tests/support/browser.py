@@ -13,7 +13,24 @@ from bbridge.extension_build import write_extension
 
 from .display import Display
 from .remote import RemoteError
-from .waiting import wait_until
+from .waiting import PATIENCE, wait_until
+
+# The extension's pages change by themselves, so a control can move between the aim and the click. Such a
+# click is suppressed, as their own guard suppresses one on a control that has only just arrived.
+WATCH_CLICK = """
+    window.aim?.watching.abort();
+    const aim = (window.aim = {isReached: false, watching: new AbortController()});
+    const watch = (event) => {
+        if (!event.isTrusted || aim.isReached) return;
+        const isOnIt = event.target.closest(selector) || event.target.closest("label")?.control === element;
+        if (isOnIt) return void (aim.isReached = event.type === "click");
+        event.preventDefault();
+        event.stopImmediatePropagation();
+    };
+    for (const type of ["mousedown", "click"])
+        addEventListener(type, watch, {capture: true, signal: aim.watching.signal});
+"""
+END_WATCH = "window.aim?.watching.abort(), window.aim?.isReached ?? true"
 
 
 class Browser:
@@ -161,7 +178,7 @@ class Tab:
         """The JSON value of a script, awaited; `frame` is part of a cross-site frame's URL."""
         return self.browser._evaluate(self.id, expression, frame)
 
-    def wait_for(self, expression, timeout=10):
+    def wait_for(self, expression, timeout=PATIENCE):
         def value():
             with suppress(RemoteError):  # The page may be between documents.
                 return self.evaluate(expression)
@@ -173,7 +190,7 @@ class Tab:
             info = self.info
             return not info["loading"] and info["url"] not in ("", leaving)
 
-        wait_until(loaded, "the tab to load", timeout=20)
+        wait_until(loaded, "the tab to load")
 
     def text(self, selector="body"):
         return self.evaluate(f"document.querySelector({json.dumps(selector)}).innerText")
@@ -189,7 +206,15 @@ class Tab:
 
     def click(self, selector, button="left"):
         """A trusted click on the middle of the element, once it is shown."""
-        self.browser._click(self.id, *self._middle_of(selector), button)
+
+        def is_reached():
+            x, y, is_watched = self._aim(selector, watch=button == "left")
+            self.browser._click(self.id, x, y, button)
+            with suppress(RemoteError):  # The click may close or replace its page.
+                return not is_watched or self.evaluate(END_WATCH)
+            return True
+
+        wait_until(is_reached, f"a click to reach {selector}")
 
     def wheel(self, selector, down):
         """Moves the pointer onto the element, and turns the wheel by that many pixels."""
@@ -203,9 +228,13 @@ class Tab:
         self.browser._click(self.id, *point, "left")
 
     def _middle_of(self, selector):
+        return self._aim(selector, watch=False)[:2]
+
+    def _aim(self, selector, watch):
         # The extension's pages take no click on a control that has only just moved under the pointer.
-        x, y = self.wait_for(f"""(async () => {{
-            const element = document.querySelector({json.dumps(selector)});
+        x, y, is_watched = self.wait_for(f"""(async () => {{
+            const selector = {json.dumps(selector)};
+            const element = document.querySelector(selector);
             if (!element?.checkVisibility() || "moved" in document.documentElement.dataset) return null;
             const top = element.getClientRects()[0].y;
             element.scrollIntoView({{block: "center", behavior: "instant"}});
@@ -213,9 +242,12 @@ class Tab:
             for (let left = element.getClientRects()[0].y === top || document.hidden ? 0 : 3; left; left--)
                 await new Promise(requestAnimationFrame);
             const box = element.getClientRects()[0];
-            return box && [box.x + box.width / 2, box.y + box.height / 2];
+            const isWatched = {json.dumps(watch)} && location.protocol.endsWith("-extension:")
+                && !element.matches("select, :disabled");
+            if (box && isWatched) {{ {WATCH_CLICK} }}
+            return box && [box.x + box.width / 2, box.y + box.height / 2, isWatched];
         }})()""")
-        return round(x), round(y)
+        return round(x), round(y), is_watched
 
     def focus(self, selector):
         self.evaluate(f"document.querySelector({json.dumps(selector)}).focus()")

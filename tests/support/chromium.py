@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
@@ -19,7 +19,7 @@ LOOPBACK_ONLY = (
 )
 # Loading the address bar's menus is half of a start. Pages' own animations are untouched.
 LIGHTER_TOOLBAR = [
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,TabHoverCardImages",
     "--animation-duration-scale=0",
 ]
 MODIFIERS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
@@ -45,10 +45,10 @@ class Chromium(Browser):
     def session(self, tab_id, frame=None):
         """Yields `send(method, params)` for raw CDP on a tab, or on one of its cross-site frames."""
         if frame:
-            target = wait_until(lambda: self._target("iframe", frame), f"a frame at {frame}")
+            session = self._attach(wait_until(lambda: self._target("iframe", frame), f"a frame at {frame}"))
         else:
-            target = wait_until(lambda: self._page(tab_id), f"tab {tab_id}")
-        with self._attached(target) as send:
+            session = wait_until(lambda: self._attach_to_tab(tab_id), f"tab {tab_id}")
+        with self._detaching(session) as send:
             yield send
 
     def as_person(self, expression):
@@ -115,6 +115,7 @@ class Chromium(Browser):
     def _connect(self):
         port, path = self._announced(self.profile / "DevToolsActivePort").split()
         self.remote = Remote(f"ws://127.0.0.1:{port}{path}")
+        self._pages = {}
         if not self.with_extension:
             return
         person = _extension_url(PERSON_EXTENSION)
@@ -142,9 +143,21 @@ class Chromium(Browser):
     def _attach(self, target):
         return self.remote.send("Target.attachToTarget", {"targetId": target, "flatten": True})["sessionId"]
 
-    @contextmanager
+    def _attach_to_tab(self, tab_id):
+        if tab_id in self._pages:
+            with suppress(RemoteError):  # A tab's target is replaced when the tab is discarded.
+                return self._attach(self._pages[tab_id])
+        if not (target := self._page(tab_id)):
+            self.as_person(f"chrome.tabs.get({tab_id})")  # Raises if the tab has closed.
+            return None
+        self._pages[tab_id] = target
+        return self._attach(target)
+
     def _attached(self, target):
-        session = self._attach(target)
+        return self._detaching(self._attach(target))
+
+    @contextmanager
+    def _detaching(self, session):
         try:
             yield partial(self.remote.send, session=session)
         finally:
@@ -153,7 +166,7 @@ class Chromium(Browser):
 
     @contextmanager
     def _input(self, tab_id):
-        in_front = self.tab(tab_id).info["active"]
+        in_front = self.as_person(f"chrome.tabs.get({tab_id})")["active"]
         with self.session(tab_id) as send:
             if not in_front:  # Input to a background tab is otherwise late or lost.
                 send("Emulation.setFocusEmulationEnabled", {"enabled": True})
@@ -221,7 +234,7 @@ class Chromium(Browser):
 
     def _keys(self, tab_id, chords):
         with self._input(tab_id) as send:
-            for *held, key in chords:
+            for number, (*held, key) in enumerate(chords, 1):
                 code = KEY_CODES.get(key) or (ord(key.upper()) if key.isascii() and key.isalnum() else 0)
                 event = {
                     "key": key,
@@ -229,8 +242,10 @@ class Chromium(Browser):
                     "modifiers": sum(map(MODIFIERS.get, held)),
                 }
                 text = {"Enter": "\r"}.get(key, key if len(key) == 1 and set(held) <= {"Shift"} else "")
-                send("Input.dispatchKeyEvent", {"type": "keyDown", "text": text, **event})
-                send("Input.dispatchKeyEvent", {"type": "keyUp", **event})
+                # The last key may close its own tab.
+                with suppress(RemoteError) if number == len(chords) else nullcontext():
+                    send("Input.dispatchKeyEvent", {"type": "keyDown", "text": text, **event})
+                    send("Input.dispatchKeyEvent", {"type": "keyUp", **event})
 
     def _screenshot(self, tab_id, size):
         if self.display:  # A headed browser may never draw a background tab.

@@ -34,11 +34,13 @@ LESS_HOUSEKEEPING = {
     "browser.sessionstore.max_tabs_undo": 0,
     "browser.topsites.contile.enabled": False,
     "browser.translations.enable": False,
+    "browser.urlbar.formatting.enabled": False,
     "browser.urlbar.quicksuggest.enabled": False,
     "extensions.blocklist.enabled": False,
     "extensions.formautofill.addresses.enabled": False,
     "extensions.webcompat.enable_interventions": False,
     "extensions.webcompat.enable_shims": False,
+    "javascript.options.mem.gc_allocation_threshold_mb": 100,
     "media.gmp-manager.updateEnabled": False,
     "messaging-system.rsexperimentloader.enabled": False,
     "reader.parse-on-load.enabled": False,
@@ -71,6 +73,8 @@ LIST_TABS = """[...Services.wm.getEnumerator("navigator:browser")].flatMap((w) =
     }))"""
 CONTEXT_OF = """ChromeUtils.importESModule("chrome://remote/content/shared/NavigableManager.sys.mjs")
     .NavigableManager.getIdForBrowser(tab({}).linkedBrowser)"""
+HIDE_TOOLBARS = """void (gNavToolbox.style.cssText =
+    `height: ${gNavToolbox.clientHeight}px; content-visibility: hidden`)"""
 
 
 class Firefox(Browser):
@@ -83,7 +87,9 @@ class Firefox(Browser):
 
     def context(self, tab_id):
         """The tab's id for raw BiDi commands through `self.remote`."""
-        return self.as_person(CONTEXT_OF.format(tab_id))
+        if tab_id not in self._contexts:
+            self._contexts[tab_id] = self.as_person(CONTEXT_OF.format(tab_id))
+        return self._contexts[tab_id]
 
     def process_of(self, tab_id):
         """The id of the process that holds the tab's page."""
@@ -141,12 +147,15 @@ class Firefox(Browser):
     def _connect(self):
         server = json.loads(self._announced(self.profile / "WebDriverBiDiServer.json"))
         self.remote = Remote(f"ws://127.0.0.1:{server['ws_port']}/session")
+        self._contexts = {}
         capabilities = {"alwaysMatch": {"unhandledPromptBehavior": {"default": "ignore"}}}
         self.remote.send("session.new", {"capabilities": capabilities}, timeout=60)
         windows = self.remote.send("browsingContext.getTree", {"moz:scope": "chrome"})["contexts"]
         self._window = next(w["context"] for w in windows if w["url"].endswith("browser.xhtml"))
         self._run(self._window, "window.resizeTo({}, {})".format(*self.window))
         self._run(self._window, "void (gReduceMotionOverride = true)")  # The tab strip's, not pages'.
+        if not self.display:  # Nobody sees the toolbars, and drawing them is a tenth of Firefox's work.
+            self._run(self._window, HIDE_TOOLBARS)
         # Add-ons follow the browser's locale, which without a language pack has to be declared available.
         self._run(self._window, f'Services.locale.availableLocales = ["{self.language}", "en-US"]')
         if not self.with_extension:
@@ -188,6 +197,7 @@ class Firefox(Browser):
         os.kill(self.process_of(tab_id), signal.SIGKILL)
 
     def _discard(self, tab_id):
+        self._contexts.pop(tab_id, None)
         self.as_person(f"""strip({tab_id}).prepareDiscardBrowser(tab({tab_id}))
             .then(() => strip({tab_id}).discardBrowser(tab({tab_id}), true))""")
         return tab_id
@@ -219,16 +229,16 @@ class Firefox(Browser):
 
     def _perform(self, tab_id, kind, actions):
         source = {"type": kind, "id": kind, "actions": actions}
-        self.remote.send("input.performActions", {"context": self.context(tab_id), "actions": [source]})
+        try:
+            self.remote.send("input.performActions", {"context": self.context(tab_id), "actions": [source]})
+        except RemoteError as error:
+            if "no such frame" not in str(error):  # The input may close its own tab.
+                raise
 
     def _click(self, tab_id, x, y, button):
         number = ["left", "middle", "right"].index(button)
         press = [{"type": kind, "button": number} for kind in ("pointerDown", "pointerUp")]
-        try:
-            self._perform(tab_id, "pointer", [{"type": "pointerMove", "x": x, "y": y}, *press])
-        except RemoteError as error:
-            if "no such frame" not in str(error):  # The click may close its own tab.
-                raise
+        self._perform(tab_id, "pointer", [{"type": "pointerMove", "x": x, "y": y}, *press])
 
     def _wheel(self, tab_id, x, y, down):
         self._perform(tab_id, "pointer", [{"type": "pointerMove", "x": x, "y": y}])

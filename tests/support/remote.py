@@ -27,7 +27,8 @@ class Remote:
         message = {"id": next(self._ids), "method": method, "params": params or {}}
         if session:
             message["sessionId"] = session
-        reply = self._pending[message["id"]] = Future()
+        reply = Future()
+        self._pending[message["id"]] = reply, session
         self._socket.send(json.dumps(message))
         try:
             answer = reply.result(timeout)
@@ -48,11 +49,20 @@ class Remote:
                 for frame in socket:
                     message = json.loads(frame)
                     if message.get("id") in self._pending:
-                        self._pending.pop(message["id"]).set_result(message)
-                    else:
-                        self.events.append(message)
+                        self._pending.pop(message["id"])[0].set_result(message)
+                        continue
+                    self.events.append(message)
+                    if message.get("method") == "Target.detachedFromTarget":
+                        self._abandon(message["params"]["sessionId"])
         except (OSError, ConnectionClosed) as error:
             if not opened.done():
                 opened.set_exception(error)
-        for reply in list(self._pending.values()):
+        for reply, _ in list(self._pending.values()):
             reply.set_result({"error": "the browser closed the connection"})
+
+    def _abandon(self, closed):
+        """Chromium never answers the commands of a target that has closed."""
+        for number, (reply, session) in list(self._pending.items()):
+            if session == closed:
+                del self._pending[number]
+                reply.set_result({"error": "the target closed"})

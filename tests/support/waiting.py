@@ -2,8 +2,11 @@
 
 import time
 
+# Seconds. Only a failing test waits this long, so it can allow for a loaded machine.
+PATIENCE = 30
 
-def wait_until(condition, what="the condition", timeout=10.0, interval=0.02):
+
+def wait_until(condition, what="the condition", timeout=PATIENCE, interval=0.02):
     """Return the first true value of `condition()`, or fail naming `what`."""
     start = time.monotonic()
     while True:
