@@ -3,8 +3,8 @@ PYTHON ?= python3
 VENV ?= .venv
 OPTIONS ?=
 TESTS ?=
-# More than two cores would suggest, since browser tests spend much of their time waiting.
-WORKERS ?= 4
+# Three keep two cores busy, since browser tests often wait. More only slow each browser down.
+WORKERS ?= 3
 
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH):/usr/sbin

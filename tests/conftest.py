@@ -31,9 +31,14 @@ def pytest_configure(config):
 
 
 def _group_of(item, running_in):
-    """Tests that share a browser or a module's fixtures go to one worker."""
-    folder = item.path.parent.name
-    return f"{folder}-{running_in or item.path.stem}"
+    """Tests that share a browser or a module's fixtures go to one worker.
+
+    The two longest folders are halved, so that the workers finish at about the same time.
+    """
+    folder, module = item.path.parent.name, item.path.stem
+    if running_in and folder in LONGEST_FIRST[:2]:
+        return f"{folder}-{running_in}-{1 if module < 'test_p' else 2}"
+    return f"{folder}-{running_in or module}"
 
 
 def _start_order(item):

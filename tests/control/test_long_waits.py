@@ -1,5 +1,6 @@
 """What only real time can show. Every story runs at once, in both browsers, with no page of ours open."""
 
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
@@ -16,6 +17,8 @@ from tests.support.waiting import wait_until
 
 PAGE = "<button onclick='this.after(`Clicked`)'>Go</button>"
 each_browser = pytest.mark.parametrize("name", BROWSERS)
+# Six browsers that started at once would starve the tests on other workers.
+starting = threading.Lock()
 
 
 @contextmanager
@@ -23,7 +26,8 @@ def scene(name, story, gateway, **pairing):
     browser_id = f"{name}-{story}"
     with ExitStack() as stack:
         proxy = stack.enter_context(Proxy(gateway.port))
-        browser = stack.enter_context(BROWSERS[name](pairing_for(gateway, browser_id, via=proxy) | pairing))
+        with starting:
+            browser = stack.enter_context(BROWSERS[name](pairing_for(gateway, browser_id, proxy) | pairing))
         if not pairing:
             wait_until_connected(gateway, browser_id)
         for tab in browser.tabs():

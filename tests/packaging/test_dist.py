@@ -94,12 +94,20 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    """A new environment. Its second install finds the dependencies that the first one brought."""
+    folder = tmp_path_factory.mktemp("venv")
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+    return folder / "bin"
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_a_new_install_runs_the_gateway_and_the_demo(source, dist, tmp_path):
-    programs = tmp_path / "venv/bin"
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", programs.parent], check=True)
+def test_a_new_install_runs_the_gateway_and_the_demo(source, dist, programs, tmp_path):
     pip = [sys.executable, "-m", "pip", "--python", programs / "python", "--disable-pip-version-check"]
     package = dist / WHEEL if source == "wheel" else git_url(tmp_path / "repository")
+    subprocess.run([*pip, "uninstall", "--quiet", "--yes", "bbridge"], check=True, cwd=tmp_path)
+    assert not (programs / "bbridge").exists()
     subprocess.run([*pip, "install", "--quiet", "--no-compile", package], check=True, cwd=tmp_path)
     shutil.rmtree(tmp_path / "repository", ignore_errors=True)
 
