@@ -121,3 +121,4 @@ def test_the_browser_s_sign_in_prompt_is_named(agent, visit, site):
 
     assert "browser_ask_user" in reply["note"]
     assert "busy" not in reply
+    assert "browser_ask_user" in agent.fails("browser_click", ref="link").hint

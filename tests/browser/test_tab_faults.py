@@ -16,6 +16,18 @@ DELETE = "<button onclick=\"log.push(confirm('Sure?'))\">Delete</button>"
 # Chromium throws the debugger out of a tab that holds such a frame.
 PROTECTED_FRAME = """<iframe sandbox="allow-scripts" srcdoc="<script>
     location = URL.createObjectURL(new Blob(['Preview'], {type: 'text/html'}))</script>"></iframe>"""
+# The next detaching lets the held request go, and then waits until the warning shows.
+DETACH_TOO_LATE = """(({chrome: {debugger: api, webNavigation}}) => {
+    const {detach} = api;
+    api.detach = async (tab) => {
+        api.detach = detach;
+        const shown = new Promise((resolve) => webNavigation.onErrorOccurred.addListener(resolve));
+        await api.sendCommand(tab, "Fetch.disable");
+        api.sendCommand(tab, "Fetch.enable").catch(() => {});
+        await shown;
+        return api.detach(tab);
+    };
+})"""
 debugger_only = pytest.mark.limit("firefox", reason="it has no debugger to lose")
 
 
@@ -125,6 +137,18 @@ def test_a_tab_that_a_page_opens_on_a_certificate_warning_goes_on(agent, visit, 
     wait_until(lambda: agent.raw("browser_snapshot", tabId=tab).is_error, "the warning")
 
     assert "Good" in inner(agent.call("browser_navigate", tabId=tab, url=site.page("Good")))
+
+
+@debugger_only
+def test_a_tab_goes_on_when_the_warning_came_before_the_debugger_could_leave(
+    agent, visit, browser, site, self_signed
+):
+    visit("Start")
+    with browser.background() as apply:
+        apply(DETACH_TOO_LATE, 0)
+    agent.fails("browser_navigate", url=self_signed)
+
+    assert "Good" in inner(agent.call("browser_navigate", url=site.page("Good")))
 
 
 def test_a_script_is_told_of_a_certificate_warning(agent, visit, self_signed):

@@ -99,7 +99,9 @@ def test_a_page_that_broke_off_is_partial_until_it_is_loaded_whole(agent, visit,
 def test_a_page_whose_script_ends_its_parsing_is_partial(agent, site, script):
     site.route("/nothing", Response(status=204))
 
-    agent.call("browser_navigate", url=site.page(f"{FIRST_HALF}<script>{script}</script><tr><td>Second half"))
+    url = site.page(f"{FIRST_HALF}<script>{script}</script><tr><td>Second half")
+
+    assert agent.call("browser_navigate", url=url)["status"] == "stopped"
 
     assert_told_as_part(agent, "~ loading was stopped")
 

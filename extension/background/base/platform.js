@@ -1,5 +1,6 @@
 /** All that differs between browsers. Each folder in platforms/ provides one. */
 
+/** @import { TabState } from "../tab/state.js" */
 /** @import { Chord } from "./keys.js" */
 
 /**
@@ -36,6 +37,7 @@
  * @property {(tabId: number, tab?: chrome.tabs.Tab, options?: {isQuiet?: boolean}) => Promise<void>} attach Before
  *   each call, and for a new pop-up: start hearing dialogs and the console. `isQuiet`: the call only reads.
  * @property {(tabId: number, url?: string) => Promise<void>} [prepareLoad] Before a load of `url`, or from history.
+ * @property {(state: TabState) => Promise<void>} [leaveWarning] Before the tab is sent to an address.
  * @property {(tabId: number) => Promise<unknown>} [drawFrame] Has a hidden page draw once, and stay hidden.
  * @property {(tabId: number) => Promise<void>} detach
  * @property {(tabId: number, url: string) => Promise<unknown>} wake Starts to load a discarded or crashed tab's page.

@@ -59,6 +59,8 @@ export function whileResponsive({ state, signal }, promise, frameId) {
       else if (state.timeline.isClosed) reject(new TabGone());
       else if (state.dialogs.open) reject(new DialogOpen(state.dialogs.open));
       else if (document?.signal.aborted) reject(new PageGone());
+      else if (document && state.navigation.isHeldForSignIn)
+        reject(new NotInjectable("", loadFailure(state)));
       else return;
       stop();
     };

@@ -75,7 +75,7 @@ export function noteError(state, { frameId, url, error }) {
     if (kind === "maybe moved") abandonFrameUnlessResumed(state, frameId);
     else documents.finish(frameId);
   } else if (kind !== "abandoned" && kind !== "maybe moved") {
-    navigation.fail(error);
+    if (!navigation.hasOvertaken(url)) navigation.fail(error);
     // An error page takes the place of the document without a commit.
     documents.clear();
     endGeneration(state.tabId);
@@ -91,6 +91,14 @@ export function noteError(state, { frameId, url, error }) {
  */
 export function notePageEnd(state) {
   if (state.requests.shownIn(0)?.error && state.navigation.phase === "committed") abandonUnlessResumed(state);
+}
+
+/**
+ * The tab has stopped loading. If a script has stopped the parser, that is all that Chromium says.
+ * @param {TabState} state
+ */
+export function noteTabAtRest(state) {
+  if (state.navigation.phase === "committed") abandonUnlessResumed(state);
 }
 
 /**

@@ -21,6 +21,8 @@ export class Navigation {
   #departed = 0;
   /** @type {Set<string>} The pending navigation's URL and redirects. */
   #urls = new Set();
+  /** @type {Set<string>} Those of the navigation that it has overtaken, if any. */
+  #overtakenUrls = new Set();
   /** @type {string | null} */
   #error = null;
   /** @type {number | undefined} */
@@ -118,6 +120,11 @@ export class Navigation {
     return this.#asksSignIn;
   }
 
+  /** The browser's prompt for them lies over the old page, which may not run meanwhile. */
+  get isHeldForSignIn() {
+    return this.#asksSignIn && this.#phase === "requested";
+  }
+
   /** Why the tab has no page any more, if it has none. */
   get loss() {
     return this.#loss;
@@ -142,6 +149,14 @@ export class Navigation {
   }
 
   /**
+   * The same, if that navigation is known to have been on its way.
+   * @param {string} url
+   */
+  hasOvertaken(url) {
+    return this.supersedes(url) && this.#overtakenUrls.has(url);
+  }
+
+  /**
    * A browser can report the blank page of a new or woken tab late, when it would pass for a real navigation.
    * @param {string | undefined} url
    */
@@ -154,7 +169,7 @@ export class Navigation {
     this.#isNewTab = isNewTab;
   }
 
-  /** @param {boolean} isWaking We are loading a discarded tab's page again. */
+  /** @param {boolean} isWaking We are loading a discarded tab's page again, or passing through a blank page. */
   setWaking(isWaking) {
     this.#isWaking = isWaking;
   }
@@ -171,6 +186,7 @@ export class Navigation {
   start(url, duringAction) {
     // A page that sends the tab on while it loads is still following the agent.
     this.#byAgent = duringAction || (this.#byAgent && this.#phase !== "loaded");
+    this.#overtakenUrls = this.supersedes(url) ? this.#urls : new Set();
     this.#phase = "requested";
     this.#error = null;
     this.#asksSignIn = false;

@@ -8,11 +8,11 @@ import { setPaused } from "../../access/pause.js";
 import { fromBase64 } from "../../base/bytes.js";
 import { ignore } from "../../base/errors.js";
 import { describeDialog } from "../../tab/dialogs.js";
-import { noteLoss } from "../../tab/navigation-events.js";
+import { noteLoss, noteTabAtRest } from "../../tab/navigation-events.js";
 import { tabStates, track } from "../../tab/registry.js";
 import { dragsStarted } from "./input.js";
 import { decidePausedRequest } from "./interception.js";
-import { detach, hearFrame, send, sessions } from "./session.js";
+import { hearFrame, send, sessions } from "./session.js";
 
 /** @import { Platform } from "../../base/platform.js" */
 /** @import { TabState } from "../../tab/state.js" */
@@ -169,12 +169,11 @@ export function hearDebugger(ready) {
     if (method === "Fetch.requestPaused") decidePausedRequest(tabId, params).catch(ignore);
     else if (state) HANDLERS[method]?.(state, params, sessionId);
   });
-  // A session that began after the request did not see it fail, and no command gets past a certificate warning.
-  // That holds for detaching too, and only the request's own error comes before the warning shows.
-  chrome.webRequest.onErrorOccurred.addListener(
-    ({ tabId, error }) => void (/ERR_(CERT|SSL)/.test(error) && sessions.has(tabId) && detach(tabId)),
-    { urls: ["https://*/*"], types: ["main_frame"] },
-  );
+  chrome.tabs.onUpdated.addListener(async (tabId, { status }) => {
+    await ready;
+    const state = tabStates.get(tabId);
+    if (state && status === "complete") noteTabAtRest(state);
+  });
   chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
     const session = sessions.get(tabId);
     if (session) session.attached = false;

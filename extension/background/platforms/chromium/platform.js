@@ -9,6 +9,7 @@ import { inputFor } from "./input.js";
 import { patternShortfall } from "./rules.js";
 import { followArrivals, prepareLoad } from "./service-workers.js";
 import { detach, attach, PROBE_FILE, requireEmulation, thaw, traverse } from "./session.js";
+import { avoidWarnings, leaveWarning } from "./warnings.js";
 
 /** @import { Platform } from "../../base/platform.js" */
 
@@ -20,6 +21,7 @@ export const chromium = {
     hearDialogs();
     hearBlocks(ready);
     followArrivals();
+    avoidWarnings();
   },
   probeFile: PROBE_FILE,
   contentFiles: ["/content/chromium/dialogs.js"],
@@ -34,6 +36,7 @@ export const chromium = {
     return chrome.tabs.reload(tabId);
   },
   prepareLoad,
+  leaveWarning,
   drawFrame,
   thaw,
   requireEmulation,

@@ -1,7 +1,7 @@
 /** The debugger session on a tab. Chromium shows its bar for as long as there is one. */
 
 import { Failure } from "../../../shared/failure.js";
-import { DEBUGGER_READY_WITHIN_MS, TAB_IDLE_MS } from "../../../shared/timings.js";
+import { DEBUGGER_READY_WITHIN_MS, STARTUP_MS, TAB_IDLE_MS } from "../../../shared/timings.js";
 import { hasTier, restrictsUrls } from "../../access/grant.js";
 import { isGuarded, updateGuard } from "../../access/guard.js";
 import { grantOn, holdings } from "../../access/ownership.js";
@@ -38,7 +38,11 @@ const TO_FRAMES = {
 /** @type {Map<number, Session>} */
 export const sessions = new Map();
 /** @type {Map<number, Promise<unknown>>} A new session waits for these, as the old one may be stuck on a warning page. */
-const detaching = new Map();
+export const detaching = new Map();
+/** @type {Set<number>} Tabs that are about to show a certificate warning, which can take seconds. */
+export const awaitingWarning = new Set();
+/** @type {Set<number>} Tabs in which a warning came before the session could end. */
+export const stranded = new Set();
 
 /**
  * @param {number} tabId
@@ -114,18 +118,40 @@ async function probeEarly(tabId) {
 
 /**
  * @param {number} tabId
- * @param {{isRestricted: boolean, isFull: boolean, isShown: boolean, seemsVisible: boolean}} needs
+ * @param {boolean} seemsVisible
  */
-function configure(tabId, { isRestricted, isFull, isShown, seemsVisible }) {
+function applyEmulation(tabId, seemsVisible) {
+  return Promise.allSettled([
+    // Without it, a background tab draws nothing and loses input.
+    send(tabId, "Emulation.setFocusEmulationEnabled", { enabled: seemsVisible && !isUndrawn(tabId) }),
+    emulate((method, params) => send(tabId, method, params), tabId, isUndrawn(tabId)),
+  ]);
+}
+
+/**
+ * A pop-up begins in its opener's process. An `Emulation` command that is on its way there while the pop-up moves
+ * to another process crashes the opener.
+ * @param {number} tabId
+ * @param {Session} session
+ */
+async function emulateOnceLoaded(tabId, session) {
+  const [state, { setup }] = [tabStates.get(tabId), session];
+  await state?.until(() => state.navigation.hasCommitted && state.navigation.phase === "loaded", STARTUP_MS);
+  if (sessions.get(tabId) === session && session.setup === setup) await applyEmulation(tabId, true);
+}
+
+/**
+ * @param {number} tabId
+ * @param {{isRestricted: boolean, isFull: boolean, isShown: boolean, seemsVisible: boolean, isPopup: boolean}} needs
+ */
+function configure(tabId, { isRestricted, isFull, isShown, seemsVisible, isPopup }) {
   const stages = isRestricted ? ["Request", "Response"] : ["Response"];
   const commands = [
     // Only a session that was listening when a dialog opened can answer it.
     send(tabId, "Page.enable"),
     send(tabId, "Runtime.enable"),
     send(tabId, "Target.setAutoAttach", TO_FRAMES),
-    // Without it, a background tab draws nothing and loses input.
-    send(tabId, "Emulation.setFocusEmulationEnabled", { enabled: seemsVisible && !isUndrawn(tabId) }),
-    emulate((method, params) => send(tabId, method, params), tabId, isUndrawn(tabId)),
+    !isPopup && applyEmulation(tabId, seemsVisible),
     // Frames that nobody looks at are throttled, and a screenshot can wait for one for ever.
     // A tiny screencast looks at them.
     isShown ? send(tabId, "Page.stopScreencast") : send(tabId, "Page.startScreencast", IDLE_SCREENCAST),
@@ -161,10 +187,11 @@ export async function attach(tabId, tab, { isQuiet = false } = {}) {
     isRestricted: grant !== undefined && restrictsUrls(grant),
     isFull: grant !== undefined && hasTier(grant, "full"),
     isShown: tab !== undefined && isInView(tab),
+    isPopup: tab === undefined,
   };
   const setup = JSON.stringify([needs, session.isUndrawn, holdings.get(tabId)?.viewport]);
   session.ready = session.ready.then(async () => {
-    if (!session.attached) {
+    if (!session.attached && !awaitingWarning.has(tabId)) {
       session.setup = "";
       session.holdsNavigations = false;
       delete session.bypassesWorkers;
@@ -175,6 +202,7 @@ export async function attach(tabId, tab, { isQuiet = false } = {}) {
     if (!session.attached || session.setup === setup || dialog) return;
     const isFirst = !session.setup;
     session.setup = setup;
+    if (needs.isPopup) void emulateOnceLoaded(tabId, session);
     const configuring = Promise.all([configure(tabId, needs), isFirst && probeEarly(tabId).catch(ignore)]);
     // A crashed page answers only once it has been loaded again.
     if (tab?.status !== "unloaded" || tab.discarded) await configuring;
@@ -215,7 +243,7 @@ export async function detach(tabId) {
   // Its set-up is not awaited: that stalls while a page is on its way, and no detaching works once a warning shows.
   const done = Promise.all([!session?.attached && session?.ready, isGuarded(tabId) && updateGuard()])
     .then(() => chrome.debugger.detach({ tabId }))
-    .catch(ignore);
+    .catch((error) => session?.attached && /Cannot attach/.test(error.message) && stranded.add(tabId));
   detaching.set(tabId, done);
   await done;
   if (detaching.get(tabId) === done) detaching.delete(tabId);
