@@ -11,8 +11,13 @@ const { clearTimeout, cancelAnimationFrame } = page;
 
 /** @type {Record<string, {due: number, round: number, run: () => void}>} */
 const timers = newTable();
-/** @type {Record<string, {round: number, run: FrameRequestCallback}>} `round` is -1 if nothing caused it. */
+/**
+ * @type {Record<string, {round: number, isEarly: boolean, run: FrameRequestCallback}>} `round` is -1 if nothing
+ *   caused it.
+ */
 const frames = newTable();
+/** A page's first few frames may draw its content. More are an animation. */
+let earlyFramesLeft = 10;
 /** @type {Record<string, {due: number, round: number, period: number, run: () => void}>} */
 const intervals = newTable();
 
@@ -23,7 +28,9 @@ function hasCaused(table) {
 }
 
 export function timerWork() {
-  return { isPending: hasCaused(timers) || hasCaused(frames), repeats: hasCaused(intervals) };
+  let isDrawing = false;
+  for (const id in frames) isDrawing ||= frames[id].isEarly;
+  return { isPending: hasCaused(timers) || hasCaused(frames), repeats: hasCaused(intervals), isDrawing };
 }
 
 /**
@@ -95,11 +102,13 @@ export function followTimers() {
   wrap(page, "requestAnimationFrame", (original, self, args) => {
     const round = isCaused() ? action.round : -1;
     const callback = args[0];
-    if (typeof callback !== "function" || (round < 0 && !isHidden())) return applyTo(original, self, args);
+    const isEarly = earlyFramesLeft-- > 0;
+    if (typeof callback !== "function" || (round < 0 && !isEarly && !isHidden()))
+      return applyTo(original, self, args);
     /** @param {number} time */
     const run = (time) => delete frames[id] && runFor(round, () => callback(time));
     const id = requestAnimationFrame(run);
-    frames[id] = { round, run };
+    frames[id] = { round, isEarly, run };
     return id;
   });
   /** @type {Parameters<typeof wrap>[2]} */

@@ -22,6 +22,7 @@ export function followWork() {
       awaitsAnswer: sockets.awaited,
       isUnfinished: requests.isPaused || sockets.unfinished,
       repeats: timers.repeats || action.outlastedAt > 0,
+      isDrawing: timers.isDrawing,
       hasTalked: sockets.awaited || sockets.unfinished || sockets.over,
       hasSocket: sockets.isOpen,
       hasSilentSocket: sockets.isSilent,

@@ -58,6 +58,8 @@ export interface Work {
   isUnfinished: boolean;
   /** An interval, or timers that go on setting timers. */
   repeats: boolean;
+  /** One of the page's first animation frames has yet to run. */
+  isDrawing: boolean;
   hasTalked: boolean;
   hasSocket: boolean;
   /** On a new page: a socket has just opened, and said nothing so far. */

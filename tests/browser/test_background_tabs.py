@@ -64,6 +64,14 @@ def test_the_same_holds_in_a_real_window(shared_gateway, everyday_browser, start
     work_out_of_sight(start_agent(shared_gateway, browser_id="everyday"), everyday_browser, site)
 
 
+def test_a_new_page_s_first_frames_are_awaited_and_an_animation_is_not(visit):
+    page = visit("""<h1>Shop</h1><p id="out"></p><script>onload = function draw() {
+        if (log.push(0) === 8) out.innerText = "Drawn";
+        requestAnimationFrame(draw) }</script>""")
+
+    assert ("Drawn" in inner(page.shown), page.shown.get("busy")) == (True, None)
+
+
 @pytest.mark.parametrize(
     "opener",
     [

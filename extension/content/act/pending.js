@@ -99,6 +99,7 @@ export function followLoading() {
     wasSparse ||= stage !== "full";
     hasFetched ||= Boolean(network?.open || network?.hasFetched || work?.isPending);
     if (network?.open && !network.isOnlyData) return "awaited";
+    if (stage !== "full" && work?.isDrawing) return "awaited";
     if (work?.isPending && waited < (network?.open ? STARTUP_MS : RESPONSE_MS)) return "awaited";
     if (stage === "blank" && (work?.hasSocket || document.querySelector("script[src]")))
       return awaitedFor(STARTUP_MS);
