@@ -78,8 +78,8 @@ export const CANCELLED_CALL_ENDS_WITHIN_MS = 2000;
 export const TAB_IDLE_MS = 120_000;
 /** A target that is missing, covered or moving often stops being so. */
 export const READY_WITHIN_MS = 1800;
-/** One stuck frame must not hold up the page. */
-export const FRAME_ANSWERS_WITHIN_MS = 1000;
+/** One stuck frame must not hold up the page. On a busy machine, a frame's first answer can take a second. */
+export const FRAME_ANSWERS_WITHIN_MS = 2500;
 /** A search of a document then lets other calls, and Pause, have a turn. */
 export const LONGEST_SEARCH_TURN_MS = 30;
 /** `browser_wait`, unless the agent gives a time. */
@@ -124,8 +124,8 @@ export const LONGEST_LOADING_MS = 15_000;
 
 /** Pages act on a click a little later too. */
 export const AFTERMATH_MS = 1500;
-/** The browser's word of a navigation can come after the page's own. */
-export const NAVIGATION_HEARD_WITHIN_MS = 300;
+/** The browser's word of a navigation can come after the page's own, and long after on a busy machine. */
+export const NAVIGATION_HEARD_WITHIN_MS = 1000;
 /** A navigation that moves to another process starts again there. */
 export const NAVIGATION_RESUMES_WITHIN_MS = 2000;
 /** A tab that has said "aborted" and is still loading is looked at again this often. */
@@ -217,6 +217,8 @@ export const APPROVAL_ARMED_AFTER_MS = 600;
 
 /** A dialog that is still open by now was not dismissed by the browser, and is on the screen. */
 export const DIALOG_DISMISSED_WITHIN_MS = 300;
+/** In a tab behind, the browser dismisses almost every dialog, and a busy machine is late with the news. */
+export const HIDDEN_DIALOG_DISMISSED_WITHIN_MS = 2000;
 /** A page that hangs answers no command. */
 export const DEBUGGER_READY_WITHIN_MS = 2000;
 /** Each new debugger session replays the console. A message this old is not a fresh repeat. */

@@ -56,6 +56,17 @@ def test_a_new_process_that_is_slow_to_take_the_page_is_awaited(agent, visit, si
     assert (reply["url"], inner(reply)) == (site.url("/next", "f.test"), "Arrived")
 
 
+def test_a_frame_that_does_not_answer_makes_the_reply_busy(agent, visit, site, browser, process_of):
+    hung = process_of(browser.open_tab(site.page("Neighbour", host="f.test"), active=False))
+    frame = site.page("Framed", host="f.test")
+    page = visit(f'<button>Go</button><iframe src="{frame}"></iframe>', host="e.test")
+    assert "Framed" in inner(page.shown)
+
+    hung.hold()
+
+    assert agent.call("browser_click", ref=page.ref("Go"), observe=False)["busy"] is True
+
+
 def test_a_hung_tab_on_another_site_does_not_hold_up_a_navigation(agent, visit, site, browser, process_of):
     hung = process_of(browser.open_tab(site.page("Neighbour", host="f.test"), active=False))
     visit("Start", host="e.test")

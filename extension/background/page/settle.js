@@ -8,7 +8,6 @@ import {
   LONGEST_LOADING_MS,
   LONGEST_SETTLING_MS,
   NAVIGATION_HEARD_WITHIN_MS,
-  PACE_MS,
   RESPONSE_MS,
   STARTUP_MS,
 } from "../../shared/timings.js";
@@ -22,10 +21,13 @@ import { keepCaused, keepResult, networkOf, settleFrame } from "./reports.js";
 
 /** @import { Mark } from "../tab/timeline.js" */
 /** @import { Action } from "../action/action.js" */
+/** @import { Answer } from "./call-frame.js" */
 /** @import { Settling } from "./reports.js" */
 
 // A page can send the tab on to another without end.
 const MOST_LOADS = 10;
+/** @type {Answer<"getStatus">} */
+const SILENT = { pending: "unfinished", leaving: false, hasEffect: true, caused: undefined };
 
 /**
  * Like `TabState.until`, but gives way to a dialog and to the call's end.
@@ -131,14 +133,14 @@ export async function settle(action, mark, settling) {
 }
 
 /**
- * How each frame that the agent has seen stands now.
+ * How each frame that the agent has seen stands now. One that does not answer may be at work.
  * @param {Action} action
  */
 async function statusOfFrames(action) {
   const frames = framesInGeneration(action.tabId);
   if (frames.length < 2) return [];
   const answers = frames.map(async (frameId) => {
-    const answer = await within(callFrame(action, frameId, "getStatus").catch(ignore), PACE_MS, null);
+    const answer = await within(callFrame(action, frameId, "getStatus").catch(ignore), RESPONSE_MS, SILENT);
     keepCaused(action, answer);
     return answer ? [{ frameId, ...answer }] : [];
   });

@@ -63,7 +63,7 @@ export function fromFrame(asking) {
     if (error instanceof DialogOpen || error instanceof PageLost || !(error instanceof Failure)) throw error;
     return null;
   });
-  return within(answer, 2 * FRAME_ANSWERS_WITHIN_MS, null);
+  return within(answer, FRAME_ANSWERS_WITHIN_MS, null);
 }
 
 /**

@@ -1,7 +1,7 @@
 /** Answers dialogs through the debugger, and reports those that open while it is kept out of the tab. */
 
 import { Failure } from "../../../shared/failure.js";
-import { DIALOG_DISMISSED_WITHIN_MS } from "../../../shared/timings.js";
+import { DIALOG_DISMISSED_WITHIN_MS, HIDDEN_DIALOG_DISMISSED_WITHIN_MS } from "../../../shared/timings.js";
 import { dialogSource } from "../../access/origins.js";
 import { ignore } from "../../base/errors.js";
 import { now } from "../../base/waiting.js";
@@ -32,11 +32,12 @@ const seen = new WeakMap();
  * @param {chrome.runtime.MessageSender} sender
  */
 function hearOpening(state, raised, sender) {
+  const ms = sender.tab?.active ? DIALOG_DISMISSED_WITHIN_MS : HIDDEN_DIALOG_DISMISSED_WITHIN_MS;
   const shown = setTimeout(() => {
-    // In a tab behind, a busy machine may only be late with the news of its dismissal.
+    // In a tab behind, the news of its dismissal may still come.
     if (sender.tab?.active) unseen.delete(state);
     state.dialogs.set(describeDialog(raised, dialogSource(state.tabId, sender)));
-  }, DIALOG_DISMISSED_WITHIN_MS);
+  }, ms);
   unseen.set(state, { raised, frameId: sender.frameId ?? 0, shown });
 }
 
