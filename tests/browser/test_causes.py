@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.replies import inner
 from tests.support.site import Response
+from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.one_tab
 
@@ -62,6 +63,9 @@ def test_an_action_tells_the_problems_that_it_set_off_and_no_others(agent, visit
     site.route("/broken", Response("No", status=500))
     site.route("/feed", Response("No", status=503))
     site.route("/fine", {})
+    site.route(
+        "/after-picture", lambda _: str(wait_until(lambda: any(each.query for each in site.seen("/fine"))))
+    )
     ways = {
         "throws": ("null.total", "exception", "TypeError"),
         "throws later": ("setTimeout(() => { throw Error('Late') }, 150)", "exception", "Late"),
@@ -72,7 +76,12 @@ def test_an_action_tells_the_problems_that_it_set_off_and_no_others(agent, visit
             "request",
             "/broken 500",
         ),
-        "draws": ("new Image().src = '/broken?picture'; setTimeout(() => {}, 200)", "request", "picture 500"),
+        "draws": (
+            """Object.assign(new Image(), {src: '/broken?picture', onerror: () => fetch('/fine?failed')});
+            fetch('/after-picture')""",
+            "request",
+            "picture 500",
+        ),
     }
     buttons = "".join(f'<button onclick="{code}">{name}</button>' for name, (code, *_) in ways.items())
     page = visit(f"""{buttons}<button onclick="setTimeout(() => console.error('Logged'), 200)">waits</button>
@@ -119,6 +128,7 @@ def test_an_application_that_builds_its_page_in_steps_is_shown_whole(visit, site
 def test_text_is_not_gone_while_a_frame_that_shows_it_is_arriving(agent, visit, site):
     page = visit("<iframe id='panel'></iframe>")
     page.evaluate(f"panel.src = '{site.slow('/panel', 0.3, 'Working')}'")
+    wait_until(lambda: site.seen("/panel"), "the frame's request")
 
     assert agent.fails("browser_wait", textGone="Working", timeoutMs=800).code == "timeout"
 

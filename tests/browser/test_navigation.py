@@ -38,9 +38,10 @@ def test_a_refused_connection_is_navigation_failed_and_the_tab_stays_usable(agen
 
 
 @pytest.mark.parametrize(
-    ("options", "status"), [({"timeoutMs": 800}, "timeout"), ({"waitFor": "domcontentloaded"}, "complete")]
+    ("options", "status"), [({"timeoutMs": 3000}, "timeout"), ({"waitFor": "domcontentloaded"}, "complete")]
 )
-def test_a_page_that_never_finishes_loading_can_still_be_read(agent, site, options, status):
+def test_a_page_that_never_finishes_loading_can_still_be_read(agent, visit, site, options, status):
+    visit("The site's process has started")
     url = site.page(f'<p>Readable</p><img src="{site.slow("/never.png", None)}">')
 
     reply = agent.call("browser_navigate", url=url, **options)
