@@ -8,7 +8,9 @@ const MARKDOWN_LINK = /\[[^\]\n]*\]\(([^)\s]+)\)/g;
 const PUNCTUATION_AROUND = /^(?:["'`<(“‘「]|\[(?![\da-f]*:))+|["'`>)”’」.。!?]+$/gi;
 // Also with the slips that are made in it: "https:/", "https//", "http;//", "https:".
 const SCHEME = /^(?:(?:https?|wss?|\*)(?:[:;]?[/\\]+|:))/i;
-const FULL_IP = /^(?:\d{1,3}(?:\.\d{1,3}){3}|\[[^\]]+\])(?:[:/?#]|$)/;
+// Not a netmask, and no leading zeros, which the URL parser reads as octal.
+const FULL_IP = /^(?:(?!255\.)(?:(?:0|[1-9]\d{0,2})\.){3}(?:0|[1-9]\d{0,2})|\[[^\]]+\])(?:[:/?#]|$)/;
+const IP_RANGE = /^\d+(?:\.\d+){3}-[\d.]+$/;
 
 /**
  * @typedef {object} TypedSite One entry, with all that it says.
@@ -120,6 +122,7 @@ function readEntry(entry) {
   const url = /^[^/]*:\//.test(rest) ? null : parseUrl(`http://${rest}`);
   if (!url || url.port === "0") return null;
   const host = url.hostname.replace(/\.$/, "");
+  if (IP_RANGE.test(host)) return null;
   // The URL parser drops port 80.
   const port = url.port || (/^[^/?#]*:0*80(?:[/?#]|$)/.test(rest) ? "80" : "");
   // It also reads "12.5" as an IP address. A lone word is more often a slip than a host, and would close nothing.
@@ -140,7 +143,7 @@ function networkIn(text, isUrl) {
   const starred = /^(\d+(?:\.\d+){0,2})(?:\.[*x]){1,3}(?:\/\*?)?$/i.exec(text)?.[1].split(".");
   const [, address, mask] = starred
     ? ["", [...starred, 0, 0, 0].slice(0, 4).join("."), String(8 * starred.length)]
-    : (/^(\d+(?:\.\d+){3})\/([\d.]+)$/.exec(text) ?? []);
+    : (/^(\d+(?:\.\d+){3})\/([\d.]+)\/?$/.exec(text) ?? []);
   if (!address || !mask) return undefined;
   const bits = mask.includes(".") ? 32 - Math.log2(2 ** 32 - ipv4Number(mask)) : Number(mask);
   const number = ipv4Number(address);

@@ -28,7 +28,7 @@ const HOST = /^(?:\[[\da-f:.]+\]|[\w-]+(?:\.[\w-]+)*\.?)$/;
 export function readGateway(typed) {
   const text = tidy(typed)
     .replace(/\s*([:/])\s*/g, "$1")
-    .replace(/[?#].*$/s, "")
+    .replace(/(?:[?#]|%23token).*$/s, "")
     .replace(/(?<=:\d+|\/|\/mcp(?:\/[\w-]+)?)[.,;。]$/, "")
     .replace(/^(wss?|https?)(?::\/(?!\/)|;?\/\/)/i, "$1://");
   if (!text) throw new InputError("errorAddressEmpty");
@@ -39,7 +39,8 @@ export function readGateway(typed) {
   if (port && !(Number(port) >= 1 && Number(port) <= 65535)) throw new InputError("errorAddressPort", port);
 
   const url = parseUrl(`${scheme}://${rest}`);
-  if (!url || /\s/.test(rest)) throw new InputError("errorAddressShape");
+  // The URL parser takes a port alone for an IP address.
+  if (!url || /\s|^\d+\/?$/.test(rest)) throw new InputError("errorAddressShape");
   if (url.username || url.password) throw new InputError("errorAddressUser");
   if (url.hostname === "0.0.0.0" || url.hostname === "[::]") {
     throw new InputError("errorAddressAny", url.hostname);
@@ -58,6 +59,7 @@ export function splitPairing(typed) {
   const text = typed
     .replace(/\p{Cf}/gu, "")
     .replaceAll("&amp;", "&")
+    .replaceAll("%23token=", "#token=")
     .replace(/\\(?=[_&#])/g, "")
     .replace(MARKDOWN_LINK, (_, target) => ` ${target.replace(/\s+"[^"]*"$|\s/g, "")} `);
   const [, address, fragment] = PAIRING.exec(unwrapPairing(text)) ?? [];

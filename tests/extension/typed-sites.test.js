@@ -105,3 +105,9 @@ test("an exact rule leaves the subdomains to the wider one", () => {
   );
   assert.deepEqual(found, ["=big.test", "=big.test", "big.test"]);
 });
+
+test("an entry that would block other addresses than were meant is refused", () => {
+  for (const typed of ["192.168.1.1-50", "192.168.001.010", "192.168.1.0 255.255.255.0"])
+    assert.throws(() => readSites(typed), /errorSite/, typed);
+  assert.deepEqual(readSites("192.168.1.0/24/"), ["192.168.1.0/24"]);
+});

@@ -105,3 +105,10 @@ test("a wrapped pairing string for --via keeps both halves of its token", () => 
   for (let at = 6; at < whole.length; at++)
     assert.equal(splitPairing(`${whole.slice(0, at)}\n${whole.slice(at)}`).token, token, String(at));
 });
+
+test("a token after an encoded # never becomes a part of the address, and a port alone is no address", () => {
+  const typed = "wss://r.test/%23token=abc&id=laptop";
+  assert.deepEqual(splitPairing(typed), { gateway: "wss://r.test/", token: "abc", browserId: "laptop" });
+  assert.equal(readGateway(typed), "wss://r.test/");
+  assert.throws(() => readGateway("17833"), /errorAddressShape/);
+});
