@@ -17,7 +17,7 @@ from tests.support.site import Site
 BROWSERS = {"chromium": Chromium, "firefox": Firefox}
 agent_numbers = itertools.count(1)
 
-LONGEST_FIRST = ("browser", "control", "in_page", "packaging", "deploy", "compatibility")
+LONGEST_FIRST = ("control", "browser", "in_page", "packaging", "deploy", "compatibility")
 PROCESS_FIXTURES = {"browser_name", "cleanup", "full", "relay", "shared_gateway", "shell"}
 
 

@@ -100,7 +100,9 @@ export async function sourceMapper(action, texts) {
   /** @type {(script: string, line: string, column: string) => string | undefined} */
   const original = (script, line, column) => {
     const loaded = maps[scripts.indexOf(script)];
-    const found = loaded && originalPosition(loaded.map, Number(line) - 1, Math.max(Number(column) - 1, 0));
+    // An agent with a wider grant may have loaded it.
+    if (!loaded || !isAllowed(action.grant, loaded.url)) return undefined;
+    const found = originalPosition(loaded.map, Number(line) - 1, Math.max(Number(column) - 1, 0));
     return found
       ? `${new URL(found.source, loaded.url).href}:${found.line + 1}:${found.column + 1}`
       : undefined;
