@@ -6,11 +6,13 @@ import { followDialogs } from "./dialogs.js";
 import { serveEditorModels } from "./editor-models.js";
 import { serveElementSources } from "./element-sources.js";
 import { standInForFilePickers } from "./file-pickers.js";
+import { followLocalWork } from "./local-work.js";
 import { followPrompts } from "./prompts.js";
 import { followWork } from "./work.js";
 
 export function installCommon() {
   followWork();
+  followLocalWork();
   followBrowserWindows();
   serveDataEvents();
   serveEditorModels();

@@ -20,7 +20,9 @@ import { action, causeBy, followsInput, isCaused, renewCause, runCaused } from "
 import { onProbeEvent, sendProbeEvent } from "./channel.js";
 import { requestAnimationFrame, setTimeout } from "./timers.js";
 
-/** @type {Record<string, {round: number, isStream: boolean, began: number}>} */
+/** @typedef {"request" | "stream" | "local"} Kind */
+
+/** @type {Record<string, {round: number, kind: Kind, began: number}>} */
 const pending = newTable();
 /** @type {ReturnType<typeof newNotes<number>>} The round of each counted response, and of each stream being read. */
 const rounds = newNotes();
@@ -32,29 +34,29 @@ export const lastRequest = { round: -1, began: 0, ended: 0 };
 export function requestWork() {
   const work = { isPending: false, isPaused: false };
   for (const id in pending) {
-    const { round, isStream, began } = pending[id];
+    const { round, kind, began } = pending[id];
     if (round !== action.round) continue;
-    if (isStream && now() - began > RESPONSE_MS) work.isPaused = true;
+    if (kind === "stream" && now() - began > RESPONSE_MS) work.isPaused = true;
     else work.isPending = true;
   }
   return work;
 }
 
 /**
- * @param {boolean} isStream
+ * @param {Kind} kind
  * @returns {() => void} To call at its end.
  */
-function begin(isStream) {
+export function begin(kind) {
   const id = ++lastId;
   const { round } = action;
-  pending[id] = { round, isStream, began: now() };
-  if (!isStream && lastRequest.round !== round) lastRequest.began = now();
-  if (!isStream) lastRequest.round = round;
+  pending[id] = { round, kind, began: now() };
+  if (kind === "request" && lastRequest.round !== round) lastRequest.began = now();
+  if (kind === "request") lastRequest.round = round;
   return () => {
     delete pending[id];
     if (round !== action.round) return;
-    if (isStream) renewCause();
-    else lastRequest.ended = now();
+    if (kind === "stream") renewCause();
+    if (kind === "request") lastRequest.ended = now();
     runCaused();
   };
 }
@@ -62,14 +64,14 @@ function begin(isStream) {
 /**
  * The page keeps its own promise, and hears of the outcome just after this does.
  * @param {Promise<unknown>} promise
- * @param {boolean} [isStream]
+ * @param {Kind} [kind]
  */
-async function follow(promise, isStream = false) {
-  const end = begin(isStream);
+export async function follow(promise, kind = "request") {
+  const end = begin(kind);
   const { round } = action;
   try {
     const value = await promise;
-    if (typeof value === "object" && value && !isStream) rounds.set(value, round);
+    if (typeof value === "object" && value && kind === "request") rounds.set(value, round);
   } catch {
     // It is the page's to handle.
   }
@@ -109,7 +111,7 @@ function readBody(original, response, args) {
 function readOn(original, reader, args) {
   const chunk = applyTo(original, reader, args);
   const round = rounds.get(reader) ?? rounds.set(reader, followsInput() ? action.round : -1);
-  if (round === action.round && action.isOn) follow(chunk, true);
+  if (round === action.round && action.isOn) follow(chunk, "stream");
   return chunk;
 }
 
@@ -133,7 +135,7 @@ export function followRequests() {
     if (!counts() || request.readyState !== 1) return result;
     try {
       addListener(request, "readystatechange", causeBy, true);
-      addListener(request, "loadend", begin(false), { __proto__: null, once: true });
+      addListener(request, "loadend", begin("request"), { __proto__: null, once: true });
     } catch {
       // The page has put a class of its own in the place of the browser's.
     }

@@ -2,8 +2,8 @@
 
 import { LONGEST_TIMER_MS, PACE_MS } from "../shared/timings.js";
 import { applyTo, attempt, isHidden, newTable, now, page, wrap } from "./builtins.js";
-import { action, isCaused, runCaused } from "./causes.js";
-import { onProbeEvent } from "./channel.js";
+import { action, followsInput, isCaused, runCaused } from "./causes.js";
+import { onProbeEvent, sendProbeEvent } from "./channel.js";
 
 export const setTimeout = page.setTimeout;
 export const requestAnimationFrame = page.requestAnimationFrame;
@@ -40,6 +40,7 @@ export function timerWork() {
  */
 function shortCallback(args, longest) {
   const delay = args.length > 1 && typeof args[1] !== "object" ? +args[1] || 0 : 0;
+  if (delay >= longest && followsInput()) sendProbeEvent("deferred");
   if (!action.isOn || typeof args[0] !== "function" || delay >= longest || !isCaused()) return null;
   const rest = /** @type {(...all: unknown[]) => unknown[]} */ (_callback, _delay, ...more) => more;
   const callback = args[0];

@@ -89,6 +89,8 @@ export interface ProbeEventDetails {
   "editor-state": EditorState;
   source: string;
   "caused-error": { isCertain: boolean };
+  /** The input has set off work that is not followed, such as a long timer. */
+  deferred: void;
   "caused-request": { url: string };
   print: void;
   prompt: { kind: PromptKind; isOpen: boolean };

@@ -34,6 +34,8 @@ export class Action {
   synthetic = false;
   /** @type {boolean | undefined} Whether anything was seen to follow the input. Not set until the page has settled. */
   hadEffect;
+  /** The page cannot rule out an effect that it did not see. */
+  mayHaveUnseenEffect = false;
   /** The input was meant to load a page into another frame. */
   loadsFrame = false;
   /** @type {Map<number, FrameDocument>} The document that was armed in each frame. Input goes to no other. */

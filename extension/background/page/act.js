@@ -67,7 +67,8 @@ export async function act(
     if (result.busy) delete action.filled;
     // The check comes first, as it needs the record of changes that reading them clears.
     Object.assign(result, await check?.(), await outcome(action, mark, observe));
-    if (observe && action.hadEffect === false && saysNothing(action, result)) result.changed = false;
+    const hadNoEffect = action.hadEffect === false && !action.mayHaveUnseenEffect;
+    if (observe && hadNoEffect && saysNothing(action, result)) result.changed = false;
     const problems = passive ? [] : await problemsOf(action, mark);
     if (problems.length) result.problems = problems;
   } catch (error) {

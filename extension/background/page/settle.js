@@ -27,7 +27,13 @@ import { keepCaused, keepResult, networkOf, settleFrame } from "./reports.js";
 // A page can send the tab on to another without end.
 const MOST_LOADS = 10;
 /** @type {Answer<"getStatus">} */
-const SILENT = { pending: "unfinished", leaving: false, hasEffect: true, caused: undefined };
+const SILENT = {
+  pending: "unfinished",
+  leaving: false,
+  hasEffect: true,
+  mayHaveUnseenEffect: false,
+  caused: undefined,
+};
 
 /**
  * Like `TabState.until`, but gives way to a dialog and to the call's end.
@@ -115,6 +121,7 @@ export async function settle(action, mark, settling) {
     const { open, ended } = networkOf(action, mark, 0);
     const all = [...reports, ...others];
     action.hadEffect ||= ended + open > 0 || all.some((each) => each?.hasEffect ?? true);
+    action.mayHaveUnseenEffect ||= all.some((each) => each?.mayHaveUnseenEffect);
     const working = others.filter(({ pending }) => pending === "awaited").map(({ frameId }) => frameId);
     // A frame that has gone cannot wait for the requests that it started.
     if (!reports.some(Boolean) && !involved.has(0)) working.push(0);

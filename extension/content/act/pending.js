@@ -125,6 +125,7 @@ export function getStatus() {
     pending,
     leaving: Boolean(action?.isLeaving),
     hasEffect: Boolean(action?.hasEffect),
+    mayHaveUnseenEffect: Boolean(action?.mayHaveUnseenEffect),
     caused: action?.takeCaused(),
   };
 }

@@ -77,6 +77,7 @@ export async function settle(args, context) {
     pending,
     network,
     hasEffect: action?.hasEffect ?? true,
+    mayHaveUnseenEffect: Boolean(action?.mayHaveUnseenEffect),
     holds: field?.isConnected ? textHeldBy(field) === filled?.value : false,
     leaving: input?.leaving ?? false,
     loadsFrame: action?.aimedElsewhere?.defaultPrevented === false,

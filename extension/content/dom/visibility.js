@@ -24,7 +24,7 @@ export function hidesSubtree(element, style, display) {
   const { contentVisibility } = style;
   if (contentVisibility === "hidden") return true;
   const { position } = style;
-  if ((position === "absolute" || position === "fixed") && isScaledAway(element, style)) return true;
+  if ((position === "absolute" || position === "fixed") && hasNoArea(element, style)) return true;
   if (style.overflow === "visible") return position === "fixed" && isParkedOffScreen(element);
   const box = element.getBoundingClientRect();
   if (element.clientHeight === 0 || element.clientWidth === 0) {
@@ -86,13 +86,25 @@ export function isFloating(element) {
 }
 
 /**
- * A closed menu that is kept at size zero, and is not about to grow.
+ * A closed menu that is scaled or clipped to nothing, and is not about to grow.
  * @param {HTMLElement} element
  * @param {CSSStyleDeclaration} style
  */
-function isScaledAway(element, style) {
+function hasNoArea(element, style) {
   const isFlat = /^matrix\((0, 0,|[^,]*, 0, 0, 0,)/.test(style.transform) || style.scale === "0";
-  return isFlat && !element.matches("input") && !element.getAnimations().length;
+  // A box of one pixel holds text for screen readers.
+  const isCut = isEmptyShape(style.clipPath) && element.clientWidth > 1;
+  return (isFlat || isCut) && !element.matches("input") && !element.getAnimations().length;
+}
+
+/** @param {string} shape A computed `clip-path`. */
+function isEmptyShape(shape) {
+  const insets = /^inset\(([^()]*?)( round.*)?\)/.exec(shape)?.[1].split(" ");
+  if (!insets) return /^(circle|ellipse)\(0(px|%)/.test(shape);
+  const [top, right = top, bottom = top, left = right] = insets.map((inset) =>
+    inset.endsWith("%") ? parseFloat(inset) : 0,
+  );
+  return top + bottom >= 100 || left + right >= 100;
 }
 
 /**

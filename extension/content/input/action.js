@@ -91,6 +91,7 @@ export class PageAction {
   transfers = [];
   /** @type {Caused} */
   #caused = { errors: [], urls: [] };
+  #hasDeferredWork = false;
   #controller = new AbortController();
 
   constructor() {
@@ -110,7 +111,7 @@ export class PageAction {
       "selectionchange",
       (target) => this.input?.keys || target !== document || !getSelection()?.isCollapsed,
     );
-    // What a canvas draws cannot be seen from here, nor can a caret's move in every browser.
+    // A canvas in a shadow root gives no other sign, nor does a caret's move in every browser.
     listen("pointerdown", (target) => target instanceof HTMLCanvasElement);
     listen(
       "keydown",
@@ -119,6 +120,7 @@ export class PageAction {
     for (const type of ["click", "submit"])
       addEventListener(type, (event) => targetsOtherFrame(event) && (this.aimedElsewhere = event), options);
     addEventListener("beforeunload", () => (this.isLeaving = true), options);
+    onProbeEvent("deferred", () => (this.#hasDeferredWork = true), options);
     onProbeEvent(
       "caused-error",
       ({ isCertain }) => this.#caused.errors.push({ at: Date.now(), isCertain }),
@@ -128,6 +130,14 @@ export class PageAction {
       "caused-request",
       ({ url }) => this.#caused.urls.push(URL.parse(url, document.baseURI)?.href ?? ""),
       options,
+    );
+  }
+
+  /** No effect was seen, but one may be yet to come, or drawn on a canvas, which leaves no record. */
+  get mayHaveUnseenEffect() {
+    if (this.hasEffect) return false;
+    return (
+      this.#hasDeferredWork || [...document.querySelectorAll("canvas")].some((each) => each.checkVisibility())
     );
   }
 

@@ -84,3 +84,37 @@ def test_a_sentence_of_several_text_nodes_is_gone_as_one(agent, visit):
         <script>words.append("Ripe ", "mango", "s")</script>""")
 
     assert inner(agent.call("browser_click", ref='button "Clear"')) == '~ gone: "Ripe mangos"'
+
+
+def test_work_that_the_browser_does_for_the_page_is_awaited(agent, visit):
+    page = visit("""<p id="out"></p><button onclick="query()">Query</button>
+        <button onclick="new Blob(['a']).text().then(() => later('Read'))">Read</button>
+        <button onclick="load()">Load</button><script>
+        const later = (words) => setTimeout(() => out.innerText = `${words} done`, 100);
+        const query = () => Object.assign(indexedDB.open(`shop ${Math.random()}`), {
+            onupgradeneeded: ({target}) => target.result.createObjectStore("orders"),
+            onsuccess: ({target}) => target.result.transaction("orders").objectStore("orders").count()
+                .onsuccess = () => later("Query"),
+        });
+        const load = () => Object.assign(new FileReader(), {onload: () => later("Load")})
+            .readAsText(new Blob(["a"]));
+        </script>""")
+
+    for name in ("Query", "Read", "Load"):
+        assert f"{name} done" in inner(agent.call("browser_click", ref=page.ref(name)))
+
+
+def test_a_page_that_has_put_off_its_answer_is_not_called_unchanged(agent, visit):
+    page = visit("""<button>Dead</button> <button onclick="setTimeout(() => {}, 60_000)">Timer</button>
+        <button onclick="requestIdleCallback(() => {})">Idle</button>""")
+
+    replies = [agent.call("browser_click", ref=page.ref(name)) for name in ("Dead", "Timer", "Idle")]
+
+    assert [reply.get("changed") for reply in replies] == [False, None, None]
+
+
+def test_a_page_with_a_canvas_is_not_called_unchanged(agent, visit):
+    page = visit("""<button onclick="chart.getContext('2d').fillRect(0, 0, 99, 99)">Draw</button>
+        <canvas id="chart"></canvas>""")
+
+    assert "changed" not in agent.call("browser_click", ref=page.ref("Draw"))

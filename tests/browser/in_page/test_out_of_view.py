@@ -94,3 +94,11 @@ def test_what_can_be_seen_or_scrolled_to_is_not_marked(agent, visit):
     assert "out of view" not in page.snapshot()
     assert control(page.shown, "Escapes")
     agent.call("browser_wait", text="By the wheel", timeoutMs=50)
+
+
+def test_a_menu_that_is_clipped_to_nothing_is_not_read(visit):
+    shapes = ["inset(0 0 100% 0)", "inset(50%)", "circle(0 at 100% 0)", "inset(10%)"]
+    menus = "".join(f"<p style='position: absolute; clip-path: {shape}'>{shape}</p>" for shape in shapes)
+    spoken = "<p style='position: absolute; width: 1px; height: 1px; clip-path: inset(50%)'>Spoken</p>"
+
+    assert visit(menus + spoken).snapshot().split() == ["inset(10%)", "Spoken"]

@@ -1,0 +1,78 @@
+/** Work that input starts inside the browser, such as a database query. Pages show its result as they do a request's. */
+
+import { addListener, applyTo, page, tableOf, wrap, wrapClass } from "./builtins.js";
+import { causeBy, followsInput, isCaused } from "./causes.js";
+import { sendProbeEvent } from "./channel.js";
+import { begin, follow } from "./requests.js";
+
+/** @type {Record<string, any>} Each class's methods. */
+const RETURNS_PROMISE = {
+  __proto__: null,
+  Blob: "text arrayBuffer bytes",
+  Cache: "match matchAll add addAll put delete keys",
+  CacheStorage: "match open has delete keys",
+  FileSystemDirectoryHandle: "getFileHandle getDirectoryHandle removeEntry",
+  FileSystemFileHandle: "getFile createWritable",
+  HTMLImageElement: "decode",
+  Scheduler: "postTask yield",
+  StorageManager: "getDirectory estimate",
+  SubtleCrypto:
+    "encrypt decrypt sign verify digest generateKey deriveKey deriveBits importKey exportKey wrapKey unwrapKey",
+};
+const READS_FILE = tableOf("readAsText readAsDataURL readAsArrayBuffer readAsBinaryString");
+
+/** @type {Parameters<typeof wrap>[2]} */
+function followPromise(original, self, args) {
+  const promise = applyTo(original, self, args);
+  // A task that is put off is a timer of any length.
+  if (isCaused() && !(args.length > 1 && args[1]?.delay)) follow(promise, "local");
+  return promise;
+}
+
+/**
+ * For a method whose result, or else whose object, tells of its work with events.
+ * @param {string} ends The events that end the work.
+ * @param {string} [others] Those that come before.
+ * @returns {Parameters<typeof wrap>[2]}
+ */
+function followEvents(ends, others = "") {
+  const last = tableOf(ends);
+  const all = tableOf(`${ends} ${others}`);
+  return (original, self, args) => {
+    const result = applyTo(original, self, args);
+    if (!isCaused()) return result;
+    const target = result ?? self;
+    try {
+      for (const type in all) addListener(target, type, causeBy, true);
+      const end = begin("local");
+      for (const type in last) addListener(target, type, end, { __proto__: null, capture: true, once: true });
+    } catch {
+      // The page has put a class of its own in the place of the browser's.
+    }
+    return result;
+  };
+}
+
+/** @type {Parameters<typeof wrap>[2]} For work that may never end, which is not awaited. */
+function noteDeferred(original, self, args) {
+  if (followsInput()) sendProbeEvent("deferred");
+  return applyTo(original, self, args);
+}
+
+export function followLocalWork() {
+  for (const name in RETURNS_PROMISE)
+    for (const method in tableOf(RETURNS_PROMISE[name])) wrap(page[name]?.prototype, method, followPromise);
+  wrap(page, "createImageBitmap", followPromise);
+  // Chromium calls a reader's listeners in the order in which they were added.
+  wrapClass("FileReader", (make, args) => {
+    const reader = make(args);
+    addListener(reader, "load", causeBy, true);
+    return reader;
+  });
+  const readFile = followEvents("loadend");
+  for (const method in READS_FILE) wrap(page.FileReader?.prototype, method, readFile);
+  wrap(page.IDBFactory?.prototype, "open", followEvents("success error blocked", "upgradeneeded"));
+  wrap(page.IDBDatabase?.prototype, "transaction", followEvents("complete abort", "success error"));
+  wrap(page, "requestIdleCallback", noteDeferred);
+  wrap(page.BroadcastChannel?.prototype, "postMessage", noteDeferred);
+}
