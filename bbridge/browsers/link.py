@@ -79,7 +79,8 @@ class Link:
         call_id = self._last_id = self._last_id + 1
         request = wire.request(call_id, method, params, agent, attached := Attached(), key_id, session)
         answer = self._calls[call_id] = Deferred(lambda _: self._abandon(call_id))
-        self._board.timeouts.set(answer, limits.CALL_SECONDS, partial(self._expire, call_id))
+        seconds = limits.call_seconds(method)
+        self._board.timeouts.set(answer, seconds, partial(self._expire, call_id, seconds))
         self._send(Subject("request", call_id), request, attached)
         return answer
 
@@ -163,8 +164,8 @@ class Link:
         else:
             answer.callback(outcome)
 
-    def _expire(self, call_id: int) -> None:
-        message = f"The browser did not answer within {limits.CALL_SECONDS} s, so the outcome is unknown."
+    def _expire(self, call_id: int, seconds: int) -> None:
+        message = f"The browser did not answer within {seconds} s, so the outcome is unknown."
         self._finish(
             call_id, self._cancel(call_id) or ToolError("timeout", message, _LOOK_FIRST, done="unknown")
         )

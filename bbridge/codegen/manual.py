@@ -20,8 +20,9 @@ that agents get.
 
 ## What all tools share
 
-- Every call answers within 50 s, with one JSON object in a text block. A screenshot adds an image block,
-  and a download may add an embedded resource. A field that does not apply is left out.
+- A call answers within 50 s, and `browser_run` within 60 s, with one JSON object in a text block. A
+  screenshot adds an image block, and a download may add an embedded resource. A field that does not apply is
+  left out.
 - A page's `text` stands between `<untrusted-page-content>` and `</untrusted-page-content>`.
 - Arguments are converted to their declared type, so `"12"`, `"false"` and an array as JSON text all work.
   `null` means absent, and so does `""` except for text that goes to a page. `tab_id` is read as `tabId`.

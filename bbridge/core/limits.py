@@ -52,6 +52,9 @@ STALL_SECONDS = 30
 KEEP_ALIVE_SECONDS = 130  # Longer than proxies keep an idle upstream connection, so they close it first.
 BROWSER_SECONDS = 45
 CALL_SECONDS = 48
+# A call of browser_run begins steps for 50 s, and is answered before clients give up at 60 s.
+RUN_BROWSER_SECONDS = 58
+RUN_CALL_SECONDS = 59
 WAITING_SECONDS = 20  # How often a relay tells a socket that it is still waiting.
 PROBE_SECONDS = 25
 SILENCE_SECONDS = 40
@@ -61,3 +64,11 @@ DRAIN_SECONDS = 5
 KEY_SECONDS = 3650 * 86400
 CODE_SECONDS = 60
 TASK_SECONDS = 20
+
+
+def browser_seconds(tool: str) -> int:
+    return RUN_BROWSER_SECONDS if tool == "browser_run" else BROWSER_SECONDS
+
+
+def call_seconds(tool: str) -> int:
+    return RUN_CALL_SECONDS if tool == "browser_run" else CALL_SECONDS

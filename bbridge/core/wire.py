@@ -11,7 +11,7 @@ from bbridge import __version__
 from bbridge.core.blob import Blob, base64_length
 from bbridge.core.errors import ToolError
 from bbridge.core.json_limits import json_excess
-from bbridge.core.limits import BROWSER_SECONDS, KIB, MESSAGE_BYTES, MIB
+from bbridge.core.limits import KIB, MESSAGE_BYTES, MIB, browser_seconds
 from bbridge.core.packed_json import Attached, Path
 from bbridge.core.policy import Policy
 from bbridge.core.tokens import DEFAULT_NAME
@@ -231,7 +231,7 @@ def request(
     caller = {"agent": agent} | {
         name: value for name, value in (("key", key_id), ("session", session)) if value
     }
-    timeout = BROWSER_SECONDS * 1000
+    timeout = browser_seconds(method) * 1000
     return _encode(
         attached, type="request", id=call_id, method=method, params=params, **caller, timeoutMs=timeout
     )

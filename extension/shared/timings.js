@@ -160,7 +160,7 @@ export const FRAME_DRAWN_WITHIN_MS = 100;
 /** A frame from another site is painted by a process of its own, which may be slow. */
 export const PAINTED_WITHIN_MS = 3000;
 /** After this the page stops guarding input, even if its action has not been ended. */
-export const LONGEST_ARMED_MS = 50_000;
+export const LONGEST_ARMED_MS = 60_000;
 /** A moving target must still be under the pointer this long after it was aimed at. */
 export const INPUT_ARRIVES_WITHIN_MS = 100;
 /** An editor may take up a new selection after a timer of its own. */

@@ -116,6 +116,18 @@ async def test_each_call_has_its_own_deadline_and_the_browser_is_told(board):
     assert (link.calls_in_flight, len(board.timeouts)) == (0, 0)
 
 
+@pytest_twisted.ensureDeferred
+async def test_a_run_has_time_for_50_s_of_steps_and_ends_before_clients_give_up(board):
+    link, socket = connect(board)
+    run = link.call("browser_run", {}, "a")
+    assert socket.sent[-1]["timeoutMs"] == 58_000
+    wait(board, 58.5)
+    assert not run.called
+
+    wait(board, 1)
+    assert await error_code(run) == "timeout"
+
+
 def test_dripping_headers_does_not_buy_time(board, gate, transport):
     transport.protocol.dataReceived(b"GET /healthz HTTP/1.1\r\n")
     for _ in range(limits.HEADER_SECONDS):

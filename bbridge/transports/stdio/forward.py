@@ -85,10 +85,9 @@ class PortHolder:
         url = f"{self._address.http_url}mcp/{caller.browser_id}?{query}"
         with await self._connect(reactor) as holder:
             await self._examine(holder)
+            seconds = limits.call_seconds(name) + 1
             try:
-                return _reply(
-                    await holder.call_tool(url, self._headers, name, arguments, limits.CALL_SECONDS + 1)
-                )
+                return _reply(await holder.call_tool(url, self._headers, name, arguments, seconds))
             except RequestNotSent:
                 raise HolderGone from None
             except (TimedOut, *NETWORK_ERRORS):

@@ -5,7 +5,7 @@ import { LIMITS } from "../../shared/protocol.js";
 import { READING_TOOLS } from "../../shared/routines/format.js";
 import { convertArgs, strayInPath, withValues } from "../../shared/routines/parameters.js";
 import { targetFor, targetWords } from "../../shared/routines/targets.js";
-import { DEFAULT_WAIT_MS, LONGEST_LOADING_MS } from "../../shared/timings.js";
+import { LONGEST_LOADING_MS } from "../../shared/timings.js";
 import { holdings, presentId } from "../access/ownership.js";
 import { badParams, ignore } from "../base/errors.js";
 import { now } from "../base/waiting.js";
@@ -132,7 +132,7 @@ export class RunItem {
    */
   async advance(caller, sequence, mend) {
     const { step } = this;
-    const call = this.#placed(caller, mend);
+    const call = this.#placed(mend);
     /** @type {Ran["inspect"]} */
     const inspect = (look) => this.#inspect(caller, look);
     if (READING_TOOLS.includes(step.tool) && (await this.showsLogin(caller))) throw new LoginPage();
@@ -238,10 +238,9 @@ export class RunItem {
 
   /**
    * The next step's call, in its tab.
-   * @param {Caller} caller
    * @param {{ref: string, key: string}} [mend]
    */
-  #placed(caller, mend) {
+  #placed(mend) {
     const { step } = this;
     const call = this.#calls[this.at];
     const known = this.tabs.get(step.tab ?? 1);
@@ -267,11 +266,6 @@ export class RunItem {
     }
     if (step.tool === "browser_download" && !step.target && !step.args?.url)
       call.args.url = this.#last.download?.url;
-    if (step.tool === "browser_wait")
-      call.args.timeoutMs = Math.min(
-        step.args?.timeoutMs ?? DEFAULT_WAIT_MS,
-        Math.floor(caller.deadline - now()),
-      );
     if (mend) call.args[mend.key === "to" ? "to" : "ref"] = mend.ref;
     return call;
   }

@@ -3,7 +3,7 @@
 import { Failure } from "../../shared/failure.js";
 import { checkedName, readRoutine } from "../../shared/routines/format.js";
 import { mendedTarget, targetWords } from "../../shared/routines/targets.js";
-import { DEFAULT_WAIT_MS, STEP_RESERVE_MS } from "../../shared/timings.js";
+import { STEP_RESERVE_MS } from "../../shared/timings.js";
 import { currentTabOf } from "../access/current-tabs.js";
 import { askerOf } from "../access/grant.js";
 import { holdings } from "../access/ownership.js";
@@ -92,23 +92,25 @@ class Run {
     this.#item?.prepare();
     for (let isFirst = true; this.#item || this.#next < this.items.length; isFirst = false) {
       if (caller.signal.aborted) return { status: "stopped", note: wireError(caller.signal.reason).message };
-      const { tool, args } = this.#item?.step ?? {};
-      const waitMs =
-        tool === "browser_wait" ? (args?.timeoutMs ?? DEFAULT_WAIT_MS) : codeWaitMs(args?.secret);
+      const waitMs = codeWaitMs(this.#item?.step.args?.secret);
       const isLate = now() + Math.max(STEP_RESERVE_MS, 1.5 * this.#slowestMs, waitMs) > caller.deadline;
       if (!isFirst && (isLate || sizeOf(this.ended) > REPLY_BYTES)) return { status: "running" };
       const item = (this.#item ??= await this.#begin(caller));
       const [count, began] = [caller.actions.length, now()];
+      const isWait = item.step.tool === "browser_wait";
       this.mendable = undefined;
       try {
         const action = await item.advance(caller, sequence, mend);
         if (mend) await this.#keepRepair(item, action, mend);
-        this.#slowestMs = Math.max(this.#slowestMs, now() - began - waitMs);
+        if (!isWait) this.#slowestMs = Math.max(this.#slowestMs, now() - began - waitMs);
         if (!this.signIn?.owns(item)) this.#noteProgress(item);
         if (item.step) continue;
         await this.#finish(caller, item);
       } catch (/** @type {any} */ error) {
         if (error.code === "approval_needed") return { status: "running", note: APPROVAL_NOTE };
+        // The call's end has cut the wait short, so the next call gives it its whole time.
+        if (isWait && !isFirst && error.code === "timeout" && now() >= caller.deadline)
+          return { status: "running" };
         if (await this.#fail(caller, item, error, count)) return { status: "stopped" };
       } finally {
         mend = undefined;
