@@ -4,6 +4,7 @@
  */
 
 import { shadowRootOf } from "../dom/elements.js";
+import { matchesSelector, tagOf } from "../dom/natives.js";
 
 const CHECKED = ":is(:state(checked), :state(on), [checked]:not([checked=false]))";
 const HOLDS_CONTROL = "input:not([type=hidden]), select, textarea, button, [role], [contenteditable]";
@@ -17,7 +18,7 @@ const seenChecked = new WeakSet();
  * @param {Element} element
  */
 export function isCustomControl(element) {
-  return element.localName.includes("-") && element.matches(":enabled, :disabled");
+  return tagOf(element).includes("-") && matchesSelector(element, ":enabled, :disabled");
 }
 
 /**

@@ -1,12 +1,21 @@
 /** Accessible names, after https://www.w3.org/TR/accname-1.2/. */
 
 import { childrenOf, plainTextIn } from "../dom/children.js";
-import { displayOf, isElement, isInputOf, referencedBy } from "../dom/elements.js";
+import { displayOf, isElement, isInputOf, isText, referencedBy } from "../dom/elements.js";
 import { formulaOf } from "../dom/formulas.js";
 import { PRIVATE_USE, spokenPseudoText } from "../dom/generated-text.js";
 import { mayGenerateText } from "../dom/generating-rules.js";
 import { labelsOf } from "../dom/labels.js";
 import { editMark, writeMarked } from "../dom/marks.js";
+import {
+  attributeOf,
+  cssValue,
+  dataOf,
+  hasAttribute,
+  matchesSelector,
+  styleOf,
+  tagOf,
+} from "../dom/natives.js";
 import { textOfNode } from "../dom/secret-text.js";
 import { Spacing } from "../dom/spacing.js";
 import { clip, collapseSpace } from "../dom/strings.js";
@@ -53,9 +62,9 @@ function textOfContent(element, naming, isVisible = true) {
   naming.depth++;
   for (const child of owned.length ? new Set([...children, ...owned]) : children) {
     if (naming.room < 0) break;
-    if (child instanceof Text && isVisible) {
-      text += naming.spacing.before(child, child.data) + asDrawn(textOfNode(child), element);
-      naming.room -= child.data.trim().length;
+    if (isText(child) && isVisible) {
+      text += naming.spacing.before(child, dataOf(child)) + asDrawn(textOfNode(child), element);
+      naming.room -= dataOf(child).trim().length;
     } else if (isElement(child)) {
       text += textOfChild(child, naming);
     }
@@ -70,7 +79,7 @@ function textOfContent(element, naming, isVisible = true) {
  * @param {Element} holder
  */
 function asDrawn(text, holder) {
-  const transform = /\S/.test(text) ? getComputedStyle(holder).textTransform : "none";
+  const transform = /\S/.test(text) ? cssValue(styleOf(holder), "text-transform") : "none";
   if (transform === "uppercase") return text.toUpperCase();
   if (transform === "lowercase") return text.toLowerCase();
   return transform === "capitalize"
@@ -91,12 +100,12 @@ function setApart(text, naming) {
  * @param {Naming} naming
  */
 function textOfChild(child, naming) {
-  const tag = child.localName;
+  const tag = tagOf(child);
   if (NEVER_DRAWN.has(tag) || naming.used.has(child)) return "";
   if (child === naming.subject || tag === "br") return naming.spacing.end() + " ";
-  const style = getComputedStyle(child);
+  const style = styleOf(child);
   const display = displayOf(child, style);
-  if (!naming.withHidden && (display === "none" || child.getAttribute("aria-hidden") === "true")) return "";
+  if (!naming.withHidden && (display === "none" || attributeOf(child, "aria-hidden") === "true")) return "";
   const role = roleOf(child);
   // A submenu or a tree's branch is no part of its parent's name.
   const isPopup = /^(group|menu|tree|dialog|iframe)$/.test(role) || (role === "listbox" && !naming.inLabel);
@@ -106,7 +115,7 @@ function textOfChild(child, naming) {
   const mark = editMark(tag, style);
   const marks = mark && !naming.marks.includes(mark) ? [mark] : [];
   naming.marks.push(...marks);
-  const isVisible = naming.withHidden || style.visibility === "visible";
+  const isVisible = naming.withHidden || cssValue(style, "visibility") === "visible";
   // A slot is not in the accessibility tree, so its own attributes name nothing.
   const bare =
     isVisible && tag !== "slot"
@@ -146,9 +155,9 @@ function embeddedValue(element, role, naming) {
 function textAlternative(element, role, naming) {
   const given = embeddedValue(element, role, naming) ?? (givenName(element, naming) || null);
   if (given !== null) return setApart(given, naming);
-  const text = element.matches("textarea, select") ? "" : textOfContent(element, naming);
-  const isDecoration = element.localName === "img" && element.hasAttribute("alt");
-  return text.trim() || isDecoration ? text : (element.getAttribute("title") ?? text);
+  const text = matchesSelector(element, "textarea, select") ? "" : textOfContent(element, naming);
+  const isDecoration = tagOf(element) === "img" && hasAttribute(element, "alt");
+  return text.trim() || isDecoration ? text : (attributeOf(element, "title") ?? text);
 }
 
 /**
@@ -158,7 +167,7 @@ function textAlternative(element, role, naming) {
  * @returns {string}
  */
 function givenName(element, naming) {
-  if (!naming.referenced && element.hasAttribute("aria-labelledby")) {
+  if (!naming.referenced && hasAttribute(element, "aria-labelledby")) {
     const byId = referencedBy(element, "aria-labelledby");
     const sources = byId.length ? byId : [...(element.ariaLabelledByElements ?? [])].filter(isElement);
     const texts = sources.map((source) => {
@@ -174,7 +183,7 @@ function givenName(element, naming) {
     });
     if (texts.some((text) => text.trim())) return texts.join(" ");
   }
-  return element.getAttribute("aria-label")?.trim() || nativeName(element, naming).trim();
+  return attributeOf(element, "aria-label")?.trim() || nativeName(element, naming).trim();
 }
 
 /**
@@ -209,8 +218,8 @@ function nativeName(element, naming) {
     const child = element.querySelector(`:scope > ${selector}`);
     return isElement(child) ? textOfLabel(child, naming) : "";
   };
-  const tag = element.localName;
-  if (tag === "img" || tag === "area") return element.getAttribute("alt") ?? "";
+  const tag = tagOf(element);
+  if (tag === "img" || tag === "area") return attributeOf(element, "alt") ?? "";
   if (tag === "option" || tag === "optgroup") return /** @type {HTMLOptionElement} */ (element).label;
   if (tag === "fieldset") return childText("legend");
   if (tag === "table") return childText("caption");
@@ -222,7 +231,7 @@ function nativeName(element, naming) {
     return texts.join(" ").trim() || buttonCaption(element);
   }
   if (!(element instanceof SVGElement)) return "";
-  return element.querySelector(":scope > title")?.textContent ?? element.getAttribute("xlink:title") ?? "";
+  return element.querySelector(":scope > title")?.textContent ?? attributeOf(element, "xlink:title") ?? "";
 }
 
 /** @param {HTMLElement} element */
@@ -273,7 +282,7 @@ export function contentName(element, { withValues = true } = {}) {
  * @param {string} role
  */
 function titleOf(element, role) {
-  const title = element.getAttribute("title");
+  const title = attributeOf(element, "title");
   return title && role === "textbox" && title === element.textContent?.trim() ? "" : title;
 }
 
@@ -289,8 +298,8 @@ export function nameOf(element, role, { withValues = true } = {}) {
     (byContent ? contentName(element, { withValues }) : "") ||
     tidyName(
       titleOf(element, role) ||
-        element.getAttribute("placeholder") ||
-        element.getAttribute("aria-placeholder") ||
+        attributeOf(element, "placeholder") ||
+        attributeOf(element, "aria-placeholder") ||
         "",
     );
   // A task that is struck out as it is ticked keeps its name, and so its ref.

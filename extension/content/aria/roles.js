@@ -1,6 +1,7 @@
 /** Roles, after https://www.w3.org/TR/html-aam-1.0/ and https://www.w3.org/TR/wai-aria-1.2/. */
 
 import { ancestorsOf, isEditingHost, isTextField, parentOf } from "../dom/elements.js";
+import { attributeOf, hasAttribute, hasAttributes, matchesSelector, tagOf } from "../dom/natives.js";
 import { invitesPointerOnHover } from "../dom/style-rules.js";
 import { scrollAxes } from "../dom/visibility.js";
 import { customRole, isCustomControl } from "./custom-controls.js";
@@ -106,11 +107,11 @@ const INPUT_ROLES = new Map(
 
 /** @param {HTMLElement} element */
 function implicitRole(element) {
-  const tag = element.localName;
+  const tag = tagOf(element);
   switch (tag) {
     case "a":
     case "area":
-      return element.hasAttribute("href") || element.hasAttribute("xlink:href") ? "link" : "";
+      return hasAttribute(element, "href") || hasAttribute(element, "xlink:href") ? "link" : "";
     case "input": {
       const input = /** @type {HTMLInputElement} */ (element);
       return input.list && isTextField(input) ? "combobox" : (INPUT_ROLES.get(input.type) ?? "textbox");
@@ -127,7 +128,7 @@ function implicitRole(element) {
     case "embed":
       return "iframe";
     default:
-      if (element.hasAttribute("contenteditable") && isEditingHost(element)) return "textbox";
+      if (hasAttribute(element, "contenteditable") && isEditingHost(element)) return "textbox";
       if (HAS_EDIT_CONTEXT && element.editContext) return "textbox";
       if (isCustomControl(element)) return customRole(element);
       return tag === "body" && document.designMode === "on" ? "textbox" : (TAG_ROLES.get(tag) ?? "");
@@ -140,7 +141,7 @@ function implicitRole(element) {
  */
 export function roleOf(element) {
   const implicit = implicitRole(element);
-  const declared = element.getAttribute("role");
+  const declared = attributeOf(element, "role");
   if (!declared || implicit === "iframe") return implicit;
   const words = declared
     .toLowerCase()
@@ -169,12 +170,12 @@ export function invitesPointer(cursor) {
  * @param {string} parentCursor Cursors are inherited, and only the element that sets one counts.
  */
 export function actsClickable(element, cursor, parentCursor) {
-  const tag = element.localName;
+  const tag = tagOf(element);
   if (tag === "body" || tag === "html") return false;
   if (tag === "label" && /** @type {HTMLLabelElement} */ (element).control) return false;
   if (cursor !== parentCursor && invitesPointer(cursor)) return true;
   if (invitesPointerOnHover(element)) return true;
-  return element.hasAttributes() && element.matches(`${DECLARES_HANDLER}, [tabindex='0']`);
+  return hasAttributes(element) && matchesSelector(element, `${DECLARES_HANDLER}, [tabindex='0']`);
 }
 
 /**

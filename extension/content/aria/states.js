@@ -7,6 +7,7 @@ import { editorModel } from "../dom/code-editors.js";
 import { isElement, isInputOf } from "../dom/elements.js";
 import { labelsOf } from "../dom/labels.js";
 import { STRUCK } from "../dom/marks.js";
+import { attributeOf, hasAttribute, matchesSelector, styleOf, tagOf } from "../dom/natives.js";
 import { isSecret } from "../dom/secret-fields.js";
 import { clip, collapseSpace, listSome, quote } from "../dom/strings.js";
 import { isInert, scrollAxes } from "../dom/visibility.js";
@@ -204,18 +205,18 @@ function statesOf(item) {
   const states = item.marks?.includes(STRUCK) ? ["struck out"] : [];
   if (isInert(element)) states.push("inert");
   if (item.isOutOfView) states.push(OUT_OF_VIEW);
-  const axes = item.holdsLines ? scrollAxes(element, getComputedStyle(element)) : null;
+  const axes = item.holdsLines ? scrollAxes(element, styleOf(element)) : null;
   if (axes?.x && !axes.y) states.push("scrolls sideways");
   const mayLook = CONTROL_ROLES.has(role) || /^(row|\w*cell|\w*header|text|listitem|paragraph)$/.test(role);
   const looks = mayLook ? stateByLooks(element) : "";
   if (role === "link" && element.attributes.length < 2) return looks ? [...states, looks] : states;
   /** @param {string} name */
-  const aria = (name) => element.getAttribute(`aria-${name}`);
+  const aria = (name) => attributeOf(element, `aria-${name}`);
   const checked = checkedState(element);
   if (checked === "mixed") states.push(checked);
   else if (checked) states.push(role === "button" ? "pressed" : "checked");
   else if (hidesCheckedState(element)) states.push("state unknown");
-  const details = element.localName === "summary" ? element.parentElement : null;
+  const details = tagOf(element) === "summary" ? element.parentElement : null;
   const expanded = details ? String(details.hasAttribute("open")) : aria("expanded");
   if (expanded === "true") states.push("expanded");
   if (expanded === "false") states.push("collapsed");
@@ -225,9 +226,9 @@ function statesOf(item) {
   if (/^(a|de)scending$/.test(aria("sort") ?? "")) states.push(`${aria("sort")}`);
   if (isDisabled(element)) states.push("disabled");
   if (isReadOnly(element)) states.push("readonly");
-  if (element.hasAttribute("required") || aria("required") === "true") states.push("required");
+  if (hasAttribute(element, "required") || aria("required") === "true") states.push("required");
   if (aria("invalid") === "true") states.push("invalid");
-  if (element.getAttribute("draggable") === "true") states.push("draggable");
+  if (attributeOf(element, "draggable") === "true") states.push("draggable");
   if (isInputOf(element, "password", "file", "date", "time", "datetime-local", "month", "week", "color")) {
     states.push(element.type);
   }
@@ -235,7 +236,8 @@ function statesOf(item) {
   const model = item.holdsLines && role === "textbox" ? editorModel(element) : null;
   if (model) states.push(`${model.text.split("\n").length} lines`);
   const isDeclared = () =>
-    element.matches(DECLARES_STATE) || states.some((state) => /^(current|checked|disabled)$/.test(state));
+    matchesSelector(element, DECLARES_STATE) ||
+    states.some((state) => /^(current|checked|disabled)$/.test(state));
   if (looks && !isDeclared()) states.push(looks);
   states.push(placeholderOf(item), explanationOf(item), role === "combobox" ? optionSummary(item) : "");
   return states.filter(Boolean);

@@ -2,19 +2,20 @@
 
 import { displayOf, isClobberedForm, isElement, shadowRootOf } from "./elements.js";
 import { watchRoot } from "./mutations.js";
+import { firstChildOf, nextSiblingOf, tagOf } from "./natives.js";
 
 /**
  * @param {Element} element
  * @returns {Node[]}
  */
 export function childrenOf(element) {
-  if (element.localName === "slot") {
+  if (tagOf(element) === "slot") {
     const assigned = /** @type {HTMLSlotElement} */ (element).assignedNodes?.();
     if (assigned?.length) return assigned;
   }
   const shadow = shadowRootOf(element);
   if (shadow) watchRoot(shadow);
-  return nodesFrom((shadow ?? element).firstChild);
+  return nodesFrom(firstChildOf(shadow ?? element));
 }
 
 /**
@@ -24,15 +25,13 @@ export function childrenOf(element) {
  */
 export function nodesFrom(first) {
   const nodes = [];
-  for (let node = first; node;) {
+  for (let node = first; node; node = nextSiblingOf(node)) {
     if (isClobberedForm(node)) {
       const { display, opacity } = getComputedStyle(/** @type {Element} */ (node));
       if (display !== "none" && opacity !== "0")
-        for (const child of nodesFrom(Reflect.get(Node.prototype, "firstChild", node))) nodes.push(child);
-      node = Reflect.get(Node.prototype, "nextSibling", node);
+        for (const child of nodesFrom(firstChildOf(node))) nodes.push(child);
     } else {
       nodes.push(node);
-      node = node.nextSibling;
     }
   }
   return nodes;

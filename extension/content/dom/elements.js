@@ -1,6 +1,17 @@
 /** The flat tree: the document as it is drawn, through shadow roots and slots. */
 
 import { activity } from "./activity.js";
+import {
+  attributeOf,
+  CDATA_NODE,
+  cssValue,
+  ELEMENT_NODE,
+  firefoxShadowRootOf,
+  nodeTypeOf,
+  parentNodeOf,
+  tagOf,
+  TEXT_NODE,
+} from "./natives.js";
 import { askOnce } from "./reading.js";
 
 // https://dom.spec.whatwg.org/#valid-shadow-host-name
@@ -11,12 +22,40 @@ const SHADOW_HOSTS = new Set(
 /** @type {WeakSet<Element>} Those that the extension has put into the page. Their content is no part of it. */
 export const ownElements = new WeakSet();
 
+/** @param {Node | EventTarget | null | undefined} target */
+function typeOf(target) {
+  try {
+    return target ? nodeTypeOf(/** @type {Node} */ (target)) : 0;
+  } catch {
+    // An event's target need not be a node.
+    return 0;
+  }
+}
+
 /**
  * @param {Node | EventTarget | null | undefined} node
  * @returns {node is HTMLElement} SVG elements too; they have all that is used here.
  */
 export function isElement(node) {
-  return /** @type {Node | null | undefined} */ (node)?.nodeType === Node.ELEMENT_NODE;
+  return typeOf(node) === ELEMENT_NODE;
+}
+
+/**
+ * @param {Node | null} node
+ * @returns {node is Text}
+ */
+export function isText(node) {
+  const type = typeOf(node);
+  return type === TEXT_NODE || type === CDATA_NODE;
+}
+
+/**
+ * A quick test to make before `instanceof`.
+ * @param {Node | EventTarget | null} node
+ * @param {string} tag
+ */
+export function hasTag(node, tag) {
+  return isElement(node) && tagOf(node) === tag;
 }
 
 /**
@@ -24,8 +63,9 @@ export function isElement(node) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-export function displayOf(element, { display }) {
-  const isLabel = display === "inline" && element.localName === "text" && element instanceof SVGElement;
+export function displayOf(element, style) {
+  const display = cssValue(style, "display");
+  const isLabel = display === "inline" && tagOf(element) === "text" && element instanceof SVGElement;
   return isLabel ? "block" : display;
 }
 
@@ -35,14 +75,14 @@ export function displayOf(element, { display }) {
  * @returns {ShadowRoot | null}
  */
 export function shadowRootOf(element) {
-  const tag = element.localName;
-  return SHADOW_HOSTS.has(tag) || tag.includes?.("-") ? askOnce(anyShadowRoot, element) : null;
+  const tag = tagOf(element);
+  return SHADOW_HOSTS.has(tag) || tag.includes("-") ? askOnce(anyShadowRoot, element) : null;
 }
 
 /** @param {Element} element */
 function anyShadowRoot(element) {
   if (ownElements.has(element)) return null;
-  if (!chrome.dom) return element.openOrClosedShadowRoot ?? null;
+  if (firefoxShadowRootOf) return firefoxShadowRootOf(element);
   if (element.shadowRoot) return element.shadowRoot;
   // eslint-disable-next-line bbridge/browser-apis -- Firefox has returned by now.
   return element instanceof HTMLElement ? (chrome.dom.openOrClosedShadowRoot(element) ?? null) : null;
@@ -57,7 +97,7 @@ const clobberedForms = new WeakMap();
  * @param {Node | null} node
  */
 export function isClobberedForm(node) {
-  if (!(node instanceof HTMLFormElement)) return false;
+  if (!(hasTag(node, "form") && node instanceof HTMLFormElement)) return false;
   const known = clobberedForms.get(node);
   if (known?.at === activity.count) return known.is;
   const isUsedHere = (/** @type {string} */ name) =>
@@ -74,10 +114,10 @@ export function isClobberedForm(node) {
  * @returns {HTMLElement | null}
  */
 export function parentOf(node) {
-  let parent = Reflect.get(Node.prototype, "parentNode", node);
-  while (isClobberedForm(parent)) parent = Reflect.get(Node.prototype, "parentNode", parent);
-  if (parent instanceof ShadowRoot) return /** @type {HTMLElement} */ (parent.host);
-  if (!isElement(parent)) return null;
+  let parent = parentNodeOf(node);
+  while (parent && isClobberedForm(parent)) parent = parentNodeOf(parent);
+  if (!isElement(parent))
+    return parent instanceof ShadowRoot ? /** @type {HTMLElement} */ (parent.host) : null;
   const shadow = shadowRootOf(parent);
   if (!shadow) return parent;
   if (shadow.mode === "open") return /** @type {Element} */ (node).assignedSlot ?? parent;
@@ -138,7 +178,7 @@ export function focusedElement() {
  * @param {string} attribute
  */
 export function referencedBy(element, attribute) {
-  const ids = element.getAttribute(attribute);
+  const ids = attributeOf(element, attribute);
   if (!ids) return [];
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   return ids.split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []);
@@ -150,7 +190,7 @@ export function referencedBy(element, attribute) {
  * @returns {node is HTMLInputElement & {isOfType: true}}
  */
 export function isInputOf(node, ...types) {
-  return node instanceof HTMLInputElement && types.includes(node.type);
+  return hasTag(node, "input") && node instanceof HTMLInputElement && types.includes(node.type);
 }
 
 /**
@@ -159,7 +199,7 @@ export function isInputOf(node, ...types) {
  */
 export function isTextField(node) {
   return (
-    node instanceof HTMLTextAreaElement ||
+    (hasTag(node, "textarea") && node instanceof HTMLTextAreaElement) ||
     isInputOf(node, "text", "search", "email", "url", "tel", "password", "number")
   );
 }

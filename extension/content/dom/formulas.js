@@ -1,6 +1,7 @@
 /** MathML as one line of text, such as `x = (−b ± √(b^2 − 4ac))/(2a)`. */
 
 import { isElement } from "./elements.js";
+import { attributeOf, tagOf } from "./natives.js";
 
 const DEEPEST_FORMULA = 100;
 const INVISIBLE_OPERATORS = /[\u2061-\u2064]/g;
@@ -81,8 +82,8 @@ function mathDrawnBy(children) {
   if (children.length !== 2) return null;
   const [first, second] = children;
   if (!isElement(first) || !isElement(second)) return null;
-  const [drawing, twin] = first.getAttribute("aria-hidden") === "true" ? [first, second] : [second, first];
-  const math = drawing.getAttribute("aria-hidden") === "true" ? twin.firstElementChild : null;
+  const [drawing, twin] = attributeOf(first, "aria-hidden") === "true" ? [first, second] : [second, first];
+  const math = attributeOf(drawing, "aria-hidden") === "true" ? twin.firstElementChild : null;
   return math?.localName === "math" ? math : null;
 }
 
@@ -92,7 +93,7 @@ function mathDrawnBy(children) {
  * @param {Node[]} children
  */
 export function formulaOf(element, children) {
-  const math = element.localName === "math" ? element : mathDrawnBy(children);
+  const math = tagOf(element) === "math" ? element : mathDrawnBy(children);
   if (!math) return null;
   return layOut(math, 0)
     .replace(/\s+/g, " ")

@@ -1,5 +1,6 @@
 /** Which elements may have generated text. Asking each one for its pseudo-elements would double a walk's time. */
 
+import { DOCUMENT_NODE, matchesSelector, nodeTypeOf, rootNodeOf, tagOf } from "./natives.js";
 import { styleRulesOf } from "./style-rules.js";
 
 // After this many elements, one search of the whole page costs less than testing each.
@@ -65,7 +66,7 @@ export function mayGenerateText(element) {
   const { selector } = generating;
   if (selector === "*") return true;
   if (++generating.asked === MOST_TESTED) generating.elements = new Set(document.querySelectorAll(selector));
-  if (generating.elements?.has(element) ?? element.matches(selector)) return true;
+  if (generating.elements?.has(element) ?? matchesSelector(element, selector)) return true;
   // Shadow trees have style sheets of their own, which reach their hosts too.
-  return element.localName.includes("-") || element.getRootNode() !== document;
+  return tagOf(element).includes("-") || nodeTypeOf(rootNodeOf(element)) !== DOCUMENT_NODE;
 }

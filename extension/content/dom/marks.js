@@ -1,5 +1,7 @@
 /** How text is set, written with Markdown's signs. */
 
+import { cssValue } from "./natives.js";
+
 export const STRUCK = "~~";
 const INSERTED = "++";
 /** What a name may hold that its markup does not. */
@@ -19,7 +21,7 @@ export const EMPHASISED = `${[...EMPHASIS.keys()].join()}, u, [style*=font-weigh
  * @param {CSSStyleDeclaration} style
  */
 export function editMark(tag, style) {
-  if (tag === "del" || style.textDecorationLine.includes("line-through")) return STRUCK;
+  if (tag === "del" || cssValue(style, "text-decoration-line").includes("line-through")) return STRUCK;
   return tag === "ins" ? INSERTED : "";
 }
 

@@ -4,6 +4,7 @@ import { maskAcross, withoutInvisible } from "../../shared/page-text.js";
 import { knownSecrets } from "../../shared/secrets.js";
 import { activity } from "./activity.js";
 import { watchedRoots } from "./mutations.js";
+import { dataOf } from "./natives.js";
 import { notify } from "./notify.js";
 import { NEVER_DRAWN } from "./visibility.js";
 
@@ -111,7 +112,7 @@ function maskSplitSecrets(root) {
  * @param {Text} node
  */
 export function textOfNode(node) {
-  if (knownSecrets.isEmpty) return node.data;
+  if (knownSecrets.isEmpty) return dataOf(node);
   if (searched.version !== knownSecrets.version)
     searched = { version: knownSecrets.version, changes: -1, text: new ChangingText(), holdsSecret: false };
   if (searched.changes !== activity.count) {
@@ -121,5 +122,5 @@ export function textOfNode(node) {
     splitNodes = new Map();
     if (searched.holdsSecret) watchedRoots.forEach(maskSplitSecrets);
   }
-  return splitNodes.get(node) ?? node.data;
+  return splitNodes.get(node) ?? dataOf(node);
 }

@@ -1,6 +1,7 @@
 /** What only the page's style sheets can tell. */
 
 import { activity } from "./activity.js";
+import { matchesSelector } from "./natives.js";
 
 export const HOVER = /(?<!\\):hover/g;
 
@@ -37,7 +38,7 @@ export function invitesPointerOnHover(element) {
     const selector = sheets === pointerOnHover.sheets ? pointerOnHover.selector : pointerOnHoverSelector();
     pointerOnHover = { sheets, at: activity.count, selector };
   }
-  return pointerOnHover.selector !== "" && element.matches(pointerOnHover.selector);
+  return pointerOnHover.selector !== "" && matchesSelector(element, pointerOnHover.selector);
 }
 
 function pointerOnHoverSelector() {

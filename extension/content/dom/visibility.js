@@ -6,6 +6,7 @@ import { ancestorsOf, isElement, isInputOf, isTextField, parentOf } from "./elem
 import { imageOf } from "./image-maps.js";
 import { labelsOf } from "./labels.js";
 import { watchedRoots } from "./mutations.js";
+import { cssValue, matchesSelector, styleOf, tagOf } from "./natives.js";
 
 export const NEVER_DRAWN = new Set(
   "script style template noscript head meta link title datalist defs desc metadata symbol".split(" "),
@@ -21,11 +22,11 @@ export const NEVER_DRAWN = new Set(
 export function hidesSubtree(element, style, display) {
   if (display === "none") return true;
   if (display === "inline" || display === "contents" || element === document.body) return false;
-  const { contentVisibility } = style;
+  const contentVisibility = cssValue(style, "content-visibility");
   if (contentVisibility === "hidden") return true;
-  const { position } = style;
+  const position = cssValue(style, "position");
   if ((position === "absolute" || position === "fixed") && hasNoArea(element, style)) return true;
-  if (style.overflow === "visible") return position === "fixed" && isParkedOffScreen(element);
+  if (cssValue(style, "overflow") === "visible") return position === "fixed" && isParkedOffScreen(element);
   const box = element.getBoundingClientRect();
   if (element.clientHeight === 0 || element.clientWidth === 0) {
     // While the browser skips an element's content, that takes no room.
@@ -33,7 +34,7 @@ export function hidesSubtree(element, style, display) {
       contentVisibility === "auto" && style.maxHeight !== "0px" && element.style?.height !== "0px";
     return (
       !isSkipped &&
-      !element.matches("input, select, textarea, svg") &&
+      !matchesSelector(element, "input, select, textarea, svg") &&
       !element.editContext &&
       !element.querySelector(":scope > textarea") &&
       !hasOverflowingChild(element, style)
@@ -122,7 +123,7 @@ function isParkedOffScreen(element) {
  * @param {CSSStyleDeclaration} style
  */
 export function isFadedOut(element, style) {
-  if (style.opacity !== "0") return false;
+  if (cssValue(style, "opacity") !== "0") return false;
   if (element.getAnimations().some((animation) => animation.playState === "running")) return false;
   return style.transitionDuration === "0s" || element.getBoundingClientRect().top < innerHeight;
 }
@@ -144,12 +145,12 @@ export function isWidgetInternal(element) {
  * @param {HTMLElement} element
  */
 export function isConcealed(element) {
-  if (element instanceof HTMLAreaElement) return !isShown(element);
+  if (tagOf(element) === "area") return !isShown(element);
   if (!isRendered(element)) return true;
-  const style = getComputedStyle(element);
+  const style = styleOf(element);
   return (
-    style.visibility !== "visible" ||
-    hidesSubtree(element, style, style.display) ||
+    cssValue(style, "visibility") !== "visible" ||
+    hidesSubtree(element, style, cssValue(style, "display")) ||
     isFadedOut(element, style)
   );
 }
@@ -160,18 +161,20 @@ export function isConcealed(element) {
  * @returns {boolean}
  */
 export function isShown(element) {
-  if (element instanceof HTMLOptionElement || element instanceof HTMLAreaElement) {
+  if (/^(option|area)$/.test(tagOf(element))) {
     const holder = element instanceof HTMLAreaElement ? imageOf(element) : element.closest("select");
     return isElement(holder) && isShown(holder);
   }
-  const own = getComputedStyle(element);
+  const own = styleOf(element);
   if (own.visibility !== "visible") return false;
   if (!isRendered(element)) return false;
   return ancestorsOf(element).every((each) => {
-    const style = getComputedStyle(each);
-    if (hidesSubtree(each, style, style.display)) return false;
+    const style = styleOf(each);
+    if (hidesSubtree(each, style, cssValue(style, "display"))) return false;
     return (
-      style.pointerEvents !== "none" || each.matches("input, select, textarea") || !isFadedOut(each, style)
+      cssValue(style, "pointer-events") !== "none" ||
+      matchesSelector(each, "input, select, textarea") ||
+      !isFadedOut(each, style)
     );
   });
 }

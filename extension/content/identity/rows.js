@@ -2,7 +2,8 @@
 
 import { pageText } from "../../shared/page-text.js";
 import { childrenOf } from "../dom/children.js";
-import { ancestorsOf, displayOf, isElement, isInputOf } from "../dom/elements.js";
+import { ancestorsOf, displayOf, isElement, isInputOf, isText } from "../dom/elements.js";
+import { matchesSelector, styleOf } from "../dom/natives.js";
 import { isSecret } from "../dom/secret-fields.js";
 import { textOfNode } from "../dom/secret-text.js";
 import { collapseSpace } from "../dom/strings.js";
@@ -71,17 +72,17 @@ function textsIn(box, skips) {
   /** @type {(node: Node, column?: string) => void} */
   const visit = (node, column) => {
     if (left-- <= 0 || texts.length >= MOST_TEXTS) return;
-    if (node instanceof Text) run += textOfNode(node);
+    if (isText(node)) run += textOfNode(node);
     if (!isElement(node)) return;
     if (skips(node)) return endRun(column);
-    const style = getComputedStyle(node);
+    const style = styleOf(node);
     const display = displayOf(node, style);
     if (hidesSubtree(node, style, display)) return;
-    const own = node.matches(CELLS) ? columnOf(node) : column;
+    const own = matchesSelector(node, CELLS) ? columnOf(node) : column;
     if (isInputOf(node, "text") && node.value && !isSecret(node))
       values.push({ text: tidy(node.value), column });
     // A search may mark "Ash" in "Ashford", which stays one text.
-    const isInline = (display === "inline" || display === "contents") && !node.matches("a, br");
+    const isInline = (display === "inline" || display === "contents") && !matchesSelector(node, "a, br");
     if (!isInline) endRun(column);
     for (const child of childrenOf(node)) visit(child, own);
     if (!isInline) endRun(own);
@@ -91,7 +92,7 @@ function textsIn(box, skips) {
     endRun(undefined);
   }
   // A row that is all fields holds its key in one of them.
-  const found = texts.length || !box.matches(ROWS) ? texts : values;
+  const found = texts.length || !matchesSelector(box, ROWS) ? texts : values;
   return { texts: found, isWhole: left > 0 && texts.length < MOST_TEXTS };
 }
 
@@ -104,14 +105,14 @@ function textsIn(box, skips) {
  */
 export function boxesAround(element, name, holders, most) {
   const around = ancestorsOf(element);
-  const isRow = element.matches(ROWS);
+  const isRow = matchesSelector(element, ROWS);
   /** @param {HTMLElement} other */
   const skips = (other) =>
     other === element ||
     (!around.includes(other) &&
-      (other.matches(`${SAME_IN_EVERY_ROW}, ${ROWS}`) ||
-        (holders.has(other) && !other.matches(CELLS) && around.some((own) => isLike(own, other)))));
-  const tableRow = around.findIndex((each) => each.matches(TABLE_ROWS));
+      (matchesSelector(other, `${SAME_IN_EVERY_ROW}, ${ROWS}`) ||
+        (holders.has(other) && !matchesSelector(other, CELLS) && around.some((own) => isLike(own, other)))));
+  const tableRow = around.findIndex((each) => matchesSelector(each, TABLE_ROWS));
   /** @type {Box[]} */
   const boxes = [];
   for (const box of around.slice(tableRow >= 0 ? tableRow : isRow ? 0 : 1)) {
@@ -120,7 +121,7 @@ export function boxesAround(element, name, holders, most) {
     const { texts, isWhole } = textsIn(box, skips);
     const others = texts.filter(({ text }) => text.toLowerCase() !== name.toLowerCase());
     // An empty row must not borrow the text around its table.
-    if (others.length > (last?.texts.length ?? 0) || (!last && box.matches(TABLE_ROWS)))
+    if (others.length > (last?.texts.length ?? 0) || (!last && matchesSelector(box, TABLE_ROWS)))
       boxes.push({ element: box, texts: others, isWhole });
   }
   return boxes;

@@ -16,6 +16,7 @@ import { editorModel } from "../dom/code-editors.js";
 import { isElement, nearestAncestors, parentOf } from "../dom/elements.js";
 import { isIconFont } from "../dom/generated-text.js";
 import { EMPHASISED } from "../dom/marks.js";
+import { hasAttribute, matchesSelector, tagOf } from "../dom/natives.js";
 import { clip, collapseSpace } from "../dom/strings.js";
 import { invitesPointerOnHover } from "../dom/style-rules.js";
 import { isUsableUnseen } from "../dom/visibility.js";
@@ -50,9 +51,9 @@ export function describeControl(walk, item, place) {
   const { element, role, name } = item;
   const model = role === "textbox" ? editorModel(element) : null;
   if (model) return describeCodeEditor(walk, item, model.text, place);
-  if (element.localName === "canvas" && (element.firstElementChild || element.textContent?.trim()))
+  if (tagOf(element) === "canvas" && (element.firstElementChild || element.textContent?.trim()))
     return walk.container(item, place, true);
-  if (element.matches("input, textarea, video, audio, progress, meter, canvas")) {
+  if (matchesSelector(element, "input, textarea, video, audio, progress, meter, canvas")) {
     walk.out.add({ ...item, whole: element === walk.root && walk.options.exhaustive }, place);
     return [];
   }
@@ -70,11 +71,11 @@ export function describeControl(walk, item, place) {
     return holds(NESTED_CONTROLS) ? walk.children(element, { ...inner, muted: true }) : [];
   }
   walk.out.add(item, place);
-  const isLabelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
+  const isLabelled = hasAttribute(element, "aria-label") || hasAttribute(element, "aria-labelledby");
   const saysMore =
     name.length > LONGEST_NAME ||
     ((isLabelled || !name) && text !== name && !bare(name).includes(bare(renderedText(element))));
-  if (!saysMore && !holds(`${NESTED_CONTROLS}, slot, [aria-hidden=true]`) && !element.localName.includes("-"))
+  if (!saysMore && !holds(`${NESTED_CONTROLS}, slot, [aria-hidden=true]`) && !tagOf(element).includes("-"))
     return [];
   const namedAs = place.muted || saysMore ? null : name;
   return walk.children(element, {

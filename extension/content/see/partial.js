@@ -3,6 +3,7 @@
 import { roleOf, shownRole } from "../aria/roles.js";
 import { codeEditorAround, editorModel } from "../dom/code-editors.js";
 import { ancestorsOf, parentOf } from "../dom/elements.js";
+import { attributeOf, hasAttribute } from "../dom/natives.js";
 import { hasText, isList, MOST_VIRTUAL_ROWS, stackIn, TABLE_ROLES, tableAround } from "./tables/markup.js";
 import { Table } from "./tables/model.js";
 import { pageScroller, roomAround } from "./tables/scrolling.js";
@@ -36,9 +37,9 @@ function isFirstLook(walk, element) {
  * @param {Place} place
  */
 export function notePartial(walk, element, role, place) {
-  const style = element.getAttribute("style");
+  const style = attributeOf(element, "style");
   const keepsRoom = role === "scrollable" || (style !== null && KEEPS_ROOM.test(style));
-  if (!keepsRoom && !role && !element.hasAttribute("role")) return;
+  if (!keepsRoom && !role && !hasAttribute(element, "role")) return;
   if (walk.options.asData) return;
   const unread = unreadIn(walk, element, role, keepsRoom);
   if (!unread) return;

@@ -3,6 +3,7 @@
 import { nameOf } from "../aria/names.js";
 import { isClobberedForm, nearestAncestors } from "../dom/elements.js";
 import { isIconFont } from "../dom/generated-text.js";
+import { hasAttributes, nodeValueOf, tagOf } from "../dom/natives.js";
 import { clip, collapseSpace, quote } from "../dom/strings.js";
 
 /** @import { Place, Words } from "./lines.js" */
@@ -145,12 +146,12 @@ function neighboursOf(element) {
  * @param {Node[]} children
  */
 function mayDrawPicture(element, children) {
-  if (element.localName === "svg") return !element.querySelector("text, foreignObject");
+  if (tagOf(element) === "svg") return !element.querySelector("text, foreignObject");
   if (children.length > 1) return false;
   // Highlighted code has thousands of elements that hold one space, so those are not looked into.
-  const text = children.length ? (children[0].nodeValue ?? "-") : "";
-  const isBare = text === " " ? element.localName === "i" : NO_WORDS.test(text);
-  return isBare && element.hasAttributes() && !(element instanceof SVGElement);
+  const text = children.length ? (nodeValueOf(children[0]) ?? "-") : "";
+  const isBare = text === " " ? tagOf(element) === "i" : NO_WORDS.test(text);
+  return isBare && hasAttributes(element) && !(element instanceof SVGElement);
 }
 
 /**

@@ -3,7 +3,8 @@
 import { sameRow } from "../../shared/same-row.js";
 import { activity } from "../dom/activity.js";
 import { childrenOf, firstNodesOf } from "../dom/children.js";
-import { isElement, isInputOf, parentOf } from "../dom/elements.js";
+import { isElement, isInputOf, isText, parentOf } from "../dom/elements.js";
+import { dataOf, matchesSelector, tagOf } from "../dom/natives.js";
 import { askOnce } from "../dom/reading.js";
 import { isSecret } from "../dom/secret-fields.js";
 import { collapseSpace } from "../dom/strings.js";
@@ -29,7 +30,7 @@ const firstShown = new WeakMap();
  * @param {Element | null} [other]
  */
 export function isLike(box, other) {
-  return other?.localName === box.localName && other.classList[0] === box.classList[0];
+  return !!other && tagOf(other) === tagOf(box) && other.classList[0] === box.classList[0];
 }
 
 /**
@@ -37,11 +38,11 @@ export function isLike(box, other) {
  * @param {Element} box
  */
 export function isRowOrCard(box) {
-  if (box.matches(ROWS)) return true;
+  if (matchesSelector(box, ROWS)) return true;
   const [before, after] = [box.previousElementSibling, box.nextElementSibling];
   // Cards may have a line between them, or take turns in their looks.
   const near = [before, after, before?.previousElementSibling, after?.nextElementSibling];
-  return near.some((other) => isLike(box, other)) && !box.matches(CELLS);
+  return near.some((other) => isLike(box, other)) && !matchesSelector(box, CELLS);
 }
 
 /** @param {Element} row */
@@ -50,9 +51,9 @@ function read(row) {
   if (known?.at === activity.count) return known;
   const nodes = row.closest(SAME_IN_EVERY_ROW)
     ? []
-    : firstNodesOf(row, MOST_NODES, ({ localName }) => !TAGS_SAME_IN_EVERY_ROW.has(localName));
+    : firstNodesOf(row, MOST_NODES, (each) => !TAGS_SAME_IN_EVERY_ROW.has(tagOf(each)));
   const pieces = nodes
-    .map((node) => (node instanceof Text ? collapseSpace(node.data.slice(0, 200)).trim() : ""))
+    .map((node) => (isText(node) ? collapseSpace(dataOf(node).slice(0, 200)).trim() : ""))
     .filter(Boolean);
   const reading = { at: activity.count, nodes, pieces };
   lastRead.set(row, reading);
@@ -73,7 +74,8 @@ export function piecesOf(row) {
  */
 function contentOf(row) {
   const { nodes, pieces } = read(row);
-  const others = nodes.flatMap((node) => {
+  const shown = nodes.filter((node) => isElement(node) && /^(input|img|button)$/.test(tagOf(node)));
+  const others = shown.flatMap((node) => {
     if (isInputOf(node, "text", "email", "url")) return isSecret(node) ? [] : node.value.slice(0, 200);
     if (node instanceof HTMLImageElement) return node.alt || node.src.slice(-200);
     return node instanceof HTMLButtonElement ? (node.textContent ?? "").slice(0, 200) : [];
@@ -86,9 +88,9 @@ function rowsAround(control) {
   const rows = [];
   let box = parentOf(control);
   for (let level = 0; isElement(box) && level < MOST_LEVELS && rows.length < MOST_ROWS_AROUND; level++) {
-    if (askOnce(isRowOrCard, box) && (piecesOf(box).length || box.matches(ROWS))) {
+    if (askOnce(isRowOrCard, box) && (piecesOf(box).length || matchesSelector(box, ROWS))) {
       rows.push(box);
-      if (piecesOf(box).length && box.matches(ROWS)) break;
+      if (piecesOf(box).length && matchesSelector(box, ROWS)) break;
     }
     box = askOnce(parentOf, box);
   }

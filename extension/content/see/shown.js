@@ -3,6 +3,7 @@
 import { describeItem } from "../aria/states.js";
 import { activity } from "../dom/activity.js";
 import { STRUCK } from "../dom/marks.js";
+import { nodeValueOf } from "../dom/natives.js";
 import { noteOutOfView } from "./concealed.js";
 import { generation } from "./refs.js";
 
@@ -34,7 +35,7 @@ function keyOf(part) {
 
 /** @param {Words} words */
 function readingOf({ node, text, marks, isOutOfView }) {
-  const reading = (node?.nodeValue ?? text) + (isOutOfView ? "\n" : "");
+  const reading = ((node && nodeValueOf(node)) ?? text) + (isOutOfView ? "\n" : "");
   return marks?.includes(STRUCK) ? STRUCK + reading + STRUCK : reading;
 }
 

@@ -12,11 +12,20 @@ import {
 import { childrenOf } from "../dom/children.js";
 import { fieldDrawnBy } from "../dom/code-editors.js";
 import { isLimited, reachesOutside, viewInside } from "../dom/clipping.js";
-import { displayOf, isElement, parentOf } from "../dom/elements.js";
+import { displayOf, parentOf } from "../dom/elements.js";
 import { formulaOf } from "../dom/formulas.js";
 import { drawnPseudoText } from "../dom/generated-text.js";
 import { mayGenerateText } from "../dom/generating-rules.js";
 import { editMark, emphasisMark, STRUCK, withMark } from "../dom/marks.js";
+import {
+  cssValue,
+  ELEMENT_NODE,
+  hasAttribute,
+  nodeTypeOf,
+  styleOf,
+  tagOf,
+  TEXT_NODE,
+} from "../dom/natives.js";
 import {
   hidesSubtree,
   isFadedOut,
@@ -113,7 +122,7 @@ export class Walk {
    */
   *children(element, place) {
     const { out } = this;
-    const isFolded = element.localName === "details" && !element.hasAttribute("open");
+    const isFolded = tagOf(element) === "details" && !hasAttribute(element, "open");
     const wantsText = place.visible && !place.muted && !this.options.interactive;
     const children = childrenOf(element);
     const formula = wantsText ? formulaOf(element, children) : null;
@@ -121,17 +130,18 @@ export class Walk {
     const mayBePicture = wantsText && !place.inControl && !place.inPicture;
     const isPicture = mayBePicture && describePicture(this, element, children, place);
     // All that is left of an icon is its glyph.
-    if (isPicture && element.localName !== "svg") return;
+    if (isPicture && tagOf(element) !== "svg") return;
     const generates = wantsText && mayGenerateText(element);
     if (generates) out.addDrawn(element, "::before", drawnPseudoText(element, "::before"), place);
     for (const child of children) {
       if (isFolded && child.nodeName !== "SUMMARY") continue;
-      if (child.nodeType === Node.TEXT_NODE) {
+      const type = nodeTypeOf(child);
+      if (type === TEXT_NODE) {
         // A card's first words are its name, which has no marks.
         if (wantsText && (this.options.keepsText || !this.given.has(child) || place.marks.length))
           out.addText(/** @type {Text} */ (child), place);
-      } else if (isElement(child)) {
-        yield this.element(child, place);
+      } else if (type === ELEMENT_NODE) {
+        yield this.element(/** @type {HTMLElement} */ (child), place);
       }
     }
     if (generates) out.addDrawn(element, "::after", drawnPseudoText(element, "::after"), place);
@@ -142,28 +152,32 @@ export class Walk {
    * @param {Place} outer
    * @returns {Steps}
    */
-  *element(element, outer) {
-    const tag = element.localName;
-    if (NEVER_DRAWN.has(tag)) return;
-    if (tag === "br") return this.out.separate(outer);
-    if ((tag === "div" || tag === "canvas" || tag === "textarea") && fieldDrawnBy(element)) return;
-    const style = getComputedStyle(element);
+  element(element, outer) {
+    const tag = tagOf(element);
+    if (NEVER_DRAWN.has(tag)) return [];
+    if (tag === "br") {
+      this.out.separate(outer);
+      return [];
+    }
+    if ((tag === "div" || tag === "canvas" || tag === "textarea") && fieldDrawnBy(element)) return [];
+    const style = styleOf(element);
     const given = displayOf(element, style);
     const display = tag === "area" || given === "math" ? "inline" : given;
     const isField = tag === "input" || tag === "select" || tag === "textarea";
     const faded = !isField && isFadedOut(element, style);
-    const visible = style.visibility === "visible";
-    const hidden = hidesSubtree(element, style, display) || (faded && style.pointerEvents === "none");
+    const visible = cssValue(style, "visibility") === "visible";
+    const hidden =
+      hidesSubtree(element, style, display) || (faded && cssValue(style, "pointer-events") === "none");
     if (hidden || faded || (outer.visible && !visible)) noteConcealed(element);
     if (hidden || (!visible && isField)) {
       if (tag === "input" && isUsableUnseen(element)) this.out.add(itemFor(element), outer);
-      return;
+      return [];
     }
-    if ((tag === "canvas" || isField) && isWidgetInternal(element)) return;
+    if ((tag === "canvas" || isField) && isWidgetInternal(element)) return [];
     let role = visible ? roleOf(element) : "";
-    if (element !== this.root && this.options.skip?.(element, role)) return;
+    if (element !== this.root && this.options.skip?.(element, role)) return [];
 
-    const { cursor } = style;
+    const cursor = cssValue(style, "cursor");
     const place = { ...outer, cursor, visible, muted: outer.muted || faded || repeatsName(element, tag) };
     const isBlock = !display.startsWith("inline") && display !== "contents" && !display.startsWith("ruby");
     if (faded) place.namedAs = null;
@@ -172,13 +186,13 @@ export class Walk {
     place.marks = withMark(place.marks, editMark(tag, style));
     if (place.emphasised && !isBlock) place.marks = withMark(place.marks, emphasisMark(element));
     const hasBox = display !== "inline" && display !== "contents";
-    const clips = hasBox && style.overflow !== "visible";
+    const clips = hasBox && cssValue(style, "overflow") !== "visible";
     if (isBlock) {
       if (tag === "li") place.lists++;
       else if (tag === "blockquote") place.quoted = true;
       else if (tag === "pre" || role === "heading") place.emphasised = false;
       place.block = element;
-      place.preformatted = /^(pre|break-spaces)/.test(style.whiteSpace);
+      place.preformatted = /^(pre|break-spaces)/.test(cssValue(style, "white-space"));
       if (clips && !CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && isScrollRegion(element, style))
         role = "scrollable";
     }
@@ -190,20 +204,30 @@ export class Walk {
       isPassive && visible && !outer.inControl && actsClickable(element, cursor, outer.cursor);
     if (clickable) role = clickableRole(role);
 
-    this.edge(display, isBlock, outer);
+    if (hasBox) this.edge(isBlock, outer);
     if (visible) notePartial(this, element, role, place);
-    yield role ? this.byRole(element, role, place, clickable) : this.children(element, place);
-    this.edge(display, isBlock, outer);
+    const content = role ? this.byRole(element, role, place, clickable) : this.children(element, place);
+    return hasBox ? this.untilEdge(content, isBlock, outer) : content;
   }
 
   /**
-   * @param {string} display
    * @param {boolean} isBlock
    * @param {Place} outer
    */
-  edge(display, isBlock, outer) {
+  edge(isBlock, outer) {
     if (isBlock) this.out.separate(outer);
-    else if (display !== "inline" && display !== "contents") this.out.spacing.box();
+    else this.out.spacing.box();
+  }
+
+  /**
+   * @param {Steps} content
+   * @param {boolean} isBlock
+   * @param {Place} outer
+   * @returns {Steps}
+   */
+  *untilEdge(content, isBlock, outer) {
+    yield content;
+    this.edge(isBlock, outer);
   }
 
   /**
@@ -214,7 +238,8 @@ export class Walk {
    * @returns {Steps}
    */
   byRole(element, role, place, clickable) {
-    if (element instanceof HTMLSelectElement) return describeSelect(this, element, role, place);
+    if (tagOf(element) === "select" && element instanceof HTMLSelectElement)
+      return describeSelect(this, element, role, place);
     if (role === "clickable") return describeClickable(this, element, place);
     if (CONTROL_ROLES.has(role))
       return describeControl(this, { element, role, name: nameOf(element, role) }, place);

@@ -3,6 +3,7 @@
 import { CELL_ROLES, CONTROL_ROLES, roleOf } from "../../aria/roles.js";
 import { childrenOf } from "../../dom/children.js";
 import { ancestorsOf, encloses, isElement, referencedBy } from "../../dom/elements.js";
+import { attributeOf, hasAttribute, hasAttributes, tagOf } from "../../dom/natives.js";
 import { hidesSubtree } from "../../dom/visibility.js";
 
 /** @import { Spans } from "./layout.js" */
@@ -97,12 +98,12 @@ export function rowElementsIn(root, roles) {
  * @returns {Cell}
  */
 export function cellFor(element) {
-  const isNative = element.localName === "td" || element.localName === "th";
-  const role = element.hasAttribute("role") ? roleOf(element) : "";
+  const isNative = tagOf(element) === "td" || tagOf(element) === "th";
+  const role = hasAttribute(element, "role") ? roleOf(element) : "";
   const isHeading = CELL_ROLES.has(role)
     ? role === "columnheader"
-    : element.localName === "th" && !/^row/i.test(element.getAttribute("scope") ?? "");
-  if (!element.hasAttributes()) return { element, isHeading, extras: [], across: 1, down: 1 };
+    : tagOf(element) === "th" && !/^row/i.test(attributeOf(element, "scope") ?? "");
+  if (!hasAttributes(element)) return { element, isHeading, extras: [], across: 1, down: 1 };
   /** @param {string} name */
   const span = (name) =>
     (isNative ? integerOf(element, name) : undefined) ?? integerOf(element, `aria-${name}`);
@@ -123,11 +124,11 @@ export function cellFor(element) {
  * @param {HTMLElement} element
  */
 function isCell(element) {
-  if (element.localName === "td" || element.localName === "th") return true;
+  if (tagOf(element) === "td" || tagOf(element) === "th") return true;
   const role = roleOf(element);
   if (role !== "columnheader") return CELL_ROLES.has(role);
   const inner = element.querySelectorAll("[role=columnheader]").length;
-  return inner === 0 || (inner === 1 && element.hasAttribute("aria-colindex"));
+  return inner === 0 || (inner === 1 && hasAttribute(element, "aria-colindex"));
 }
 
 /**

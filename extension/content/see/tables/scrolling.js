@@ -125,17 +125,20 @@ export function roomAround(rows) {
   const ends = gapsIn(covered, [-Infinity, Infinity], 0);
   const drawn = /** @type {Interval} */ ([ends[0][1], ends[ends.length - 1][0]]);
   if (!height || drawn[1] - drawn[0] < (viewBottom - viewTop) / 2) return null;
+  /** @type {HTMLElement[]} Measured only if room may be kept, as they can be most of the page. */
+  const beside = [];
   for (const holder of chain.slice(1, 7)) {
     const children = childrenOf(holder).filter(isElement);
     const others = children.filter((each) => !chain.includes(each));
-    covered.push(...others.filter(isContent).map(verticalExtent));
+    for (const other of others) beside.push(other);
     // A pane's own height is that of its view, and keeps no room.
     const isView = holder === pane && !/rows/.test(holder.getAttribute("style") ?? "");
-    const isSized = [...(isView ? [] : [holder]), ...others.filter((each) => !isContent(each))].some(
-      hasScriptedSize,
-    );
+    const isSized =
+      (!isView && hasScriptedSize(holder)) ||
+      others.some((each) => hasScriptedSize(each) && !isContent(each));
     const isScroller = holder === pane && scrolls(holder, "y");
     if (isSized || isScroller) {
+      covered.push(...beside.splice(0).filter(isContent).map(verticalExtent));
       const extent = isScroller ? contentOf(holder) : verticalExtent(holder);
       const gaps = gapsIn(covered, extent, isSized ? 0.9 * height : Math.max(2 * height, 100));
       const above = gaps.some(([, end]) => end <= Math.min(viewTop + height, middleTop));
