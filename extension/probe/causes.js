@@ -55,7 +55,7 @@ function isHearingMessage() {
   const { event } = page;
   if (event?.type !== "message") return false;
   if (event.source) return !(now() - lastOwnMessage[event.origin] < PACE_MS);
-  return event.origin === "" && event.timeStamp - action.postedAt < 100;
+  return event.origin === "" && event.timeStamp - action.postedAt < PACE_MS;
 }
 
 /** @param {any} frame */

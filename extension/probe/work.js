@@ -19,6 +19,7 @@ export function followWork() {
     sendProbeEvent("work", {
       hasBegun: action.hasWork,
       isPending: timers.isPending || requests.isPending || now() - action.postedAt < 5,
+      postedAt: action.postedAt,
       awaitsAnswer: sockets.awaited,
       isUnfinished: requests.isPaused || sockets.unfinished,
       repeats: timers.repeats || action.outlastedAt > 0,

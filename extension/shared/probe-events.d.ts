@@ -52,6 +52,8 @@ export interface Work {
   hasBegun: boolean;
   /** A timer, a frame, a request or the next piece of a stream. */
   isPending: boolean;
+  /** When a message was last posted to a port, as frameworks do to put off rendering. */
+  postedAt: number;
   /** A socket or a worker has yet to answer, or is still answering. */
   awaitsAnswer: boolean;
   /** A stream or an answer was given up on before it was seen to end. */

@@ -33,6 +33,22 @@ def test_what_any_event_of_the_input_starts_is_awaited(agent, visit):
         assert not reply.get("busy")
 
 
+def test_work_that_is_passed_on_by_frames_promises_messages_and_observers_is_awaited(agent, visit):
+    page = visit("""<p id="out"></p><button onclick="draw(3)">Draw</button>
+        <button onclick="box.style.width = '90px'">Widen</button><p id="box" style="width: 50px"></p><script>
+        const {port1, port2} = new MessageChannel();
+        port1.onmessage = ({data}) => (data ? draw(data - 1) : (out.innerText = "Drawn"));
+        const draw = (left) => requestAnimationFrame(async () => {
+            for (let turn = 0; turn < 5; turn++) await null;
+            port2.postMessage(left);
+        });
+        new ResizeObserver(([{contentRect}]) => (box.innerText = `${contentRect.width} wide`)).observe(box);
+        </script>""")
+
+    assert "Drawn" in inner(agent.call("browser_click", ref=page.ref("Draw")))
+    assert "90 wide" in inner(agent.call("browser_click", ref=page.ref("Widen")))
+
+
 @pytest.mark.parametrize(
     ("tool", "args", "news"),
     [

@@ -11,7 +11,7 @@ import { ancestorsOf, encloses, focusedElement, isFrame, isTextField, parentOf }
 import { actionFailed, notReady } from "../dom/failure.js";
 import { flushMutations, mutated } from "../dom/mutations.js";
 import { clip } from "../dom/strings.js";
-import { catchUpOnFrames, endingAnimations, nextFrame, pause } from "../dom/timing.js";
+import { allAnimations, catchUpOnFrames, endingAnimations, nextFrame, pause } from "../dom/timing.js";
 import { isFloating } from "../dom/visibility.js";
 import { itemFor, showItem, targetName, unchangedElementOf } from "../see/refs.js";
 import { openPointOn, pointsOn, reaches, requireUsable } from "../see/surfaces.js";
@@ -76,7 +76,7 @@ export function coveredBy(hit, target) {
  */
 export async function requireStill(surface) {
   flushMutations();
-  const isAnimated = document.getAnimations().some((animation) => animation.playState === "running");
+  const isAnimated = allAnimations().some((animation) => animation.playState === "running");
   if (!isAnimated && !isChanging() && surface.getRootNode() === document) return;
   // A script may move it on a timer that is slower than the frames.
   const [before, start] = [boxOf(surface), performance.now()];

@@ -52,10 +52,20 @@ function isTransitioning() {
     const { target } = effect;
     // A ripple has nothing to read and nothing to hit.
     if (target && !target.hasChildNodes() && getComputedStyle(target).pointerEvents === "none") return false;
+    // A script that animates often goes on when that has ended.
+    if (!(animation instanceof CSSTransition || animation instanceof CSSAnimation)) return true;
     return effect
       .getKeyframes()
       .some((frame) => Object.keys(frame).some((property) => !ONLY_DECORATES.test(property)));
   });
+}
+
+/** An animation counts as finished before the page hears of its end, which takes one more frame. */
+function awaitsTransition() {
+  const [input, isRunning] = [currentInput(), isTransitioning()];
+  const wasRunning = input?.wasTransitioning;
+  if (input) input.wasTransitioning = isRunning;
+  return isRunning || wasRunning;
 }
 
 /**
@@ -66,12 +76,14 @@ function isTransitioning() {
 export function pendingAfterInput(waited, network) {
   const [work, action] = [pageWork(), currentAction()];
   if (action && work?.hasTalked) action.hasEffect = true;
-  if (network?.open || work?.isPending || work?.awaitsAnswer || isTransitioning()) return "awaited";
+  if (network?.open || work?.isPending || work?.awaitsAnswer || awaitsTransition()) return "awaited";
   // Without a probe, nothing is known of a page that has scripts.
   if (!work)
     return !matchMedia("(scripting: none)").matches && /html/.test(document.contentType)
       ? "unfinished"
       : "none";
+  // Messages arrive in order, so only one that was posted since the frame can still be on its way.
+  if (work.postedAt >= activity.frameAt) return "awaited";
   const showsProgress = showsNewProgress();
   // A request's answer can come over a socket that was open before.
   if (work.mayPush && (showsProgress || !action?.hasEffect)) return "awaited";

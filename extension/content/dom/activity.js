@@ -8,9 +8,9 @@ export function isChanging() {
 
 /**
  * `count` grows with every mutation or scroll; `settled` is its value after the last calm frame.
- * `newsAt` is when the page's words last changed.
+ * `newsAt` is when the page's words last changed, and `frameAt` when the last awaited frame was drawn.
  */
-export const activity = { count: 0, settled: 0, at: -Infinity, newsAt: -Infinity };
+export const activity = { count: 0, settled: 0, at: -Infinity, newsAt: -Infinity, frameAt: Infinity };
 
 export function noteActivity() {
   activity.count++;

@@ -30,15 +30,19 @@ export function nextTask() {
 export async function nextFrame() {
   if (document.hidden) {
     await pause(HIDDEN_FRAME_MS);
+    activity.frameAt = performance.now();
     sendProbeEvent("pump");
     endingAnimations().forEach(finishNow);
     announceMovedFocus();
+    // The page's promises and messages come first, as they do after a real frame.
+    await nextTask();
     return;
   }
   await new Promise((resolve) => {
     const fallback = setTimeout(resolve, FRAME_DRAWN_WITHIN_MS);
     requestAnimationFrame(() => {
       clearTimeout(fallback);
+      activity.frameAt = performance.now();
       nextTask().then(resolve);
     });
   });
@@ -95,9 +99,13 @@ export async function catchUpOnFrames() {
   for (let frames = 0; frames < 3 && document.hidden && sendProbeEvent("pump"); frames++) await pause(0);
 }
 
-/** Those of the document and its shadow roots that are about to end. */
+/** Those of the document and of its shadow roots. */
+export function allAnimations() {
+  return [...watchedRoots].flatMap((root) => root.getAnimations());
+}
+
 export function endingAnimations() {
-  return [...watchedRoots].flatMap((root) => root.getAnimations()).filter(endsSoon);
+  return allAnimations().filter(endsSoon);
 }
 
 /** @param {Animation} animation */

@@ -6,7 +6,7 @@ import { focusedElement, isElement, isTextField } from "../dom/elements.js";
 import { stopFollowingFocus } from "../dom/focus-events.js";
 import { onProbeEvent, sendProbeEvent } from "../dom/probe.js";
 import { resourcesHeard } from "../dom/resources.js";
-import { headStart } from "../dom/timing.js";
+import { allAnimations, headStart } from "../dom/timing.js";
 
 /** @import { HeadStart } from "../dom/timing.js" */
 /** @import { Caused, Network } from "../../shared/port-messages.js" */
@@ -35,7 +35,9 @@ export class Input {
   /** @type {HeadStart | null} A wait for a frame that began with the input itself. */
   headStart = null;
   /** The animations that were already running. */
-  animations = new Set(document.getAnimations());
+  animations = new Set(allAnimations());
+  /** One that the input started was running at the last frame. */
+  wasTransitioning = false;
   /** @type {Set<HTMLElement>} Fields that kept a form from being sent. */
   refused = new Set();
   /** @type {HTMLInputElement | null} The file input whose chooser the page tried to open. */

@@ -5,10 +5,12 @@ import { installCommon } from "../common.js";
 import { followObserversOfScrolling } from "../intersections.js";
 import { followIntersections } from "./in-view.js";
 import { followConsole, followPopups } from "./page-hooks.js";
+import { followResizes } from "./resizes.js";
 
 installCommon();
 followConsole();
 followPopups();
+followResizes();
 followIntersections();
 followObserversOfScrolling();
 connect();
