@@ -24,9 +24,12 @@ const ONLY_TEXT = { note: "The text is in the field, but no option is chosen. Cl
  */
 async function open(action, field) {
   const mark = action.state.mark();
-  if (await callFrame(action, field.frameId, "isCollapsed", field))
-    await retrying(action, () => clickOn(action, field));
-  await settle(action, mark);
+  const state = () => callFrame(action, field.frameId, "listState", field);
+  const toggle = () => retrying(action, () => clickOn(action, field)).then(() => settle(action, mark));
+  const { saysOpen, showsOptions } = await state();
+  await (saysOpen ? settle(action, mark) : toggle());
+  // It was open without saying so, and the click has closed it.
+  if (!saysOpen && showsOptions && !(await state()).showsOptions) await toggle();
 }
 
 /**
@@ -57,17 +60,17 @@ export async function pick(action, field) {
     option = await callFrame(action, frameId, "scrollToOption", field);
   }
   const found = async () => (await search()) ?? callFrame(action, frameId, "refuseOption", field);
-  /** @type {(error: unknown) => Promise<never>} A widget that takes free text would keep the search as a value. */
-  const eraseSearch = async (error) => {
-    if (
-      error instanceof Failure &&
-      error.code === "page_action_failed" &&
-      (await callFrame(action, frameId, "selectSearch", field))
-    )
+  /** @type {(error: unknown) => Promise<Option>} */
+  const asFreeText = async (error) => {
+    if (!(error instanceof Failure && error.code === "page_action_failed")) throw error;
+    if (await callFrame(action, frameId, "takesSearchAsChoice", field))
+      return { ref: 0, name: value, exact: true, isLink: false, isChosen: true };
+    // The widget might still take it later, though the fill has failed.
+    if (await callFrame(action, frameId, "selectSearch", field))
       await pressChord(action, frameId, "Backspace");
     throw error;
   };
-  return choose(action, field, option?.exact ? option : await retrying(action, found).catch(eraseSearch));
+  return choose(action, field, option?.exact ? option : await retrying(action, found).catch(asFreeText));
 }
 
 /**

@@ -30,10 +30,11 @@ import { requireUncovered } from "./aim.js";
 import { noteBeforeFill } from "./before-fill.js";
 import { commitOnInput } from "./commit.js";
 import { SET_DIRECTLY, wantsChecked } from "./fields.js";
+import { isParsedOnLeaving } from "./leave.js";
 import { listIn, noSuchOption, optionNamed, optionsMeant } from "./options.js";
 import { isSegment, partsFor } from "./parts.js";
 import { offered, searchesOptions } from "./pick.js";
-import { looksLikeTags } from "./tags.js";
+import { takesTags } from "./tags.js";
 
 const FORMATTING =
   "a[href], b, strong, i, em, u, s, code, sub, sup, img[src], ul, ol, table, h1, h2, h3, h4, blockquote";
@@ -170,6 +171,8 @@ function planFill({ ref, value: given }) {
     parts: parts.map((part) => ({ ref: refEntryFor(itemFor(part.element)).number, value: part.value })),
     several: /** @type {string[]} */ ([]),
     searches: kind === "text" && value !== "" && searchesOptions(field),
+    isParsed: kind === "text" && isParsedOnLeaving(field),
+    isListAsText: kind === "text" && field instanceof HTMLInputElement && Boolean(listIn(value)?.length),
   };
   return { field, plan };
 }
@@ -184,8 +187,8 @@ export async function prepareFill(args) {
   if (parts.length) return plan;
   offered.clear();
   const several =
-    kind === "picker" || plan.searches || (kind === "text" && looksLikeTags(field)) ? listIn(value) : null;
-  if (several) return { ...plan, kind: "several", several };
+    kind === "picker" || plan.searches || (kind === "text" && takesTags(field)) ? listIn(value) : null;
+  if (several) return { ...plan, kind: "several", several, isListAsText: false };
   if (kind === "picker" || kind === "toggle" || kind === "cell") {
     requireUsable(field, { enabled: true });
     if (hidesCheckedState(field))

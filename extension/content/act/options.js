@@ -7,6 +7,21 @@ import { lettersAndDigits } from "./reformat.js";
 
 /** @import { Item } from "../aria/states.js" */
 
+/** @param {HTMLOptionElement[]} options They have the same label. Long lists repeat their commonest at the top. */
+function onlyOneOf(options) {
+  const enabled = options.filter((option) => !option.matches(":disabled"));
+  if (new Set(enabled.map(({ value }) => value)).size < 2) return enabled[0] ?? options.at(0);
+  const described = enabled.map((option) => {
+    const group = option.closest("optgroup")?.label;
+    return quote(pageText(option.value)) + (group ? ` in ${quote(pageText(group))}` : "");
+  });
+  throw actionFailed(
+    "Several options have that label, so none was chosen. Their values are:",
+    "Give the value of the one that you mean.",
+    listSome(described, 30),
+  );
+}
+
 /**
  * @param {HTMLSelectElement} select
  * @param {string} value
@@ -15,10 +30,13 @@ export function optionsMeant(select, value) {
   const options = [...select.options];
   const tidy = (/** @type {string} */ text) => collapseSpace(text).trim();
   /** @param {string} wanted */
-  const find = (wanted) =>
-    options.find((option) => tidy(option.label) === tidy(wanted)) ??
-    options.find((option) => option.value === wanted) ??
-    options.find((option) => tidy(option.label).toLowerCase() === tidy(wanted).toLowerCase());
+  const find = (wanted) => {
+    const byValue = options.find((option) => option.value === wanted);
+    const exact = options.filter((option) => tidy(option.label) === tidy(wanted));
+    if (byValue && (!exact.length || exact.includes(byValue))) return byValue;
+    const alike = options.filter((option) => tidy(option.label).toLowerCase() === tidy(wanted).toLowerCase());
+    return onlyOneOf(exact.length ? exact : alike);
+  };
   return (select.multiple && !find(value) ? valuesIn(value) : [value]).map((wanted) => {
     const option = find(wanted);
     if (option?.matches(":disabled"))

@@ -17,23 +17,20 @@ import {
 import { isNewlyAdded, mutated, onceCollapsed } from "../dom/mutations.js";
 import { nextFrame, nextTask } from "../dom/timing.js";
 import { isFloating, isShown } from "../dom/visibility.js";
-import { asInput } from "../input/events.js";
-import { moveFocus } from "../input/focus.js";
 import { isSmall } from "../see/prominence.js";
 import { itemsMatching } from "../see/locate.js";
 import { elementOf, generation, itemFor, refEntryFor } from "../see/refs.js";
 import { textsBeforeFill } from "./before-fill.js";
 import { refusedValue, textHeldBy } from "./fields.js";
+import { whileLeft } from "./leave.js";
 import { holdsWholeWords, noSuchOption, optionNamed } from "./options.js";
 import { scrolling } from "./scroll.js";
-import { untilIdle } from "./settle.js";
 import { fieldOrSuccessor } from "./successor.js";
 import { listsValue, textsAround } from "./tags.js";
 
 /** @import { Item } from "../aria/states.js" */
 
 const OPTION_ROLES = ["option", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem"];
-const ONE_OF_SEVERAL = "[aria-multiselectable=true] [aria-selected=true]";
 const MOST_LIST_PAGES = 100;
 
 /** @type {Set<string>} The options seen during this fill, since a search hides those that it does not match. */
@@ -104,14 +101,18 @@ function openOptions(picker) {
     (item) => !(item.element instanceof HTMLOptionElement) && belongs(item),
   );
   if (options.length) return options;
-  // Some lists have no roles, or give them to a hidden copy. A search field's links are results, not values.
-  const standsIn =
-    popup && !isTextField(picker) ? /^(clickable|listitem|link|button)$/ : /^(clickable|listitem)$/;
-  return (popup ? [popup] : [...mutated.added].slice(0, 100))
-    .flatMap((root) => firstNodesOf(root, 2000))
-    .filter(isElement)
-    .filter((each) => standsIn.test(shownRole(each)) && isShown(each))
-    .map(itemFor);
+  // Some lists have no roles, or give them to a hidden copy.
+  return (popup ? [popup] : [...mutated.added].slice(0, 100)).flatMap((root) => {
+    /** @param {RegExp} roles */
+    const having = (roles) =>
+      firstNodesOf(root, 2000)
+        .filter(isElement)
+        .filter((each) => roles.test(shownRole(each)) && isShown(each));
+    // A search field's links are results, not values. Where no list is named, a lone link may be a new choice.
+    const hasLinks =
+      !isTextField(picker) && (popup || (!encloses(picker, root) && having(/^(link|button)$/).length > 1));
+    return having(hasLinks ? /^(clickable|listitem|link|button)$/ : /^(clickable|listitem)$/).map(itemFor);
+  });
 }
 
 /**
@@ -126,7 +127,7 @@ export function optionMeant({ ref, value }) {
   if (!found) return { option: null, count: options.length };
   const { element } = found.item;
   const name = found.exact ? value : found.item.name;
-  const isMarked = element.matches(ONE_OF_SEVERAL);
+  const isMarked = isOneOfSeveral(element);
   const option = {
     ref: refEntryFor(found.item).number,
     name,
@@ -188,23 +189,24 @@ export function selectSearch({ value }) {
 }
 
 /**
- * Leaves the field and comes back. Text that was only a search is thrown away by that.
+ * Whether a search that found nothing becomes a choice when it is left, as in a widget that takes free text.
  * @param {{ref: number, value: string}} args
  */
-export async function keepsText({ ref, value }) {
-  const field = generation.byNumber.get(ref)?.element;
-  if (!field?.isConnected || textHeldBy(field) !== value) return true;
-  await asInput(() => moveFocus(null));
-  await untilIdle({});
-  const isKept = textHeldBy(field) === value;
-  if (isKept) await asInput(() => moveFocus(field));
-  return isKept;
+export async function takesSearchAsChoice({ ref, value }) {
+  const [picker, search] = [fieldOrSuccessor(ref), focusedElement()];
+  if (!picker || !isTextField(search) || search.value !== value) return false;
+  // Leaving could choose the option that is highlighted.
+  if (openOptions(picker).some(({ name }) => name.toLowerCase().includes(value.toLowerCase()))) return false;
+  return whileLeft(() => hasChoice({ ref, value }) === true);
 }
 
 /** @param {{ref: number}} args */
-export function isCollapsed({ ref }) {
-  const picker = elementOf(ref);
-  return picker.getAttribute("aria-expanded") !== "true" && roleOf(picker) !== "listbox";
+export function listState({ ref }) {
+  const picker = fieldOrSuccessor(ref) ?? elementOf(ref);
+  return {
+    saysOpen: picker.ariaExpanded === "true" || roleOf(picker) === "listbox",
+    showsOptions: openOptions(picker).length > 0,
+  };
 }
 
 /**
@@ -234,7 +236,7 @@ export function hasChoice({ ref, value, optionRef = 0 }) {
   const option = listed?.exact ? listed.item.element : generation.byNumber.get(optionRef)?.element;
   // Some lists call the row that Enter would choose selected.
   const isHighlighted = option?.id && focusedElement()?.getAttribute("aria-activedescendant") === option.id;
-  const isMarked = option?.matches(ONE_OF_SEVERAL) && (!isHighlighted || roleOf(picker) === "listbox");
+  const isMarked = option && isOneOfSeveral(option) && (!isHighlighted || roleOf(picker) === "listbox");
   if (option?.isConnected && (isTicked(option) || isMarked)) return true;
   return listsValue(textsAround(picker, elementsOf(options)), value);
 }
@@ -261,6 +263,13 @@ function showsChoice(picker, name) {
     [...texts.filter(isNew), texts.filter(isNew).join(" "), ...own].some((text) =>
       holdsWholeWords(text, name),
     )
+  );
+}
+
+/** @param {HTMLElement} option */
+function isOneOfSeveral(option) {
+  return (
+    option.ariaSelected === "true" && ancestorsOf(option).some((each) => each.ariaMultiSelectable === "true")
   );
 }
 

@@ -78,7 +78,7 @@ export async function settle(args, context) {
     network,
     hasEffect: action?.hasEffect ?? true,
     mayHaveUnseenEffect: Boolean(action?.mayHaveUnseenEffect),
-    holds: field?.isConnected ? textHeldBy(field) === filled?.value : false,
+    holds: field?.isConnected && field.ariaInvalid !== "true" ? textHeldBy(field) === filled?.value : false,
     leaving: input?.leaving ?? false,
     loadsFrame: action?.aimedElsewhere?.defaultPrevented === false,
     needsPopup: input?.needsPopup ?? false,

@@ -6,6 +6,7 @@ import { isShown } from "../dom/visibility.js";
 
 const MOST_NODES = 400;
 const LEVELS = 4;
+const NAMED_FOR_TAGS = /(?:^|[\W_])(?:tag(?:s|ify|input)?(?![a-z])|chips|token)/i;
 const NO_VALUE =
   "option:not(:checked), [role=option]:not([aria-selected=true]), [role=alert], [role=status], [role=tooltip]";
 
@@ -22,11 +23,18 @@ function widgetOf(field) {
   return (end < 0 ? boxes.at(-1) : boxes[Math.max(0, end - 1)]) ?? field;
 }
 
-/** @param {HTMLElement} field */
-export function looksLikeTags(field) {
-  const isNamedSo = (/** @type {HTMLElement} */ box) =>
-    /(?:^|[\W_])(?:tag(?:s|ify|input)?(?![a-z])|chips|token)/i.test(box.getAttribute("class") ?? "");
-  return field instanceof HTMLInputElement && ancestorsOf(field).slice(0, 3).some(isNamedSo);
+/**
+ * Whether a list is to be entered with Enter after each entry. That cannot be tried out, since in another field
+ * Enter may send something. Tags need room, so such a field has no border of its own and lies in a row that wraps.
+ * One with no such layout has only its markup to go by.
+ * @param {HTMLElement} field
+ */
+export function takesTags(field) {
+  if (!(field instanceof HTMLInputElement)) return false;
+  const boxes = ancestorsOf(field).slice(0, 3);
+  const wraps = boxes.slice(1).some((box) => getComputedStyle(box).flexWrap === "wrap");
+  if (wraps && getComputedStyle(field).borderBottomWidth === "0px") return true;
+  return boxes.some((box) => NAMED_FOR_TAGS.test(box.getAttribute("class") ?? ""));
 }
 
 /**

@@ -9,7 +9,7 @@ import { ancestorsOf, isElement, isInputOf, isTextField, pageRoot, parentOf } fr
 import { actionFailed, notReady } from "../dom/failure.js";
 import { imageOf, outlineOf } from "../dom/image-maps.js";
 import { labelsOf } from "../dom/labels.js";
-import { isInert, isShown } from "../dom/visibility.js";
+import { isInert, isShown, isWidgetInternal } from "../dom/visibility.js";
 import { showElement } from "./refs.js";
 
 const SAMPLE_FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
@@ -52,7 +52,19 @@ export function surfacesOf(element) {
   // Firefox passes a click on a custom control through the label around it, and so clicks it twice.
   if (isCustomControl(element))
     return [...labelsOf(element).filter((label) => label.contains(element)), element];
-  return [element, ...(isInputOf(element, "checkbox", "radio", "file") ? labelsOf(element) : [])];
+  if (!isInputOf(element, "checkbox", "radio", "file")) return [element];
+  return [element, ...labelsOf(element), ...wrapperDrawnFor(element)];
+}
+
+/**
+ * A switch may keep its input at no size, and take clicks on a small box that holds no other control.
+ * @param {HTMLInputElement} input
+ */
+function wrapperDrawnFor(input) {
+  const box = input.parentElement;
+  if (!box || input.type === "file" || input.offsetWidth > 1 || box.offsetHeight > TALLEST_WIDGET / 2)
+    return [];
+  return box.querySelectorAll("input, select, textarea, button, a[href]").length === 1 ? [box] : [];
 }
 
 /**
@@ -163,7 +175,8 @@ export function requireUsable(element, { enabled }) {
 export function boxesAround(element) {
   if (!isTextField(element) || roleOf(element) !== "combobox") return [];
   const boxes = ancestorsOf(element).slice(1, 5);
-  const isRival = (/** @type {HTMLElement} */ field) => field !== element && isShown(field);
+  const isRival = (/** @type {HTMLElement} */ field) =>
+    field !== element && isShown(field) && !isWidgetInternal(field);
   const isWider = (/** @type {HTMLElement} */ box) =>
     box === pageRoot() ||
     box.offsetHeight > TALLEST_WIDGET ||

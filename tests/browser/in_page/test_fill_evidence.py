@@ -92,6 +92,41 @@ def test_options_that_an_open_menu_merely_lists_are_not_taken_as_chosen(agent, v
     assert page.log == ["bug", "urgent"]
 
 
+@pytest.mark.parametrize(
+    ("opener", "entry"),
+    [
+        (
+            'aria-haspopup="menu" onclick="menu.hidden = !menu.hidden"',
+            '<p role="menuitemcheckbox" onclick="ariaChecked = true; log.push(innerText)">{}</p>',
+        ),
+        (
+            'role="combobox" onclick="menu.hidden = false"',
+            """<a href="#" onclick="chosen.append(text); log.push(text); menu.hidden = true">{}</a> """,
+        ),
+    ],
+    ids=["stays open without saying so", "plain links that close it"],
+)
+def test_a_menu_that_its_button_does_not_name_takes_a_list(agent, visit, opener, entry):
+    entries = "".join(map(entry.format, ("bug", "idea", "urgent")))
+    page = visit(f"""<button aria-label="Labels" {opener}>Labels <span id="chosen"></span></button>
+        <div id="menu" hidden>{entries}</div>""")
+
+    assert "verified" not in agent.call("browser_fill", ref=page.ref("Labels"), value=["bug", "urgent"])
+    assert page.log == ["bug", "urgent"]
+
+
+def test_one_label_for_two_values_is_not_guessed(agent, visit):
+    page = visit("""<select id="field" aria-label="Field"><option>None<option value="p">Peru
+        <optgroup label="Food"><option value="1">Other<option value="p">Peru</optgroup>
+        <optgroup label="Travel"><option value="2">Other</optgroup></select>""")
+
+    assert '"2" in "Travel"' in agent.fails("browser_fill", ref=page.ref("Field"), value="Other").message
+    assert page.value("#field") == "None"
+    for value, held in [("2", "2"), ("Peru", "p")]:
+        agent.call("browser_fill", ref=page.ref("Field"), value=value)
+        assert page.value("#field") == held
+
+
 @pytest.mark.parametrize("value", ["bug", ["bug", "urgent"]])
 def test_a_menu_that_ignores_its_clicks_is_an_error(agent, visit, value):
     visit(LINK_MENU.format(""))
@@ -164,3 +199,62 @@ def test_a_search_that_found_no_option_is_not_left_in_the_picker(agent, visit):
 
     assert "Apple" in agent.fails("browser_fill", ref='combobox "Fruit"', value="Kiwi").message
     assert page.evaluate("[document.activeElement.id, search.value]") == ["search", ""]
+
+
+CLAMPS = 'onblur="value = Math.min(value, 10); log.push(value)"'
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        f'inputmode="numeric" {CLAMPS}',
+        f'type="number" {CLAMPS}',
+        f'oninput="ariaInvalid = value > 10" {CLAMPS}',
+    ],
+    ids=["numeric", "number", "marked invalid"],
+)
+def test_a_value_that_is_changed_when_its_field_is_left_is_an_error(agent, visit, attributes):
+    page = visit(f'<input id="field" aria-label="Count" value="3" {attributes}>')
+
+    assert "verified" not in agent.call("browser_fill", ref=page.ref("Count"), value="7")
+    assert 'value="10"' in agent.fails("browser_fill", ref=page.ref("Count"), value="99").message
+    assert page.evaluate("[field.value, document.activeElement.id]") == ["7", "field"]
+
+
+def test_an_editor_in_place_is_not_closed_by_its_fill(agent, visit):
+    page = visit('<input id="field" type="number" aria-label="Count" onblur="remove()">')
+    page.evaluate("field.focus()")
+
+    assert "verified" not in agent.call("browser_fill", ref=page.ref("Count"), value="7")
+    assert page.evaluate("field.value") == "7"
+
+
+@pytest.mark.parametrize(("layout", "entered"), [("display: flex; flex-wrap: wrap", ["a", "b"]), ("", [])])
+def test_enter_is_pressed_for_a_list_only_in_a_field_that_has_room_for_tags(agent, visit, layout, entered):
+    page = visit(f"""<div style="{layout}"><input aria-label="Field" style="border: 0" onkeydown="
+        if (event.key !== 'Enter') return; log.push(value);
+        insertAdjacentHTML('beforebegin', `<b>${{value}}</b>`); value = ''"></div>""")
+
+    reply = agent.call("browser_fill", ref=page.ref("Field"), value=["a", "b"])
+
+    assert page.log == entered
+    assert ("as plain text" in reply["note"]) is not bool(entered)
+
+
+def test_a_picker_that_makes_a_choice_of_its_search_takes_free_text(agent, visit):
+    page = visit("""<div role="combobox" aria-label="Fruit" onclick="search.focus()">
+        <span id="chosen">None</span>
+        <input id="search" aria-label="Search" onblur="chosen.innerText = value; value = ''"></div>""")
+
+    assert "verified" not in agent.call("browser_fill", ref='combobox "Fruit"', value="Kiwi")
+    assert page.text("#chosen") == "Kiwi"
+
+
+def test_a_switch_whose_input_has_no_size_is_clicked_on_its_wrapper(agent, visit):
+    page = visit("""<div style="width: 40px; height: 20px" onclick="box.checked = !box.checked">
+        <input id="box" type="checkbox" aria-label="Alerts"
+        style="position: absolute; width: 0; height: 0; opacity: 0"></div>""")
+
+    agent.call("browser_fill", ref=page.ref("Alerts"), value="true")
+
+    assert page.evaluate("box.checked") is True
