@@ -31,6 +31,8 @@ PATH = {database}
 INSTALL_LOCK = true
 [cron.update_checker]
 ENABLED = false
+[api]
+ENABLE_SWAGGER = false
 [log]
 LEVEL = error
 """
@@ -65,9 +67,18 @@ class Gitea:
         stack.callback(process.terminate)
         self._add_repository()
 
-    def _add_repository(self):
+    def api(self):
         login = (self.user, self.password)
-        with httpx2.Client(base_url=f"{self.url}/api/v1", auth=login, trust_env=False, timeout=30) as api:
+        return httpx2.Client(base_url=f"{self.url}/api/v1", auth=login, trust_env=False, timeout=30)
+
+    def sign_in(self, agent):
+        agent.call("browser_navigate", url=f"{self.url}/user/login")
+        agent.call("browser_fill", ref='textbox "Username or Email Address"', value=self.user)
+        agent.call("browser_fill", ref='textbox "Password"', value=self.password)
+        agent.call("browser_click", ref='button "Sign In"')
+
+    def _add_repository(self):
+        with self.api() as api:
 
             def answers():
                 with suppress(httpx2.ConnectError):

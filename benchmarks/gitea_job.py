@@ -33,13 +33,6 @@ TITLES = (
 LABEL_MENU = ".issue-sidebar-combo:has([name=label_ids]) .dropdown"
 
 
-def sign_in(agent, gitea):
-    agent.call("browser_navigate", url=f"{gitea.url}/user/login")
-    agent.call("browser_fill", ref='textbox "Username or Email Address"', value=gitea.user)
-    agent.call("browser_fill", ref='textbox "Password"', value=gitea.password)
-    agent.call("browser_click", ref='button "Sign In"')
-
-
 def save_as_agent(agent, gitea, name, title, label):
     agent.call("browser_navigate", url=gitea.new_issue)
     agent.call("browser_fill", ref='textbox "Title"', value=title)
@@ -101,7 +94,7 @@ def main():
     with ExitStack() as stack:
         gitea = Gitea(stack)
         agent, browser, gateway = start_agent(BROWSERS[options.browser], stack, window=(1280, 1600))
-        sign_in(agent, gitea)
+        gitea.sign_in(agent)
         if options.only != "person":
             save_as_agent(agent, gitea, "agent", "First of all", "backend")
             repeat_and_check(

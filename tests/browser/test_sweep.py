@@ -1,25 +1,41 @@
-"""A sample of the sweep: what a fill claims is what the library's own state holds."""
+"""A seeded sample of the sweep, in which each of its oracles is asked."""
 
-from tests.sweep.scenes import LIBRARIES, Sweep, build
+import pytest
 
+from tests.sweep import oracles
+from tests.sweep.driver import Driver
+from tests.sweep.scenes import build, scene_of
+
+# Library, scene, and how many of its controls are hovered over and clicked. All fills and tables are tried.
 SAMPLE = [
-    "mui chips", "antd code", "element tags", "vuetify code", "radix code", "react-aria date",
-    "shoelace select",
-]  # fmt: skip
+    ("antd", "code", 0),
+    ("antd", "several", 0),
+    ("bootstrap", "collapse", 2),
+    ("element", "tags", 0),
+    ("mui", "chips", 0),
+    ("radix", "dialog", 2),
+    ("radix", "code", 0),
+    ("react-aria", "date", 0),
+    ("shoelace", "several", 0),
+    ("vuetify", "code", 0),
+    ("vuetify", "table", 0),
+]
 
 
-def test_libraries_hold_what_their_fills_claim(agent, browser, site, tmp_path, monkeypatch):
-    scenes = [scene.split() for scene in SAMPLE]
-    build(LIBRARIES.keys() & {library for library, _ in scenes}, tmp_path)
-    monkeypatch.setitem(site.folders, "/sweep/", tmp_path)
-    sweep = Sweep(agent, browser, site, fills_only=True)
+@pytest.fixture(scope="session")
+def libraries(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sweep")
+    build({library for library, _, _ in SAMPLE}, folder)
+    return folder
 
-    tallies = [sweep.run(*scene) for scene in scenes]
 
-    assert [
-        fault
-        for tally in tallies
-        for fault in tally.faults
-        if "the widget holds" in fault or "became" in fault
-    ] == []
-    assert all(tally.actions > tally.errors for tally in tallies)
+def test_a_sample_of_the_sweep_has_no_false_reply(agent, browser, site, libraries, monkeypatch):
+    monkeypatch.setitem(site.folders, "/sweep/", libraries)
+    # A short rest can miss a late change, but cannot fault a right reply.
+    driver = Driver(agent, browser, seed=0, rest_seconds=0.1)
+
+    tallies = [driver.run(scene_of(site, library, name), count) for library, name, count in SAMPLE]
+
+    assert [line for tally in tallies for line in tally.faults + tally.errors] == []
+    unasked = {each.__name__ for each in oracles.ALL} - {name for tally in tallies for name in tally.asked}
+    assert unasked == (set() if browser.name == "chromium" else {"tree_agrees"})

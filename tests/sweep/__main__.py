@@ -1,4 +1,4 @@
-"""Run the sweep, print each false reply and a table, and exit with 1 if there was one."""
+"""Run the sweep. It prints each false reply, doubt and error, and exits with 1 if a reply was false."""
 
 import argparse
 import queue
@@ -15,7 +15,9 @@ from tests.support.pairing import pairing_for, wait_until_connected
 from tests.support.release import COMMITS, Release
 from tests.support.site import Site
 
-from .scenes import LIBRARIES, Sweep, build
+from .applications import APPLICATIONS
+from .driver import Driver
+from .scenes import LIBRARIES, build, scenes_of
 
 
 def start(name, release, folder, stack):
@@ -36,53 +38,67 @@ def start(name, release, folder, stack):
 
 
 def sweep(name, site, folder, options):
-    """Each scene's library and tally. Several tabs work at once, as most of the time goes in waiting."""
+    """Each scene's subject and tally. Several tabs work at once, as most of the time goes in waiting."""
     with ExitStack() as stack:
         gateway, browser = start(name, options.release, folder, stack)
-        idle = queue.Queue()
+        idle, scenes = queue.Queue(), []
         for number in range(options.tabs):
             agent = stack.enter_context(Agent(gateway, browser_id=name, name=f"sweep-{number}"))
-            idle.put(last := Sweep(agent, browser, site, options.seed))
-        scenes = [(library, scene) for library in options.libraries for scene in last.scenes_of(library)]
+            idle.put(last := Driver(agent, browser, options.seed))
+        for subject in options.subjects:
+            if subject in APPLICATIONS:
+                scenes += APPLICATIONS[subject](stack, agent)
+            else:
+                scenes += scenes_of(site, subject, agent, last.tab)
 
         def run(scene):
-            worker = idle.get()
+            driver = idle.get()
             try:
-                tally = worker.run(*scene)
+                driver.run(scene, options.controls)
             except Exception as error:
-                tally = worker.tally
-                tally.faults.append(f"{worker.name}: could not be swept: {error!r}")
-            idle.put(worker)
-            for fault in tally.faults:
-                print(f"{name}: {fault}", flush=True)
-            return scene[0], tally
+                driver.tally.faults.append(f"{driver.name}: could not be swept: {error!r}")
+            tally = driver.tally
+            idle.put(driver)
+            for kind, lines in [("FALSE", tally.faults), ("doubt", tally.doubts), ("error", tally.errors)]:
+                for line in lines:
+                    print(f"{name}: {kind}: {line}", flush=True)
+            return scene.subject, tally
 
-        chosen = [each for each in scenes if not options.scenes or each[1] in options.scenes]
+        wanted = set(options.scenes or [each.name for each in scenes])
+        chosen = [each for each in scenes if wanted & {each.name, f"{each.subject}:{each.name}"}]
         return list(stack.enter_context(ThreadPoolExecutor(options.tabs)).map(run, chosen))
 
 
+def print_row(browser, subject, tallies):
+    counts = [(each.actions, len(each.errors), len(each.doubts), len(each.faults)) for each in tallies]
+    print("|", " | ".join(map(str, [browser, subject, *map(sum, zip(*counts, strict=True))])), "|")
+
+
 def main():
+    subjects = [*APPLICATIONS, *LIBRARIES]
     parser = argparse.ArgumentParser(prog="python -m tests.sweep", description=__doc__)
-    parser.add_argument("--libraries", nargs="+", choices=LIBRARIES, default=list(LIBRARIES))
-    parser.add_argument("--scenes", nargs="+", help="default: all")
+    parser.add_argument("--subjects", nargs="+", choices=subjects, default=subjects, help="default: all")
+    parser.add_argument("--scenes", nargs="+", metavar="[SUBJECT:]SCENE", help="default: all")
     parser.add_argument("--only", nargs="+", choices=BROWSERS, default=list(BROWSERS), help="default: both")
     parser.add_argument("--release", choices=COMMITS, help="sweep that release in place of this checkout")
+    parser.add_argument("--controls", type=int, default=12, help="the most to use of each scene")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--tabs", type=int, default=6)
     options = parser.parse_args()
     site = Site()
     with tempfile.TemporaryDirectory(prefix="bbridge-sweep-") as temporary:
         site.folders["/sweep/"] = folder = Path(temporary)
-        build(options.libraries, folder)
+        if libraries := LIBRARIES.keys() & options.subjects:
+            build(libraries, folder)
         results = {name: sweep(name, site, folder, options) for name in options.only}
     site.stop()
-    print("\n| Browser | Library | Actions | Errors | With a doubt | False |\n" + "|---" * 6 + "|")
+    print("\n| Browser | Subject | Actions | Errors | With a doubt | False |\n" + "|---" * 6 + "|")
     for name, tallies in results.items():
-        for library in options.libraries:
-            own = [tally for each, tally in tallies if each == library]
-            rows = [(each.actions, each.errors, each.doubts, len(each.faults)) for each in own]
-            print("|", " | ".join(map(str, [name, library, *map(sum, zip(*rows, strict=True))])), "|")
-    return any(tally.faults for tallies in results.values() for _, tally in tallies)
+        for subject in dict(tallies):
+            print_row(name, subject, [tally for each, tally in tallies if each == subject])
+    everything = [tally for tallies in results.values() for _, tally in tallies]
+    print_row("all", "all", everything)
+    return any(tally.faults for tally in everything)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from tests.support.replies import CONTROL, QUOTED, REF, inner, without_notes
 TRUTH = Path(__file__).with_name("truth.js").read_text()
 # A focus ring or a ripple changes less of the picture than this.
 VISIBLE_SHARE = 0.02
+ESCAPED_BREAK = r"\n"
 
 
 @dataclass
@@ -37,7 +38,8 @@ def differences(one, other):
 def lacking(words, text):
     """A control that shows "Jan" may be named "January", and a code is masked."""
     words = [word for word in words if not (word.isdigit() and "••••" in text)]
-    return sorted(word for word in words if not any(told.startswith(word) for told in words_in(text)))
+    told = words_in(f"{text} {text.replace(ESCAPED_BREAK, ' ')}")
+    return sorted(word for word in words if not any(each.startswith(word) for each in told))
 
 
 def at_rest(reply, just_after, later):
@@ -83,7 +85,8 @@ def tree_agrees(tab, look):
 
 
 def picture_agrees(before, later):
-    if before.text != later.text or later.snapshot.get("partial"):
+    has_scrolled = before.truth["scrolled"] != later.truth["scrolled"]
+    if before.text != later.text or later.snapshot.get("partial") or has_scrolled:
         return
     levels = ImageChops.difference(before.picture.convert("L"), later.picture.convert("L")).histogram()
     if (share := sum(levels[64:]) / sum(levels)) > VISIBLE_SHARE:
@@ -97,8 +100,10 @@ def fill_holds(reply, wanted, before, later):
         yield f"an error, but the widget holds {held!r}"
     elif reply is None and held != before.truth["state"]:
         yield f"an error, and {before.truth['state']!r} became {held!r}"
-    elif reply and held != wanted and reply.get("verified") is not False and "value" not in reply:
-        yield f"a success, but the widget holds {held!r}"
+    elif reply and held != wanted and reply.get("verified") is not False:
+        is_told = "value" in reply and words_in(str(held)) == words_in(reply["value"])
+        if not is_told and "no option is chosen" not in reply.get("note", ""):
+            yield f"a success, but the widget holds {held!r}"
 
 
 def table_holds(table, rows):
@@ -106,3 +111,6 @@ def table_holds(table, rows):
         yield f"complete, with {len(table['rows'])} rows of {len(rows)}: {table['rows'][:2]}"
     if table.get("total", len(rows)) != len(rows):
         yield f"total {table['total']}, of {len(rows)} rows"
+
+
+ALL = [at_rest, unchanged, came_and_went, text_agrees, tree_agrees, picture_agrees, fill_holds, table_holds]

@@ -16,17 +16,25 @@
     "ariaPressed",
     "ariaValueNow",
   ];
+  // Clocks and what a scene names change by themselves, and an editor's line numbers are not its text.
+  const UNJUDGED = `time, relative-time, .cm-gutters, ${window.scene?.changesByItself ?? "time"}`;
   // `hit`: a person can point at them. `drawn`: they are laid out, but may be covered or scrolled away.
   const truth = { hit: [], drawn: [], anywhere: [], states: [], state: window.state ?? null };
+  // The sweep follows no link to another site.
+  truth.foreign = [...document.links]
+    .filter((link) => link.host && link.host !== location.host)
+    .map((link) => link.ariaLabel ?? link.textContent.trim());
+  truth.page = performance.timeOrigin;
+  truth.scrolled = 0;
   const range = new Range();
 
   function readText(node) {
     const words = wordsIn(node.data);
     const holder = parentOf(node);
-    truth.anywhere.push(...words);
+    for (const word of words) truth.anywhere.push(word);
     range.selectNodeContents(node);
     const box = range.getClientRects()[0];
-    if (!words.length || !box?.width || !isDrawn(holder)) return;
+    if (!words.length || !box?.width || !isDrawn(holder) || holder.closest(UNJUDGED)) return;
     truth.drawn.push(...words);
     const top = node.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
     if (top && (top === node.parentElement || top === holder)) truth.hit.push(...words);
@@ -36,6 +44,7 @@
     if (node instanceof Text) return readText(node);
     if (node instanceof Element) {
       if (node.matches("script, style")) return;
+      truth.scrolled += node.scrollTop + node.scrollLeft;
       const generated = ["::before", "::after"].map((pseudo) => getComputedStyle(node, pseudo).content);
       const given = [...node.attributes].map(({ value }) => value);
       truth.anywhere.push(...wordsIn([...generated, ...given, node.value].join(" ")));
@@ -47,6 +56,7 @@
   }
 
   read(document.body);
+  truth.scrolled += scrollX + scrollY;
   truth.states = truth.states.filter(Boolean);
   return truth;
 })();

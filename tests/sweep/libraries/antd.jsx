@@ -54,7 +54,10 @@ showReact({
   date: {
     initial: dayjs("2030-07-14"),
     told: (value) => value?.format("YYYY-MM-DD"),
-    fills: [["textbox", "2031-12-25", "2031-12-25"]],
+    fills: [
+      ["textbox", "2031-12-25", "2031-12-25"],
+      ["textbox", "soon", "soon"],
+    ],
     view: (value, set) => <A.DatePicker {...wide} value={value} onChange={set} />,
   },
   code: {

@@ -33,12 +33,18 @@ showVue(
     },
     number: {
       initial: 3,
-      fills: [["spinbutton", "7", 7]],
+      fills: [
+        ["spinbutton", "7", 7],
+        ["spinbutton", "99", 99],
+      ],
       view: `<el-input-number v-model="value" :max="10" aria-label="Count" />`,
     },
     date: {
       initial: "2030-07-14",
-      fills: [["combobox", "2031-12-25", "2031-12-25"]],
+      fills: [
+        ["combobox", "2031-12-25", "2031-12-25"],
+        ["combobox", "soon", "soon"],
+      ],
       view: `<el-date-picker v-model="value" value-format="YYYY-MM-DD" aria-label="Arrival" />`,
     },
     slider: { initial: 30, fills: [["slider", "42", 42]], view: `<el-slider v-model="value" />` },
