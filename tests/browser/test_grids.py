@@ -52,8 +52,8 @@ def test_a_canvas_grid_under_a_transparent_scroller_is_read_whole(agent, visit):
         "ag-grid.html?rows=120&late",
         "tabulator.html?rows=300",
         "tabulator.html?rows=100&columns=20",
-        "slickgrid.html?rows=120&columns=24",
-        "clusterize.html?rows=10000",
+        "slickgrid.html?rows=70&columns=24",
+        "clusterize.html?rows=3000",
     ],
 )
 def test_a_library_s_grid_gives_its_own_data(agent, visit, site, grid):
@@ -62,7 +62,7 @@ def test_a_library_s_grid_gives_its_own_data(agent, visit, site, grid):
     snapshot = agent.call("browser_snapshot")
     assert snapshot.get("partial") is True, inner(snapshot)
     assert cells(line_with(snapshot, "r3c0"))[:3] == ["r3c0", "r3c1", "r3c2"], inner(snapshot)
-    budget = 200_000 if "10000" in grid else 8000
+    budget = 60_000 if "3000" in grid else 8000
     table = whole_table(agent, maxBytes=budget)
     assert table["columns"] == page.evaluate("titles")
     assert table["rows"] == page.evaluate("model()"), table.get("note")

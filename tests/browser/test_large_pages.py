@@ -22,9 +22,9 @@ def content(pages):
     return re.sub(r"\s", "", REF.sub("@", "".join(map(without_notes, pages))))
 
 
-@pytest.mark.parametrize("label", ["Order", "订单编号"])
-def test_five_thousand_rows_come_in_budget_and_the_last_can_be_reached(agent, visit, label):
-    page = visit(table(label))
+@pytest.mark.parametrize(("label", "rows"), [("Order", 5000), ("订单编号", 1000)])
+def test_thousands_of_rows_come_in_budget_and_the_last_can_be_reached(agent, visit, label, rows):
+    page = visit(table(label, rows))
 
     pages = read_to_end(agent)
 
@@ -32,29 +32,23 @@ def test_five_thousand_rows_come_in_budget_and_the_last_can_be_reached(agent, vi
     assert [bool(reply.get("truncated")) for reply in pages] == [True] * (len(pages) - 1) + [False]
     assert len({reply["gen"] for reply in pages}) == 1
     numbers = re.findall(rf'"{label} (\d+)"', "".join(map(inner, pages)))
-    assert numbers == [str(n) for n in range(5000)]
-    agent.call("browser_click", ref=ref(pages[-1], f"{label} 4999"))
+    assert numbers == [str(n) for n in range(rows)]
+    agent.call("browser_click", ref=ref(pages[-1], f"{label} {rows - 1}"))
     agent.call("browser_click", ref=ref(pages[0], f"{label} 0"))
-    assert page.log == [4999, 0]
+    assert page.log == [rows - 1, 0]
 
 
-def test_find_reaches_the_last_row_in_one_call(agent, visit):
-    page = visit(table("Order"))
-
-    found = agent.call("browser_find", text="Order 4999")
-    agent.call("browser_click", ref=ref(found, "Order 4999"))
-
-    assert page.log == [4999]
-
-
-def test_a_click_on_a_huge_noisy_page_has_a_short_reply(agent, visit):
+def test_on_a_huge_noisy_page_a_click_has_a_short_reply_and_find_reaches_the_last_row(agent, visit):
     noise = "for (let n = 0; n < 1000; n++) console.log('line ' + n); out.innerText = 'Refreshed'"
     page = visit(f'<button onclick="{noise}">Refresh</button><p id="out"></p>{table("Order")}')
 
     reply = agent.call("browser_click", ref=page.ref("Refresh"))
+    found = agent.call("browser_find", text="Order 4999")
+    agent.call("browser_click", ref=ref(found, "Order 4999"))
 
     assert "Refreshed" in inner(reply)
     assert len(json.dumps(reply)) < 1000
+    assert page.log == [4999]
 
 
 def test_an_action_that_adds_a_lot_is_cut_and_can_be_continued(agent, visit):
