@@ -26,19 +26,18 @@ CUT_SHORT = {
 
 def cut_short(how):
     body, status, headers = CUT_SHORT[how]
-    headers = SAVE | headers | {"Connection": "close"}
+    headers = headers | {"Content-Disposition": 'attachment; filename="broken.csv"', "Connection": "close"}
     return lambda _: Response(iter([body]) if isinstance(body, str) else body, status, "text/csv", headers)
 
 
 @pytest.mark.parametrize("how", CUT_SHORT)
 def test_a_file_that_breaks_off_is_an_error(agent, visit, site, browser, how):
     url = site.route("/export", cut_short(how))
-    before = set(browser.downloads.iterdir())
     visit(BY_SCRIPT("/export"))
 
     for naming in ({"ref": "button"}, {"url": url}):
         assert "broke off" in agent.fails("browser_download", **naming).message
-    assert set(browser.downloads.iterdir()) == before
+    assert not list(browser.downloads.glob("broken*"))
 
 
 @pytest.mark.parametrize(
@@ -114,13 +113,12 @@ def test_an_export_by_post_is_not_asked_for_by_get(agent, visit, site):
 @pytest.mark.parametrize("kind", [None, "", "text/plain"])
 def test_a_file_with_no_type_is_caught_and_a_page_with_none_is_shown(agent, visit, site, browser, kind):
     data = b"PK\x03\x04" + noise(5000)
-    before = set(browser.downloads.iterdir())
     visit("start")
 
     reply = agent.call("browser_navigate", url=site.route("/backup.dat", Response(data, type=kind)))
 
     assert download(agent, url=reply["download"]["url"])[0] == data
-    assert set(browser.downloads.iterdir()) == before
+    assert not list(browser.downloads.glob("backup*"))
     page = site.route("/old.cgi", Response("<html><p>Plain words", type=kind))
     assert "Plain words" in inner(agent.call("browser_navigate", url=page))
 

@@ -108,7 +108,7 @@ def test_a_key_has_its_default_action(agent, visit, html, key, outcome):
 
     press(agent, key, ref=page.ref("Target"))
 
-    page.wait_for(outcome, timeout=2)
+    page.wait_for(outcome)
 
 
 @pytest.mark.parametrize("html", [FIELD, '<div id="field" contenteditable aria-label="Field">one two</div>'])

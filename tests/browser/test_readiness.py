@@ -50,13 +50,15 @@ def test_a_target_that_cannot_be_used_is_an_error_that_says_so(agent, visit, cha
 @pytest.mark.parametrize(
     "about_to_be_ready",
     [
-        "target.disabled = true; setTimeout(() => target.disabled = false, 300)",
-        "cover.hidden = false; setTimeout(() => cover.hidden = true, 300)",
+        "target.disabled = true; fetch('/soon').then(() => target.disabled = false)",
+        "cover.hidden = false; fetch('/soon').then(() => cover.hidden = true)",
         "target.animate({translate: ['900px', '0']}, 400)",
     ],
     ids=["disabled", "covered", "moving"],
 )
-def test_a_target_that_is_about_to_be_ready_is_waited_for(agent, visit, about_to_be_ready):
+def test_a_target_that_is_about_to_be_ready_is_waited_for(agent, visit, site, about_to_be_ready):
+    # A hidden tab's timer could take most of the wait.
+    site.slow("/soon", 0.3)
     page = visit(f"""{RECORDER}<button id="target" onclick="log.push(this.getBoundingClientRect().x)">Target
         </button><div id="cover" hidden style="position: fixed; inset: 0"></div>""")
     page.evaluate(f"{about_to_be_ready}; null")

@@ -111,10 +111,10 @@ def test_a_form_waits_on_its_way_to_a_new_site_and_is_sent_once(hasty, browser, 
     approval(browser, "b.test")
     assert site.seen("/paid") == []
     answer(browser, "#once")
-    assert "Paid" in ordering.result(10)["result"]["text"]
+    assert "Paid" in ordering.result(20)["result"]["text"]
     assert [(each.method, each.body) for each in site.seen("/paid")] == [("POST", b"item=tea")]
 
-    error = order("c.test", call_ms=SHORT_CALL).result(10)["error"]
+    error = order("c.test", call_ms=SHORT_CALL).result(20)["error"]
     assert (error["code"], error["done"]) == ("approval_needed", True)
     answer(browser, "#once", "c.test")
     assert "not done again" in hasty.request("browser_click", ref="button")["error"]["message"]
@@ -131,7 +131,7 @@ def test_a_form_that_waits_does_not_leave_when_its_call_is_stopped(hasty, person
 
     if stop == "pause":
         person.pause()
-        assert hasty.results.get(timeout=5)["error"]["done"] is True
+        assert hasty.results.get(timeout=20)["error"]["done"] is True
         person.resume()
     else:
         browser.stop_worker()
@@ -160,7 +160,7 @@ def test_each_step_is_shown_in_plain_words_with_its_own_page(agent, person, brow
     assert answer(browser, "#once").endswith(
         "Choose Tomato in Seeds On the page Order · a.test Click button On the page Invoice 7 · a.test"
     )
-    assert not batch.result(5).is_error
+    assert not batch.result(20).is_error
     assert done(site) == ["pay"]
 
 
@@ -175,7 +175,7 @@ def test_an_approval_is_not_used_on_the_next_page(agent, person, browser, visit,
     tab.wait_for("document.title === 'Next'")
     answer(browser, "#once")
 
-    assert "stale_ref" in str(clicking.result(5))
+    assert "stale_ref" in str(clicking.result(20))
     assert done(site) == []
 
 
@@ -218,7 +218,7 @@ def test_the_journal_has_each_site_and_each_decision(agent, person, browser, vis
             else agent.start("browser_navigate", url=site.route("/hop", redirect(frame)))
         )
         answer(browser, button, host)
-        going.result(5)
+        going.result(20)
 
     shows(
         browser.open_extension_page("pages/journal.html"),

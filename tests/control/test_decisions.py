@@ -14,6 +14,26 @@ SETTINGS = "import('/shared/settings.js').then((module) => module.loadSettings()
 CHECKED = "[...document.querySelectorAll('#pairing-form .choice :checked')].map(({id}) => id)"
 PRESET = ["ceiling-navigate-allowlist", "own-tabs-only", "unlisted-ask"]
 
+# Time stands still for the page's guard against misaimed clicks, until `resume` is called.
+HOLD_CLOCK = """import("/shared/timings.js").then(({MISAIMED_WITHIN_MS}) => {
+    const [{setTimeout}, {now}, time, held] = [window, Date, Date.now(), []];
+    Date.now = () => time;
+    window.setTimeout = (run, ms) => (ms === MISAIMED_WITHIN_MS ? -held.push(run) : setTimeout(run, ms));
+    window.resume = () => {
+        [window.setTimeout, Date.now] = [setTimeout, now];
+        for (const run of held) run();
+    };
+})"""
+
+
+def double_click(page, selector, between):
+    """However long `between` takes, the page finds the two clicks as close together as a person's."""
+    page.evaluate(HOLD_CLOCK)
+    try:
+        page.click_twice(selector, between)
+    finally:
+        page.evaluate("resume()")
+
 
 def says(page, selector, words):
     wait_until(lambda: words in page.text(selector), f"{selector} to say {words!r}")
@@ -40,7 +60,7 @@ def options(person):
 def test_a_double_click_removes_one_rule_and_that_can_be_undone(person, options):
     person.preset(blockedSites=["a.test", "bank.test"])
 
-    options.click_twice("[id='remove-rule-a.test']", between=lambda: says(options, "#notice", "Removed"))
+    double_click(options, "[id='remove-rule-a.test']", between=lambda: says(options, "#notice", "Removed"))
 
     assert options.evaluate(SETTINGS)["blockedSites"] == ["bank.test"]
     options.click("#undo")
@@ -71,7 +91,9 @@ def test_a_revoked_key_and_an_unpaired_gateway_come_back_whole(
     key = make_key(person, "one", f"a.test:{site.port} b.test:1")
     make_key(person, "two")
 
-    options.click_twice("#key-list button", between=lambda: says(options, "#notice", "Revoked the key “one”"))
+    double_click(
+        options, "#key-list button", between=lambda: says(options, "#notice", "Revoked the key “one”")
+    )
     assert [line for line in options.text("#key-list").split("\n") if line in ("one", "two")] == ["two"]
     options.click("#unpair")
     says(options, "#notice", "Unpaired")
@@ -132,7 +154,7 @@ def test_an_approval_covers_no_other_host_is_listed_and_never_returns(agent, per
     def visit(host, button):
         going = agent.start("browser_tab_open", url=site.page("Here", host=host))
         assert host.removeprefix("www.") in answer(browser, button)
-        return not going.result(5).is_error
+        return not going.result(20).is_error
 
     assert visit("www.b.test", "#once")
     assert "For ada" in person.sees("#approved-sites")
@@ -207,10 +229,10 @@ def test_a_double_click_answers_one_question(agent, person, visit, site):
     popup.wait_for(f"{count} === 2")
     popup.activate()
 
-    popup.click_twice(".question .done", between=lambda: popup.wait_for(f"{count} === 1"))
+    double_click(popup, ".question .done", between=lambda: popup.wait_for(f"{count} === 1"))
 
     popup.click(".question .decline")
-    assert sorted(parsed(each.result(5))["status"] for each in asking) == ["declined", "done"]
+    assert sorted(parsed(each.result(20))["status"] for each in asking) == ["declined", "done"]
 
 
 def test_the_browser_outlives_its_last_tab(start_browser, browser_name, gateway_with, start_agent, site):

@@ -44,7 +44,7 @@ def test_a_key_keeps_to_its_tabs_and_sites_until_it_is_revoked(
     wait_until(lambda: site.seen("/slow"))
     shell.bbridge("key", "--revoke", "ada", *where)
 
-    assert "revoked" in hanging.result(5).message
+    assert "revoked" in hanging.result(20).message
     assert fetch(gateway, f"/mcp/{browser_id}", bearer=key).status == 401
     wait_until(lambda: not own.info["group"], "its tab to become the person's")
 

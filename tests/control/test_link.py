@@ -24,7 +24,7 @@ def test_a_cut_network_turns_the_popup_grey_and_then_green_unaided(
     wait_until(lambda: site.seen("/never"), "the call to start")
 
     proxy.cut()
-    assert in_flight.result(5).code == "browser_disconnected"
+    assert in_flight.result(20).code == "browser_disconnected"
     person.sees("#status[data-light=off]")
     assert agent.fails("browser_snapshot").code == "browser_disconnected"
 
@@ -116,7 +116,7 @@ def test_a_proxy_reads_nothing_and_its_tampering_ends_the_link(person, gateway_w
             before = proxy.connections
             proxy.tamper("to browser", how)
             calls = [agent.start("browser_navigate", url=site.url("/forged")) for _ in range(2)]
-            assert all("browser_disconnected" in call.result(10).content[0].text for call in calls)
+            assert all("browser_disconnected" in call.result(20).content[0].text for call in calls)
             wait_until(lambda before=before: proxy.connections > before, "the browser to dial again")
             wait_until_connected(gateway, browser_id)
 

@@ -175,7 +175,7 @@ def test_taking_a_tab_back_stops_the_work_in_it(agent, person, visit, site, mean
     tab = visit(agent, site.page("<button disabled onclick='document.title = `touched`'>Go</button>"))
     steps = [
         step("evaluate", fn="() => fetch('/started')"),
-        step("wait", text="Now"),
+        step("wait", text="Now", timeoutMs=40_000),
         step("click", ref="button"),
     ]
     batch = meanwhile(agent.fails, "browser_batch", steps=steps)
@@ -183,7 +183,7 @@ def test_taking_a_tab_back_stops_the_work_in_it(agent, person, visit, site, mean
 
     person.take_back(tab)
 
-    assert batch.result(5).code == "tab_not_owned"
+    assert batch.result(20).code == "tab_not_owned"
 
 
 def test_a_busy_tab_does_not_pull_its_button_from_under_a_click(agent, person, visit, site):

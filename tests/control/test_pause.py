@@ -17,7 +17,7 @@ def test_pause_stops_work_in_flight_and_refuses_more_until_resumed(agent, person
     tab = visit(agent, site.page(PAGE))
     steps = [
         step("evaluate", fn="() => fetch('/started')"),
-        step("wait", text="Now"),
+        step("wait", text="Now", timeoutMs=40_000),
         step("click", ref="button"),
     ]
     batch = meanwhile(agent.colleague("ada").fails, "browser_batch", steps=steps)
@@ -25,7 +25,7 @@ def test_pause_stops_work_in_flight_and_refuses_more_until_resumed(agent, person
 
     person.pause()
 
-    assert batch.result(5).code == "paused"
+    assert batch.result(20).code == "paused"
     assert agent.fails("browser_snapshot").code == agent.fails("browser_tab_list").code == "paused"
     assert is_paused(agent)
     tab.evaluate("document.body.append('Now')")

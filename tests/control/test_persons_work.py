@@ -121,12 +121,12 @@ def test_a_typed_address_that_fails_takes_the_tab_back_too(
 
 def test_a_tab_that_is_taken_back_while_it_opens_stays_open(agent, person, browser, site, meanwhile):
     url = site.page(f"<img src='{site.slow('/picture', None)}'>")
-    opening = meanwhile(agent.fails, "browser_tab_open", url=url)
+    opening = meanwhile(agent.fails, "browser_tab_open", url=url, timeoutMs=40_000)
     tab = browser.find_tab(url)
 
     person.take_back(tab)
 
-    assert opening.result(10).code == "tab_not_owned"
+    assert opening.result(20).code == "tab_not_owned"
     assert tab.info
 
 

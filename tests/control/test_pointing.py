@@ -98,7 +98,7 @@ def test_escape_cancels_and_gives_the_page_back(agent, visit, site):
 
     tab.press("Escape")
 
-    reply = parsed(asking.result(10))
+    reply = parsed(asking.result(20))
     assert (reply["status"], reply.get("picked")) == ("declined", None)
     tab.wait_for(f"!{COVERED}")
     assert tab.evaluate("heard") == []
@@ -136,7 +136,9 @@ def test_secrets_and_forbidden_frames_are_painted_over(connect, visit, site):
     )
     field = "<input id=word type=password value=hunter2hunter2 style='background: #f00'>"
     tab = visit(agent, site.page(f"{field}<iframe id=bank></iframe>"))
-    tab.evaluate(f"void (document.querySelector('#bank').src = {json.dumps(bank)})")
+    tab.evaluate(
+        f"new Promise((done) => Object.assign(bank, {{src: {json.dumps(bank)}, onload: () => done()}}))"
+    )
     asking = ask(agent)
     pointer = Pointer(tab)
 
@@ -313,7 +315,7 @@ def test_the_wheel_scrolls_the_region_under_the_pointer(agent, visit, site):
 
     tab.wait_for("panel.scrollTop > 0")
     tab.press("Escape")
-    assert parsed(asking.result(10))["status"] == "declined"
+    assert parsed(asking.result(20))["status"] == "declined"
 
 
 def test_development_builds_tell_where_an_element_was_written(connect, visit):

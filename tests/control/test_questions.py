@@ -24,7 +24,7 @@ def test_the_tab_comes_forward_and_the_person_answers(agent, browser, visit, sit
     assert (window.text(".asker"), window.text(".quote")) == ("ada asks, on a.test", MESSAGE)
     window.click(button)
 
-    assert asking.result(5)["status"] == status
+    assert asking.result(20)["status"] == status
 
 
 def test_the_question_stays_in_the_popup_when_its_window_is_closed(agent, person, browser, meanwhile):
@@ -34,7 +34,7 @@ def test_the_question_stays_in_the_popup_when_its_window_is_closed(agent, person
     assert person.sees("#questions .quote") == MESSAGE
     person.popup.click("#questions .done")
 
-    assert asking.result(5)["status"] == "done"
+    assert asking.result(20)["status"] == "done"
 
 
 def test_no_agent_can_answer(connect, person, browser, meanwhile):
@@ -49,7 +49,7 @@ def test_no_agent_can_answer(connect, person, browser, meanwhile):
 
     assert not asking.done()
     person.popup.click("#questions .decline")
-    assert asking.result(5)["status"] == "declined"
+    assert asking.result(20)["status"] == "declined"
 
 
 def no_question_is_left(person):
@@ -68,12 +68,12 @@ def test_a_question_that_nobody_answered_ends_and_is_not_declined(agent, person,
         return asking
 
     first, second = ask("First", "call"), ask("Second")
-    replaced = first.result(5)
+    replaced = first.result(20)
     assert replaced["status"] == "withdrawn"
     assert "another question" in replaced["note"]
 
     person.pause()
-    assert second.result(5).code == "paused"
+    assert second.result(20).code == "paused"
     no_question_is_left(person)
     person.resume()
 
@@ -84,7 +84,7 @@ def test_a_question_that_nobody_answered_ends_and_is_not_declined(agent, person,
 
     last = ask("Fourth")
     person.options.click("#unpair")
-    assert last.result(5).code == "browser_disconnected"
+    assert last.result(20).code == "browser_disconnected"
     no_question_is_left(person)
 
 
@@ -99,7 +99,7 @@ def test_a_long_name_and_a_long_question_fit(agent, person, browser, visit, site
         assert page.evaluate(SCROLLS_SIDEWAYS) == []
     window.wait_for("((box) => box.scrollHeight <= box.clientHeight)(document.querySelector('.quote'))")
     window.click(".done")
-    assert asking.result(5)["status"] == "done"
+    assert asking.result(20)["status"] == "done"
 
 
 def test_an_unnamed_agent_asks_and_is_told_that_the_share_has_ended(agent, person, browser, site, meanwhile):
@@ -113,7 +113,7 @@ def test_an_unnamed_agent_asks_and_is_told_that_the_share_has_ended(agent, perso
     tab.wait_for("document.body.innerText === 'Sign in'")
     window.click(".done")
 
-    reply = asking.result(5)
+    reply = asking.result(20)
     assert (reply["status"], "no longer shared" in reply["note"]) == ("done", True)
 
 

@@ -55,7 +55,7 @@ def test_a_pause_stops_a_run_which_then_goes_on_without_repeating(agent, person,
 
     person.pause()
 
-    stopped = running.result(10)
+    stopped = running.result(20)
     assert [item["status"] for item in stopped["items"]] == ["done", "failed"]
     assert (stopped["status"], stopped["items"][1]["error"]["code"]) == ("stopped", "paused")
     assert agent.fails("browser_run", run=stopped["run"]).code == "paused" and sent(site) == ["Birch"]

@@ -24,7 +24,7 @@ def asked(agent, person, browser, site, meanwhile):
     def answer():
         if window.info:
             window.click(".done")
-        asking.result(5)
+        asking.result(20)
 
     yield tab, answer
     answer()

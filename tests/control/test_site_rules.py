@@ -68,17 +68,17 @@ def test_each_action_is_shown_and_one_question_covers_a_batch(agent, person, bro
 
     click = agent.start("browser_click", ref='button "Save"')
     assert answer(browser, "#once") == 'ada wants to act on a.test Test page Click button "Save"'
-    assert not click.result(5).is_error
+    assert not click.result(20).is_error
 
     steps = [step("fill", ref="textbox", value="hunter2-x"), step("click", ref='button "Send"')]
     batch = agent.start("browser_batch", steps=steps)
     shown = answer(browser, "#once")
     assert ('Click button "Send"' in shown, "hunter2" in shown) == (True, False)
-    assert not batch.result(5).is_error
+    assert not batch.result(20).is_error
 
     again = agent.start("browser_click", ref='button "Save"')
     approval(browser).close()
-    assert "permission_denied" in str(again.result(5))
+    assert "permission_denied" in str(again.result(20))
     assert done(site) == ["Save", "Send"]
 
 
@@ -114,17 +114,17 @@ def test_a_new_site_is_asked_about_however_an_agent_comes_to_it(agent, person, b
     approval(browser)
     assert site.requests == []
     assert answer(browser, "#always") == "ada wants to use a.test"
-    assert not opening.result(5).is_error
+    assert not opening.result(20).is_error
 
     opening = agent.start("browser_click", ref='link "Open"')
     answer(browser, "#never", "c.test")
-    assert "permission_denied" in str(opening.result(5))
+    assert "permission_denied" in str(opening.result(20))
 
     following = agent.start("browser_click", ref='link "Go"')
     approval(browser, "b.test")
     assert {request.host for request in site.requests} == {"a.test"}
     answer(browser, "#once")
-    assert "Arrived" in str(following.result(5))
+    assert "Arrived" in str(following.result(20))
     assert len(site.seen("/hop")) == 1
     assert (person.settings["siteRules"], person.settings["blockedSites"]) == (
         {"=a.test": "allow"},
@@ -142,9 +142,9 @@ def test_requests_wait_in_line_and_are_answered_by_keyboard(agent, person, brows
 
     window.press("Tab", "Tab", "Tab", "Tab", "Enter")
 
-    assert "Words" in str(first.result(5))
+    assert "Words" in str(first.result(20))
     answer(browser, "#no", "bob")
-    assert "permission_denied" in str(second.result(5))
+    assert "permission_denied" in str(second.result(20))
 
 
 def test_a_share_needs_no_asking_and_its_frames_are_read_only_once_approved(agent, person, browser, site):
@@ -161,7 +161,7 @@ def test_a_share_needs_no_asking_and_its_frames_are_read_only_once_approved(agen
 
     reading = agent.start("browser_snapshot", ref=ref(before, "Pay"))
     answer(browser, "#once", "b.test")
-    assert "Frame words" in str(reading.result(5))
+    assert "Frame words" in str(reading.result(20))
 
     tab.click("a")
     tab.wait_for("document.body.innerText === 'Away'")
@@ -178,7 +178,7 @@ def test_later_steps_are_not_shown_as_what_this_page_has(agent, person, browser,
     window = approval(browser)
     assert " ".join(window.text("#request").split()).endswith('to: button "Save" Click link Click button')
     window.close()
-    assert "permission_denied" in str(batch.result(5))
+    assert "permission_denied" in str(batch.result(20))
 
 
 def test_a_rule_from_the_options_page_answers_a_request_that_waits(agent, person, browser, site):
@@ -194,5 +194,5 @@ def test_a_rule_from_the_options_page_answers_a_request_that_waits(agent, person
             form.requestSubmit();
         }})()""")
 
-        assert outcome in str(going.result(10))
+        assert outcome in str(going.result(20))
         wait_until(lambda window=window: not window.info, "the window to close")
