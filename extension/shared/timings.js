@@ -153,6 +153,8 @@ export const TAB_CLOSES_WITHIN_MS = 10_000;
 
 /** An animation that ends within this is a transition, and is awaited. A longer one is decoration. */
 export const SHORT_ANIMATION_MS = 2000;
+/** Observers, and tasks that a click has queued, run just after the frame that draws it. */
+export const CLICK_OBSERVED_WITHIN_MS = 5;
 /** A hidden page draws no frames, so they are imitated at about a screen's pace. */
 export const HIDDEN_FRAME_MS = 12;
 /** A frame that is off screen is not drawn at all. */

@@ -104,6 +104,8 @@ export async function reportClick({ settling }, context) {
   const input = currentInput();
   await input?.finished;
   if (!input || input.signal.aborted) return { verdict: null, report: null };
-  const { verdict } = input;
+  const { verdict, clickFrame } = input;
+  // A click that has shown no effect yet gets whole frames to show one in.
+  if (settling && clickFrame && currentAction()?.hasEffect) input.headStart = headStart(clickFrame);
   return { verdict, report: settling && verdict === "hit" ? await settle(settling, context) : null };
 }

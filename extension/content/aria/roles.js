@@ -157,6 +157,7 @@ export function roleOf(element) {
 }
 
 export const DECLARES_HANDLER = "[onclick], [ondblclick], [onmousedown], [draggable=true], [aria-haspopup]";
+const TAKES_INPUT = `${DECLARES_HANDLER}, [tabindex='0']`;
 
 /** @param {string} cursor */
 export function invitesPointer(cursor) {
@@ -175,7 +176,7 @@ export function actsClickable(element, cursor, parentCursor) {
   if (tag === "label" && /** @type {HTMLLabelElement} */ (element).control) return false;
   if (cursor !== parentCursor && invitesPointer(cursor)) return true;
   if (invitesPointerOnHover(element)) return true;
-  return hasAttributes(element) && matchesSelector(element, `${DECLARES_HANDLER}, [tabindex='0']`);
+  return hasAttributes(element) && matchesSelector(element, TAKES_INPUT);
 }
 
 /**

@@ -48,12 +48,15 @@ export async function nextFrame() {
   });
 }
 
-/** @typedef {{changes: number, frame: Promise<void>}} HeadStart A wait for the next frame, and the count of changes before it. */
+/** @typedef {{changes: number, frame: Promise<unknown>}} HeadStart A wait for the next frame, and the count of changes before it. */
 
-/** @returns {HeadStart} */
-export function headStart() {
+/**
+ * @param {Promise<unknown>} [frame] A wait that has already begun.
+ * @returns {HeadStart}
+ */
+export function headStart(frame) {
   flushMutations();
-  return { changes: activity.count, frame: nextFrame() };
+  return { changes: activity.count, frame: frame ?? nextFrame() };
 }
 
 /**

@@ -30,6 +30,8 @@ export class Input {
   keys = 0;
   /** Text has arrived. */
   edited = false;
+  /** @type {Promise<unknown> | null} A wait for the frame that draws a real click. */
+  clickFrame = null;
   /** @type {HTMLElement | null} The field of a fill that has yet to fire `change`. */
   uncommitted = null;
   /** @type {HeadStart | null} A wait for a frame that began with the input itself. */

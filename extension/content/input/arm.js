@@ -3,6 +3,7 @@
  * would open the browser's own windows (a file chooser, a download).
  */
 
+import { CLICK_OBSERVED_WITHIN_MS } from "../../shared/timings.js";
 import { CONTROL_ROLES, shownRole } from "../aria/roles.js";
 import { elementAt } from "../dom/boxes.js";
 import { focusedElement, isElement, isInputOf, pageRoot } from "../dom/elements.js";
@@ -13,7 +14,7 @@ import { notify } from "../dom/notify.js";
 import { onProbeEvent, probeEventType, sendProbeEvent } from "../dom/probe.js";
 import { isSecret } from "../dom/secret-fields.js";
 import { clip, quote } from "../dom/strings.js";
-import { nextTask } from "../dom/timing.js";
+import { nextFrame, nextTask, pause } from "../dom/timing.js";
 import { surveyAround } from "../see/changes.js";
 import { elementOf, showElement } from "../see/refs.js";
 import { reaches } from "../see/surfaces.js";
@@ -177,11 +178,12 @@ export function armInput({ ref, pointer = false, clicks = Infinity }) {
   /** @type {(type: string, listener: (event: Event) => unknown) => void} */
   const listen = (type, listener) => addEventListener(type, listener, options);
   let releases = 0;
-  // The browser fires `click` in the task of the release.
-  listen(
-    "pointerup",
-    (event) => event.isTrusted && ++releases === clicks && nextTask().then(() => input.finish()),
-  );
+  listen("pointerup", (event) => {
+    if (!event.isTrusted || ++releases !== clicks) return;
+    // The browser fires `click` in this task, and may draw the page before the next.
+    if (!document.hidden) input.clickFrame = Promise.all([nextFrame(), pause(CLICK_OBSERVED_WITHIN_MS)]);
+    nextTask().then(() => input.finish());
+  });
   for (const type of POINTER_EVENTS) listen(type, (event) => event.isTrusted && guardPointer(input, event));
   for (const type of ["click", "auxclick", "submit"]) listen(type, (event) => followToEnd(input, event));
   // The window is not told what was clicked inside a closed root.

@@ -6,6 +6,7 @@ import { shownRole } from "../aria/roles.js";
 import { describeItem } from "../aria/states.js";
 import { editorModel } from "../dom/code-editors.js";
 import { isOutOfView } from "../dom/clipping.js";
+import { tagOf } from "../dom/natives.js";
 import { clip, quote } from "../dom/strings.js";
 import { isConcealed } from "../dom/visibility.js";
 import { otherRowOf, readRows } from "./row-identity.js";
@@ -69,6 +70,8 @@ export function enterGeneration(gen, slot) {
  * @param {HTMLElement} element
  */
 export function liveReading(element) {
+  // Most refs are links.
+  if (tagOf(element) === "a") return "";
   if (element instanceof HTMLInputElement)
     return `${element.checked}${element.indeterminate}${element.value}`;
   if (element instanceof HTMLSelectElement)
