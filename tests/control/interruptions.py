@@ -12,6 +12,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
+from tests.control.person import NO_LIMITS
 from tests.control.stand_in import StandIn
 from tests.support.agent import Agent
 from tests.support.pairing import pairing_for
@@ -20,7 +21,7 @@ from tests.support.replies import step
 from tests.support.site import Response
 from tests.support.waiting import wait_until
 
-KEYS, HELD_AT_KEY = 200, 30
+KEYS, HELD_AT_KEY = 70, 10
 # Synthetic keys reach the page in runs of this many.
 KEYS_AT_ONCE = 20
 FILE = bytes(range(256)) * 8192
@@ -52,6 +53,7 @@ document.onselectionchange = () => {
     document.onselectionchange = null;
     did("select");
 };
+matchMedia("(width: 432px)").onchange = ({matches}) => matches && did("resize");
 if (stage === "waiting") fetch(`/gate?run=${run}`).then(() => controls.hidden = false);
 else controls.hidden = false;
 </script>"""  # fmt: skip
@@ -99,6 +101,9 @@ WORK = {
     "dialog": Work("dialog", {"accept": True}, {"dialog": 1}, ("approval", "given")),
     "evaluate": Work("evaluate", {"fn": "() => did('script')"}, {"script": 1}, NO_TARGET),
     "navigate": Work("navigate", {}, {"visit": 1}, ("queued", "given")),
+    "viewport": Work("viewport", {"width": 432, "height": 600}, {"resize": 1}, NO_TARGET),
+    # It takes no turn and is one step in the browser, so only the approval for a shared tab can hold it up.
+    "tab_close": Work("tab_close", {}, {"close": 1}, ("approval",)),
     "batch": Work(
         "batch",
         {"steps": [step("click", ref='button "Check"'), step("click", ref='button "Pay"')]},
@@ -129,45 +134,45 @@ class Case(NamedTuple):
     def __str__(self):
         return "-".join(self)
 
-    @property
-    def is_possible(self):
+    def is_possible(self, browser_name):
+        if (self.work, browser_name) == ("viewport", "firefox"):
+            return False
         # A read-only site may be opened and read, and a closed tab's file may still leave.
         if self.interruption == "read_only" and (self.work == "navigate" or self.stage == "transfer"):
             return False
         return (self.interruption != "late" or self.stage == "approval") and self[1:] != ("transfer", "close")
 
 
-CASES = [
-    case
-    for name, work in WORK.items()
-    for case in itertools.starmap(Case, itertools.product([name], work.stages, INTERRUPTIONS))
-    if case.is_possible
-]
+def cases_in(browser_name):
+    return [
+        case
+        for name, work in WORK.items()
+        for case in itertools.starmap(Case, itertools.product([name], work.stages, INTERRUPTIONS))
+        if case.is_possible(browser_name)
+    ]
 
 
-def shuffled(seed):
-    """Every case. The first few hold each work, stage and interruption, and the next each pair of them."""
-    left, ordered, seen = random.Random(seed).sample(CASES, len(CASES)), [], set()
-
-    def news(case):
-        return {*case}, set(itertools.combinations(case, 2))
-
+def shuffled(cases, seed):
+    """The first few hold each work, stage and interruption, and the next each pair of them."""
+    left, seen = random.Random(seed).sample(cases, len(cases)), set()
+    news = {case: ({*case}, set(itertools.combinations(case, 2))) for case in cases}
     while left:
-        ordered.append(best := max(left, key=lambda case: [len(each - seen) for each in news(case)]))
+        yield (best := max(left, key=lambda case: [len(each - seen) for each in news[case]]))
         left.remove(best)
-        seen.update(*news(best))
-    return ordered
+        seen.update(*news[best])
 
 
 class Scene:
     """A browser with two pairings: a real gateway behind a proxy, and a stand-in whose calls end soon."""
 
-    def __init__(self, person, gateway, site, stack):
-        self.person, self.gateway, self.site, self.stack = person, gateway, site, stack
+    def __init__(self, browser, gateway, site, stack):
+        self.browser, self.gateway, self.site, self.stack = browser, gateway, site, stack
+        # It has the extension's APIs, and unlike the popup it draws nothing when the state changes.
+        self.page = browser.open_extension_page("pages/ask.css")
         self.proxy = stack.enter_context(Proxy(gateway.port))
         self.hasty = stack.enter_context(StandIn())
-        self.browser_id = f"interrupted-{person.browser.name}"
-        self.gates, self.runs, self.tabs = {}, {}, []
+        self.browser_id = f"interrupted-{browser.name}"
+        self.gates, self.runs, self.tabs, self.closed, self.rules = {}, {}, {}, set(), {}
         stack.callback(lambda: [gate.set() for gate in self.gates.values()])
         site.route("/work", PAGE % HELD_AT_KEY)
         site.route(
@@ -175,7 +180,7 @@ class Scene:
         )
         for path in ("/gate", "/did"):
             site.route(path, self._held)
-        self.set_rules()
+        self.change_rules()
         self.agent = stack.enter_context(Agent(gateway, browser_id=self.browser_id, name="ada"))
         self.wait_for_link()
         # Another tab of the agent's, with the same controls on another site.
@@ -188,21 +193,18 @@ class Scene:
         return "Done"
 
     def command(self, command=None, **fields):
-        return self.person.popup.evaluate(COMMAND % json.dumps(command and {"command": command, **fields}))
+        return self.page.evaluate(COMMAND % json.dumps(command and {"command": command, **fields}))
 
-    def set_rules(self, **rules):
+    def change_rules(self, **rules):
         hasty = {
             "id": "hasty",
             "gateway": self.hasty.ws_url,
             "token": self.hasty.token,
             "browserId": "default",
         }
-        self.person.preset(
-            **pairing_for(self.gateway, self.browser_id, self.proxy), morePairings=[hasty], **rules
-        )
-
-    def change_rules(self, **rules):
-        self.set_rules(**rules)
+        self.rules, pairing = rules, pairing_for(self.gateway, self.browser_id, self.proxy)
+        settings = NO_LIMITS | pairing | {"morePairings": [hasty]} | rules
+        self.page.evaluate(f"chrome.storage.local.set({json.dumps({'settings': settings})})")
         self.command("applySettings")
 
     def wait_for_link(self):
@@ -213,7 +215,15 @@ class Scene:
         wait_until(is_up, "both links", 30)
 
     def record(self, run):
-        return Counter(each.query["what"] for each in self.site.seen("/did") if each.query["run"] == run)
+        """What the site was told, and whether the agent has closed the tab."""
+        if "tab_close" in run and run in self.tabs and not self.tabs[run].info:
+            self.closed.add(run)
+        told = [each.query["what"] for each in self.site.seen("/did") if each.query["run"] == run]
+        return Counter(told + ["close"] * (run in self.closed))
+
+    def close_tab(self, run):
+        self.record(run)
+        self.tabs.pop(run).close()
 
     def play(self, case):
         """Raises AssertionError for a broken promise. `check_afterwards` finds what came late."""
@@ -235,29 +245,33 @@ class Scene:
             self.command("resume")
         if case.interruption == "cut_link":
             self.command("reconnect", pairing="default")
-        self.wait_for_link()
-        self.change_rules()
+        if case.interruption in ("pause", "cut_link", "stop_background"):
+            self.wait_for_link()
+        if self.rules:
+            self.change_rules()
         # The latest stays open for a while, so that input which comes late has somewhere to land.
         while len(self.tabs) > 1:
             with suppress(Exception):
-                self.tabs.pop(0).close()
+                self.close_tab(next(iter(self.tabs)))
 
     def _set_up(self, case, run, call):
         """Opens the page, and returns its tab and the arguments of the work."""
-        opened = call(
-            "browser_tab_open",
-            url=self.site.url(f"/work?run={run}&stage={case.stage}"),
-            waitFor="domcontentloaded",
-            observe=False,
-        )
-        self.tabs.append(tab := self.person.browser.tab(opened["tab"]["id"]))
+        url, args = self.site.url(f"/work?run={run}&stage={case.stage}"), WORK[case.work].args
+        if case.work == "tab_close":
+            tab = self.tabs[run] = self.browser.open_tab(url, active=False)
+            self.command("share", pairing="hasty" if case.interruption == "late" else "default", tabId=tab.id)
+            args = {"tabId": tab.id}
+        else:
+            opened = call("browser_tab_open", url=url, waitFor="domcontentloaded", observe=False)
+            tab = self.tabs[run] = self.browser.tab(opened["tab"]["id"])
+        if case.work == "navigate":
+            args = {"url": self.site.url(f"/did?run={run}&what=visit&holds=1")}
         if case.work == "dialog":
             call("browser_click", ref='button "Delete"')
         if case.stage == "approval":
             self.change_rules(siteRules={"a.test": "ask"})
         self.command("clearJournal")
-        address = {"url": self.site.url(f"/did?run={run}&what=visit&holds=1")}
-        return tab, address if case.work == "navigate" else WORK[case.work].args
+        return tab, args
 
     def _play(self, case, run):
         agent, work = self.agent, WORK[case.work]
@@ -289,7 +303,7 @@ class Scene:
             f"the call ended before its stage: {calling.result()}"
         )
 
-        self._interrupt(case, tab)
+        self._interrupt(case, run, tab)
 
         before = None if case[1:] == ("given", "close") else self.record(run)
 
@@ -305,14 +319,14 @@ class Scene:
             assert "error" in reply and self.proxy.delivered < delivered + len(FILE), "the file has left"
         self._judge(case, run, reply, before)
 
-    def _interrupt(self, case, tab):
+    def _interrupt(self, case, run, tab):
         """Returns once the decision is in force."""
         match case.interruption:
             case "close" if case.stage == "given":
                 # Under a debugger, Chromium closes no page that is busy. So this decision takes time to hold.
-                self.person.popup.evaluate(f"void chrome.tabs.remove({tab.id})")
+                self.page.evaluate(f"void chrome.tabs.remove({tab.id})")
             case "close":
-                tab.close()
+                self.close_tab(run)
             case "take_back":
                 self.command("takeBack", tabId=tab.id)
             case "pause":
@@ -327,7 +341,7 @@ class Scene:
                 self.proxy.cut()
                 wait_until(lambda: self.command()["pairings"][0]["link"] != "connected", "the link to drop")
             case "stop_background":
-                self.person.browser.stop_worker()
+                self.browser.stop_worker()
 
     def _play_late(self, case, run):
         """The call's time runs out before the person answers, and the agent repeats it."""
@@ -356,7 +370,8 @@ class Scene:
         """`before` is the record when the interruption came into force, if there was one."""
         work, error = WORK[case.work], reply.get("error")
         # A page that closes its own tab cannot be told from the person closing it, and the reply says so.
-        is_closed = reply.get("closed") or any(each.get("closed") for each in reply.get("steps", []))
+        replies = [reply, *reply.get("steps", [])]
+        is_closed = case.work != "tab_close" and any(each.get("closed") for each in replies)
         done = "unknown" if is_closed else error.get("done") if error else True
         self.runs[run] = most = Counter(work.effects)
         if before is not None and case.stage in BEFORE_INPUT:
@@ -377,7 +392,7 @@ class Scene:
         tool = "browser_click" if case.work == "batch" else f"browser_{WORK[case.work].tool}"
 
         def entries():
-            return [each for each in self.person.popup.evaluate(JOURNAL) if each["tool"] == tool]
+            return [each for each in self.page.evaluate(JOURNAL) if each["tool"] == tool]
 
         def claims():
             return {each["site"] for each in entries() if each["outcome"] == "ok" or each.get("done")}
