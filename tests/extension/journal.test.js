@@ -71,7 +71,7 @@ test("a call is in progress until it ends", async () => {
   assert.deepEqual([runningCalls(), await written()], [[], ["Save ×1"]]);
 });
 
-test("an input that the background did not outlive is entered once it starts again", async () => {
+test("an input that the browser did not outlive is entered once it starts again", async () => {
   await written();
   await written();
   const earlier = await import("../../extension/background/access/journal.js?earlier");
@@ -81,7 +81,8 @@ test("an input that the background did not outlive is entered once it starts aga
   await finished.writeAhead();
   finished.end([facts("Check")]);
   await cutOff.writeAhead();
-  // Its timers stop with it.
+  // Its timers and its session storage go with it.
+  await chrome.storage.session.remove(Object.keys(await chrome.storage.session.get(null)));
   mock.timers.reset();
   mock.timers.enable({ apis: ["setTimeout"] });
 

@@ -21,7 +21,7 @@ const LONGEST_TEXT = 100;
 const LONGEST_ROUND = 24;
 /** The actions whose input is being given. Those that are found here on starting were cut off. */
 const UNDER_WAY = "journalUnderWay";
-/** The latest entries, until the disk has them. */
+/** The latest entries, in session storage while the disk refuses them. */
 const UNSTORED = "journalUnstored";
 const MOST_UNSTORED = 50;
 const SAME_IN_REPEATS = /** @type {const} */ ([
@@ -46,13 +46,16 @@ const writtenAhead = new Set();
 /** @type {Map<number, Entry | null>} By serial; null for one to remove. */
 const unwritten = new Map();
 let isWriteDue = false;
+let hasSessionCopy = false;
 
 export async function loadJournal() {
   entries = await storedEntries();
   lastSerial = lastStored = lastOnDisk = entries.at(-1)?.serial ?? 0;
+  const copy = await chrome.storage.session.get([UNDER_WAY, UNSTORED]);
+  hasSessionCopy = UNDER_WAY in copy;
   const { [UNDER_WAY]: cutOff = [], [UNSTORED]: unstored = [] } = {
     ...(await chrome.storage.local.get(UNDER_WAY)),
-    ...(await chrome.storage.session.get([UNDER_WAY, UNSTORED])),
+    ...copy,
   };
   for (const entry of /** @type {Entry[]} */ (unstored)) if (entry.serial > lastStored) add(entry);
   for (const attempt of /** @type {Attempt[]} */ (cutOff))
@@ -108,14 +111,10 @@ export function beginAttempt(grant, tool, factsSoFar) {
     stateChanged();
   }, SHOWN_RUNNING_AFTER_MS);
   return {
-    /**
-     * Resolves once a stop of the background can no longer hide the input that follows. The disk would hold up
-     * every input, so only an action that lasts is written there before its end.
-     */
+    /** Resolves once a crash of the browser can no longer hide the input that follows. */
     async writeAhead() {
       writtenAhead.add(describe);
-      setTimeout(() => writtenAhead.has(describe) && trackWrite(UNDER_WAY, store), JOURNAL_WRITES_EVERY_MS);
-      await keepInSession().catch(() => trackWrite(UNDER_WAY, store));
+      await trackWrite(UNDER_WAY, store);
     },
     /** @param {Facts[]} outcomes */
     end(outcomes) {
@@ -255,6 +254,7 @@ function underWay() {
 }
 
 function keepInSession() {
+  hasSessionCopy = true;
   const unstored = entries.slice(-MOST_UNSTORED).filter(({ serial }) => serial > lastOnDisk);
   return chrome.storage.session.set({ ...underWay(), [UNSTORED]: unstored });
 }
@@ -272,10 +272,13 @@ async function store() {
   await Promise.all([
     chrome.storage.local.set({ ...items, ...underWay() }),
     gone.length && chrome.storage.local.remove(gone),
-  ]).catch((error) => {
+  ]).catch(async (error) => {
     for (const [serial, entry] of changes) if (!unwritten.has(serial)) unwritten.set(serial, entry);
+    await keepInSession();
     throw error;
   });
   lastOnDisk = Math.max(lastOnDisk, last);
-  await keepInSession();
+  if (!hasSessionCopy) return;
+  hasSessionCopy = false;
+  await chrome.storage.session.remove([UNDER_WAY, UNSTORED]);
 }
