@@ -1,11 +1,11 @@
 /** Finds the credentials in addresses: a user name and password, and parameters such as `code` or `access_token`. */
 
 const WORD = /[^\s"<>\\]+/g;
-const USER_INFO = /(?<=:\/\/)[^/?#@]+(?=@)/g;
+const USER_INFO = /(?<=:\/\/)[^/?#]+(?=@)/g;
 // An address inside a parameter has its own separators encoded.
 const NAME = /([?&#;]|%3F|%26|%23)((?:(?!%3[DF]|%2[36])[^=?&#;/]){1,80})(=|%3D)/gi;
 const CREDENTIAL_NAME =
-  /token|key|secret|pass|pwd|auth|sess|sig|cred|jwt|otp|code|ticket|card|cvv|cvc|saml|\bsid|\bpin/i;
+  /token|key|secret|pass|pwd|auth|sess|sig|cred|jwt|otp|code|ticket|card|cvv|cvc|saml|assertion|hmac|bearer|\bsid|\bpin/i;
 const ORDINARY_WORD =
   /keyword|author(?!i[sz])|design|assign|passenger|assess|credit(?!_?card)|encode|(post(al)?|zip|country|currency|lang(uage)?)[_-]?code/gi;
 
@@ -15,8 +15,8 @@ const ORDINARY_WORD =
  */
 function* credentialsInWord(word) {
   for (const { index, 0: text } of word.matchAll(USER_INFO)) yield { start: index, end: index + text.length };
-  // A title can be an address with no scheme, and a link can be a query alone.
-  const path = /^[?#]/.test(word) ? 0 : word.indexOf("/");
+  // A title can be an address with no scheme, and a link can be a file's name with a query.
+  const path = word.search(/[/?#]/);
   let [isInQuery, done] = [false, path];
   for (const { index, 0: whole, 1: separator, 2: name, 3: equals } of path < 0 ? [] : word.matchAll(NAME)) {
     if (index < done) continue;

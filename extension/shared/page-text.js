@@ -36,7 +36,7 @@ export function withoutInvisible(text) {
  * What a text may not show, in order: known secrets, and credentials in addresses.
  * @param {string} text
  */
-function maskedSpans(text) {
+export function maskedSpans(text) {
   const [secrets, credentials] = [knownSecrets.spansIn(text), credentialsIn(text)];
   if (!credentials.length) return secrets;
   /** @type {{start: number, end: number}[]} */

@@ -212,3 +212,16 @@ def test_credentials_in_an_address_are_masked_and_a_ref_still_leads_there(agent,
 
     assert "hush" not in json.dumps(replies)
     assert [request.query["token"] for request in site.seen("/reset")] == ["hush3"]
+
+
+def test_credentials_in_an_address_are_painted_over(agent, visit, site):
+    secret = "<b style='background: red'>hush</b>"
+    many = f"<div style='height: 0; overflow: hidden'>{'<p>/a?key=1' * 2000}</div>"
+    style = "style='background: red; border: 0'"
+    page = f"""{many}<p>https://a.test/cb?<i>code</i>={secret}<p><b style="background: blue">Next line</b>
+        <p><input {style} value="/cb?token=hush"> <select {style}><option>/cb?token=hush</select>"""
+    visit(agent, site.page(page))
+
+    colours = {colour for _, colour in picture(agent)[0].convert("RGB").getcolors(1 << 24)}
+
+    assert ((255, 0, 0) in colours, (0, 0, 255) in colours) == (False, True)

@@ -156,6 +156,8 @@ test("credentials in an address are masked wherever it stands, once", () => {
     ["/in?next=%2Fcb%3Ftoken%3Dabc%26x%3D1&y=2", "/in?next=%2Fcb%3Ftoken%3D••••%26x%3D1&y=2"],
     ["/in?next=/cb?api_key=abc", "/in?next=/cb?api_key=••••"],
     ["[/a?sig=1](/a?X-Amz-Signature=2)", "[/a?sig=••••](/a?X-Amz-Signature=••••)"],
+    ["https://ana:p@ss@a.test/", "https://••••@a.test/"],
+    ["a.test?token=abc cb.php?client_assertion=d.e", "a.test?token=•••• cb.php?client_assertion=••••"],
     ["/find?keywords=tea&author=ana&postcode=N1"],
     ["a/b;key=1 and if(x&key==2), ana@a.test"],
   ]) {
