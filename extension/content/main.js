@@ -10,6 +10,8 @@ followChanges();
 // A secret is known from the moment it is typed, before any switch can show it.
 watchSecrets();
 watchForPerson();
+// The background's own listener for frames that were never read then stands down.
+Object.assign(globalThis, { hasCore: true });
 
 // Nothing may stay armed once the background has gone, or in a page that waits in the back/forward cache.
 function stop() {

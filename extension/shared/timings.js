@@ -231,6 +231,10 @@ export const OPENER_HEARD_WITHIN_MS = 30;
 export const BLOCK_HEARD_WITHIN_MS = 1000;
 /** By then it is known whether an agent's tab opened a new tab. */
 export const OPENER_KNOWN_WITHIN_MS = 100;
+/** A file of unknown length fills the browser's memory unchecked. After this a link's is fetched anew, with a limit. */
+export const UNSIZED_LINK_FILE_WITHIN_MS = 10_000;
+/** The same for a form's file, which cannot be asked for again. */
+export const UNSIZED_FORM_FILE_WITHIN_MS = 60_000;
 /** Lets the page draw between the clicks of a double click, as it can between a person's. */
 export const BETWEEN_CLICKS_MS = 60;
 /** Lets the page hear each move of a drag by itself. */
@@ -255,3 +259,5 @@ export const HOOKED_PAGE_COMMITS_WITHIN_MS = 3000;
 export const HOOKS_RUN_WITHIN_MS = 200;
 /** The page that raised a dialog may have gone. */
 export const DIALOG_ANSWER_TAKEN_WITHIN_MS = 1000;
+/** A one-time address refuses at once, and some servers answer no second request until the first has ended. */
+export const SECOND_REQUEST_REFUSED_WITHIN_MS = 5000;

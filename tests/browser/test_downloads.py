@@ -15,6 +15,8 @@ pytestmark = pytest.mark.one_tab
 
 SAVE = {"Content-Disposition": 'attachment; filename="report.csv"'}
 BY_SCRIPT = "<button onclick=\"location = '{}'\">Export</button>".format
+BY_FORM = "<form method=post action=/export {}><button>Export</button></form>".format
+NO_FORMS = pytest.mark.limit("firefox", reason="it shows no extension the file that answers a form")
 PACKED = gzip.compress(noise(50_000))
 CUT_SHORT = {
     "length": (b"a" * 2000, 200, {"Content-Length": 100_000}),
@@ -40,34 +42,53 @@ def test_a_file_that_breaks_off_is_an_error(agent, visit, site, browser, how):
     assert not list(browser.downloads.glob("broken*"))
 
 
+@NO_FORMS
+def test_a_form_s_file_that_breaks_off_is_an_error(agent, visit, site):
+    visit(BY_FORM(""))
+
+    for how in CUT_SHORT:
+        site.route("/export", cut_short(how))
+        assert "broke off" in agent.fails("browser_download", ref="button").message, how
+    assert [each.method for each in site.seen("/export")] == ["POST"] * len(CUT_SHORT)
+
+
+def test_a_file_that_ends_with_its_connection_is_judged_by_its_format_or_said_to_be_in_doubt(agent, site):
+    def served(body):
+        return site.route("/export", lambda _: Response(iter([body]), 200, "application/zip", SAVE))
+
+    for start, end in [("%PDF-1.7", "%%EOF\n"), ("PK\x03\x04", "PK\x05\x06" + "\0" * 18)]:
+        body = start + "a" * 100_001
+        assert "broke off" in agent.fails("browser_download", url=served(body)).message
+        assert "verified" not in download(agent, url=served(body + end))[1]
+    assert download(agent, url=served(CSV))[1]["verified"] is False
+
+
 @pytest.mark.parametrize(
-    ("start", "end"), [("%PDF-1.7", "%%EOF\n"), ("PK\x03\x04", "PK\x05\x06" + "\0" * 18)], ids=["pdf", "zip"]
+    "html",
+    [
+        BY_SCRIPT("/export"),
+        "<button onclick=\"window.open('/export')\">Export</button>",
+        pytest.param(BY_FORM(""), marks=NO_FORMS),
+        pytest.param(BY_FORM("target=_blank"), marks=NO_FORMS),
+    ],
+    ids=["script", "new window", "form", "form in a new tab"],
 )
-@pytest.mark.limit("firefox", reason="it shows no extension the file that answers a form")
-def test_a_form_s_file_that_lacks_its_format_s_ending_is_an_error(agent, visit, site, start, end):
-    body, headers = start + "a" * 100_001, SAVE | {"Transfer-Encoding": "chunked"}
-    answers = iter([f"{len(body):x}\r\n{body}\r\n", f"{len(body + end):x}\r\n{body + end}\r\n0\r\n\r\n"])
-    site.route("/export", lambda _: Response(iter([next(answers)]), 200, "application/octet-stream", headers))
-    visit("<form method=post action=/export><button>Export</button></form>")
+def test_a_file_of_unannounced_length_that_is_given_once_is_not_lost(agent, visit, site, browser, html):
+    headers = SAVE | {"Content-Encoding": "gzip", "Transfer-Encoding": "chunked", "Content-Length": None}
+    answers = [Response(b"%x\r\n%b\r\n0\r\n\r\n" % (len(PACKED), PACKED), 200, "text/csv", headers)]
+    site.route("/export", lambda _: answers.pop() if answers else Response(status=410))
+    visit(html)
+    before, tabs = set(browser.downloads.iterdir()), browser.tabs()
 
-    assert "broke off" in agent.fails("browser_download", ref="button").message
-    assert download(agent, ref="button")[1]["size"] == len(body + end)
-    assert [each.method for each in site.seen("/export")] == ["POST", "POST"]
-
-
-def test_a_file_of_unannounced_length_is_confirmed_or_said_to_be_in_doubt(agent, visit, site, browser):
-    packed = Response(PACKED, type="text/csv", headers=SAVE | {"Content-Encoding": "gzip"})
-    answers = iter([packed, packed, packed, Response(status=410)])
-    site.route("/export", lambda _: next(answers))
-    visit(BY_SCRIPT("/export"))
-
-    whole = download(agent, ref="button")[1]
-
-    assert (whole["size"], "verified" in whole) == (50_000, False)
-    if browser.name == "firefox":  # It has only the second answer.
-        assert "410" in agent.fails("browser_download", ref="button").message
+    if browser.name == "firefox":  # Only the browser itself can have the first answer.
+        assert "has saved it" in agent.fails("browser_download", ref="button").message
+        sizes = lambda: [each.stat().st_size for each in set(browser.downloads.glob("*.csv")) - before]  # noqa: E731
+        wait_until(lambda: sizes() == [50_000], "the person to have the file")
     else:
-        assert download(agent, ref="button")[1]["verified"] is False
+        data, reply = download(agent, ref="button")
+        assert (data, "verified" in reply) == (gzip.decompress(PACKED), False)
+        assert (len(site.seen("/export")), set(browser.downloads.iterdir())) == (1, before)
+        wait_until(lambda: browser.tabs() == tabs, "no new tab to be left")
 
 
 @pytest.mark.own_tab

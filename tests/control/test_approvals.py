@@ -121,6 +121,22 @@ def test_a_form_waits_on_its_way_to_a_new_site_and_is_sent_once(hasty, browser, 
     assert (done(site), site.seen(host="c.test")) == (["order", "order"], [])
 
 
+@pytest.mark.limit("firefox", reason="its pop-up blocker drops a synthetic post to a new tab")
+def test_a_form_for_a_new_tab_on_a_new_site_is_sent_once_it_is_approved(hasty, browser, site, meanwhile):
+    paid = site.route("/paid", "<title>Paid</title>", "b.test")
+    form = f"<form method=post target=_blank action='{paid}'><button name=item value=tea>Buy</button></form>"
+    hasty.request("browser_navigate", url=site.page(form))
+
+    ordering = meanwhile(hasty.request, "browser_click", ref="button", call_ms=14000)
+    approval(browser, "b.test")
+    assert site.seen("/paid") == []
+    answer(browser, "#once")
+
+    assert [tab["url"] for tab in ordering.result(10)["result"]["openedTabs"]] == [paid]
+    wait_until(lambda: site.seen("/paid"), "the form")
+    assert [(each.method, each.body) for each in site.seen("/paid")] == [("POST", b"item=tea")]
+
+
 @pytest.mark.parametrize("stop", ["the background", "pause"])
 def test_a_form_that_waits_does_not_leave_when_its_call_is_stopped(hasty, person, browser, site, stop):
     form = f"<form method=post action='{site.url('/paid', 'b.test')}'><button>Buy</button></form>"

@@ -144,6 +144,19 @@ def test_a_tab_that_the_person_opens_from_an_agent_s_is_theirs(agent, person, br
     assert own.info["group"] is None
 
 
+def test_the_person_s_click_in_a_frame_that_was_never_read_is_theirs(agent, person, browser, site):
+    bank = site.page("Balance", host="b.test")
+    frame = site.page(f"<a target=_blank href='{bank}' style='position: fixed; inset: 0'>Bank</a>")
+    tab = browser.open_tab(site.page(f"<button>Like</button><p><iframe src='{frame}'></iframe>"))
+    person.share(tab)
+
+    agent.call("browser_click", x=20, y=18, observe=False)
+    tab.click("iframe")
+
+    browser.find_tab(bank)
+    assert [each["id"] for each in agent.call("browser_tab_list")["tabs"]] == [tab.id]
+
+
 def test_the_person_s_form_reaches_a_new_tab_as_it_was_sent(agent, person, browser, visit, site):
     restrict(person, agent)
     visit(agent, site.page("The rules are in force on this site"))
@@ -179,6 +192,10 @@ def test_a_rule_for_another_site_leaves_a_service_worker_at_work(agent, person, 
     assert tab.text("#out") == "Offline copy" * 2
 
     agent.call("browser_navigate", url=site.page(f"<a href='{app}'>App</a>"))
+    agent.call("browser_click", ref="link")
+    assert tab.text("#out") == "Offline copy"
+
+    agent.call("browser_navigate", url=site.page(f"<a href='{site.route('/hop', redirect(app))}'>App</a>"))
     linked = agent.call("browser_click", ref="link")
     assert ("From the server" in tab.text("#out")) == ("service worker" in linked.get("note", ""))
     assert "Offline copy" in inner(agent.call("browser_navigate", history="reload"))
@@ -186,17 +203,25 @@ def test_a_rule_for_another_site_leaves_a_service_worker_at_work(agent, person, 
 
 
 def test_a_forbidden_site_s_service_worker_does_not_get_a_navigation(connect, browser, visit, site):
-    agent = connect(*FULL, "--allow-site", "a.test")
+    agent = connect(*FULL, "--allow-site", "a.test", "--allow-site", "localhost")
     worker = """onfetch = (event) => event.respondWith(fetch("/answered"))"""
     site.route("/closed/worker.js", Response(worker, type="text/javascript"))
     own = browser.open_tab(app := site.route("/closed/app", "Private", host="127.0.0.1"))
     own.evaluate("navigator.serviceWorker.register('worker.js'), navigator.serviceWorker.ready.then(() => 1)")
-    visit(agent, site.page(f"<a href='{app}'>App</a>"))
+    hop = site.route("/hop", redirect(app))
+    site.route("/open/worker.js", Response("onactivate = () => clients.claim()", type="text/javascript"))
+    site.route("/open/app", f"<a href='{app}'>Link</a> <a href=/hop>Hop</a><script>navigator.serviceWorker?"
+               ".register('worker.js')</script>")  # fmt: skip
 
-    assert agent.call("browser_click", ref="link")["navBlocked"][0]["url"] == app
-    assert agent.fails("browser_navigate", url=site.route("/hop", redirect(app))).code == "url_not_allowed"
+    for host in ("a.test", "localhost"):
+        tab = visit(agent, site.url("/open/app", host))
+        tab.wait_for("window.stays = !navigator.serviceWorker || Boolean(navigator.serviceWorker.controller)")
+        for link in ("Link", "Hop"):
+            assert agent.call("browser_click", ref=f'link "{link}"')["navBlocked"][0]["url"] == app
+        assert agent.fails("browser_navigate", url=hop).code == "url_not_allowed"
+        assert (site.seen("/answered"), tab.evaluate("window.stays")) == ([], True)
 
-    assert site.seen("/answered") == []
+    assert "bbridge" not in str([agent.call("browser_network"), [each.path for each in site.requests]])
 
 
 def test_an_export_is_not_given_to_another_agent(agent, person, browser, site):

@@ -234,6 +234,7 @@ def test_the_rules_hold_until_the_tab_is_taken_back(
     proxy = cleanup.enter_context(Proxy(gateway_with(*BY_SITE).port))
     agent = connect(*BY_SITE, via=proxy)
     tab = visit(agent, start := site.page(WAYS_OUT["post"].format(url=outside)))
+    tab.evaluate("window.draft = 'My draft', void (onpagehide = () => delete window.draft)")
     proxy.cut()
     person.sees("#status[data-light=off]")
 
@@ -247,7 +248,7 @@ def test_the_rules_hold_until_the_tab_is_taken_back(
     before = stopped_so_far(person)
     browser.stop_worker()
     tries_to_leave()
-    assert site.seen(host="b.test") == []
+    assert (site.seen(host="b.test"), tab.evaluate("window.draft")) == ([], "My draft")
 
     person.take_back(tab)
     tab.click("button")

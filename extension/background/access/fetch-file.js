@@ -6,7 +6,14 @@ import { REDIRECT_HEARD_WITHIN_MS, REQUEST_END_HEARD_WITHIN_MS } from "../../sha
 import { Base64Writer } from "../base/bytes.js";
 import { headerOf, WEB_URLS, withoutFragment } from "../base/http.js";
 import { now, within } from "../base/waiting.js";
-import { BrokenOff, essenceOf, fileName, requireWhole, tooLarge } from "../tab/attachments.js";
+import {
+  BrokenOff,
+  essenceOf,
+  fileName,
+  requireWhole,
+  tooLarge,
+  withEndChecked,
+} from "../tab/attachments.js";
 import { awaitingDownload } from "../tab/downloads.js";
 import { allowedUrl } from "./sites.js";
 
@@ -128,13 +135,9 @@ export async function fetchFile(caller, url, suggestedName) {
     allowedUrl(caller.grant, response.url);
   });
   const isPage = /html/.test(mimeType) && !/^\s*attachment/i.test(disposition);
-  return {
-    url: response.url,
-    name: fileName(disposition, response.url, suggestedName),
-    mimeType,
-    data,
-    isPage,
-  };
+  const name = fileName(disposition, response.url, suggestedName);
+  const file = { url: response.url, name, mimeType, data, isPage };
+  return withEndChecked(file, (header) => response.headers.get(header) ?? "");
 }
 
 /**

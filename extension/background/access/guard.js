@@ -70,7 +70,8 @@ export function isOffLimits(tabId, url) {
  * @returns {Promise<boolean>} Whether it may go on.
  */
 export async function isApprovedMeanwhile(tabId, { url, method }) {
-  const action = tabStates.get(tabId)?.action;
+  const state = tabStates.get(tabId);
+  const action = state?.action ?? (state?.navigation.hasCommitted ? null : state?.opener?.action);
   if (method === "GET" || !action?.isRunning || !isUnasked(action.grant, url)) return false;
   return (await action.holdRequest(url)) && !action.signal.aborted;
 }

@@ -15,6 +15,7 @@ import { requireNoLoginHeld } from "../logins/scripts.js";
 import { act, dismissedDialog } from "../page/act.js";
 import { TabGone } from "../page/call-frame.js";
 import { SIGN_IN_NOTE } from "../page/load-failure.js";
+import { watchUnreadFrames } from "../page/unread-frames.js";
 import { noteStep } from "../routines/recent.js";
 import { toolNamed } from "../tools/index.js";
 import { stoppedRequestOf, withFollowUps } from "./follow-up.js";
@@ -176,16 +177,19 @@ async function runInTab(action) {
   await requireNoLoginHeld(action);
   const mark = (action.mark = state.mark());
   if (tool.navigates) makeCurrent(action.grant, tabId);
+  if (action.drives) watchUnreadFrames(tabId);
   /** @type {Result} */
   let result = { ...(await tool.run?.(action, step.args).finally(() => action.heldRequest)) };
   if (action.heldRequest) action.signal.throwIfAborted();
   // The tool gave up waiting for the page while the person was asked.
-  if (action.heldRequest && result.busy)
-    result = {
-      ...result,
-      busy: undefined,
-      ...(await act(action, step.args, { give: async () => {}, mark })),
-    };
+  if (action.heldRequest && (result.busy || state.popups.since(mark).length)) {
+    const later = await act(action, step.args, { give: async () => {}, mark });
+    result = result.busy
+      ? { ...result, busy: undefined, ...later }
+      : { ...result, openedTabs: later.openedTabs };
+  }
+  // Once more, for the frames that heard input meanwhile or are new.
+  if (action.drives) watchUnreadFrames(tabId);
   Object.assign(result, dismissedDialog(action));
   if (result.dialog) result.dialog = shownDialog(action.grant, result.dialog);
   if (typeof result.url === "string") action.entry.noteRead(hostOf(result.url));

@@ -31,6 +31,7 @@ import { endGeneration, forgetFrame } from "../tab/generations.js";
 import { noteCommit, noteError, noteLoss, noteProgress, noteStart } from "../tab/navigation-events.js";
 import { tabStates, untrack } from "../tab/registry.js";
 import { injectEarly } from "./inject.js";
+import { watchUnreadFrames } from "./unread-frames.js";
 
 /** @import { Step } from "../tab/navigation-events.js" */
 /** @import { TabState } from "../tab/state.js" */
@@ -44,6 +45,7 @@ function committed(step, state) {
   if (state) noteCommit(state, step);
   if (frameId !== 0) {
     forgetFrame(tabId, frameId);
+    if (state?.action?.stage === "settled" && state.recentDriver !== null) watchUnreadFrames(tabId);
     // The rules know a new tab by the host that opens it, which may be this frame's.
     if (isGuarded(tabId)) updateGuard();
     return;
@@ -129,7 +131,11 @@ export function followTabs(ready) {
   webNavigation.onCreatedNavigationTarget.addListener(
     inTurn(({ tabId, sourceTabId, sourceFrameId }) => adopt(tabId, sourceTabId, sourceFrameId)),
   );
-  tabs.onActivated.addListener(({ tabId }) => void ready.then(() => notePerson(tabId, false)));
+  tabs.onActivated.addListener(async ({ tabId }) => {
+    await ready;
+    notePerson(tabId, false);
+    if (tabStates.get(tabId)?.action?.isRecent) watchUnreadFrames(tabId);
+  });
   tabs.onUpdated.addListener((tabId, change) => {
     if (change.discarded) noteDiscard(tabId);
     if (holdings.has(tabId) && (change.title || change.url)) stateChanged();

@@ -62,12 +62,20 @@ export function requireWhole(status, header, size) {
   if (isPart || size < length) throw new BrokenOff();
 }
 
-/** @param {WholeFile} file Whether its own format shows that it was cut short. */
-export function lacksEnding({ data }) {
-  const start = atob(data.slice(0, 8));
-  return ENCLOSED_FORMATS.some(
-    ([first, last]) => start.startsWith(first) && !atob(data.slice(-ENDING_LENGTH)).includes(last),
-  );
+/**
+ * A response with neither a length nor chunks ends when its connection does, so no client can tell that it was cut.
+ * Then only the file's own format can. HTTP/2 marks every end, and has no `Connection` header.
+ * @param {WholeFile} file
+ * @param {(name: string) => string} header
+ * @returns {WholeFile}
+ */
+export function withEndChecked(file, header) {
+  const isHttp1 = file.url.startsWith("http:") || header("connection") !== "";
+  if (!isHttp1 || header("content-length") || header("transfer-encoding")) return file;
+  const start = atob(file.data.slice(0, 8));
+  const [, ending] = ENCLOSED_FORMATS.find(([first]) => start.startsWith(first)) ?? [];
+  if (ending && !atob(file.data.slice(-ENDING_LENGTH)).includes(ending)) throw new BrokenOff();
+  return { ...file, mayBeCut: !ending };
 }
 
 export function tooLarge() {
@@ -141,7 +149,7 @@ export function treatmentOf(response) {
 
 /**
  * Whether a browser that sniffs this file saves it.
- * @param {WholeFile} file
+ * @param {{data: string}} file
  */
 export function sniffsAsBinary({ data }) {
   const start = atob(data.slice(0, Math.ceil(SNIFFED_BYTES / 3) * 4));

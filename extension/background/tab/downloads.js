@@ -1,9 +1,12 @@
 /** Downloads that agents set off. They are caught on the way, so they never mix with the person's own. */
 
+import { REQUEST_END_HEARD_WITHIN_MS } from "../../shared/timings.js";
 import { ignore } from "../base/errors.js";
+import { BrokenOff } from "./attachments.js";
 
 /** @import { Action } from "../action/action.js" */
 /** @import { Download } from "./attachments.js" */
+/** @import { LoggedRequest } from "./requests.js" */
 /** @import { TabState } from "./state.js" */
 /** @import { Mark } from "./timeline.js" */
 
@@ -40,6 +43,21 @@ export function noteDownload(state, download) {
     if (last?.url === download.url) Object.assign(last, download);
     else downloads.add((caught ??= { ...download, grant: action.grant }));
   }
+}
+
+/** @param {TabState} state The browser too closes a tab that was opened only for a download. */
+export function closeIfOnlyForDownload({ opener, navigation, tabId }) {
+  if (opener && !navigation.hasCommitted) chrome.tabs.remove(tabId).catch(ignore);
+}
+
+/**
+ * Throws unless the browser reports that a download's request has ended without an error.
+ * @param {TabState} state
+ * @param {LoggedRequest | undefined} request
+ */
+export async function requireCleanEnd(state, request) {
+  await state.until(() => request?.ms !== undefined, REQUEST_END_HEARD_WITHIN_MS);
+  if (request?.ms === undefined || request.error) throw new BrokenOff();
 }
 
 /**

@@ -1,6 +1,6 @@
 /** Passes the browser's news of one tab's requests to its state. */
 
-import { headerOf, WEB_URLS } from "../base/http.js";
+import { headerOf, LEAVING_PATH, WEB_URLS } from "../base/http.js";
 import { downloadOf, treatmentOf } from "./attachments.js";
 import { noteDownload } from "./downloads.js";
 import { notePageEnd } from "./navigation-events.js";
@@ -14,6 +14,7 @@ export function followRequests(state) {
   /** @param {chrome.webRequest.OnBeforeRequestDetails} details */
   const begin = (details) => {
     if (details.type === "main_frame") navigation.request(details.url);
+    if (details.type === "xmlhttprequest" && new URL(details.url).pathname === LEAVING_PATH) return;
     requests.begin(details, state.action?.isRunning ?? false);
   };
   /** @param {chrome.webRequest.OnHeadersReceivedDetails} details */

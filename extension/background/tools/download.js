@@ -11,6 +11,7 @@ import { allowedUrl, hostOf, isAllowed, isWeb, urlRefused } from "../access/site
 import { chooseTab } from "../access/tabs.js";
 import { badParams } from "../base/errors.js";
 import { withoutFragment } from "../base/http.js";
+import { platform } from "../base/platform.js";
 import { existingTab } from "../base/tabs.js";
 import { pageString } from "../base/text.js";
 import { now, unlessAborted } from "../base/waiting.js";
@@ -31,7 +32,7 @@ import { printPage } from "./print.js";
 
 const NAMES_A_FILE = /\.(pdf|csv|tsv|xlsx?|docx?|pptx?|od[tsp]|zip|gz|tar|json|xml|txt|png|jpe?g|gif|ics)$/i;
 const MAY_BE_CUT =
-  "The server announced no length, and the request cannot be repeated, so the file may have been cut short. Check that it ends as it should.";
+  "Nothing in the server's response shows where the file ends, so it may have been cut short. Check that it ends as it should.";
 const MAY_NEED_SIGN_IN =
   "The person may have to sign in first: look at that page, or ask them with browser_ask_user.";
 
@@ -174,13 +175,20 @@ export const download = {
     const give = async () => {
       await withTarget(action, ref, async (target) => {
         link = await callFrame(action, target.frameId, "fileLinkOf", { ref: target.ref });
-        if (!link) await clickOn(action, target);
+        if (link) return;
+        await platform.holdNewTabs?.(state.tabId, true);
+        await clickOn(action, target);
       });
       if (link) return;
       await settle(action, mark);
-      await waitFor(action, () => state.downloads.since(mark).length, now() + DOWNLOAD_STARTS_WITHIN_MS);
+      const hasBegun = () => state.downloads.since(mark).length;
+      const isOnItsWay = (/** @type {number} */ id) => tabStates.get(id)?.navigation.phase === "requested";
+      do await waitFor(action, hasBegun, now() + DOWNLOAD_STARTS_WITHIN_MS);
+      while (!hasBegun() && state.popups.since(mark).some(isOnItsWay) && now() < action.deadline);
     };
-    const result = await act(action, { observe: false }, { give, settled: true });
+    const result = await act(action, { observe: false }, { give, settled: true }).finally(() =>
+      platform.holdNewTabs?.(state.tabId, false),
+    );
     if (link) return fetchAfresh(action, link);
     const caught = state.downloads.since(mark).at(-1);
     const { otherDownloads } = result;

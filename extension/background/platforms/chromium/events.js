@@ -12,6 +12,7 @@ import { noteLoss, noteTabAtRest } from "../../tab/navigation-events.js";
 import { tabStates, track } from "../../tab/registry.js";
 import { dragsStarted } from "./input.js";
 import { decidePausedRequest } from "./interception.js";
+import { askBeforeLeaving } from "./leaving.js";
 import { hearFrame, send, sessions } from "./session.js";
 
 /** @import { Platform } from "../../base/platform.js" */
@@ -177,6 +178,7 @@ export function hearDebugger(ready) {
   chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
     const session = sessions.get(tabId);
     if (session) session.attached = false;
+    if (session?.asksBeforeLeaving) askBeforeLeaving(tabId, false);
     if (isGuarded(tabId)) updateGuard();
     if (reason === "canceled_by_user") setPaused(true);
   });

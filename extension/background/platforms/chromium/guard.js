@@ -9,24 +9,34 @@ import {
 import { recordBlocked } from "../../access/blocked.js";
 import {
   guardedTabs,
+  isApprovedMeanwhile,
   isOffLimits,
   releaseIfPersonSteers,
   revertNavigation,
   updateGuard,
 } from "../../access/guard.js";
+import { checkHostAccess, hasHostAccess } from "../../access/host-access.js";
 import { holdings } from "../../access/ownership.js";
 import { hostOf, isAllowed, isUnder, isWeb } from "../../access/sites.js";
 import { ignore } from "../../base/errors.js";
 import { WEB_URLS } from "../../base/http.js";
 import { now, sleep } from "../../base/waiting.js";
+import { tabStates } from "../../tab/registry.js";
 import { omissionIn, patternShortfall, rulesFor, sitesNeedingNoAsking } from "./rules.js";
-import { holdsNavigations, isAttached, send } from "./session.js";
+import { attach, holdsNavigations, isAttached, send } from "./session.js";
 
 /** @import { Grant } from "../../access/grant.js" */
 /** @import { Platform } from "../../base/platform.js" */
-/** @import { Group } from "./rules.js" */
+/** @import { Group, Rule } from "./rules.js" */
+
+/** The background answers this address with no content. Being led there, unlike being blocked, leaves a page as it is. */
+const STOPPED_PATH = "/stopped";
 
 let applied = "";
+/** @type {Set<number>} Tabs in which a download is awaited. A tab that one opens must have the debugger first. */
+const downloadingTabs = new Set();
+/** @type {string[]} Their hosts in the rules in force. */
+let downloadingHosts = [];
 /** @type {Group[]} Those behind the rules in force. */
 let appliedGroups = [];
 /** @type {Map<number, number>} When the rules first told each open tab from a new one. */
@@ -60,10 +70,28 @@ function guardedGroups() {
       grant,
       hosts: await hostsIn(tabIds),
       listFits: !(await patternShortfall(grant)),
-      // A rule puts an error page in the page's place. The debugger stops a navigation and nothing else.
+      // The debugger can hold a form while the person is asked, which a rule cannot.
       tabIds: tabIds.filter((tabId) => !holdsNavigations(tabId)),
     })),
   );
+}
+
+/**
+ * @param {Rule} rule
+ * @param {number} id
+ * @returns {chrome.declarativeNetRequest.Rule}
+ */
+function browserRule([type, priority, condition], id) {
+  // A new tab has no page to keep, and a redirect needs the host permission.
+  const keepsPage = type === "block" && condition.tabIds && hasHostAccess();
+  return {
+    id,
+    priority,
+    action: keepsPage
+      ? { type: "redirect", redirect: { url: chrome.runtime.getURL(STOPPED_PATH) } }
+      : { type },
+    condition: { ...condition, resourceTypes: ["main_frame"] },
+  };
 }
 
 /**
@@ -72,17 +100,19 @@ function guardedGroups() {
  */
 async function apply(groups, openTabIds) {
   const { declarativeNetRequest: rules } = chrome;
-  const wanted = rulesFor(groups, openTabIds);
+  const hosts = await hostsIn([...downloadingTabs]);
+  const newTabs = { initiatorDomains: hosts, excludedTabIds: [-1, ...openTabIds] };
+  const wanted = [...rulesFor(groups, openTabIds), ...(hosts.length ? [["block", 4, newTabs]] : [])].map(
+    (rule, at) => browserRule(/** @type {Rule} */ (rule), at + 1),
+  );
+  if (hosts.length) downloadingHosts = hosts;
+  else if (downloadingHosts.length)
+    setTimeout(() => downloadingTabs.size || (downloadingHosts = []), BLOCK_HEARD_WITHIN_MS);
   if (JSON.stringify(wanted) !== applied) {
     applied = "";
     await rules.updateSessionRules({
       removeRuleIds: (await rules.getSessionRules()).map(({ id }) => id),
-      addRules: wanted.map(([type, priority, condition], at) => ({
-        id: at + 1,
-        priority,
-        action: { type },
-        condition: { ...condition, resourceTypes: ["main_frame"] },
-      })),
+      addRules: wanted,
     });
   }
   applied = JSON.stringify(wanted);
@@ -93,7 +123,8 @@ async function apply(groups, openTabIds) {
 /** @type {Platform["guardTabs"]} */
 export async function guardTabs() {
   // The open tabs first: one that is adopted in between must not be taken for the person's.
-  const openTabIds = guardedTabs().length ? (await chrome.tabs.query({})).map(({ id = -1 }) => id) : [];
+  const isNeeded = guardedTabs().length + downloadingTabs.size > 0;
+  const openTabIds = isNeeded ? (await chrome.tabs.query({})).map(({ id = -1 }) => id) : [];
   const groups = await guardedGroups();
   await apply(groups, openTabIds).catch(async (error) => {
     // Whatever gateways have sent, the person's blocked sites hold.
@@ -106,6 +137,12 @@ export async function guardTabs() {
   return omissionIn(groups);
 }
 
+/** @type {NonNullable<Platform["holdNewTabs"]>} */
+export async function holdNewTabs(tabId, isOn) {
+  if (isOn ? isAttached(tabId) && downloadingTabs.add(tabId) : downloadingTabs.delete(tabId))
+    await updateGuard();
+}
+
 /**
  * Whether our rules for new tabs may have stopped a navigation. An ad blocker's give the same error.
  * @param {number} tabId
@@ -114,49 +151,84 @@ export async function guardTabs() {
  */
 function mayHaveCaught(tabId, url, initiator) {
   const isNew = now() - (knownSince.get(tabId) ?? Infinity) < BLOCK_HEARD_WITHIN_MS;
-  const groups = appliedGroups.filter(({ hosts }) => hosts.some((host) => isUnder(hostOf(initiator), host)));
-  return isNew && (groups.length > 1 || groups.some(({ grant }) => !isAllowed(grant, url)));
+  const isOpener = (/** @type {string} */ host) => isUnder(hostOf(initiator), host);
+  const groups = appliedGroups.filter(({ hosts }) => hosts.some(isOpener));
+  const isCovered = groups.length > 1 || groups.some(({ grant }) => !isAllowed(grant, url));
+  return isNew && (isCovered || downloadingHosts.some(isOpener));
 }
 
 /**
- * Sends a form that was stopped before it left, with its method and body. Only the debugger reloads such a page
+ * Sends a request that was stopped before it left, with its method and body. Only the debugger reloads such a page
  * without asking whether to send it "again".
  * @param {number} tabId
  */
-async function sendForm(tabId) {
+async function sendStopped(tabId) {
   // If it is stopped once more, that was not by our rules.
   knownSince.set(tabId, -Infinity);
   const isLoading = async () => (await chrome.tabs.get(tabId).catch(ignore))?.status === "loading";
   for (const end = now() + BLOCK_HEARD_WITHIN_MS; now() < end && (await isLoading());)
     await sleep(TAB_STATUS_CHECK_EVERY_MS);
+  const state = tabStates.get(tabId);
+  if (state?.opener && state.opener.action) await attach(tabId);
   const isOurs = await chrome.debugger.attach({ tabId }, "1.3").then(() => true, ignore);
   await send(tabId, "Page.reload").catch(() => chrome.tabs.reload(tabId).catch(ignore));
   if (isOurs && !isAttached(tabId)) await chrome.debugger.detach({ tabId }).catch(ignore);
 }
 
-/** @param {chrome.webRequest.OnErrorOccurredDetails} details */
-async function hearBlock({ tabId, url, method, initiator = "" }) {
+/**
+ * @param {{tabId: number, url: string, method: string, initiator?: string}} details
+ * @param {boolean} hasErrorPage
+ */
+async function hearBlock({ tabId, url, method, initiator = "" }, hasErrorPage) {
   const wasCaught = mayHaveCaught(tabId, url, initiator);
   // Word of a pop-up's opener can come just after its first request.
   if (wasCaught && !holdings.has(tabId)) await sleep(OPENER_HEARD_WITHIN_MS);
+  const state = tabStates.get(tabId);
+  const isAgentsNew = wasCaught && state?.opener && !state.navigation.hasCommitted;
   const isForbidden = isOffLimits(tabId, url);
   if (isForbidden && !releaseIfPersonSteers(tabId, initiator)) {
-    recordBlocked(tabId, url, { method });
-    return revertNavigation(tabId);
+    if (!isAgentsNew || !(await isApprovedMeanwhile(tabId, { url, method }))) {
+      recordBlocked(tabId, url, { method });
+      return hasErrorPage ? revertNavigation(tabId) : undefined;
+    }
+    state.navigation.expect();
   }
   if (!isForbidden && !wasCaught) return;
   await updateGuard();
   // This has no initiator, so it is sent on once at most.
-  if (method === "GET") await chrome.tabs.update(tabId, { url }).catch(ignore);
-  else await sendForm(tabId);
+  if (method === "GET" && !isAgentsNew) await chrome.tabs.update(tabId, { url }).catch(ignore);
+  else if (hasErrorPage) await sendStopped(tabId);
 }
 
 /** @param {Promise<unknown>} ready The rules outlast the background, and their news wakes it. */
 export function hearBlocks(ready) {
+  const pages = { urls: WEB_URLS, types: /** @type {["main_frame"]} */ (["main_frame"]) };
+  const isStopped = (/** @type {string} */ url) =>
+    url.startsWith("chrome-extension:") && new URL(url).pathname === STOPPED_PATH;
+  globalThis.addEventListener("install", (/** @type {any} */ event) => {
+    // The extension's own pages need not wait for the background.
+    const routes = ["/pages/*", "/shared/*"].map((urlPattern) => ({
+      condition: { urlPattern },
+      source: "network",
+    }));
+    event.waitUntil(event.addRoutes?.(routes).catch(ignore));
+  });
+  globalThis.addEventListener("fetch", (/** @type {any} */ event) => {
+    if (isStopped(event.request.url)) event.respondWith(new Response(null, { status: 204 }));
+  });
   chrome.webRequest.onErrorOccurred.addListener(
-    (details) => void (details.error.includes("BLOCKED_BY_CLIENT") && ready.then(() => hearBlock(details))),
-    { urls: WEB_URLS, types: ["main_frame"] },
+    (details) =>
+      void (details.error.includes("BLOCKED_BY_CLIENT") && ready.then(() => hearBlock(details, true))),
+    pages,
   );
+  chrome.webRequest.onBeforeRedirect.addListener(async (details) => {
+    if (!isStopped(details.redirectUrl)) return;
+    await ready;
+    hearBlock(details, false);
+    tabStates.get(details.tabId)?.navigation.abandon();
+    tabStates.get(details.tabId)?.timeline.changed();
+  }, pages);
+  chrome.permissions.onRemoved.addListener(() => ready.then(checkHostAccess).then(updateGuard));
   chrome.tabs.onCreated.addListener(async ({ id = -1 }) => {
     if (!guardedTabs().length) return;
     // By then it is known whether an agent's tab opened it.

@@ -4,7 +4,7 @@ import { answerDialog, hearDialogs } from "./dialogs.js";
 import { evaluate } from "./evaluate.js";
 import { hearDebugger, responseBody } from "./events.js";
 import { findAllFrames } from "./frames.js";
-import { guardTabs, hearBlocks } from "./guard.js";
+import { guardTabs, hearBlocks, holdNewTabs } from "./guard.js";
 import { inputFor } from "./input.js";
 import { patternShortfall } from "./rules.js";
 import { followArrivals, prepareLoad } from "./service-workers.js";
@@ -55,6 +55,7 @@ export const chromium = {
   responseBody,
   findAllFrames,
   guardTabs,
+  holdNewTabs,
   patternShortfall,
   kindOfError(error) {
     if (error.includes("ERR_ABORTED")) return "abandoned";

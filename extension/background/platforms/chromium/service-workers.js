@@ -1,16 +1,18 @@
 /**
  * A forbidden site's service worker answers a navigation before any rule sees it, unless the tab bypasses all
- * workers. That would also change how allowed sites work, so it is done only while the tab's own site has none.
+ * workers. That would also change how allowed sites work. So it is done while the tab's own site has none, and
+ * set again for each destination as the page leaves.
  */
 
 import { DEBUGGER_READY_WITHIN_MS } from "../../../shared/timings.js";
+import { isOffLimits } from "../../access/guard.js";
 import { isAllowedIn } from "../../access/ownership.js";
 import { ignore } from "../../base/errors.js";
 import { within } from "../../base/waiting.js";
 import { tabStates } from "../../tab/registry.js";
+import { askBeforeLeaving, MAY_HAVE_WORKER } from "./leaving.js";
 import { holdsNavigations, isAttached, send, sessions } from "./session.js";
 
-const MAY_HAVE_WORKER = /^https:|^http:\/\/(([^/]+\.)?localhost|127(\.\d+){3}|\[::1\])[:/]/;
 const LOADED_WITHOUT =
   "To keep the URL rules, this page was loaded without its service worker, so it may differ from what the person sees. browser_navigate with history: reload loads it with the worker.";
 
@@ -18,7 +20,7 @@ const LOADED_WITHOUT =
  * @param {number} tabId
  * @param {string} url
  */
-async function hasWorker(tabId, url) {
+export async function hasWorker(tabId, url) {
   if (!MAY_HAVE_WORKER.test(url)) return false;
   /** @type {{usageBreakdown: {storageType: string, usage: number}[]} | undefined} */
   const stored = await within(
@@ -47,23 +49,52 @@ async function setBypass(tabId, bypass) {
     await within(switching, DEBUGGER_READY_WITHIN_MS, null);
 }
 
+/** @param {number} tabId A tab that agents only read goes where the person takes it. */
+function guardsWorkers(tabId) {
+  return holdsNavigations(tabId) && sessions.get(tabId)?.seemsVisible === true;
+}
+
+/** @param {number} tabId */
+function watchLeaving(tabId) {
+  const session = sessions.get(tabId);
+  if (!session || !guardsWorkers(tabId)) return;
+  session.asksBeforeLeaving = true;
+  askBeforeLeaving(tabId, true);
+}
+
 /**
  * @param {number} tabId
  * @param {string} [url] The page that the tab shows or is about to load. Left out for a step through history.
  */
 export async function prepareLoad(tabId, url) {
   if (!isAttached(tabId)) return;
-  // A tab that agents only read goes where the person takes it.
-  const isGuarded = holdsNavigations(tabId) && sessions.get(tabId)?.seemsVisible === true;
-  await setBypass(tabId, isGuarded && url !== undefined && !(await hasWorker(tabId, url)));
+  if (!sessions.get(tabId)?.asksBeforeLeaving) watchLeaving(tabId);
+  await setBypass(tabId, guardsWorkers(tabId) && url !== undefined && !(await hasWorker(tabId, url)));
+}
+
+/**
+ * Answers a page that waits to leave. It can confirm no command meanwhile, but the browser's own part is done in order.
+ * @param {number} tabId
+ * @param {{requestId: string, request: {urlFragment?: string}}} paused
+ */
+export function prepareLeaving(tabId, { requestId, request: { urlFragment = "" } }) {
+  if (URL.canParse(urlFragment.slice(1))) setBypass(tabId, isOffLimits(tabId, urlFragment.slice(1)));
+  return send(tabId, "Fetch.fulfillRequest", { requestId, responseCode: 204 });
 }
 
 export function followArrivals() {
   chrome.webNavigation.onCommitted.addListener(async ({ tabId, frameId, url }) => {
-    if (frameId !== 0 || !sessions.get(tabId)?.bypassesWorkers || !MAY_HAVE_WORKER.test(url)) return;
+    if (frameId !== 0) return;
+    watchLeaving(tabId);
+    if (!sessions.get(tabId)?.bypassesWorkers || !MAY_HAVE_WORKER.test(url)) return;
     // The page may be about to register its first worker.
     setBypass(tabId, false);
     if (isAllowedIn(tabId, url) && (await hasWorker(tabId, url)))
       tabStates.get(tabId)?.action?.notes.add(LOADED_WITHOUT);
   });
+}
+
+/** @param {number} tabId Its navigation was stopped, so the page that stays gets its own worker back. */
+export async function prepareStay(tabId) {
+  await prepareLoad(tabId, (await chrome.tabs.get(tabId)).url);
 }

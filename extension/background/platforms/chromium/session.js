@@ -6,10 +6,12 @@ import { hasTier, restrictsUrls } from "../../access/grant.js";
 import { isGuarded, updateGuard } from "../../access/guard.js";
 import { grantOn, holdings } from "../../access/ownership.js";
 import { ignore } from "../../base/errors.js";
+import { LEAVING_PATH } from "../../base/http.js";
 import { isInView } from "../../base/tabs.js";
 import { within } from "../../base/waiting.js";
 import { tabStates } from "../../tab/registry.js";
 import { emulate } from "./emulation.js";
+import { askBeforeLeaving } from "./leaving.js";
 
 /** @import { Platform } from "../../base/platform.js" */
 
@@ -32,6 +34,7 @@ const TO_FRAMES = {
  * @property {boolean} [isUndrawn]
  * @property {boolean} [seemsVisible] The page is told that it is in front. That lasts as long as the session.
  * @property {boolean} [bypassesWorkers]
+ * @property {boolean} [asksBeforeLeaving]
  * @property {ReturnType<typeof setTimeout>} [idle]
  */
 
@@ -156,7 +159,10 @@ function configure(tabId, { isRestricted, isFull, isShown, seemsVisible, isPopup
     // A tiny screencast looks at them.
     isShown ? send(tabId, "Page.stopScreencast") : send(tabId, "Page.startScreencast", IDLE_SCREENCAST),
     send(tabId, "Fetch.enable", {
-      patterns: stages.map((requestStage) => ({ resourceType: "Document", requestStage })),
+      patterns: [
+        ...stages.map((requestStage) => ({ resourceType: "Document", requestStage })),
+        ...(isRestricted ? [{ urlPattern: `*${LEAVING_PATH}*` }] : []),
+      ],
     }).then(() => Object.assign(sessions.get(tabId) ?? {}, { holdsNavigations: isRestricted })),
   ];
   if (isRestricted || isFull) {
@@ -195,6 +201,7 @@ export async function attach(tabId, tab, { isQuiet = false } = {}) {
       session.setup = "";
       session.holdsNavigations = false;
       delete session.bypassesWorkers;
+      delete session.asksBeforeLeaving;
       // Input is synthetic while it fails. A session outlasts the background that began it.
       session.refusal = await chrome.debugger.attach({ tabId }, "1.3").then(ignore, (error) => error.message);
       session.attached = session.refusal === undefined || /already attached/.test(session.refusal);
@@ -239,6 +246,7 @@ export async function detach(tabId) {
   const session = sessions.get(tabId);
   sessions.delete(tabId);
   clearTimeout(session?.idle);
+  if (session?.asksBeforeLeaving) askBeforeLeaving(tabId, false);
   tabStates.get(tabId)?.dialogs.set(null);
   // Its set-up is not awaited: that stalls while a page is on its way, and no detaching works once a warning shows.
   const done = Promise.all([!session?.attached && session?.ready, isGuarded(tabId) && updateGuard()])

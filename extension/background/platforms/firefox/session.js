@@ -1,5 +1,7 @@
 /** Firefox has no debugger, so an engaged tab's requests are the way in to its pages, bodies and downloads. */
 
+import { Failure } from "../../../shared/failure.js";
+import { SECOND_REQUEST_REFUSED_WITHIN_MS } from "../../../shared/timings.js";
 import { fetchCaught } from "../../access/fetch-file.js";
 import { hasTier } from "../../access/grant.js";
 import { grantOn } from "../../access/ownership.js";
@@ -7,8 +9,9 @@ import { isAllowed } from "../../access/sites.js";
 import { joinBytes } from "../../base/bytes.js";
 import { ignore } from "../../base/errors.js";
 import { WEB_URLS } from "../../base/http.js";
+import { within } from "../../base/waiting.js";
 import { BrokenOff, downloadOf, sniffsAsBinary, treatmentOf } from "../../tab/attachments.js";
-import { awaitingDownload, noteDownload } from "../../tab/downloads.js";
+import { awaitingDownload, closeIfOnlyForDownload, noteDownload } from "../../tab/downloads.js";
 import { track } from "../../tab/registry.js";
 import { AWAITED_TYPES } from "../../tab/requests.js";
 import { holdDialogs, stopHoldingDialogs } from "./dialogs.js";
@@ -47,8 +50,22 @@ function keepBody(bodies, requestId) {
   filter.onstop = finish;
 }
 
+/** @param {Failure} error Of a second request: whether it shows that the first one's file is no better. */
+function isAboutFile(error) {
+  return error instanceof BrokenOff || error.code === "too_large";
+}
+
+function leftToBrowser() {
+  return new Failure(
+    "unsupported",
+    "Firefox lets no extension read a download, and a second request for this one failed. The browser has saved it.",
+    "Ask the person for the file, with browser_ask_user. A link's own url can be downloaded without a click.",
+  );
+}
+
 /**
- * Firefox shows no extension a download's body. A GET can be asked again; anything else is left to the browser.
+ * Firefox shows no extension a download's body. So a GET is asked again, while the first response waits in case
+ * the address works only once. Anything else is left to the browser.
  * @param {TabState} state
  * @param {browser.webRequest._OnHeadersReceivedDetails} details
  * @param {"saved" | "sniffed"} treatment
@@ -57,19 +74,18 @@ function keepBody(bodies, requestId) {
 async function catchDownload(state, details, treatment) {
   if (details.method !== "GET") return false;
   const download = downloadOf(details);
-  const file = fetchCaught(state, details.url, download.name);
-  if (
-    treatment === "sniffed" &&
-    !(await file.then(
-      (whole) => whole && sniffsAsBinary(whole),
-      // A page may be refused when it is asked for twice.
-      (error) => error instanceof BrokenOff || error.code === "too_large",
-    ))
-  )
+  let isHeld = true;
+  const file = fetchCaught(state, details.url, download.name).then(
+    (whole) => (isHeld && whole?.isPage ? Promise.reject(leftToBrowser()) : whole),
+    (error) => Promise.reject(isHeld && !isAboutFile(error) ? leftToBrowser() : error),
+  );
+  if (treatment === "sniffed" && !(await file.then((whole) => whole && sniffsAsBinary(whole), isAboutFile)))
     return false;
   noteDownload(state, { ...download, file });
-  // The browser too closes a tab that was opened only for a download.
-  if (state.opener && !state.navigation.hasCommitted) chrome.tabs.remove(state.tabId).catch(ignore);
+  const isTaken = file.then(() => true, isAboutFile);
+  if (!(await within(isTaken, SECOND_REQUEST_REFUSED_WITHIN_MS, true))) return false;
+  isHeld = false;
+  closeIfOnlyForDownload(state);
   return true;
 }
 
