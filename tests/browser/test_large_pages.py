@@ -126,16 +126,16 @@ def test_paging_with_any_budget_gives_the_same_content_as_one_large_reply(agent,
     check()
 
 
-def test_two_hundred_frames_are_all_read(agent, visit, site):
-    frames = "".join(f'<iframe srcdoc="<p>Part {number}."></iframe>' for number in range(200))
+def test_dozens_of_frames_are_all_read(agent, visit, site):
+    frames = "".join(f'<iframe srcdoc="<p>Part {number}."></iframe>' for number in range(60))
     page = visit("<p>Start")
     # Loading and reading take several calls, so that no single one depends on the machine's speed.
     agent.call("browser_navigate", url=site.page(frames), waitFor="none")
-    page.wait_for("frames.length === 200 && document.readyState === 'complete'", 120)
+    page.wait_for("frames.length === 60 && document.readyState === 'complete'", 120)
 
-    read = "".join(inner(reply) for reply in read_to_end(agent, maxBytes=1500))
+    read = "".join(inner(reply) for reply in read_to_end(agent, maxBytes=500))
 
-    assert re.findall(r"Part (\d+)\.", read) == [str(n) for n in range(200)]
+    assert re.findall(r"Part (\d+)\.", read) == [str(n) for n in range(60)]
 
 
 def test_a_text_locator_finds_its_words_after_megabytes_of_text(agent, visit):

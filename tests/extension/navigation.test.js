@@ -54,6 +54,15 @@ test("a redirect belongs to the navigation, and an earlier address does not", ()
   assert.equal(navigation.supersedes(B), false);
 });
 
+test("a navigation is overtaken by another, but not by its own second start", () => {
+  const navigation = headingFor(A);
+  navigation.request(B);
+  navigation.start(A, false);
+  assert.equal(navigation.hasOvertaken(B), false);
+  navigation.start(B, false);
+  assert.deepEqual([navigation.hasOvertaken(A), navigation.hasOvertaken(B)], [true, false]);
+});
+
 test("a navigation that is given up leaves the page, whose status is not the answer's", () => {
   const navigation = headingFor(A);
   navigation.respond(200);
