@@ -237,6 +237,8 @@ export const UNSIZED_LINK_FILE_WITHIN_MS = 10_000;
 export const UNSIZED_FORM_FILE_WITHIN_MS = 60_000;
 /** Lets the page draw between the clicks of a double click, as it can between a person's. */
 export const BETWEEN_CLICKS_MS = 60;
+/** A page that hangs must not keep the debugger in a tab that was taken back during a drag. */
+export const DRAG_UNDONE_WITHIN_MS = 10_000;
 /** Lets the page hear each move of a drag by itself. */
 export const DRAG_STEP_MS = 10;
 

@@ -1,6 +1,7 @@
 """What the person has in a tab, and does there, stays theirs."""
 
 import socket
+import threading
 
 import pytest
 
@@ -155,6 +156,28 @@ def test_the_person_s_click_in_a_frame_that_was_never_read_is_theirs(agent, pers
 
     browser.find_tab(bank)
     assert [each["id"] for each in agent.call("browser_tab_list")["tabs"]] == [tab.id]
+
+
+def test_a_drag_that_is_stopped_ends_where_it_began(agent, person, visit, site):
+    tab = visit(agent, site.page("""<body style="height: 400px; user-select: none"><script>
+        var ends = [], isHeld;
+        onpointerup = document.onclick = (event) => ends.push([event.type, event.x]);
+        onpointermove = ({x}) => {
+            if (x < 100 || isHeld) return;
+            const request = (isHeld = new XMLHttpRequest());
+            request.open("GET", "/held", false);
+            request.send();
+        }</script>"""))  # fmt: skip
+    paused = threading.Event()
+    site.route("/held", lambda _: str(paused.wait(30)))
+    dragging = agent.start("browser_drag", x=20, y=50, path=[{"x": x, "y": 50} for x in range(100, 700, 10)])
+    wait_until(lambda: site.seen("/held"), "the drag to be under way")
+
+    person.pause()
+    paused.set()
+
+    assert dragging.result(10).is_error
+    assert tab.wait_for("ends.length && ends") == [["pointerup", 20]]
 
 
 def test_the_person_s_form_reaches_a_new_tab_as_it_was_sent(agent, person, browser, visit, site):

@@ -58,6 +58,11 @@ export async function syntheticDrag({ path: [start, ...rest], onward }) {
       await asInput(() => movePointer(at, held));
       if (down.selects) selectOnMove(down.target, start, at);
     }
+  } catch (error) {
+    // A page takes any release for a drop, so a drag that is stopped is undone first.
+    await asInput(() => movePointer((at = start), held));
+    await pause(DRAG_REST_MS);
+    throw error;
   } finally {
     await asInput(() => releasePointer(at, held, down.wantsMouse));
   }

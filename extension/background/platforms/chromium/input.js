@@ -1,9 +1,14 @@
 /** Real input through the debugger. Events that belong together are sent together. */
 
-import { BETWEEN_CLICKS_MS, DRAG_REST_MS, DRAG_STEP_MS } from "../../../shared/timings.js";
+import {
+  BETWEEN_CLICKS_MS,
+  DEBUGGER_READY_WITHIN_MS,
+  DRAG_REST_MS,
+  DRAG_STEP_MS,
+} from "../../../shared/timings.js";
 import { ignore } from "../../base/errors.js";
-import { sleep, unlessAborted } from "../../base/waiting.js";
-import { isAttached, isUndrawn, send } from "./session.js";
+import { sleep, unlessAborted, within } from "../../base/waiting.js";
+import { isAttached, isUndrawn, send, sessions } from "./session.js";
 
 /** @import { TrustedInput } from "../../base/platform.js" */
 
@@ -35,6 +40,27 @@ function sendKey(tabId, type, { key, code, keyCode, text, modifiers, macEdit }) 
     // On macOS the system, not the page's process, turns keys into edits.
     commands: macEdit && type === "keyDown" ? [macEdit.command] : [],
   });
+}
+
+/** Runs in each frame. A later click begins with a press or a key, and is left alone. */
+function dropNextClick() {
+  const listening = new AbortController();
+  const options = { capture: true, signal: listening.signal };
+  /** @param {Event} event */
+  const drop = (event) => {
+    if (!event.isTrusted) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    listening.abort();
+  };
+  addEventListener("click", drop, options);
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => listening.abort(), options);
+}
+
+/** @param {number} tabId A release where the button was pressed would be a click. */
+function suppressClick(tabId) {
+  const injection = { target: { tabId, allFrames: true }, func: dropNextClick, injectImmediately: true };
+  return within(chrome.scripting.executeScript(injection).catch(ignore), DEBUGGER_READY_WITHIN_MS, null);
 }
 
 /**
@@ -75,6 +101,11 @@ async function drag(tabId, { path, onward }, signal) {
     for (let waits = 0; waits < 3; waits++) await sleep(DRAG_REST_MS).then(() => moveAlong([at]));
     ending = "drop";
   } finally {
+    // A page takes any release for a drop, so a drag that is stopped is undone first.
+    if (!entered && ending !== "drop") {
+      await mouse("mouseMoved", { ...(at = path[0]), ...held });
+      await Promise.all([suppressClick(tabId), sleep(DRAG_REST_MS)]);
+    }
     await (entered ? carry(ending) : mouse("mouseReleased", { ...at, button: "left", clickCount: 1 }));
     dragsStarted.delete(tabId);
     send(tabId, "Input.setInterceptDrags", { enabled: false }).catch(ignore);
@@ -105,7 +136,11 @@ export function inputFor(tabId, signal) {
       await Promise.all(sent);
     },
     hover: ({ point }) => send(tabId, "Input.dispatchMouseEvent", { type: "mouseMoved", ...point }),
-    drag: (way) => drag(tabId, way, signal),
+    drag(way) {
+      const dragging = drag(tabId, way, signal);
+      Object.assign(sessions.get(tabId) ?? {}, { drag: dragging.catch(ignore) });
+      return dragging;
+    },
     async keys({ keystrokes }) {
       for (const { stroke, held } of keystrokes) {
         signal.throwIfAborted();

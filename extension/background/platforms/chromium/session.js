@@ -1,7 +1,12 @@
 /** The debugger session on a tab. Chromium shows its bar for as long as there is one. */
 
 import { Failure } from "../../../shared/failure.js";
-import { DEBUGGER_READY_WITHIN_MS, STARTUP_MS, TAB_IDLE_MS } from "../../../shared/timings.js";
+import {
+  DEBUGGER_READY_WITHIN_MS,
+  DRAG_UNDONE_WITHIN_MS,
+  STARTUP_MS,
+  TAB_IDLE_MS,
+} from "../../../shared/timings.js";
 import { hasTier, restrictsUrls } from "../../access/grant.js";
 import { isGuarded, updateGuard } from "../../access/guard.js";
 import { grantOn, holdings } from "../../access/ownership.js";
@@ -35,6 +40,7 @@ const TO_FRAMES = {
  * @property {boolean} [seemsVisible] The page is told that it is in front. That lasts as long as the session.
  * @property {boolean} [bypassesWorkers]
  * @property {boolean} [asksBeforeLeaving]
+ * @property {Promise<unknown>} [drag] The latest, which needs the session to release the button.
  * @property {ReturnType<typeof setTimeout>} [idle]
  */
 
@@ -249,7 +255,11 @@ export async function detach(tabId) {
   if (session?.asksBeforeLeaving) askBeforeLeaving(tabId, false);
   tabStates.get(tabId)?.dialogs.set(null);
   // Its set-up is not awaited: that stalls while a page is on its way, and no detaching works once a warning shows.
-  const done = Promise.all([!session?.attached && session?.ready, isGuarded(tabId) && updateGuard()])
+  const done = Promise.all([
+    !session?.attached && session?.ready,
+    isGuarded(tabId) && updateGuard(),
+    session?.drag && within(session.drag, DRAG_UNDONE_WITHIN_MS, null),
+  ])
     .then(() => chrome.debugger.detach({ tabId }))
     .catch((error) => session?.attached && /Cannot attach/.test(error.message) && stranded.add(tabId));
   detaching.set(tabId, done);
