@@ -1,9 +1,9 @@
 /** Finds the credentials in addresses: a user name and password, and parameters such as `code` or `access_token`. */
 
-const WORD = /[^\s"<>\\]+/g;
-const USER_INFO = /(?<=:\/\/)[^/?#]+(?=@)/g;
-// An address inside a parameter has its own separators encoded.
-const NAME = /([?&#;]|%3F|%26|%23)((?:(?!%3[DF]|%2[36])[^=?&#;/]){1,80})(=|%3D)/gi;
+const WORD = /[^\s"<>]+/g;
+const USER_INFO = /(?<=:\\?\/\\?\/)[^/?#\\]+(?=@)/g;
+// An address inside a parameter has its own separators encoded, and JSON may escape `/` and `&`.
+const NAME = /([?&#;]|%3F|%26|%23|\\u0026)((?:(?!%3[DF]|%2[36])[^=?&#;/\\]){1,80})(=|%3D)/gi;
 const CREDENTIAL_NAME =
   /token|key|secret|pass|pwd|auth|sess|sig|cred|jwt|otp|code|ticket|card|cvv|cvc|saml|assertion|hmac|bearer|\bsid|\bpin/i;
 const ORDINARY_WORD =
@@ -23,7 +23,7 @@ function* credentialsInWord(word) {
     isInQuery ||= /[?#]|;\w*sess/i.test(word.slice(done, index) + separator + name);
     const start = (done = index + whole.length);
     if (!isInQuery || !CREDENTIAL_NAME.test(name.replace(ORDINARY_WORD, ""))) continue;
-    const boundary = equals === "=" ? /[&#;]|\]\(|$/g : /[&#;]|%2[36]|\]\(|$/g;
+    const boundary = equals === "=" ? /[&#;]|\\(?!\/)|\]\(|$/g : /[&#;]|%2[36]|\\(?!\/)|\]\(|$/g;
     boundary.lastIndex = start;
     done = boundary.exec(word)?.index ?? word.length;
     let end = done;

@@ -69,7 +69,7 @@ def test_a_shared_tab_closes_unless_its_page_asks_the_person(agent, person, brow
 def test_a_shared_tab_that_is_read_in_the_background_is_not_told_that_it_is_seen(
     connect, person, browser, site
 ):
-    agent = connect()
+    agent = connect(*FULL)
     tab = browser.open_tab(site.page("""<div id=list style="height: 200vh">Chat</div><script>
         for (const type of ["visibilitychange", "focus"])
             addEventListener(type, () => fetch(document.hidden && type != "focus" ? "/away" : "/seen"), true);
@@ -81,6 +81,7 @@ def test_a_shared_tab_that_is_read_in_the_background_is_not_told_that_it_is_seen
 
     for tool in ("snapshot", "read", "screenshot", "console"):
         agent.call(f"browser_{tool}")
+    assert agent.raw("browser_download", page=True).is_error == (browser.name == "firefox")
     assert "Older messages" in inner(agent.call("browser_scroll", direction="down"))
 
     assert site.seen("/seen") == []

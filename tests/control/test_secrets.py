@@ -168,6 +168,7 @@ def test_a_secret_is_masked_in_boxes_in_cells_and_at_any_length(agent, visit, si
         <table><tr>{"".join(f"<th>{name}" for name in "abcdef")}<tr>{cells}</table>
         {"".join(f"<div>{digit}</div>" for digit in "739184")}<p><button>739</button>-<button>184</button>
         <input type=password value={token}><p>Key {token}</p><p>Starts {token[:300]}…</p>
+        <div>{boxes(["613", "978"], "autocomplete=one-time-code", "maxlength=3")}</div>
         <div>{boxes(["22", "02", "2020"], each="maxlength=4")}</div>"""),
     )
 

@@ -158,6 +158,10 @@ test("credentials in an address are masked wherever it stands, once", () => {
     ["[/a?sig=1](/a?X-Amz-Signature=2)", "[/a?sig=••••](/a?X-Amz-Signature=••••)"],
     ["https://ana:p@ss@a.test/", "https://••••@a.test/"],
     ["a.test?token=abc cb.php?client_assertion=d.e", "a.test?token=•••• cb.php?client_assertion=••••"],
+    [
+      String.raw`"https:\/\/u:p@a.test\/r?x=1\u0026sig=a\/b\u0026y=2\n/c?key=3\n"`,
+      String.raw`"https:\/\/••••@a.test\/r?x=1\u0026sig=••••\u0026y=2\n/c?key=••••\n"`,
+    ],
     ["/find?keywords=tea&author=ana&postcode=N1"],
     ["a/b;key=1 and if(x&key==2), ana@a.test"],
   ]) {

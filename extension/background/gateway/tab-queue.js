@@ -92,7 +92,7 @@ async function prepare(action) {
   } else if (actUnder(tabId, grant)) {
     await updateGuard();
   }
-  await enter(action, tab, !drives);
+  await enter(action, tab, !drives || tool.onlyReads?.(action.step.args) === true);
   if (useBy(action) === "page") action.noteRead(address, 0);
 }
 

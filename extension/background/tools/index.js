@@ -39,6 +39,7 @@ import { wait } from "./wait.js";
  * @property {"page" | "dialog" | "tab"} [needs] "dialog": works while one is open. "tab": never touches the page.
  * @property {"new tab" | "this tab"} [navigates] Its tab becomes the current one.
  * @property {boolean} [closes]
+ * @property {(args: Args) => boolean} [onlyReads] Despite its tier, so the page is not told that it is visible.
  * @property {(action: Action, args: Args) => Promise<Result>} [run]
  * @property {(caller: Caller, args: Args) => Promise<Result | null>} [runAlone] With
  *   no tab. Null hands the call on to `run`.
@@ -86,7 +87,11 @@ const TOOLS = {
   browser_viewport: { run: viewport },
   browser_dialog: { needs: "dialog", run: answerDialog },
   browser_upload: { run: upload },
-  browser_download: { runAlone: download.byUrl, run: download.inTab },
+  browser_download: {
+    runAlone: download.byUrl,
+    run: download.inTab,
+    onlyReads: ({ ref }) => ref === undefined,
+  },
   browser_evaluate: { run: evaluate },
   browser_routine: { vet: vetRoutine, runAlone: manageRoutines },
   // gateway/run.js runs it, and each of its steps comes here.

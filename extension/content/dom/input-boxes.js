@@ -15,7 +15,8 @@ function areBoxes(inputs) {
     const isSmall = (/** @type {HTMLInputElement} */ input) =>
       input.maxLength > 0 && input.maxLength <= LONGEST_BOX;
     const areAlike = inputs.filter((input) => input.maxLength === maxLength).length >= inputs.length - 1;
-    return inputs.length >= 3 && areAlike && inputs.slice(1).every(isSmall);
+    const fewest = inputs[0].getAttribute("autocomplete") === "one-time-code" ? 2 : 3;
+    return inputs.length >= fewest && areAlike && inputs.slice(1).every(isSmall);
   }
   if (inputs.length < 4 || inputs.some(({ value }) => value.length > 1)) return false;
   const width = inputs[0].offsetWidth;
