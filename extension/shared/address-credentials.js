@@ -41,7 +41,7 @@ export function credentialsIn(text) {
   if (!text.includes("=") && !text.includes("@")) return [];
   const spans = [];
   for (const { index, 0: word } of text.matchAll(WORD)) {
-    if (!/[=@]/.test(word)) continue;
+    if (!/[=@]/.test(word) || !/[/?#]/.test(word)) continue;
     for (const { start, end } of credentialsInWord(word))
       if (!/^•+…?$/.test(word.slice(start, end))) spans.push({ start: index + start, end: index + end });
   }

@@ -1,6 +1,7 @@
 /** What the person has set, kept in this profile only: a token must not sync to other machines. */
 
 import { splitRule, withWww } from "./sites.js";
+import { onStoredChange } from "./stored-changes.js";
 import { wholeSite } from "./typed-sites.js";
 
 /**
@@ -101,10 +102,9 @@ export function withSiteRule(settings, site, rule) {
 
 /** @param {(settings: Settings, before: Settings) => void} listener */
 export function onSettingsChanged(listener) {
-  chrome.storage.local.onChanged.addListener((changes) => {
-    if (changes.settings)
-      listener(fromStored(changes.settings.newValue), fromStored(changes.settings.oldValue));
-  });
+  onStoredChange("settings", ({ newValue, oldValue }) =>
+    listener(fromStored(newValue), fromStored(oldValue)),
+  );
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Keeps the toolbar icon true. */
 
 import { languageFor, loadCatalogue } from "../../shared/language.js";
+import { onStoredChange } from "../../shared/stored-changes.js";
 import { openRequests } from "../access/open-requests.js";
 import { isPaused } from "../access/pause.js";
 import { hasUnsavedDecisions } from "../base/decisions.js";
@@ -21,7 +22,7 @@ export function followLanguage() {
     catalogue = await loadCatalogue(languageFor(String(language)));
     stateChanged();
   };
-  chrome.storage.local.onChanged.addListener(({ language }) => language && load());
+  onStoredChange("language", load);
   void load();
 }
 

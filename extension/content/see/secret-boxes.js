@@ -5,6 +5,7 @@ import { maskedSpans } from "../../shared/page-text.js";
 import { knownSecrets } from "../../shared/secrets.js";
 import { isTextField } from "../dom/elements.js";
 import { queryDeep, watchedRoots } from "../dom/mutations.js";
+import { dataOf } from "../dom/natives.js";
 import { isSecret } from "../dom/secret-fields.js";
 import { NEVER_DRAWN } from "../dom/visibility.js";
 
@@ -64,7 +65,7 @@ function* textBeside(node, side) {
 function credentialRanges(nodes) {
   const read = new Set();
   return nodes.flatMap((node) => {
-    if (!/[=@]/.test(node.data) || read.has(node) || NEVER_DRAWN.has(node.parentElement?.localName ?? ""))
+    if (!/[=@]/.test(dataOf(node)) || read.has(node) || NEVER_DRAWN.has(node.parentElement?.localName ?? ""))
       return [];
     const line = [
       ...[...textBeside(node, "previousSibling")].reverse(),
@@ -81,7 +82,7 @@ function secretRanges(root) {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   /** @type {Text[]} */
   const nodes = [];
-  while (walker.nextNode()) nodes.push(/** @type {Text} */ (walker.currentNode));
+  for (let node; (node = walker.nextNode());) nodes.push(/** @type {Text} */ (node));
   // Only the layout says whether two nodes read as one word, so both readings count.
   const secrets = (knownSecrets.isEmpty ? [] : ["", " "]).flatMap((between) =>
     rangesIn(nodes, between, (text) => knownSecrets.spansIn(text)),
