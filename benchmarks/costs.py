@@ -57,9 +57,9 @@ def slow_link(world, rounds=10):
             near, far = Samples(), Samples()
             interleave([work(near, 0, steps), work(far, ROUND_TRIP_MS, steps)], rounds)
             yield (
-                f"Round trips added to {what} by a relay {ROUND_TRIP_MS} ms away",
+                f"{what.capitalize()} through a relay that is {ROUND_TRIP_MS} ms away",
                 f"{milliseconds(near.median())} → {milliseconds(far.median())}",
-                f"{(far.median() - near.median()) / ROUND_TRIP_MS:.2f}",
+                f"{(far.median() - near.median()) / ROUND_TRIP_MS:.2f} round trips more",
             )
 
 
@@ -86,7 +86,8 @@ def growth(world, rounds=3):
         for key, what in [("whole", "reading it whole"), ("first", "a first snapshot")]:
             before, after = small[key].median(), large[key].median()
             measured = f"{milliseconds(before)} → {milliseconds(after)}"
-            yield f"{browser}, a page ten times as large: {what}", measured, f"{after / before:.2f}"
+            factor = f"{after / before:.2f} times as long"
+            yield f"{browser}, a page ten times as large: {what}", measured, factor
         before, after = small["click"].median(), large["click"].median()
         yield (
             f"{browser}, a page ten times as large: a click",
@@ -117,7 +118,7 @@ def gateway_share(world, rounds=500):
                 times.append((time.perf_counter() - start) * 1000)
                 assert rb"\"value\":42" in reply, reply
     median = statistics.median(times)
-    yield "The gateway's share of a call, in ms", f"{rounds} calls over HTTP", f"{median:.2f}"
+    yield "The gateway's share of a call", f"{rounds} calls over HTTP", f"{median:.2f} ms"
 
 
 def _answer_at_once(link):
@@ -140,7 +141,7 @@ def unowned_tab(world, rounds=None):
             yield (
                 "Our scripts in a tab that no agent owns",
                 f"{owned} in an owned tab",
-                str(unowned),
+                f"{unowned} scripts",
             )
 
 
