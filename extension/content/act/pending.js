@@ -93,12 +93,14 @@ export function pendingAfterInput(waited, network) {
   return work.isUnfinished || showsProgress || isWriting ? "unfinished" : "none";
 }
 
+/** The background asks anew whenever the network has moved on, so what the page was like before is kept here. */
+let [wasSparse, hasFetched] = [false, false];
+
 /**
  * For a page that has just arrived, where all work counts and not only what input caused.
  * @returns {typeof pendingAfterInput}
  */
 export function followLoading() {
-  let [wasSparse, hasFetched] = [false, false];
   let [checkedAt, computedAt] = [performance.now(), -Infinity];
   return (waited, network) => {
     // This runs once a frame, so a long gap means that the page's scripts were at work.

@@ -61,7 +61,7 @@ export function buildingStage() {
     isSparse ? DECLARES_PROGRESS : ":is(body, main, [role=main])[aria-busy=true]",
   );
   if ((isSparse && isWaiting) || (isElement(sign) && isShown(sign))) return "waiting";
-  const main = isSparse ? document.querySelector("main, [role=main]") : null;
+  const main = document.querySelector("main, [role=main]");
   const isShell = isElement(main) && isShown(main) && linesOf(main).next().done;
   return count === 0 || isShell ? "blank" : isSparse ? "sparse" : "full";
 }
