@@ -117,9 +117,7 @@ def jupyterlab(stack, agent):
         "editor": ("/tree/seeds.py", [["textbox print", CODE, CODE]], f"{model}?.source"),
     }
     return [
-        Scene(
-            "jupyterlab", name, f"{url}/lab/workspaces/{name}{path}", script(*fills, changesByItself=PUSHED)
-        )
+        Scene("jupyterlab", name, f"{url}/lab/workspaces/{name}{path}", script(*fills, unjudged=PUSHED))
         for name, (path, *fills) in pages.items()
     ]
 

@@ -2,7 +2,7 @@
 //
 // `view` is what the library mounts. Each of `fills` is [role, value, state]: the first control with that role is
 // filled, and `window.state` must then be the library's own word for that value. `rows` is a table's data.
-// A role may be followed by words of the control's name. `changesByItself` selects what the oracles are to ignore.
+// A role may be followed by words of the control's name. `unjudged` selects text that the oracles ignore.
 
 export const FRUITS = ["Apple", "Grapefruit", "Grape", "Mango"];
 export const CITIES = Array.from({ length: 200 }, (_, at) => `City ${at}`);

@@ -16,8 +16,8 @@
     "ariaPressed",
     "ariaValueNow",
   ];
-  // Clocks and what a scene names change by themselves, and an editor's line numbers are not its text.
-  const UNJUDGED = `time, relative-time, .cm-gutters, ${window.scene?.changesByItself ?? "time"}`;
+  // Clocks change by themselves, and an editor's line numbers are not its text.
+  const UNJUDGED = `time, relative-time, .cm-gutters, ${window.scene?.unjudged ?? "time"}`;
   // `hit`: a person can point at them. `drawn`: they are laid out, but may be covered or scrolled away.
   const truth = { hit: [], drawn: [], anywhere: [], states: [], state: window.state ?? null };
   // The sweep follows no link to another site.

@@ -6,6 +6,8 @@ import { FRUITS, show } from "../scene.js";
 const each = (write) => FRUITS.map(write).join("");
 const opener = (kind, id, name) =>
   `<button class="btn" data-bs-toggle="${kind}" data-bs-target="#${id}">${name}</button>`;
+const photo = (colour, at) =>
+  `<div class="carousel-item ${at ? "" : "active"}"><img width="400" height="200" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' style='background: ${colour}'/>"></div>`;
 
 show(
   {
@@ -29,6 +31,9 @@ show(
     },
     carousel: {
       view: `<div class="carousel slide" id="slides"><div class="carousel-inner">${each((name, at) => `<p class="carousel-item ${at ? "" : "active"}">${name}</p>`)}</div></div><button data-bs-target="#slides" data-bs-slide="next">Next</button>`,
+    },
+    photos: {
+      view: `<div class="carousel slide" id="slides"><div class="carousel-inner">${["navy", "gold", "teal"].map(photo).join("")}</div></div><button data-bs-target="#slides" data-bs-slide="next">Next</button>`,
     },
     tips: {
       view: `<button id="tip" title="Keeps a copy">Save</button> <button id="pop" data-bs-content="Writes often">Author</button>`,
