@@ -27,6 +27,8 @@ import { describeCodeEditor } from "./code-editor.js";
 /** @import { Steps, Walk } from "./walk.js" */
 
 const LONGEST_CLICKABLE_NAME = 100;
+// In a name, these stand for an element in place of its text.
+const REPLACES_TEXT = "caption, legend, figcaption, [aria-label], [aria-labelledby]";
 const FORMATTING = `${EMPHASISED}, a[href], s, strike, del, ins, sup, sub, img[src], li, h1, h2, h3, h4, h5, h6`;
 
 /** @param {Text} node */
@@ -74,7 +76,9 @@ export function describeControl(walk, item, place) {
   const isLabelled = hasAttribute(element, "aria-label") || hasAttribute(element, "aria-labelledby");
   const saysMore =
     name.length > LONGEST_NAME ||
-    ((isLabelled || !name) && text !== name && !bare(name).includes(bare(renderedText(element))));
+    (text !== name &&
+      (isLabelled || !name || holds(REPLACES_TEXT)) &&
+      !bare(name).includes(bare(renderedText(element))));
   if (!saysMore && !holds(`${NESTED_CONTROLS}, slot, [aria-hidden=true]`) && !tagOf(element).includes("-"))
     return [];
   const namedAs = place.muted || saysMore ? null : name;

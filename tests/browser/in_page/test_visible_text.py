@@ -112,3 +112,15 @@ def test_a_page_that_is_nested_very_deeply_is_read(agent, visit):
     assert "w1998" in inner(agent.call("browser_read", maxBytes=100_000))
     assert agent.call("browser_find", text="w1998")["total"] == 1
     assert "Pressed" in inner(agent.call("browser_click", ref='text "Go"'))
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div tabindex="0"><table><caption>Keys</caption><tr><td>Save all<td>F2</table></div>',
+        '<a href="#"><span aria-label="Keys">Save all</span></a>',
+    ],
+    ids=["a caption", "an inner label"],
+)
+def test_words_that_a_control_s_name_leaves_out_are_shown(visit, html):
+    assert "Save all" in visit(html).snapshot()
