@@ -25,8 +25,8 @@ OFFLINE = [
     "--LabApp.extension_manager=readonly",
 ]
 DISABLED = ["apputils-extension:announcements", "extensionmanager-extension", "help-extension"]
-# The server pushes the kernels' number and state, which the other scenes change too.
-PUSHED = "#jp-main-statusbar"
+# The files' ages tick, and the kernels are those of all scenes.
+POLLED = "#jp-main-statusbar, #jp-running-sessions, .jp-DirListing-itemModified"
 CODE = 'def area(side):\n    return side * side\n\n\nprint(area(3), "(")'
 
 
@@ -62,7 +62,7 @@ def gitea(stack, agent):
     return [Scene("gitea", name, f"{server.url}/{path}", js) for name, (path, js) in pages.items()]
 
 
-def write_notebooks(folder):
+def write_files(folder):
     cells = [{"cell_type": "markdown", "source": "# Harvest"}] + [
         {"cell_type": "code", "source": f"rows = {number}", "outputs": [], "execution_count": None}
         for number in range(8)
@@ -82,7 +82,7 @@ def write_notebooks(folder):
 def jupyterlab(stack, agent):
     subprocess.run([ROOT / "scripts" / "install-jupyterlab.sh", sys.executable, JUPYTERLAB], check=True)
     home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="bbridge-jupyterlab-")))
-    write_notebooks(home / "files")
+    (home / "files").mkdir()
     (settings := home / ".jupyter" / "labconfig").mkdir(parents=True)
     disabled = {f"@jupyterlab/{name}": True for name in DISABLED}
     (settings / "page_config.json").write_text(json.dumps({"disabledExtensions": disabled}))
@@ -106,20 +106,22 @@ def jupyterlab(stack, agent):
     agent.call("browser_navigate", url=f"{url}/login?next=/api")
     agent.call("browser_fill", ref='textbox "Password or token:"', value=token)
     agent.call("browser_press", key="Enter")
-    model = "window.jupyterapp?.shell.currentWidget?.content?.model?.sharedModel"
+    model = "[...jupyterapp.shell.widgets('main')].find((each) => each.context)?.context.model.sharedModel"
     pages = {
         "launcher": ("", [], "null"),
-        "notebook": (
-            "/tree/harvest.ipynb",
-            [["textbox rows = 0", CODE, CODE]],
-            f"{model}?.cells?.[1]?.source",
-        ),
-        "editor": ("/tree/seeds.py", [["textbox print", CODE, CODE]], f"{model}?.source"),
+        "notebook": ("/harvest.ipynb", [["textbox rows = 0", CODE, CODE]], f"{model}?.cells?.[1]?.source"),
+        "editor": ("/seeds.py", [["textbox print", CODE, CODE]], f"{model}?.source"),
     }
-    return [
-        Scene("jupyterlab", name, f"{url}/lab/workspaces/{name}{path}", script(*fills, unjudged=PUSHED))
-        for name, (path, *fills) in pages.items()
-    ]
+    scenes = []
+    for name, (file, fills, state) in pages.items():
+        write_files(home / "files" / name)
+        address = f"{url}/lab/workspaces/{name}/tree/{name}{file}"
+        scenes.append(
+            Scene(
+                "jupyterlab", name, address, script(fills, f"window.jupyterapp && {state}", unjudged=POLLED)
+            )
+        )
+    return scenes
 
 
 APPLICATIONS = {"gitea": gitea, "jupyterlab": jupyterlab}

@@ -51,11 +51,11 @@ class Driver:
         if rows:
             self.judge(oracles.table_holds, self.call("table", "the rows") or {}, rows)
             self.now = self.look()
-        self.use_controls(most_controls)
-        for target, value, wanted in fills:
-            if self.tally.actions > 1:
-                self.open()
+        for number, (target, value, wanted) in enumerate(fills, 1):
             self.fill(target, value, wanted)
+            if number < len(fills) or most_controls:
+                self.open()
+        self.use_controls(most_controls)
         return self.tally
 
     def open(self):

@@ -7,6 +7,7 @@
     chainOf(element)
       .find((each) => getComputedStyle(each).display !== "contents")
       .checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  const MOST_WORDS = 1000;
   const STATES = [
     "value",
     "checked",
@@ -17,7 +18,7 @@
     "ariaValueNow",
   ];
   // Clocks change by themselves, and an editor's line numbers are not its text.
-  const UNJUDGED = `time, relative-time, .cm-gutters, ${window.scene?.unjudged ?? "time"}`;
+  const UNJUDGED = `time, relative-time, .cm-gutters, .line-numbers, ${window.scene?.unjudged ?? "time"}`;
   // `hit`: a person can point at them. `drawn`: they are laid out, but may be covered or scrolled away.
   const truth = { hit: [], drawn: [], anywhere: [], states: [], state: window.state ?? null };
   // The sweep follows no link to another site.
@@ -35,9 +36,9 @@
     range.selectNodeContents(node);
     const box = range.getClientRects()[0];
     if (!words.length || !box?.width || !isDrawn(holder) || holder.closest(UNJUDGED)) return;
-    truth.drawn.push(...words);
+    truth.drawn.push(...words.slice(0, MOST_WORDS));
     const top = node.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-    if (top && (top === node.parentElement || top === holder)) truth.hit.push(...words);
+    if (top && (top === node.parentElement || top === holder)) truth.hit.push(...words.slice(0, MOST_WORDS));
   }
 
   function read(node) {

@@ -14,7 +14,7 @@ function start(root, options) {
   find.onclick = () => editor.getAction("actions.find").run();
 }
 
-const scene = (options) => ({ options, fills: [["textbox Source", CODE, CODE]], unjudged: ".line-numbers" });
+const scene = (options) => ({ options, fills: [["textbox Source", CODE, CODE]] });
 
 show({ context: scene({}), textarea: scene({ editContext: false }) }, ({ options }, root) => {
   const folder = "/node_modules/monaco-editor/min/vs";
