@@ -68,7 +68,7 @@ docs: $(VENV)/.installed-dev
 dist: $(VENV)/.installed-dev
 	"$(BIN)/python" scripts/build_dist.py dist
 
-sweep: tools
+sweep: tools tests/sweep/node_modules/.installed
 	"$(BIN)/python" -m tests.sweep $(OPTIONS)
 
 bench: tools
@@ -81,7 +81,7 @@ system:
 	@scripts/install-node.sh "$(BIN)"
 
 clean:
-	rm -rf build dist site node_modules benchmarks/node_modules tests/server/conformance/node_modules "$(VENV)"
+	rm -rf build dist site node_modules benchmarks/node_modules tests/sweep/node_modules tests/server/conformance/node_modules "$(VENV)"
 
 $(VENV)/bin/pip:
 	scripts/create-venv.sh "$(PYTHON)" "$(VENV)"
@@ -96,4 +96,8 @@ $(VENV)/.installed-dev: setup.cfg pyproject.toml | $(VENV)/bin/pip
 
 node_modules/.installed: package.json package-lock.json
 	npm ci --loglevel=error
+	touch $@
+
+tests/sweep/node_modules/.installed: tests/sweep/package.json tests/sweep/package-lock.json
+	cd tests/sweep && npm ci --ignore-scripts --loglevel=error
 	touch $@
