@@ -19,6 +19,15 @@ import { pressChord } from "./keyboard.js";
 const ONLY_TEXT = { note: "The text is in the field, but no option is chosen. Click one to choose it." };
 
 /**
+ * Free text that the widget has made a choice of, when its field was left.
+ * @param {string} name
+ * @returns {Option}
+ */
+function asChosen(name) {
+  return { ref: 0, name, exact: true, isLink: false, isChosen: true };
+}
+
+/**
  * @param {Action} action
  * @param {Field} field
  */
@@ -63,8 +72,7 @@ export async function pick(action, field) {
   /** @type {(error: unknown) => Promise<Option>} */
   const asFreeText = async (error) => {
     if (!(error instanceof Failure && error.code === "page_action_failed")) throw error;
-    if (await callFrame(action, frameId, "takesSearchAsChoice", field))
-      return { ref: 0, name: value, exact: true, isLink: false, isChosen: true };
+    if (await callFrame(action, frameId, "takesSearchAsChoice", field)) return asChosen(value);
     // The widget might still take it later, though the fill has failed.
     if (await callFrame(action, frameId, "selectSearch", field))
       await pressChord(action, frameId, "Backspace");
@@ -88,6 +96,7 @@ export async function pickSuggestion(action, field, mark) {
   if (option?.exact && !option.isLink) return choose(action, field, option);
   if (count) return ONLY_TEXT;
   if (await callFrame(action, frameId, "keepsText", field)) return {};
+  if (await callFrame(action, frameId, "hasChoice", field)) return { option: asChosen(field.value) };
   await open(action, field);
   const unsearched = await callFrame(action, frameId, "optionMeant", field);
   return unsearched.option?.exact

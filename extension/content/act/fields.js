@@ -3,8 +3,12 @@
 import { Failure } from "../../shared/failure.js";
 import { editorModel } from "../dom/code-editors.js";
 import { actionFailed } from "../dom/failure.js";
+import { mutated } from "../dom/mutations.js";
 import { showElement } from "../see/refs.js";
 import { isProxyInput, surfacesOf } from "../see/surfaces.js";
+
+const MOST_NODES = 20;
+const LAST_DAYS = /24\s*25\s*26\s*27\s*28/;
 
 export const SET_DIRECTLY = ["date", "time", "datetime-local", "month", "week", "color", "range"];
 
@@ -25,6 +29,11 @@ export function textHeldBy(field) {
   if (model) return model.text;
   if (field.isContentEditable || isProxyInput(field)) return surfacesOf(field)[0].innerText;
   return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : "";
+}
+
+/** Whether a month's days have appeared, which shows that the field takes a date. */
+export function hasBroughtUpCalendar() {
+  return [...mutated.added].slice(-MOST_NODES).some((node) => LAST_DAYS.test(node.textContent ?? ""));
 }
 
 /** @param {HTMLElement} field */

@@ -6,7 +6,7 @@ import { labelsOf } from "../dom/labels.js";
 import { asInput } from "../input/events.js";
 import { moveFocus } from "../input/focus.js";
 import { generation } from "../see/refs.js";
-import { textHeldBy } from "./fields.js";
+import { hasBroughtUpCalendar, textHeldBy } from "./fields.js";
 import { untilIdle } from "./settle.js";
 
 const PARSED =
@@ -21,16 +21,16 @@ const seenWithoutFocus = new WeakSet();
  * with the focus: it may be an editor in place, which would close itself.
  * @param {HTMLElement} field
  */
-export function isParsedOnLeaving(field) {
+export function isParsedOnLeaving(field, showsCalendar = false) {
   if (focusedElement() !== field) seenWithoutFocus.add(field);
-  if (roleOf(field) !== "spinbutton" && !field.matches(PARSED)) return false;
+  if (!showsCalendar && roleOf(field) !== "spinbutton" && !field.matches(PARSED)) return false;
   return seenWithoutFocus.has(field) || labelsOf(field).length > 0;
 }
 
 /** @param {{ref: number}} args */
 export function isParsedNow({ ref }) {
   const field = generation.byNumber.get(ref)?.element;
-  return field !== undefined && isParsedOnLeaving(field);
+  return field !== undefined && isParsedOnLeaving(field, hasBroughtUpCalendar());
 }
 
 /**

@@ -10,7 +10,7 @@ import { generation } from "../see/refs.js";
 import { pageFacts } from "../see/snapshot.js";
 import { readStream } from "../see/streams.js";
 import { commitFill } from "./commit.js";
-import { textHeldBy } from "./fields.js";
+import { hasBroughtUpCalendar, textHeldBy } from "./fields.js";
 import { dropTicksOfIdleAction, openActionChanges } from "./observe.js";
 import { followLoading, isCompiling, pendingAfterInput } from "./pending.js";
 
@@ -73,12 +73,14 @@ export async function settle(args, context) {
   if (loaded || changeBytes) await context.beforeReading();
   context.signal.throwIfAborted();
   const field = filled && generation.byNumber.get(filled.ref)?.element;
+  // Other text may still be changed when its field is left, which `leave.js` tries.
+  const isFinal = field?.isConnected && field.ariaInvalid !== "true" && !hasBroughtUpCalendar();
   const report = {
     pending,
     network,
     hasEffect: action?.hasEffect ?? true,
     mayHaveUnseenEffect: Boolean(action?.mayHaveUnseenEffect),
-    holds: field?.isConnected && field.ariaInvalid !== "true" ? textHeldBy(field) === filled?.value : false,
+    holds: isFinal ? textHeldBy(field) === filled?.value : false,
     leaving: input?.leaving ?? false,
     loadsFrame: action?.aimedElsewhere?.defaultPrevented === false,
     needsPopup: input?.needsPopup ?? false,

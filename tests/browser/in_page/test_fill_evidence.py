@@ -241,10 +241,11 @@ def test_enter_is_pressed_for_a_list_only_in_a_field_that_has_room_for_tags(agen
     assert ("as plain text" in reply["note"]) is not bool(entered)
 
 
-def test_a_picker_that_makes_a_choice_of_its_search_takes_free_text(agent, visit):
-    page = visit("""<div role="combobox" aria-label="Fruit" onclick="search.focus()">
+@pytest.mark.parametrize(("box", "field"), [('role="combobox"', ""), ("", 'role="combobox"')])
+def test_a_picker_that_makes_a_choice_of_its_search_takes_free_text(agent, visit, box, field):
+    page = visit(f"""<div {box} aria-label="Fruit" onclick="search.focus()">
         <span id="chosen">None</span>
-        <input id="search" aria-label="Search" onblur="chosen.innerText = value; value = ''"></div>""")
+        <input id="search" {field} aria-label="Fruit" onblur="chosen.innerText = value; value = ''"></div>""")
 
     assert "verified" not in agent.call("browser_fill", ref='combobox "Fruit"', value="Kiwi")
     assert page.text("#chosen") == "Kiwi"
