@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from tests.support.agent import ToolFailed
+from tests.support.oracle import interactive_nodes
 from tests.support.replies import controls, picture
 
 from . import oracles
@@ -44,9 +45,7 @@ class Driver:
         self.scene, self.name, self.tally = scene, f"{scene.subject} {scene.name}", Tally()
         self.open()
         if self.tab.browser.name == "chromium":
-            if any(oracles.tree_agrees(self.tab, self.now)):  # The tree was read later than the snapshot.
-                self.now = self.look()
-            self.judge(oracles.tree_agrees, self.tab, self.now)
+            self.judge(oracles.tree_agrees, self.lasting_nodes(), self.now)
         fills, rows = self.tab.evaluate("[window.scene?.fills ?? [], window.scene?.rows ?? null]")
         if rows:
             self.judge(oracles.table_holds, self.call("table", "the rows") or {}, rows)
@@ -66,6 +65,11 @@ class Driver:
         if self.scene.script:
             self.tab.evaluate(f"void ({self.scene.script})")
         self.watch(reply)
+
+    def lasting_nodes(self):
+        """The controls that Chromium's accessibility tree has both before and after a new look."""
+        earlier, self.now, later = interactive_nodes(self.tab), self.look(), interactive_nodes(self.tab)
+        return [node for node in earlier if node in later]
 
     def usable(self):
         return {

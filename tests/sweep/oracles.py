@@ -7,7 +7,6 @@ from pathlib import Path
 
 from PIL import Image, ImageChops
 
-from tests.support import oracle
 from tests.support.drawn import OUR_WORDS, words_in
 from tests.support.replies import CONTROL, QUOTED, REF, inner, without_notes
 
@@ -76,10 +75,9 @@ def text_agrees(look):
         yield f"is in the snapshot, but not in the page: {sorted(invented)}"
 
 
-def tree_agrees(tab, look):
-    """For Chromium, whose accessibility tree the tests can read."""
+def tree_agrees(nodes, look):
     ours = words_in(inner(look.snapshot)).keys()
-    for _, role, name in oracle.interactive_nodes(tab):
+    for _, role, name in nodes:
         if not words_in(name).keys() <= ours:
             yield f"is in the accessibility tree, but not in the snapshot: {role} {name!r}"
 

@@ -18,6 +18,7 @@ def look(words, text=None, state=None, colour="white"):
 
 
 CLOSED, OPEN = look("File"), look("File Export")
+NODES = [([0], "menuitem", "Export")]
 ROWS = [["Ada"], ["Grace"]]
 
 
@@ -40,6 +41,7 @@ ROWS = [["Ada"], ["Grace"]]
             [CLOSED, look("File", colour="navy")],
         ),
         (oracles.fill_holds, [reply(), 7, OPEN, look("", state=7)], [reply(), 99, OPEN, look("", state=10)]),
+        (oracles.tree_agrees, [NODES, OPEN], [NODES, CLOSED]),
         (oracles.fill_holds, [None, 99, OPEN, OPEN], [None, 99, OPEN, look("", state=10)]),
         (oracles.table_holds, [{"rows": ROWS[:1]}, ROWS], [{"rows": ROWS[:1], "complete": True}, ROWS]),
     ],

@@ -1,11 +1,15 @@
 import { Popover, Tooltip } from "bootstrap";
 import "bootstrap/dist/css/bootstrap.css";
 
-import { FRUITS, show } from "../scene.js";
+import { FRUITS, ROWS, show } from "../scene.js";
 
 const each = (write) => FRUITS.map(write).join("");
 const opener = (kind, id, name) =>
   `<button class="btn" data-bs-toggle="${kind}" data-bs-target="#${id}">${name}</button>`;
+const rows = (count) =>
+  ROWS.slice(0, count)
+    .map((row) => `<tr><td>${row.join("<td>")}`)
+    .join("");
 const photo = (colour, at) =>
   `<div class="carousel-item ${at ? "" : "active"}"><img width="400" height="200" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' style='background: ${colour}'/>"></div>`;
 
@@ -34,6 +38,16 @@ show(
     },
     photos: {
       view: `<div class="carousel slide" id="slides"><div class="carousel-inner">${["navy", "gold", "teal"].map(photo).join("")}</div></div><button data-bs-target="#slides" data-bs-slide="next">Next</button>`,
+    },
+    delayed: {
+      view: `<button class="btn" onmousemove="setTimeout(() => menu.classList.add('show'), 300)">File</button><div class="dropdown-menu" id="menu"><a class="dropdown-item" href="#">Export</a></div>`,
+    },
+    more: {
+      rows: ROWS,
+      view: `<table class="table"><tr><th>Name<th>Age${rows(10)}<tr><td colspan="2"><button class="btn">Load more</button></table>`,
+    },
+    captioned: {
+      view: `<div class="table-responsive" tabindex="0"><table class="table"><caption>People</caption>${rows(3)}</table></div>`,
     },
     tips: {
       view: `<button id="tip" title="Keeps a copy">Save</button> <button id="pop" data-bs-content="Writes often">Author</button>`,
