@@ -210,8 +210,9 @@ CLAMPS = 'onblur="value = Math.min(value, 10); log.push(value)"'
         f'inputmode="numeric" {CLAMPS}',
         f'type="number" {CLAMPS}',
         f'oninput="ariaInvalid = value > 10" {CLAMPS}',
+        f'oninput="this.after([...Array(31).keys()].join(` `))" {CLAMPS}',
     ],
-    ids=["numeric", "number", "marked invalid"],
+    ids=["numeric", "number", "marked invalid", "with a calendar"],
 )
 def test_a_value_that_is_changed_when_its_field_is_left_is_an_error(agent, visit, attributes):
     page = visit(f'<input id="field" aria-label="Count" value="3" {attributes}>')
@@ -222,7 +223,7 @@ def test_a_value_that_is_changed_when_its_field_is_left_is_an_error(agent, visit
 
 
 def test_an_editor_in_place_is_not_closed_by_its_fill(agent, visit):
-    page = visit('<input id="field" type="number" aria-label="Count" onblur="remove()">')
+    page = visit('<input id="field" type="number" aria-label="Count" onblur="this.remove()">')
     page.evaluate("field.focus()")
 
     assert "verified" not in agent.call("browser_fill", ref=page.ref("Count"), value="7")

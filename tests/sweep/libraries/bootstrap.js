@@ -44,7 +44,7 @@ show(
     },
     more: {
       rows: ROWS,
-      view: `<table class="table"><tr><th>Name<th>Age${rows(10)}<tr><td colspan="2"><button class="btn">Load more</button></table>`,
+      view: `<table class="table"><tr><th>Name<th>Age${rows(10)}<tr><td colspan="2"><button class="btn">Show all 60</button></table>`,
     },
     captioned: {
       view: `<div class="table-responsive" tabindex="0"><table class="table"><caption>People</caption>${rows(3)}</table></div>`,
