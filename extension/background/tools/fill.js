@@ -180,7 +180,7 @@ async function enter(action, field, mark) {
       await leaveForAMoment().then(() => settle(action, mark));
     const reading = option
       ? callFrame(action, frameId, "verifyPick", { ref, option })
-      : callFrame(action, frameId, "verifyFill", { ref, kind, value });
+      : callFrame(action, frameId, "verifyFill", { ref, kind, value, searches: field.searches });
     return { note, ...((await reading.catch(unlessFrameLost)) ?? FIELD_LEFT) };
   };
 }

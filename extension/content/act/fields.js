@@ -2,8 +2,10 @@
 
 import { Failure } from "../../shared/failure.js";
 import { editorModel } from "../dom/code-editors.js";
+import { ancestorsOf, encloses } from "../dom/elements.js";
 import { actionFailed } from "../dom/failure.js";
 import { mutated } from "../dom/mutations.js";
+import { isFloating } from "../dom/visibility.js";
 import { showElement } from "../see/refs.js";
 import { isProxyInput, surfacesOf } from "../see/surfaces.js";
 
@@ -34,6 +36,17 @@ export function textHeldBy(field) {
 /** Whether a month's days have appeared, which shows that the field takes a date. */
 export function hasBroughtUpCalendar() {
   return [...mutated.added].slice(-MOST_NODES).some((node) => LAST_DAYS.test(node.textContent ?? ""));
+}
+
+/**
+ * Whether words have appeared in a floating layer apart from the field, as its options would.
+ * @param {HTMLElement} field
+ */
+export function hasBroughtUpLayer(field) {
+  const isLayer = (/** @type {HTMLElement} */ each) => isFloating(each) && !encloses(each, field);
+  return [...mutated.added]
+    .slice(-MOST_NODES)
+    .some((node) => node.isConnected && node.textContent?.trim() && ancestorsOf(node).some(isLayer));
 }
 
 /** @param {HTMLElement} field */

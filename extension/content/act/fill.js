@@ -30,7 +30,7 @@ import { requireUncovered } from "./aim.js";
 import { noteBeforeFill } from "./before-fill.js";
 import { commitOnInput } from "./commit.js";
 import { SET_DIRECTLY, wantsChecked } from "./fields.js";
-import { isParsedOnLeaving } from "./leave.js";
+import { holdsQuantity, isParsedOnLeaving } from "./leave.js";
 import { listIn, noSuchOption, optionNamed, optionsMeant } from "./options.js";
 import { isSegment, partsFor } from "./parts.js";
 import { offered, searchesOptions } from "./pick.js";
@@ -171,7 +171,7 @@ function planFill({ ref, value: given }) {
     parts: parts.map((part) => ({ ref: refEntryFor(itemFor(part.element)).number, value: part.value })),
     several: /** @type {string[]} */ ([]),
     searches: kind === "text" && value !== "" && searchesOptions(field),
-    isParsed: kind === "text" && isParsedOnLeaving(field),
+    isParsed: kind === "text" && isParsedOnLeaving(field, holdsQuantity(field)),
     isListAsText: kind === "text" && field instanceof HTMLInputElement && Boolean(listIn(value)?.length),
   };
   return { field, plan };

@@ -1,7 +1,7 @@
 /** Some widgets judge their text only when the field is left, so a fill leaves it for a moment to learn that. */
 
 import { roleOf } from "../aria/roles.js";
-import { focusedElement } from "../dom/elements.js";
+import { focusedElement, isInputOf } from "../dom/elements.js";
 import { labelsOf } from "../dom/labels.js";
 import { asInput } from "../input/events.js";
 import { moveFocus } from "../input/focus.js";
@@ -21,10 +21,15 @@ const seenWithoutFocus = new WeakSet();
  * with the focus: it may be an editor in place, which would close itself.
  * @param {HTMLElement} field
  */
-export function isParsedOnLeaving(field, showsCalendar = false) {
+export function isParsedOnLeaving(field, isKnownToParse = false) {
   if (focusedElement() !== field) seenWithoutFocus.add(field);
-  if (!showsCalendar && roleOf(field) !== "spinbutton" && !field.matches(PARSED)) return false;
+  if (!isKnownToParse && roleOf(field) !== "spinbutton" && !field.matches(PARSED)) return false;
   return seenWithoutFocus.has(field) || labelsOf(field).length > 0;
+}
+
+/** @param {HTMLElement} field Before it is filled. */
+export function holdsQuantity(field) {
+  return isInputOf(field, "text") && /^-?\d{1,6}([.,]\d+)?$/.test(textHeldBy(field));
 }
 
 /** @param {{ref: number}} args */

@@ -15,12 +15,12 @@ import { elementOf, showElement } from "../see/refs.js";
 import { isProxyInput } from "../see/surfaces.js";
 import { textsBeforeFill } from "./before-fill.js";
 import { editorHolds, hasOtherSpacing, untilSelectionHeard } from "./editor.js";
-import { refusedValue, SET_DIRECTLY, textHeldBy, wantsChecked } from "./fields.js";
+import { hasBroughtUpLayer, refusedValue, SET_DIRECTLY, textHeldBy, wantsChecked } from "./fields.js";
 import { optionsMeant } from "./options.js";
 import { isSegment, isSpreadFrom, segmentHolds, segmentText } from "./parts.js";
 import { isReformatOf, lettersAndDigits, lostSignOrPoint } from "./reformat.js";
 import { fieldOrSuccessor } from "./successor.js";
-import { becameTags } from "./tags.js";
+import { becameTags, textsAround } from "./tags.js";
 
 let textBeforeInput = "";
 let selectedBefore = "";
@@ -40,10 +40,20 @@ export function noteTextBefore() {
 }
 
 /**
- * @param {{ref: number, kind: string, value: string}} args
+ * A picker that declares no role shows its choice beside or over its field, and hides that while it searches.
+ * @param {HTMLElement} field
+ */
+function mayOnlySearch(field) {
+  if (!hasBroughtUpLayer(field)) return false;
+  const shown = textsAround(field);
+  return textsBeforeFill(field).some((text) => /\p{L}/u.test(text) && !shown.includes(text));
+}
+
+/**
+ * @param {{ref: number, kind: string, value: string, searches?: boolean}} args
  * @returns {{value?: string, verified?: boolean, note?: string}} `value`, if the page reformatted it.
  */
-export function verifyFill({ ref, kind, value }) {
+export function verifyFill({ ref, kind, value, searches }) {
   const field = fieldOrSuccessor(ref);
   if (!field) return FIELD_LEFT;
   if (kind === "toggle") {
@@ -71,7 +81,10 @@ export function verifyFill({ ref, kind, value }) {
     throw refusedValue(field);
   }
   const held = textHeldBy(field);
-  if (held === value.replace(/\r\n?/g, "\n")) return {};
+  if (held === value.replace(/\r\n?/g, "\n"))
+    return !searches && mayOnlySearch(field)
+      ? unverified("the text may only search a list, and then counts once you click one of its options")
+      : {};
   if (kind === "direct") throw refusedValue(field);
   if (isSpreadFrom(field, value)) return {};
   // The end of the text may stay in a tag input.

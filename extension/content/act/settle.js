@@ -10,7 +10,7 @@ import { generation } from "../see/refs.js";
 import { pageFacts } from "../see/snapshot.js";
 import { readStream } from "../see/streams.js";
 import { commitFill } from "./commit.js";
-import { hasBroughtUpCalendar, textHeldBy } from "./fields.js";
+import { hasBroughtUpCalendar, hasBroughtUpLayer, textHeldBy } from "./fields.js";
 import { dropTicksOfIdleAction, openActionChanges } from "./observe.js";
 import { followLoading, isCompiling, pendingAfterInput } from "./pending.js";
 
@@ -74,7 +74,11 @@ export async function settle(args, context) {
   context.signal.throwIfAborted();
   const field = filled && generation.byNumber.get(filled.ref)?.element;
   // Other text may still be changed when its field is left, which `leave.js` tries.
-  const isFinal = field?.isConnected && field.ariaInvalid !== "true" && !hasBroughtUpCalendar();
+  const isFinal =
+    field?.isConnected &&
+    field.ariaInvalid !== "true" &&
+    !hasBroughtUpCalendar() &&
+    !hasBroughtUpLayer(field);
   const report = {
     pending,
     network,

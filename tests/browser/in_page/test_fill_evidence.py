@@ -209,10 +209,11 @@ CLAMPS = 'onblur="value = Math.min(value, 10); log.push(value)"'
     [
         f'inputmode="numeric" {CLAMPS}',
         f'type="number" {CLAMPS}',
+        CLAMPS,
         f'oninput="ariaInvalid = value > 10" {CLAMPS}',
         f'oninput="this.after([...Array(31).keys()].join(` `))" {CLAMPS}',
     ],
-    ids=["numeric", "number", "marked invalid", "with a calendar"],
+    ids=["numeric", "number", "holds a number", "marked invalid", "with a calendar"],
 )
 def test_a_value_that_is_changed_when_its_field_is_left_is_an_error(agent, visit, attributes):
     page = visit(f'<input id="field" aria-label="Count" value="3" {attributes}>')
@@ -220,6 +221,15 @@ def test_a_value_that_is_changed_when_its_field_is_left_is_an_error(agent, visit
     assert "verified" not in agent.call("browser_fill", ref=page.ref("Count"), value="7")
     assert 'value="10"' in agent.fails("browser_fill", ref=page.ref("Count"), value="99").message
     assert page.evaluate("[field.value, document.activeElement.id]") == ["7", "field"]
+
+
+@pytest.mark.parametrize(("hides_choice", "verified"), [("chosen.remove()", False), ("", None)])
+def test_text_that_may_only_search_a_picker_is_not_verified(agent, visit, hides_choice, verified):
+    page = visit(f"""<div><span id="chosen">Apple</span><input aria-label="Fruit"
+        oninput="{hides_choice}; offers.innerHTML = '<p>Grape<p>Grapefruit'"></div>
+        <div id="offers" style="position: absolute"></div>""")
+
+    assert agent.call("browser_fill", ref=page.ref("Fruit"), value="Grape").get("verified") is verified
 
 
 def test_an_editor_in_place_is_not_closed_by_its_fill(agent, visit):
