@@ -79,14 +79,14 @@ def rounds_of(contender, django, rounds, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--background", action="store_true", help="run the routine in a background tab")
+    parser.add_argument("--foreground", action="store_true", help="agents' tabs open in the background")
     options = parser.parse_args()
     peers.install()
     ours, theirs = [], []
     with ExitStack() as stack:
         django = DjangoAdmin()
         stack.callback(django.stop)
-        routine = Routine(django, stack, in_front=not options.background)
+        routine = Routine(django, stack, in_front=options.foreground)
         script = Script(django, stack, routine.viewport)
         sides = ((routine, ours), (script, theirs))
         interleave([rounds_of(each, django, options.rounds, times) for each, times in sides], options.rounds)

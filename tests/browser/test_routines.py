@@ -323,6 +323,19 @@ def test_an_item_that_sent_its_input_elsewhere_before_it_failed_is_partly_done(a
     assert [item.get("partlyDone") for item in items] == [None, True, True]
 
 
+def test_a_field_s_own_save_that_the_site_refuses_is_not_done(agent, site, save):
+    site.route("/save", lambda request: Response("", status=422 if request.body == b"Birch" else 200))
+    field = """<input aria-label=Owner oninput="fetch('/save', {method: 'POST', body: value})">"""
+    agent.call("browser_navigate", url=site.page(field))
+    agent.call("browser_fill", ref='textbox "Owner"', value="Ash")
+
+    run = agent.call("browser_run", name=save(2, who="Ash"), each=each("Cedar", "Birch"))
+
+    assert [item["status"] for item in run["items"]] == ["done", "failed"]
+    assert run["items"][1]["partlyDone"] is True
+    assert "HTTP 422" in run["items"][1]["error"]["message"]
+
+
 def test_a_django_job_runs_for_each_row(agent, django, save):
     agent.call("browser_navigate", url=django.url)
     login = [("Username:", "admin"), ("Password:", PASSWORD)]

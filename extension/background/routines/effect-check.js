@@ -69,6 +69,11 @@ async function checkRequests({ action, result }, { sends }) {
         result.text || undefined,
       );
   }
+  // A field may save by itself. A look-up that finds nothing answers 404.
+  const saves = /^browser_(fill|type)$/.test(action.step.tool) ? sentBy(action) : [];
+  const { status: lastSave = 0 } = saves.findLast(({ url }) => action.caused.urls.includes(url)) ?? {};
+  if (lastSave >= 400 && lastSave !== 404)
+    throw new OtherEffect(`The page sent the value, and the site answered with HTTP ${lastSave}.`);
   const { navigation } = action.state;
   const status =
     result.httpStatus ?? (action.mark && navigation.committedSince(action.mark) ? navigation.pageStatus : 0);
