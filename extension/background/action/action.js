@@ -111,7 +111,11 @@ export class Action {
     /** @readonly */
     this.agent = caller.grant.agent ?? "";
     /** @readonly Also aborted when its tab is closed or taken back, or a rule or limit turns against it. */
-    this.signal = AbortSignal.any([caller.signal, this.#controller.signal]);
+    this.signal = this.#controller.signal;
+    // Not `AbortSignal.any`: browsers never collect such a signal while it has a listener.
+    const { signal } = caller;
+    if (signal.aborted) this.#controller.abort(signal.reason);
+    signal.addEventListener("abort", () => this.#controller.abort(signal.reason));
     /** @readonly */
     this.deadline = caller.deadline;
     /** @readonly */
