@@ -26,7 +26,7 @@ export interface FrameSecrets {
 export type Notice =
   | { notice: "pause"; ms: number }
   | { notice: "inject"; file: string }
-  | { notice: "person-input" }
+  | { notice: "press"; type: string; at: number }
   | { notice: "inject-probe" }
   | { notice: "open"; url: string }
   | { notice: "secret"; secret: import("./secrets.js").Secret }

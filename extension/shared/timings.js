@@ -124,6 +124,10 @@ export const LONGEST_LOADING_MS = 15_000;
 
 /** Pages act on a click a little later too. */
 export const AFTERMATH_MS = 1500;
+/** The person can take this long to choose from a context menu, and the page is not told when they do. */
+export const CONTEXT_MENU_OPEN_MS = 15_000;
+/** Browsers blur the time that a page reads. */
+export const CLOCKS_AGREE_WITHIN_MS = 20;
 /** The browser's word of a navigation can come after the page's own, and long after on a busy machine. */
 export const NAVIGATION_HEARD_WITHIN_MS = 1000;
 /** A navigation that moves to another process starts again there. */

@@ -2,6 +2,7 @@
 
 import socket
 import threading
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -12,6 +13,7 @@ from tests.support.waiting import wait_until
 
 FULL = ("--permission", "full")
 NOT_B = {"blockedSites": ["b.test"]}
+SAVE = "<button onclick='fetch(`/save`)'>Save</button>"
 ASKS = "<script>onbeforeunload = (event) => event.preventDefault()</script>"
 
 
@@ -144,6 +146,63 @@ def test_a_tab_that_the_person_opens_from_an_agent_s_is_theirs(agent, person, br
     person.popup.click("#close-agent-tabs")
     wait_until(lambda: not tab.info, "the agent's tab to close")
     assert own.info["group"] is None
+
+
+@pytest.fixture
+def during_a_click(agent, site):
+    """Runs a function while the agent's click on `SAVE` waits for the site, and returns the click's reply."""
+
+    def during_a_click(tab, work):
+        done = threading.Event()
+        site.route("/save", lambda _: str(done.wait(30)))
+        clicking = agent.start("browser_click", x=20, y=18, tabId=tab.id)
+        wait_until(lambda: site.seen("/save"), "the click to be under way")
+        try:
+            work()
+        finally:
+            done.set()
+        return str(clicking.result(20))
+
+    return during_a_click
+
+
+@pytest.mark.parametrize("way", ["click", "key", "script", "frame"])
+def test_a_tab_that_the_person_opens_during_an_action_is_theirs(
+    agent, person, browser, visit, site, during_a_click, way
+):
+    bank = site.page("Balance", host="b.test")
+    link = f"<a id=way target=_blank href='{bank}'>Bank</a>"
+    frame = site.page(f"<style>a {{ position: fixed; inset: 0 }}</style>{link}")
+    ways = {
+        "script": f"<b id=way onclick='window.open(`{bank}`)'>Bank</b>",
+        "frame": f"<iframe id=way src='{frame}'></iframe>",
+    }
+    tab = visit(agent, site.page(f"{SAVE}<p>{ways.get(way, link)}"))
+    tab.activate()
+
+    def open_bank():
+        tab.focus("#way")
+        tab.press("Enter") if way == "key" else tab.click("#way")
+        browser.find_tab(bank)
+
+    reply = during_a_click(tab, open_bank)
+
+    assert "openedTabs" not in reply
+    assert "so it is theirs" in reply or "busy" in reply
+    assert [each["id"] for each in agent.call("browser_tab_list")["tabs"]] == [tab.id]
+    assert len(site.seen(urlsplit(bank).path)) == 1
+
+
+def test_a_share_does_not_follow_the_person_s_link_during_an_action(
+    agent, person, browser, site, during_a_click
+):
+    tab = browser.open_tab(site.page(f"{SAVE}<p><a href='{site.page('Balance', host='b.test')}'>Bank</a>"))
+    person.share(tab)
+
+    reply = during_a_click(tab, lambda: (tab.click("a"), browser.find_tab("b.test")))
+
+    assert "Balance" not in reply
+    assert agent.fails("browser_snapshot", tabId=tab.id).code == "tab_not_owned"
 
 
 def test_the_person_s_click_in_a_frame_that_was_never_read_is_theirs(agent, person, browser, site):

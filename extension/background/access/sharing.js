@@ -13,6 +13,7 @@ import { isAsking } from "./questions.js";
 import { isWeb, siteOf } from "./sites.js";
 
 /** @import { Step } from "../tab/navigation-events.js" */
+/** @import { Press } from "../tab/presses.js" */
 /** @import { TabState } from "../tab/state.js" */
 /** @import { Grant } from "./grant.js" */
 
@@ -55,21 +56,31 @@ export function newsOfShares(grant, usedTabId) {
   return news.join(" ");
 }
 
+/** @param {number} tabId The person has brought it to the front, or given input there. */
+export function noteWatched(tabId) {
+  const holding = holdings.get(tabId);
+  if (holding?.kind === "opened" && !holding.isWatched) updateHolding(tabId, { isWatched: true });
+}
+
 /**
- * The person has brought a tab to the front, or given input there. After input, what the tab does is their doing.
- * @param {number} tabId
- * @param {boolean} isInput
+ * After the person's input, what the tab does is their doing.
+ * @param {TabState} state
+ * @param {Press} press
  */
-export function notePerson(tabId, isInput) {
-  const state = tabStates.get(tabId);
-  if (isInput && state?.action?.isRunning) return;
-  if (isInput && state) state.action = null;
-  if (holdings.get(tabId)?.kind === "opened") updateHolding(tabId, { isWatched: true });
+export function notePress(state, press) {
+  if (!state.presses.hear(press)) return;
+  if (!state.action?.isRunning) state.action = null;
+  noteWatched(state.tabId);
+  // The browser can tell of a new tab before the page tells of the press that opened it.
+  for (const { value: tabId } of state.popups.entries) {
+    const holding = holdings.get(tabId);
+    if (holding?.kind === "opened" && holding.since >= press.at) release(tabId);
+  }
 }
 
 /**
  * A new tab goes to the agent whose action opened it, or whose tab did so out of the person's sight. Any other is
- * the person's.
+ * the person's, and so is one that their input may have opened.
  * @param {number} tabId
  * @param {number} openerId
  * @param {number} [frameId] The opener's frame that opened it.
@@ -82,9 +93,14 @@ export function adopt(tabId, openerId, frameId) {
   // The content script would have told of the person's input since that action.
   const isLateEffect = frameId === 0 && state?.action?.drives && state.documents.top.isConnected;
   const mayBePersons = isAsking(openerId) || (opener.isWatched && !isLateEffect);
-  const agent = driver ?? (mayBePersons ? null : opener.grant.agent);
-  // The browser has put it in its opener's group.
-  if (agent === null) return void (opener.kind === "opened" && ungroupTab(tabId));
+  const followsPerson = state?.hasPersonJoined || state?.presses.isPersonsRecent;
+  const agent = followsPerson ? null : (driver ?? (mayBePersons ? null : opener.grant.agent));
+  if (agent === null) {
+    // The action may be waiting for it, and its reply says whose it is.
+    if (driver !== null) state?.popups.add(tabId);
+    // The browser has put it in its opener's group.
+    return void (opener.kind === "opened" && ungroupTab(tabId));
+  }
   hold(tabId, "opened", { ...opener.grant, agent: opener.grant.agent ?? agent }, "about:blank");
   track(tabId).openedBy(state);
   groupTab(tabId);

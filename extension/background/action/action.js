@@ -77,6 +77,8 @@ export class Action {
   mark;
   /** The tab's event serial when the action was armed. */
   serial = 0;
+  /** When that was, on the clock of `Date.now`. */
+  armedAt = Infinity;
   /** @type {Promise<chrome.tabs.Tab[]>} The person's active tab at that time. */
   inFront = Promise.resolve([]);
   /** @type {Promise<boolean> | undefined} The answer for a form that waits on its way to a new site. */
@@ -182,6 +184,7 @@ export class Action {
     this.stage = "armed";
     this.state.action = this;
     this.serial = this.state.timeline.serial;
+    this.armedAt = Date.now();
     this.inFront = this.tab.active
       ? Promise.resolve([this.tab])
       : chrome.tabs.query({ active: true, lastFocusedWindow: true });

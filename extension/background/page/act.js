@@ -2,6 +2,7 @@
 
 import { Failure } from "../../shared/failure.js";
 import { LIMITS } from "../../shared/protocol.js";
+import { holdings } from "../access/ownership.js";
 import { describeTab } from "../access/tabs.js";
 import { DialogOpen, ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
@@ -34,6 +35,8 @@ import { fromFrame, readText, roomIn, startOf } from "./text.js";
 
 // A page that closes itself on a click looks the same as the person closing it just before the click.
 const CLOSED = { closed: true, note: "The tab closed during the action, so its outcome is unknown." };
+const PERSONS_TAB =
+  "A new tab opened while the person was using this one, so it is theirs. If you need it, ask them to share it.";
 const CUT_SHORT = "A dialog opened part way, so the value may not be in. Check the field after answering it.";
 
 /**
@@ -139,7 +142,9 @@ async function sideEffects(action, mark) {
   const opened = await Promise.all(
     state.popups.since(mark).map((tabId) => chrome.tabs.get(tabId).catch(ignore)),
   );
-  const openedTabs = opened.flatMap((tab) => (tab ? [describeTab(grant, tab)] : []));
+  const isHeld = (/** @type {chrome.tabs.Tab} */ { id = -1 }) => holdings.has(id);
+  const openedTabs = opened.flatMap((tab) => (tab && isHeld(tab) ? [describeTab(grant, tab)] : []));
+  if (opened.some((tab) => tab && !isHeld(tab))) action.notes.add(PERSONS_TAB);
   const navBlocked = state.blocked.since(mark);
   return {
     ...dismissedDialog(action),

@@ -72,6 +72,16 @@ export function giveInPage(action, frameId, operation, ...args) {
 }
 
 /**
+ * How many events of each type that frames report an input can make.
+ * @param {keyof typeof SYNTHETIC} kind
+ * @param {{count?: number, keystrokes?: {held: unknown[]}[]}} args
+ */
+function pressesIn(kind, { count = Number(kind === "drag"), keystrokes = [] }) {
+  const keydown = keystrokes.reduce((sum, { held }) => sum + held.length + 1, 0);
+  return { pointerdown: count, keydown, contextmenu: count + keydown };
+}
+
+/**
  * @param {Action} action
  * @param {number} frameId
  * @param {keyof typeof SYNTHETIC} kind
@@ -82,7 +92,8 @@ async function giveTrusted(action, frameId, kind, args) {
   const trusted = platform.input(action.tabId, action.signal);
   if (trusted) {
     try {
-      await whileResponsive(action, trusted[kind](args), null);
+      const giving = action.state.presses.whileGiving(pressesIn(kind, args), () => trusted[kind](args));
+      await whileResponsive(action, giving, null);
       return true;
     } catch (error) {
       if (error instanceof Failure) throw error;

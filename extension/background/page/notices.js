@@ -6,7 +6,7 @@ import { recordBlocked } from "../access/blocked.js";
 import { fetchCaught } from "../access/fetch-file.js";
 import { updateGuard } from "../access/guard.js";
 import { isAllowedIn } from "../access/ownership.js";
-import { adopt, notePerson } from "../access/sharing.js";
+import { adopt, notePress } from "../access/sharing.js";
 import { isWeb } from "../access/sites.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
@@ -14,7 +14,7 @@ import { sleep } from "../base/waiting.js";
 import { redeemTicket } from "../logins/handover.js";
 import { baseName, fileName, tooLarge } from "../tab/attachments.js";
 import { noteDownload } from "../tab/downloads.js";
-import { tabStates, track } from "../tab/registry.js";
+import { tabStates } from "../tab/registry.js";
 import { keepSecret, secretsFor } from "../tab/secrets.js";
 import { injectProbe } from "./inject.js";
 
@@ -47,9 +47,9 @@ async function openFor(opener, url) {
   if (!isAllowedIn(tabId, url)) return recordBlocked(tabId, url, { isForNewTab: true });
   await popups.whileOpening(async () => {
     const { id = -1 } = await chrome.tabs.create({ url: "about:blank", active: false });
-    track(id).navigation.setNewTab(true);
     adopt(id, tabId);
-    await Promise.all([updateGuard(), platform.attach(id)]);
+    tabStates.get(id)?.navigation.setNewTab(true);
+    await Promise.all([updateGuard(), tabStates.has(id) && platform.attach(id)]);
     await chrome.tabs.update(id, { url });
   });
 }
@@ -76,7 +76,6 @@ function catchDownload(state, { url: href, name: given, mimeType = "", size = 0,
  * @param {string} maker The frame's address, or its origin where that names no site.
  */
 async function hear(message, state, maker) {
-  if (message.notice === "person-input") notePerson(state.tabId, true);
   if (message.notice === "open") await openFor(state, String(message.url));
   if (message.notice === "console") {
     for (const { level, parts, source: place, at, isUncaught } of message.messages) {
@@ -111,7 +110,10 @@ export function hearNotices() {
     // The background may have stopped since the tab was last used.
     else if (message.notice === "secret") keepSecret(message.secret, origin).finally(() => reply(null));
     else if (message.notice === "find-secrets") secretsFor(origin, String(message.text)).then(reply);
-    else if (state)
+    else if (state && message.notice === "press") {
+      notePress(state, { type: String(message.type), at: Number(message.at) });
+      reply(true);
+    } else if (state)
       hear(message, state, (isWeb(sender.url ?? "") ? sender.url : sender.origin) ?? "")
         .catch(ignore)
         .then(() => reply(null));

@@ -18,7 +18,7 @@ import { isAsking } from "../access/questions.js";
 import {
   adopt,
   endAbandonedShares,
-  notePerson,
+  noteWatched,
   releaseIfTyped,
   releaseIfTypedFailed,
   reviewShare,
@@ -45,7 +45,7 @@ function committed(step, state) {
   if (state) noteCommit(state, step);
   if (frameId !== 0) {
     forgetFrame(tabId, frameId);
-    if (state?.action?.stage === "settled" && state.recentDriver !== null) watchUnreadFrames(tabId);
+    if (state && state.recentDriver !== null) watchUnreadFrames(tabId);
     // The rules know a new tab by the host that opens it, which may be this frame's.
     if (isGuarded(tabId)) updateGuard();
     return;
@@ -133,7 +133,7 @@ export function followTabs(ready) {
   );
   tabs.onActivated.addListener(async ({ tabId }) => {
     await ready;
-    notePerson(tabId, false);
+    noteWatched(tabId);
     if (tabStates.get(tabId)?.action?.isRecent) watchUnreadFrames(tabId);
   });
   tabs.onUpdated.addListener((tabId, change) => {

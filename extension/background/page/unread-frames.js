@@ -3,25 +3,25 @@
 import { holdings } from "../access/ownership.js";
 import { ignore } from "../base/errors.js";
 
-/** Runs in each frame. Where the core script is, that tells the person's input from an agent's. */
+/** Runs in each frame. Where the core script is, that reports presses. */
 function listenInFrame() {
   const world = /** @type {{hearsPerson?: boolean, hasCore?: boolean}} */ (globalThis);
   if (world.hearsPerson) return;
   world.hearsPerson = true;
   const listening = new AbortController();
   /** @param {Event} event */
-  const hear = ({ isTrusted }) => {
+  const hear = async ({ isTrusted, type }) => {
     if (!isTrusted || world.hasCore) return;
+    if (await chrome.runtime.sendMessage({ notice: "press", type, at: Date.now() }).catch(() => null)) return;
     listening.abort();
     world.hearsPerson = false;
-    chrome.runtime.sendMessage({ notice: "person-input" }).catch(() => null);
   };
-  for (const type of ["pointerdown", "keydown"])
+  for (const type of ["pointerdown", "keydown", "contextmenu"])
     addEventListener(type, hear, { capture: true, signal: listening.signal });
 }
 
 /**
- * For the moments after an action. An agent's own tab that the person has not looked at needs none of this.
+ * For an action and the moments after it. An agent's own tab that the person has not looked at needs none of this.
  * @param {number} tabId
  */
 export async function watchUnreadFrames(tabId) {

@@ -23,8 +23,8 @@ import { endGeneration } from "./generations.js";
  * @param {TabState} state
  * @param {Step} step
  */
-export function noteStart({ navigation, documents, recentDriver }, { frameId, url }) {
-  if (frameId === 0) navigation.start(url, recentDriver !== null);
+export function noteStart({ navigation, documents, recentDriver, hasPersonJoined }, { frameId, url }) {
+  if (frameId === 0) navigation.start(url, recentDriver !== null && !hasPersonJoined);
   else documents.start(frameId);
 }
 

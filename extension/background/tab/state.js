@@ -6,6 +6,7 @@ import { Dialogs } from "./dialogs.js";
 import { Documents } from "./document.js";
 import { Navigation } from "./navigation.js";
 import { Popups } from "./popups.js";
+import { Presses } from "./presses.js";
 import { RequestLog } from "./requests.js";
 import { EventList, Timeline } from "./timeline.js";
 import { Reverts } from "./reverts.js";
@@ -26,6 +27,7 @@ export class TabState {
   /** @readonly */ dialogs = new Dialogs(this.timeline);
   /** @readonly */ console = new ConsoleLog(this.timeline);
   /** @readonly */ popups = new Popups(this.timeline);
+  /** @readonly */ presses = new Presses();
   /** @readonly */ reverts = new Reverts(this.timeline);
   /** @readonly @type {EventList<CaughtDownload>} */
   downloads = new EventList(this.timeline, MOST_DOWNLOADS);
@@ -56,6 +58,11 @@ export class TabState {
   /** The same, unless it has only scrolled: that can neither open a tab nor lead to another site. */
   get recentDriver() {
     return this.action?.drives ? this.recentActor : null;
+  }
+
+  /** The person has given input since the latest action began, so what the tab does may be their doing. */
+  get hasPersonJoined() {
+    return this.presses.hasPersonsSince(this.action?.armedAt ?? Infinity);
   }
 
   /** @returns {TabState | null} The tab whose page opened this one, while agents still use it. */

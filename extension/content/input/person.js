@@ -1,18 +1,16 @@
-/** Tells the background when the person uses the page, so that what follows is not put down to an agent. */
+/** Reports real presses of keys and buttons, so that what follows the person's is not put down to an agent. */
 
 import { notify } from "../dom/notify.js";
-import { currentInput } from "./action.js";
 
-const TYPES = ["pointerdown", "keydown"];
+const TYPES = ["pointerdown", "keydown", "contextmenu"];
 
 /** @param {Event} event */
-function hearInput({ isTrusted }) {
-  if (!isTrusted || currentInput()) return;
-  for (const type of TYPES) removeEventListener(type, hearInput, true);
-  notify({ notice: "person-input" }).catch(() => null);
+async function hearPress({ isTrusted, type }) {
+  if (!isTrusted || (await notify({ notice: "press", type, at: Date.now() }).catch(() => null))) return;
+  for (const each of TYPES) removeEventListener(each, hearPress, true);
 }
 
-/** Until their next input: once is enough between two of an agent's requests. */
+/** For as long as the background follows the tab. */
 export function watchForPerson() {
-  for (const type of TYPES) addEventListener(type, hearInput, true);
+  for (const type of TYPES) addEventListener(type, hearPress, true);
 }
