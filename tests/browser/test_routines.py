@@ -323,8 +323,14 @@ def test_an_item_that_sent_its_input_elsewhere_before_it_failed_is_partly_done(a
     assert [item.get("partlyDone") for item in items] == [None, True, True]
 
 
-def test_a_field_s_own_save_that_the_site_refuses_is_not_done(agent, site, save):
-    site.route("/save", lambda request: Response("", status=422 if request.body == b"Birch" else 200))
+@pytest.mark.parametrize("fault", ["HTTP 422", "no answer"])
+def test_a_field_s_own_save_that_fails_is_not_done(agent, site, save, fault):
+    def answer(request):
+        if request.body == b"Birch" and fault == "no answer":
+            raise ConnectionResetError
+        return Response("", status=422 if request.body == b"Birch" else 200)
+
+    site.route("/save", answer)
     field = """<input aria-label=Owner oninput="fetch('/save', {method: 'POST', body: value})">"""
     agent.call("browser_navigate", url=site.page(field))
     agent.call("browser_fill", ref='textbox "Owner"', value="Ash")
@@ -333,7 +339,7 @@ def test_a_field_s_own_save_that_the_site_refuses_is_not_done(agent, site, save)
 
     assert [item["status"] for item in run["items"]] == ["done", "failed"]
     assert run["items"][1]["partlyDone"] is True
-    assert "HTTP 422" in run["items"][1]["error"]["message"]
+    assert fault in run["items"][1]["error"]["message"]
 
 
 def test_a_django_job_runs_for_each_row(agent, django, save):

@@ -49,6 +49,22 @@ async function eventually({ caller }, holds, ms = EFFECT_WITHIN_MS) {
   return true;
 }
 
+/** @param {{status?: number, error?: string}} request */
+const hasEnded = ({ status, error }) => status !== undefined || error;
+
+/**
+ * A field may save by itself. It may also look its text up, which can answer 404 or be cancelled by the page.
+ * @param {Action} action
+ */
+async function checkOwnSave(action) {
+  const save = sentBy(action).findLast(({ url }) => action.caused.urls.includes(url));
+  if (!save) return;
+  await eventually(action, () => hasEnded(save), LONGEST_LOADING_MS);
+  if (hasSucceeded(save) || save.status === 404 || (!save.status && save.error?.includes("ABORT"))) return;
+  const answer = save.status ? `the site answered with HTTP ${save.status}` : "got no answer";
+  throw new OtherEffect(`The page sent the value, and ${answer}.`);
+}
+
 /**
  * @param {Ran} ran
  * @param {Effect} effect
@@ -56,8 +72,7 @@ async function eventually({ caller }, holds, ms = EFFECT_WITHIN_MS) {
 async function checkRequests({ action, result }, { sends }) {
   if (sends) {
     await eventually(action, () => sentBy(action).length);
-    const isAnswered = () => sentBy(action).every(({ status, error }) => status !== undefined || error);
-    await eventually(action, isAnswered, LONGEST_LOADING_MS);
+    await eventually(action, () => sentBy(action).every(hasEnded), LONGEST_LOADING_MS);
     const sent = sentBy(action);
     const refused = sent.find(({ status = 0 }) => status >= 400);
     if (refused) throw new OtherEffect(`The site answered the step's request with HTTP ${refused.status}.`);
@@ -69,11 +84,7 @@ async function checkRequests({ action, result }, { sends }) {
         result.text || undefined,
       );
   }
-  // A field may save by itself. A look-up that finds nothing answers 404.
-  const saves = /^browser_(fill|type)$/.test(action.step.tool) ? sentBy(action) : [];
-  const { status: lastSave = 0 } = saves.findLast(({ url }) => action.caused.urls.includes(url)) ?? {};
-  if (lastSave >= 400 && lastSave !== 404)
-    throw new OtherEffect(`The page sent the value, and the site answered with HTTP ${lastSave}.`);
+  if (/^browser_(fill|type)$/.test(action.step.tool)) await checkOwnSave(action);
   const { navigation } = action.state;
   const status =
     result.httpStatus ?? (action.mark && navigation.committedSince(action.mark) ? navigation.pageStatus : 0);
