@@ -168,7 +168,9 @@ def test_a_pdf_of_the_page_shows_no_secret(agent, visit, site, browser):
         <p>Shown: <b>tulip-</b><i>4-quartz</i></p><a href="/pay?access_token=hush-hush">Pay</a>
         <svg><a href="/a?access_token=hush-1"><text y="20">A</text></a>
         <a xlink:href="/b?access_token=hush-2"><text y="50">B</text></a></svg><p id="late"></p>
-        <script>onbeforeprint = () => { key.type = "text"; late.append(key.value) }</script>""")
+        <style>b, i { transition: all 60s }</style>
+        <script>onbeforeprint = () => {
+            key.type = "text"; key.style.color = "red"; late.append(key.value) }</script>""")
     if browser.name == "firefox":
         assert agent.fails("browser_download", page=True).code == "unsupported"
         return
@@ -183,7 +185,10 @@ def test_a_pdf_of_the_page_shows_no_secret(agent, visit, site, browser):
     assert "tulip" not in text
     assert "quartz" not in text
     assert b"hush" not in content
-    assert page.evaluate("[document.querySelectorAll('[style]').length, document.links.length]") == [0, 1]
+    assert page.evaluate("[...document.querySelectorAll('[style]')].map((e) => e.style.cssText)") == [
+        "color: red;"
+    ]
+    assert page.evaluate("document.links.length") == 1
     assert page.evaluate("[...document.querySelectorAll('svg a')].map((a) => a.href.baseVal)") == [
         "/a?access_token=hush-1",
         "/b?access_token=hush-2",

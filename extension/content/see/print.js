@@ -22,6 +22,27 @@ function holdersOf(range) {
 }
 
 /**
+ * @param {HTMLElement} element
+ * @returns {() => void} Shows it again, and keeps whatever else the page has changed in its style meanwhile.
+ */
+function hideElement(element) {
+  const { style } = element;
+  const hadStyle = element.hasAttribute("style");
+  const [value, priority] = [style.visibility, style.getPropertyPriority("visibility")];
+  style.setProperty("visibility", "hidden", "important");
+  // A transition would keep it visible for a while. One that ends can start another in a child.
+  const transitions = () =>
+    element
+      .getAnimations({ subtree: true })
+      .filter((each) => each instanceof CSSTransition && each.transitionProperty === "visibility");
+  for (let running; (running = transitions()).length;) for (const each of running) each.cancel();
+  return () => {
+    if (style.getPropertyPriority("visibility")) style.setProperty("visibility", value, priority);
+    if (!hadStyle && element.getAttribute("style") === "") element.removeAttribute("style");
+  };
+}
+
+/**
  * Hides until `endPrint`, also what the page draws anew for printing.
  * @param {{cleanFrames: number[] | null}} args Null if no frame is forbidden.
  * @returns {{hidesAny: boolean, hasSecretTitle: boolean}}
@@ -30,16 +51,6 @@ export function beginPrint({ cleanFrames }) {
   printing?.abort();
   printing = new AbortController();
   const signal = AbortSignal.any([printing.signal, AbortSignal.timeout(LONGEST_PRINT_MS)]);
-  /** @param {HTMLElement} element */
-  const restoreStyleLater = (element) => {
-    const before = element.getAttribute("style");
-    const restore = () => {
-      // A page's policy may forbid setting the attribute, but not the property.
-      element.style.cssText = before ?? "";
-      if (before === null && element.hasAttribute("style")) element.removeAttribute("style");
-    };
-    signal.addEventListener("abort", restore);
-  };
   const hide = () => {
     const { fields, ranges } = secretPlaces();
     const hidden = [
@@ -49,9 +60,7 @@ export function beginPrint({ cleanFrames }) {
     ];
     for (const element of hidden.filter(isElement)) {
       if (element.style.visibility === "hidden" && element.style.getPropertyPriority("visibility")) continue;
-      restoreStyleLater(element);
-      element.style.setProperty("transition", "none", "important");
-      element.style.setProperty("visibility", "hidden", "important");
+      signal.addEventListener("abort", hideElement(element));
     }
     // A PDF keeps the address of each link.
     for (const link of queryDeep("a[*|href], area[href]", { afresh: true }))
