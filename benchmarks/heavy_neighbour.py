@@ -7,7 +7,7 @@ import asyncio
 import json
 import time
 
-from bbridge.core import limits, wire
+from bbridge.core import limits, wire, wire_parser
 from bbridge.core.channel import Kind
 from benchmarks.relay_clients import Agents, open_link
 
@@ -29,7 +29,7 @@ class Browser:
             match await self._link.receive():
                 case bytes(piece):
                     await self._link.send(wire.ACK)
-                    if not (left := left - len(wire.parse_piece(piece).data)):
+                    if not (left := left - len(wire_parser.parse_piece(piece).data)):
                         await self._link.send(_result(call_id, {"text": "Saved"}))
                 case {"type": "ack"}:
                     self._window.release()

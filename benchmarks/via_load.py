@@ -14,7 +14,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from bbridge.core import wire
+from bbridge.core import wire_parser
 from bbridge.core.channel import Responder
 from bbridge.core.tokens import fingerprint
 from bbridge.service.process import raise_file_limit
@@ -46,7 +46,7 @@ class Gateways:
                 pass
         greeting = asyncio.create_task(shake_hands(browser.socket, GATEWAY_TOKEN, browser_id(number)))
         reply, channel = Responder(
-            wire.parse(await gateway.socket.recv()), fingerprint(GATEWAY_TOKEN)
+            wire_parser.parse(await gateway.socket.recv()), fingerprint(GATEWAY_TOKEN)
         ).reply()
         await gateway.socket.send(reply)
         self._links.append(link := Link(gateway.socket, channel))

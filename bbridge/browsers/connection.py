@@ -12,7 +12,7 @@ from bbridge.browsers.link import Link
 from bbridge.browsers.matcher import Peer
 from bbridge.browsers.refused import Refusal
 from bbridge.browsers.switchboard import Switchboard
-from bbridge.core import limits, wire
+from bbridge.core import limits, wire, wire_parser
 from bbridge.core.channel import Channel, Kind, MessageTooLargeError
 from bbridge.core.interfaces import IFrameSocket, ILinkSocket
 from bbridge.core.noise import NoiseError
@@ -72,7 +72,7 @@ class Connection:
         self._socket.hang_up(code, reason)
 
     def _read_hello(self, frame: bytes) -> None:
-        hello = wire.parse(frame)
+        hello = wire_parser.parse(frame)
         if not isinstance(hello, wire.Hello):
             self._refuse(Refusal(Close.NO_HELLO, "expected a hello first"))
             return
@@ -91,7 +91,7 @@ class Connection:
         if (opened := channel.open(record)) is None:
             return
         kind, content = opened
-        message = wire.parse_piece(content) if kind is Kind.PIECE else wire.parse(content)
+        message = wire_parser.parse_piece(content) if kind is Kind.PIECE else wire_parser.parse(content)
         if self.link:
             self.link.receive(message)
         elif not isinstance(message, wire.Login):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from itertools import chain, count
 
 from bbridge.browsers.flow import Speed, Window
-from bbridge.core import limits, wire
+from bbridge.core import limits, wire, wire_parser
 from bbridge.core.blob import Blob, base64_length
 from bbridge.core.errors import ToolError
 from bbridge.core.interfaces import ILinkSocket
@@ -60,7 +60,7 @@ class Incoming(Transfer):
 
     def message(self) -> wire.Message:
         text, *files = self._parts
-        return wire.parse(bytes(text), Attached(self.begin.mark, files))
+        return wire_parser.parse(bytes(text), Attached(self.begin.mark, files))
 
 
 class Pieces:

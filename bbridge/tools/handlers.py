@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from bbridge.core.wire import parse_error
+from bbridge.core.wire_parser import parse_error
 from bbridge.tools.transfers import Transfers
 
 Fields = dict[str, Any]

@@ -10,7 +10,7 @@ from twisted.internet.defer import CancelledError
 from twisted.internet.task import deferLater
 
 from bbridge.browsers.switchboard import Switchboard
-from bbridge.core import log, wire
+from bbridge.core import log, wire_parser
 from bbridge.core.addresses import host_of
 from bbridge.core.errors import ToolError
 from bbridge.core.interfaces import IBrowserLink
@@ -142,7 +142,7 @@ class Pipeline:
     def _complete(self, planned: Plan, result: dict[str, Any], call: Call) -> dict[str, Any]:
         """Add the server's part to the browser's result."""
         if (error := result.pop("error", None)) is not None:
-            result["error"] = wire.parse_error(error)
+            result["error"] = wire_parser.parse_error(error)
         steps = result.get("steps")
         if isinstance(steps, list):
             for index, (step, ran) in enumerate(zip(planned.steps, steps, strict=False)):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bbridge.core import limits, wire
+from bbridge.core import limits, wire, wire_parser
 from bbridge.core.blob import Blob
 from tests.support.files import noise
 
@@ -26,7 +26,7 @@ class Browser:
         self.socket.arrived = self._travel
 
     def say(self, **message):
-        self.link.receive(wire.parse(json.dumps(message).encode()))
+        self.link.receive(wire_parser.parse(json.dumps(message).encode()))
 
     def call(self, method="browser_download", **params):
         """A list that will hold the outcome."""
@@ -43,7 +43,7 @@ class Browser:
     def send_pieces(self, data, transfer=1, until=lambda: False):
         for at in range(0, len(data), 10_000):
             self.clock.advance(10_000 / self.rate)
-            self.link.receive(wire.parse_piece(wire.piece(transfer, data[at : at + 10_000])))
+            self.link.receive(wire_parser.parse_piece(wire.piece(transfer, data[at : at + 10_000])))
             if until():
                 return
 
@@ -63,7 +63,7 @@ class Browser:
 
     def _arrive(self, frame):
         if not frame.startswith(b"{"):
-            self.pieces.append(wire.parse_piece(frame))
+            self.pieces.append(wire_parser.parse_piece(frame))
             self.say(type="ack")
             return
         self.messages.append(message := json.loads(frame))

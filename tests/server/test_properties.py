@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bbridge.core import limits, wire
+from bbridge.core import limits, wire, wire_parser
 from bbridge.core.errors import ConfigError, ToolError
 from bbridge.core.json_limits import json_excess
 from bbridge.core.registry import bind_entries, hashed_line, parse_registry
@@ -57,7 +57,7 @@ wire_fields = [
 
 @given(st.binary())
 def test_any_bytes_parse_to_a_message(data):
-    assert isinstance(wire.parse(data), wire.Message)
+    assert isinstance(wire_parser.parse(data), wire.Message)
 
 
 @given(
@@ -65,7 +65,7 @@ def test_any_bytes_parse_to_a_message(data):
     st.dictionaries(st.sampled_from(wire_fields), json_values | st.sampled_from([1, 4, True, "state"])),
 )
 def test_any_fields_parse_to_a_well_typed_message(kind, fields):
-    match wire.parse(json.dumps({"type": kind, **fields}).encode()):
+    match wire_parser.parse(json.dumps({"type": kind, **fields}).encode()):
         case wire.Hello() as hello:
             assert (type(hello.token), type(hello.browser_id), type(hello.noise)) == (str, str, bytes)
         case wire.Login() as login:

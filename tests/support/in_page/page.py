@@ -8,7 +8,7 @@ from pathlib import Path
 from mcp.types import CallToolResult
 
 from bbridge.core.errors import ToolError
-from bbridge.core.wire import parse_error
+from bbridge.core.wire_parser import parse_error
 from bbridge.extension_build import extension_files
 from bbridge.tools.catalog import TOOLS
 from bbridge.tools.present import present
