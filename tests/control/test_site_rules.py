@@ -2,6 +2,9 @@
 
 import json
 
+import pytest
+
+from tests.browser.test_tab_faults import PROTECTED_FRAME
 from tests.control.stand_in import StandIn
 from tests.support.replies import inner, ref, step
 from tests.support.site import redirect
@@ -43,6 +46,58 @@ def answer(browser, button, words=""):
     window.click(button)
     wait_until(lambda: not window.info, "the window to close")
     return shown
+
+
+def form_for(site, way):
+    """A page of a.test whose button posts to b.test."""
+    url = site.route("/did/pay", "Paid", host="b.test")
+    action = site.route("/hop", redirect(url, 307)) if way == "redirect" else url
+    extra = {"new tab": "target=_blank", "script": "onclick='this.submit(); return false'"}
+    frame = PROTECTED_FRAME if way == "no debugger" else ""
+    return site.page(
+        f"<form method=post action='{action}' {extra.get(way, '')}><button>Pay</button></form>{frame}"
+    )
+
+
+@pytest.mark.parametrize("way", ["button", "redirect", "script", "new tab", "no debugger"])
+def test_an_agent_sends_no_form_to_a_read_only_site(agent, person, browser, visit, site, way):
+    person.preset(**person.settings | {"siteRules": {"b.test": "read"}})
+    wait_until(lambda: agent.call("browser_status")["urlGuard"] != "off", "the rule to hold")
+    tab = visit(agent, start := form_for(site, way))
+
+    reply = str(agent.raw("browser_click", ref="button"))
+
+    is_dropped = (browser.name, way) == ("firefox", "new tab")
+    assert ("pop-up blocker" if is_dropped else "A form was not sent") in reply
+    assert (done(site), tab.url) == ([], start)
+
+
+def test_the_person_s_form_and_a_sign_in_reach_a_read_only_site(agent, person, browser, site):
+    person.preset(**person.settings | {"siteRules": {"b.test": "read"}})
+    wait_until(lambda: agent.call("browser_status")["urlGuard"] != "off", "the rule to hold")
+    person.share(tab := browser.open_tab(form_for(site, "button")))
+    agent.call("browser_snapshot")
+
+    tab.click("button")
+    wait_until(lambda: done(site), "the person's form")
+    signing_in = f"<form method=post action='{site.url('/did/pay', 'b.test')}'></form>"
+    agent.call("browser_tab_open", url=site.page(f"{signing_in}<script>document.forms[0].submit()</script>"))
+
+    wait_until(lambda: done(site) == ["pay", "pay"], "the sign-in's form")
+
+
+def test_a_form_for_a_site_that_asks_waits_for_the_answer(agent, person, browser, visit, site):
+    person.preset(**person.settings | {"siteRules": {"b.test": "ask"}})
+    wait_until(lambda: agent.call("browser_status")["urlGuard"] != "off", "the rule to hold")
+    visit(agent, form_for(site, "button"))
+
+    paying = agent.start("browser_click", ref="button")
+    approval(browser, "b.test")
+    assert done(site) == []
+    assert "Pay" in answer(browser, "#once")
+
+    assert "Paid" in str(paying.result(20))
+    assert [request.method for request in site.seen("/did/pay")] == ["POST"]
 
 
 def test_a_read_only_site_is_read_but_never_acted_on_even_in_a_frame(agent, person, visit, site):

@@ -6,11 +6,13 @@ import { pageString } from "../base/text.js";
 import { track } from "../tab/registry.js";
 import { recordStopped } from "./journal.js";
 import { grantOn, holdings } from "./ownership.js";
-import { isUnasked } from "./sites.js";
+import { isAllowed, isUnasked } from "./sites.js";
 
 /** @import { Blocked } from "../tab/state.js" */
 
 const MOST_KEPT = 20;
+const FORM_STOPPED =
+  "A form was not sent, because the person limits what agents may do on the site that it is for.";
 
 /** @type {Record<string, Blocked[] | undefined>} */
 let byPairing = {};
@@ -77,6 +79,7 @@ export function recordBlocked(tabId, url, { method = "GET", isForNewTab = false 
   const grant = grantOn(tabId);
   // An action that leads to a new site asks about it, and the journal has the answer.
   if (!grant || !isUnasked(grant, url) || !(opener ?? state).action?.isRunning) recordStopped(grant, url);
+  if (grant && isAllowed(grant, url)) (opener ?? state).action?.notes.add(FORM_STOPPED);
   requests.set(record, { url, method, isNewTab: isForNewTab || opener !== null });
   state.blocked.add(record);
   if (!opener) return;

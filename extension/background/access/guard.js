@@ -10,7 +10,7 @@ import { recordBlocked } from "./blocked.js";
 import { restrictsUrls } from "./grant.js";
 import { grantOn, holdings, isAllowedIn, release, updateHolding } from "./ownership.js";
 import { isAsking } from "./questions.js";
-import { isAllowed, isUnasked, isWeb } from "./sites.js";
+import { isAllowed, isUnasked, isWeb, ruleFor, siteOf } from "./sites.js";
 
 /** @import { Step } from "../tab/navigation-events.js" */
 /** @import { Grant } from "./grant.js" */
@@ -49,30 +49,52 @@ export function guardedTabs() {
   });
 }
 
+/** @param {number} tabId Its latest action, or its opener's until it has a page of its own. */
+function actionBehind(tabId) {
+  const state = tabStates.get(tabId);
+  return state?.action ?? (state?.navigation.hasCommitted ? null : state?.opener?.action);
+}
+
+/**
+ * A form that an agent's input sends is an action on the site that gets it. One that a sign-in sends while an
+ * address opens is not, nor one that a page sends to its own site on arrival.
+ * @param {number} tabId
+ * @param {string} url
+ */
+function isRestrictedForm(tabId, url) {
+  const action = actionBehind(tabId);
+  if (!action?.isRecent || !action.drives || action.tool.navigates || action.mayActOn(url)) return false;
+  const hasArrived = action.mark && action.state.navigation.committedSince(action.mark);
+  return !hasArrived || siteOf(holdings.get(tabId)?.lastAllowed ?? "") !== siteOf(url);
+}
+
 /**
  * Whether a held tab must be kept from a URL. The person needs no approval to follow a link of their own choice.
  * @param {number} tabId
  * @param {string} url
+ * @param {string} [method]
  */
-export function isOffLimits(tabId, url) {
+export function isOffLimits(tabId, url, method = "GET") {
   const grant = isGuarded(tabId) ? grantOn(tabId) : undefined;
-  if (!grant || isAllowed(grant, url)) return false;
+  if (!grant) return false;
+  if (isAllowed(grant, url)) return method !== "GET" && isRestrictedForm(tabId, url);
   const state = tabStates.get(tabId);
   const isAgents = state !== undefined && (state.recentDriver !== null || state.navigation.byAgent);
   return !isUnasked(grant, url) || !(isAsking(tabId) || (isPersonsToo(tabId) && !isAgents));
 }
 
 /**
- * Holds an action's form on its way to a new site while the person is asked. Unlike a link, it could not be
- * sent later.
+ * Holds an action's form on its way to a site that needs approval while the person is asked. Unlike a link, it
+ * could not be sent later.
  * @param {number} tabId
  * @param {{url: string, method: string}} request One that is off limits.
  * @returns {Promise<boolean>} Whether it may go on.
  */
 export async function isApprovedMeanwhile(tabId, { url, method }) {
-  const state = tabStates.get(tabId);
-  const action = state?.action ?? (state?.navigation.hasCommitted ? null : state?.opener?.action);
-  if (method === "GET" || !action?.isRunning || !isUnasked(action.grant, url)) return false;
+  const action = actionBehind(tabId);
+  if (method === "GET" || !action?.isRunning) return false;
+  const { grant } = action;
+  if (!isUnasked(grant, url) && !(isAllowed(grant, url) && ruleFor(grant, url) === "ask")) return false;
   return (await action.holdRequest(url)) && !action.signal.aborted;
 }
 

@@ -232,12 +232,17 @@ export class Action {
   }
 
   /**
-   * Whether a request that this action has set off may go on to a new site. A no ends the action.
+   * Whether a request that this action has set off may go on to a site that needs approval. A no ends the action.
    * @param {string} url
    */
   holdRequest(url) {
-    const approving = this.visit(url).then(Boolean, (error) => (this.abort(error), false));
-    return (this.heldRequest = approving);
+    const approving = this.visit(url).then(() => this.#permissions.permitForm(url));
+    return (this.heldRequest = approving.catch((error) => (this.abort(error), false)));
+  }
+
+  /** @param {string} address Of a site that it may read. */
+  mayActOn(address) {
+    return this.#permissions.mayActOn(address);
   }
 
   /**

@@ -6,9 +6,9 @@ import { seekApproval } from "../access/approvals.js";
 import { hostOf, siteOf } from "../access/sites.js";
 import { existingTab } from "../base/tabs.js";
 import { now } from "../base/waiting.js";
-import { describeSteps } from "./shown-steps.js";
+import { describeGiven, describeSteps } from "./shown-steps.js";
 
-/** @import { Action } from "./action.js" */
+/** @import { Action, Step } from "./action.js" */
 
 const GOES_ON =
   "Tell the person, then repeat the call: it goes on once they have approved, and does nothing twice.";
@@ -47,7 +47,7 @@ export function approveVisit(action, address) {
  * @param {string} address Of the document that the input would touch.
  */
 export async function approveAction(action, address) {
-  const { tabId, caller } = action;
+  const { tabId } = action;
   const { url } = await existingTab(tabId);
   let described = await describeSteps(action);
   // A page's title can tick, so it is no part of what is approved.
@@ -71,6 +71,27 @@ export async function approveAction(action, address) {
         "Take a new browser_snapshot.",
       );
   }
-  for (const { step, tabId: own } of described)
-    caller.approvals.set(step, [...(caller.approvals.get(step) ?? []), `${own} ${siteOf(address)}`]);
+  for (const { step, tabId: own } of described) keepApproval(action, step, own, address);
+}
+
+/**
+ * @param {Action} action Its input has been given on another site.
+ * @param {string} address Where the form that it has set off is going.
+ */
+export async function approveForm(action, address) {
+  const { tabId, step } = action;
+  const { url } = await existingTab(tabId);
+  const terms = JSON.stringify([url, address, step.tool, { ...step.args, maxBytes: undefined }]);
+  await requireApproval(action, address, { steps: [await describeGiven(action)], tabId, terms });
+  keepApproval(action, step, tabId, address);
+}
+
+/**
+ * @param {Action} action
+ * @param {Step} step
+ * @param {number} tabId
+ * @param {string} address
+ */
+function keepApproval({ caller: { approvals } }, step, tabId, address) {
+  approvals.set(step, [...(approvals.get(step) ?? []), `${tabId} ${siteOf(address)}`]);
 }

@@ -11,7 +11,7 @@ import { ignore, PageGone } from "../base/errors.js";
 import { existingTab } from "../base/tabs.js";
 import { TabGone } from "../page/call-frame.js";
 import { documentIn } from "../page/documents.js";
-import { approveAction, approveVisit } from "./approval.js";
+import { approveAction, approveForm, approveVisit } from "./approval.js";
 import { describeTarget } from "./shown-steps.js";
 
 /** @import { Action, Touched } from "./action.js" */
@@ -61,15 +61,13 @@ export class Permissions {
    */
   async permit(touched) {
     const action = this.#action;
-    const { caller, step, state } = action;
+    const { step, state } = action;
     const address = await this.#addressOf(touched);
     await this.whenApproved(() => {
       const refusal = readRefusal(action.grant, address);
       if (refusal) throw refusal;
     });
-    const isApproved = caller.approvals.get(step)?.includes(`${action.tabId} ${siteOf(address)}`);
-    if (ruleFor(action.grant, address) === "ask" && !isApproved)
-      await this.#suspended(approveAction(action, address));
+    if (this.#needsApproval(address)) await this.#suspended(approveAction(action, address));
     const refusal = readRefusal(action.grant, address) ?? actRefusal(action.grant, address);
     if (refusal) {
       // For the journal.
@@ -79,6 +77,24 @@ export class Permissions {
     }
     if (isWeb(address)) this.#touched.add(address);
     return address;
+  }
+
+  /** @param {string} address Where a form that it has set off is going. */
+  async permitForm(address) {
+    if (this.#needsApproval(address)) await this.#suspended(approveForm(this.#action, address));
+    return this.mayActOn(address);
+  }
+
+  /** @param {string} address */
+  mayActOn(address) {
+    return !this.#needsApproval(address) && !actRefusal(this.#action.grant, address);
+  }
+
+  /** @param {string} address */
+  #needsApproval(address) {
+    const { caller, step, grant, tabId } = this.#action;
+    const isApproved = caller.approvals.get(step)?.includes(`${tabId} ${siteOf(address)}`);
+    return ruleFor(grant, address) === "ask" && !isApproved;
   }
 
   /** Why it may not go on, if so. */

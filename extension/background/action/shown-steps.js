@@ -84,6 +84,13 @@ async function describeStep(action, step, tabId) {
   };
 }
 
+/** @param {Action} action Its input has been given, so its target may be gone. What it typed is in the page. */
+export async function describeGiven(action) {
+  const args = Object.fromEntries(Object.entries(action.step.args).filter(([name]) => !TYPED.includes(name)));
+  const shown = await describeStep(action, { ...action.step, args }, action.tabId);
+  return { ...shown, target: action.target || shown.target };
+}
+
 /**
  * The action and the rest of its batch, as far as each step's tab can be foreseen. Later steps are asked about
  * when their turn comes.

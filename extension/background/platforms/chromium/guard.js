@@ -17,13 +17,13 @@ import {
 } from "../../access/guard.js";
 import { checkHostAccess, hasHostAccess } from "../../access/host-access.js";
 import { holdings } from "../../access/ownership.js";
-import { hostOf, isAllowed, isUnder, isWeb } from "../../access/sites.js";
+import { hostOf, isAllowed, isUnder, isWeb, ruleFor } from "../../access/sites.js";
 import { ignore } from "../../base/errors.js";
 import { WEB_URLS } from "../../base/http.js";
 import { now, sleep } from "../../base/waiting.js";
 import { tabStates } from "../../tab/registry.js";
 import { omissionIn, patternShortfall, rulesFor, sitesNeedingNoAsking } from "./rules.js";
-import { attach, holdsNavigations, isAttached, send } from "./session.js";
+import { attach, holdsNavigations, isAttached, send, sessions } from "./session.js";
 
 /** @import { Grant } from "../../access/grant.js" */
 /** @import { Platform } from "../../base/platform.js" */
@@ -61,6 +61,7 @@ function guardedGroups() {
       grant.allowSites,
       grant.blockedSites,
       grant.key?.sites,
+      grant.siteRules,
       sitesNeedingNoAsking(grant),
     ]);
     groups.set(lists, { grant, tabIds: [...(groups.get(lists)?.tabIds ?? []), tabId] });
@@ -72,6 +73,7 @@ function guardedGroups() {
       listFits: !(await patternShortfall(grant)),
       // The debugger can hold a form while the person is asked, which a rule cannot.
       tabIds: tabIds.filter((tabId) => !holdsNavigations(tabId)),
+      formTabIds: tabIds.filter((tabId) => sessions.get(tabId)?.seemsVisible && !isAttached(tabId)),
     })),
   );
 }
@@ -145,15 +147,15 @@ export async function holdNewTabs(tabId, isOn) {
 
 /**
  * Whether our rules for new tabs may have stopped a navigation. An ad blocker's give the same error.
- * @param {number} tabId
- * @param {string} url
- * @param {string} initiator
+ * @param {{tabId: number, url: string, method: string, initiator: string}} request
  */
-function mayHaveCaught(tabId, url, initiator) {
+function mayHaveCaught({ tabId, url, method, initiator }) {
   const isNew = now() - (knownSince.get(tabId) ?? Infinity) < BLOCK_HEARD_WITHIN_MS;
   const isOpener = (/** @type {string} */ host) => isUnder(hostOf(initiator), host);
   const groups = appliedGroups.filter(({ hosts }) => hosts.some(isOpener));
-  const isCovered = groups.length > 1 || groups.some(({ grant }) => !isAllowed(grant, url));
+  const forbids = (/** @type {Group} */ { grant }) =>
+    !isAllowed(grant, url) || (method !== "GET" && ruleFor(grant, url) !== "allow");
+  const isCovered = groups.length > 1 || groups.some(forbids);
   return isNew && (isCovered || downloadingHosts.some(isOpener));
 }
 
@@ -180,12 +182,13 @@ async function sendStopped(tabId) {
  * @param {boolean} hasErrorPage
  */
 async function hearBlock({ tabId, url, method, initiator = "" }, hasErrorPage) {
-  const wasCaught = mayHaveCaught(tabId, url, initiator);
+  const wasCaught = mayHaveCaught({ tabId, url, method, initiator });
   // Word of a pop-up's opener can come just after its first request.
   if (wasCaught && !holdings.has(tabId)) await sleep(OPENER_HEARD_WITHIN_MS);
   const state = tabStates.get(tabId);
   const isAgentsNew = wasCaught && state?.opener && !state.navigation.hasCommitted;
-  const isForbidden = isOffLimits(tabId, url);
+  // A form that has left no error page behind cannot be sent on.
+  const isForbidden = isOffLimits(tabId, url, method) || (method !== "GET" && !hasErrorPage);
   if (isForbidden && !releaseIfPersonSteers(tabId, initiator)) {
     if (!isAgentsNew || !(await isApprovedMeanwhile(tabId, { url, method }))) {
       recordBlocked(tabId, url, { method });

@@ -16,11 +16,11 @@ async function mainFrameOf(tabId) {
 
 /**
  * @param {number} tabId
- * @param {string} url
+ * @param {{url: string, method: string}} next
  * @param {{frameId: string, request: {url: string}}} paused The request for it, or one that is redirected there.
  */
-async function isForbidden(tabId, url, { frameId, request }) {
-  if (!isOffLimits(tabId, url) || frameId !== (await mainFrameOf(tabId))) return false;
+async function isForbidden(tabId, { url, method }, { frameId, request }) {
+  if (!isOffLimits(tabId, url, method) || frameId !== (await mainFrameOf(tabId))) return false;
   const state = tabStates.get(tabId);
   const logged = () => {
     const last = state?.requests.lastPage();
@@ -40,12 +40,13 @@ async function redirectToWorker(tabId, paused) {
   const { request, responseStatusCode: status } = paused;
   const location = [301, 302, 303, 307, 308].includes(status) && headerOf(paused, "location");
   const url = location && URL.parse(location, request.url)?.href;
-  if (!url || sessions.get(tabId)?.bypassesWorkers || !isOffLimits(tabId, url)) return null;
+  const method = status >= 307 ? request.method : "GET";
+  if (!url || sessions.get(tabId)?.bypassesWorkers || !isOffLimits(tabId, url, method)) return null;
   if (!(await hasWorker(tabId, url))) return null;
   // If it is stopped here, only this tells that the site has had a form.
   const logged = tabStates.get(tabId)?.requests.lastPage();
   if (logged) logged.status ??= status;
-  return { url, method: status >= 307 ? request.method : "GET" };
+  return { url, method };
 }
 
 /**
@@ -61,7 +62,7 @@ export async function decidePausedRequest(tabId, paused) {
   const mayWarn = paused.responseErrorReason === "Failed" && request.url.startsWith("https:");
   if (mayWarn && frameId === (await mainFrameOf(tabId))) return detach(tabId);
   const next = statusCode === undefined ? request : await redirectToWorker(tabId, paused);
-  if (next && (await isForbidden(tabId, next.url, paused)) && !(await isApprovedMeanwhile(tabId, next))) {
+  if (next && (await isForbidden(tabId, next, paused)) && !(await isApprovedMeanwhile(tabId, next))) {
     recordBlocked(tabId, next.url, next);
     await send(tabId, "Fetch.failRequest", { requestId, errorReason: "Aborted" });
     return prepareStay(tabId);

@@ -19,11 +19,11 @@ function listenInPage(isOn, path, destinations) {
   world.leavingListener?.abort();
   if (!isOn) return;
   world.leavingListener = new AbortController();
-  /** @param {{destination: {url: string}}} event */
-  const ask = ({ destination: { url } }) => {
+  /** @param {{destination: {url: string}, formData: FormData | null}} event */
+  const ask = ({ destination: { url }, formData }) => {
     if (!new RegExp(destinations).test(url) || new URL(url).origin === location.origin) return;
     const request = new world.XMLHttpRequest();
-    request.open("GET", `${location.origin}${path}#${url}`, false);
+    request.open(formData ? "POST" : "GET", `${location.origin}${path}#${url}`, false);
     request.send();
     if (request.status !== 204) world.leavingListener.abort();
   };

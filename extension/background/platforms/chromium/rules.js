@@ -1,6 +1,6 @@
 /** Turns grants into declarativeNetRequest rules. Each rule names its tabs, so one grant's never touch another's. */
 
-import { isUnder, sitesOfRule, withWww } from "../../../shared/sites.js";
+import { isUnder, sitesOfRule, splitRule, withWww } from "../../../shared/sites.js";
 import { hasAllowlist } from "../../access/grant.js";
 import { inside, outside, sitePattern } from "./site-conditions.js";
 
@@ -15,6 +15,7 @@ import { inside, outside, sitePattern } from "./site-conditions.js";
  * @typedef {object} Group Tabs whose grants list the same addresses.
  * @property {Grant} grant
  * @property {number[]} tabIds Those that rules must guard.
+ * @property {number[]} [formTabIds] Those of them that an agent is working in.
  * @property {string[]} hosts Those of all its tabs' frames.
  * @property {boolean} listFits The browser takes its allowlist.
  */
@@ -106,6 +107,25 @@ function rulesIn({ grant, listFits }, scope, list) {
 }
 
 /**
+ * Stops forms on their way from elsewhere to sites on which agents may not act freely.
+ * @param {Grant} grant
+ * @param {Condition} scope
+ * @returns {Rule[]}
+ */
+function formRules({ siteRules }, scope) {
+  /** @param {string} kind */
+  const hostsWith = (kind) =>
+    Object.keys(siteRules).flatMap((name) => (siteRules[name] === kind ? [splitRule(name).host] : []));
+  return [hostsWith("read"), hostsWith("ask")].flatMap((hosts) => {
+    const free = hostsWith("allow").filter((own) => hosts.some((host) => own.endsWith(`.${host}`)));
+    /** @type {Condition} */
+    const condition = { requestMethods: ["post"], requestDomains: hosts, excludedInitiatorDomains: hosts };
+    if (free.length) condition.excludedRequestDomains = free;
+    return hosts.length ? [/** @type {Rule} */ (["block", 3, { ...scope, ...condition }])] : [];
+  });
+}
+
+/**
  * A new tab from a site that several groups are on may be any one's, so only what they all list is let through.
  * @param {Group} group
  * @param {Group[]} groups
@@ -130,12 +150,14 @@ function listForNewTabs({ grant, hosts }, groups) {
  */
 export function rulesFor(groups, openTabIds) {
   return groups.flatMap((group) => {
-    const { grant, tabIds, hosts } = group;
+    const { grant, tabIds, formTabIds = [], hosts } = group;
     // A new tab's first request leaves before its id can be added, so new tabs are caught by where they come from.
     const newTabs = { initiatorDomains: hosts, excludedTabIds: [-1, ...openTabIds] };
     return [
       ...(tabIds.length ? rulesIn(group, { tabIds }, grant) : []),
       ...(hosts.length ? rulesIn(group, newTabs, listForNewTabs(group, groups)) : []),
+      ...(formTabIds.length ? formRules(grant, { tabIds: formTabIds }) : []),
+      ...(hosts.length ? formRules(grant, newTabs) : []),
     ];
   });
 }

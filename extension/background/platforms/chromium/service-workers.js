@@ -75,10 +75,11 @@ export async function prepareLoad(tabId, url) {
 /**
  * Answers a page that waits to leave. It can confirm no command meanwhile, but the browser's own part is done in order.
  * @param {number} tabId
- * @param {{requestId: string, request: {urlFragment?: string}}} paused
+ * @param {{requestId: string, request: {method: string, urlFragment?: string}}} paused
  */
-export function prepareLeaving(tabId, { requestId, request: { urlFragment = "" } }) {
-  if (URL.canParse(urlFragment.slice(1))) setBypass(tabId, isOffLimits(tabId, urlFragment.slice(1)));
+export function prepareLeaving(tabId, { requestId, request: { method, urlFragment = "" } }) {
+  const url = urlFragment.slice(1);
+  if (URL.canParse(url)) setBypass(tabId, isOffLimits(tabId, url, method));
   return send(tabId, "Fetch.fulfillRequest", { requestId, responseCode: 204 });
 }
 

@@ -211,6 +211,7 @@ export async function attach(tabId, tab, { isQuiet = false } = {}) {
       // Input is synthetic while it fails. A session outlasts the background that began it.
       session.refusal = await chrome.debugger.attach({ tabId }, "1.3").then(ignore, (error) => error.message);
       session.attached = session.refusal === undefined || /already attached/.test(session.refusal);
+      if (!session.attached && needs.isRestricted) await updateGuard();
     }
     if (!session.attached || session.setup === setup || dialog) return;
     const isFirst = !session.setup;

@@ -12,10 +12,10 @@ async function inspect({ tabId, url, method, originUrl = "" }) {
   // Only a listener that blocks is sure to hear of the request before its page arrives or fails.
   tabStates.get(tabId)?.navigation.request(url);
   notePageRequest(tabId, url, originUrl !== "");
-  if ([...holdings.keys()].every((held) => !isOffLimits(held, url))) return {};
+  if ([...holdings.keys()].every((held) => !isOffLimits(held, url, method))) return {};
   // Word of a pop-up's opener is a turn behind its first request at most.
   await browser.runtime.getPlatformInfo();
-  if (!isOffLimits(tabId, url)) return {};
+  if (!isOffLimits(tabId, url, method)) return {};
   if (releaseIfPersonSteers(tabId, originUrl)) return {};
   if (await isApprovedMeanwhile(tabId, { url, method })) return {};
   recordBlocked(tabId, url, { method });
