@@ -18,6 +18,9 @@ const LONGEST_SECRET = 100_000;
 // A long secret is also sought in parts, as pages wrap it or cut it short.
 const LONGEST_PART = 100;
 const SHORTEST_PART = 16;
+// A generated key between these lengths is sought in the shortest parts. No shorter secret has parts.
+export const SHORTEST_KEY = 2 * SHORTEST_PART;
+const LONGEST_KEY = 256;
 // Each source has its own room, so neither a page nor an agent can push out what the person typed.
 const ROOM_FOR_EACH_SOURCE = 8000;
 const FEWEST_CARD_DIGITS = 12;
@@ -59,11 +62,19 @@ function isWholeCount(text, start, end) {
   return isWholeNumber(text, start, end) && !(isSpread && /\d[\s|]*x|x[\s|]*\d/.test(around));
 }
 
+/** @param {string} value Whether it switches between digits, capitals and small letters more often than words do. */
+function isGeneratedKey(value) {
+  if (value.length < SHORTEST_KEY || value.length > LONGEST_KEY || /[^\w+/=.~-]/.test(value)) return false;
+  return [...value.matchAll(/\d(?=[a-zA-Z])|[a-zA-Z](?=\d)|[a-z](?=[A-Z])/g)].length >= value.length / 6;
+}
+
 /**
- * A long secret's lines, in parts of about equal length.
+ * The parts of a key, or of a long secret's lines. They do not overlap, and each is too long to guess. If every start
+ * of a secret were masked, a page that repeats guesses would give it away one character at a time.
  * @param {string} value
  */
 function partsOf(value) {
+  if (isGeneratedKey(value)) return value.match(new RegExp(`.{${SHORTEST_PART}}`, "g")) ?? [];
   if (value.length <= LONGEST_PART) return [];
   return value.split("\n").flatMap((line) => {
     const letters = [...line.trim()];

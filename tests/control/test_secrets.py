@@ -100,6 +100,28 @@ def test_no_input_carries_a_piece_of_a_card_number_into_view(agent, visit, site)
     assert [tab.value("#own"), tab.value("#card")] == ["own-s3cre", "4716 9813 2577 0031"]
 
 
+def test_a_key_is_masked_when_cut_short_and_no_secret_can_be_padded_into_parts(agent, visit, site):
+    key = "ak_demo_51H8xK2mQ7vB3nR9tW4yZ6cD1fG5jL0pS8uXa2E7h"
+    visit(agent, site.page(f"<input type=password value={key}>"))
+    page = f"<p>Key {key[:35]}…<p><input id=own type=password aria-label=Own value=Qz4-otter-heron-lynx-ibis>"
+    tab = visit(agent, site.page(page, host="b.test"))
+
+    assert re.search(f"Key •+{key[32:35]}…", inner(agent.call("browser_read")))
+    assert agent.call("browser_find", text=key[:20])["total"] == 0
+    assert agent.fails("browser_type", ref='textbox "Own"', text="a1" * 5).code == "permission_denied"
+    assert len(tab.value("#own")) < 32
+
+
+def test_a_secret_that_undoing_brings_back_cannot_be_cut(agent, visit, site):
+    tab = visit(agent, site.page("<input id=own type=password aria-label=Own value=Qz4-otter-undone>"))
+
+    for key in ("ControlOrMeta+a", "x", "ControlOrMeta+z", "End"):
+        agent.call("browser_press", ref="textbox", key=key)
+
+    assert agent.fails("browser_press", key="Backspace").code == "permission_denied"
+    assert tab.value("#own") == "Qz4-otter-undone"
+
+
 def test_no_pattern_holds_up_the_extension_or_the_pause_button(connect, visit, person, site):
     agent = connect(
         *NAVIGATE, "--allow-url", r"^http://a\.test:\d+/(\w+/?)+/thanks$", "--allow-site", "b.test"

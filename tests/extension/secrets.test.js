@@ -132,6 +132,20 @@ test("a long secret is masked whole, and so are its lines and a start that was c
   assert.deepEqual(found(secrets, `2: ${lines[1]}`), [lines[1]]);
 });
 
+test("a key that is cut short shows under 16 characters, and no guess learns the next one", () => {
+  const key = "ak_demo_51H8xK2mQ7vB3nR9tW4yZ6cD1fG5jL0pS8uXa2E7h";
+  const phrase = "Correct-Horse-Battery-Staple-Otter-77";
+  const secrets = new Secrets();
+  for (const value of [key, phrase]) remember(secrets, value);
+  const masked = (text) => found(secrets, text).join("").length;
+  for (let length = 1; length < key.length; length++) {
+    const start = key.slice(0, length);
+    assert.ok(length - masked(`${start}…`) < 16 && length - masked(`…${key.slice(-length)}`) < 17);
+    if (length % 16) assert.equal(masked(start), masked(`${start.slice(0, -1)}#`));
+  }
+  assert.equal(masked(phrase.slice(0, -1)), 0);
+});
+
 test("a stored value is masked even if it is short or a plain word", async () => {
   for (const value of ["otter", "x7"]) await maskStoredValue(value);
   assert.equal(pageText("An Otter, x7, ?p%3Dx7 and spotter"), "An ••••, ••••, ?p%3D•••• and spotter");

@@ -1,7 +1,7 @@
 /** Learns a secret as it is typed, and keeps an agent's input from taking one apart: a piece has no mask. */
 
 import { Failure } from "../../shared/failure.js";
-import { knownSecrets } from "../../shared/secrets.js";
+import { knownSecrets, SHORTEST_KEY } from "../../shared/secrets.js";
 import { focusedElement, isElement, isTextField } from "../dom/elements.js";
 import { holdsSecret, isSecretField } from "../dom/secret-fields.js";
 import { noteValue, secretFields } from "../dom/secret-values.js";
@@ -109,9 +109,14 @@ function guardEdit(event) {
     const isLogin = knownSecrets.spansIn(field.value).some(({ source }) => source === "stored");
     if (isLogin && !isWhole && (isSecretField(field) || holdsSecret(field))) return refuseEdit(event);
     const isAnew = isWhole || !/[\p{L}\p{N}]/u.test(field.value);
-    if (isAnew) agentsFields.add(field);
+    // Undoing can bring back the value that the agent replaced.
+    if (event.inputType.startsWith("history")) agentsFields.delete(field);
+    else if (isAnew) agentsFields.add(field);
     if (isSecretField(field) || holdsSecret(field)) {
       if (agentsFields.has(field)) return;
+      // A padded secret would be masked in parts, and a part with one unknown character can be guessed.
+      const isPadded = field.value.length + (event.data?.length ?? 1) >= SHORTEST_KEY;
+      if (isPadded && event.inputType.startsWith("insert")) return refuseEdit(event);
       // A copy or a card number is known by its value, which is about to change.
       secretFields.add(field);
     }
