@@ -235,10 +235,8 @@ export const OPENER_HEARD_WITHIN_MS = 30;
 export const BLOCK_HEARD_WITHIN_MS = 1000;
 /** By then it is known whether an agent's tab opened a new tab. */
 export const OPENER_KNOWN_WITHIN_MS = 100;
-/** A file of unknown length fills the browser's memory unchecked. After this a link's is fetched anew, with a limit. */
-export const UNSIZED_LINK_FILE_WITHIN_MS = 10_000;
-/** The same for a form's file, which cannot be asked for again. */
-export const UNSIZED_FORM_FILE_WITHIN_MS = 60_000;
+/** A file of unknown length fills the browser's memory unchecked. */
+export const UNSIZED_FILE_WITHIN_MS = 60_000;
 /** Lets the page draw between the clicks of a double click, as it can between a person's. */
 export const BETWEEN_CLICKS_MS = 60;
 /** A page that hangs must not keep the debugger in a tab that was taken back during a drag. */

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.one_tab
 SAVE = {"Content-Disposition": 'attachment; filename="report.csv"'}
 BY_SCRIPT = "<button onclick=\"location = '{}'\">Export</button>".format
 BY_FORM = "<form method=post action=/export {}><button>Export</button></form>".format
-NO_FORMS = pytest.mark.limit("firefox", reason="it shows no extension the file that answers a form")
+NO_POP_UPS = pytest.mark.limit("firefox", reason="its pop-up blocker stops a form that synthetic input sends")
 PACKED = gzip.compress(noise(50_000))
 CUT_SHORT = {
     "length": (b"a" * 2000, 200, {"Content-Length": 100_000}),
@@ -42,7 +42,6 @@ def test_a_file_that_breaks_off_is_an_error(agent, visit, site, browser, how):
     assert not list(browser.downloads.glob("broken*"))
 
 
-@NO_FORMS
 def test_a_form_s_file_that_breaks_off_is_an_error(agent, visit, site):
     visit(BY_FORM(""))
 
@@ -68,8 +67,8 @@ def test_a_file_that_ends_with_its_connection_is_judged_by_its_format_or_said_to
     [
         BY_SCRIPT("/export"),
         "<button onclick=\"window.open('/export')\">Export</button>",
-        pytest.param(BY_FORM(""), marks=NO_FORMS),
-        pytest.param(BY_FORM("target=_blank"), marks=NO_FORMS),
+        BY_FORM(""),
+        pytest.param(BY_FORM("target=_blank"), marks=NO_POP_UPS),
     ],
     ids=["script", "new window", "form", "form in a new tab"],
 )
@@ -80,15 +79,58 @@ def test_a_file_of_unannounced_length_that_is_given_once_is_not_lost(agent, visi
     visit(html)
     before, tabs = set(browser.downloads.iterdir()), browser.tabs()
 
-    if browser.name == "firefox":  # Only the browser itself can have the first answer.
-        assert "has saved it" in agent.fails("browser_download", ref="button").message
-        sizes = lambda: [each.stat().st_size for each in set(browser.downloads.glob("*.csv")) - before]  # noqa: E731
-        wait_until(lambda: sizes() == [50_000], "the person to have the file")
-    else:
-        data, reply = download(agent, ref="button")
-        assert (data, "verified" in reply) == (gzip.decompress(PACKED), False)
-        assert (len(site.seen("/export")), set(browser.downloads.iterdir())) == (1, before)
-        wait_until(lambda: browser.tabs() == tabs, "no new tab to be left")
+    data, reply = download(agent, ref="button")
+
+    assert (data, "verified" in reply) == (gzip.decompress(PACKED), False)
+    assert (len(site.seen("/export")), set(browser.downloads.iterdir())) == (1, before)
+    wait_until(lambda: browser.tabs() == tabs, "no new tab to be left")
+
+
+@pytest.mark.parametrize("how", ["", "enctype=multipart/form-data", "accept-charset=latin1 target=frame"])
+def test_an_export_sends_what_a_click_sends(agent, visit, site, how):
+    fields = "<input name=q value='é &+~'><input name=id value=1><input name=id value=2><button name=go>"
+    page = "<iframe name=frame></iframe>" + BY_FORM(how).replace("<button>", fields)
+    site.route("/export", redirect("/export/file", 307))
+    visit(page, host="localhost", headers={"Set-Cookie": "export=1; HttpOnly; Path=/export"})
+
+    site.route("/export/file", Response(status=204))
+    agent.call("browser_click", ref="button")
+    site.route("/export/file", attachment(CSV))
+    assert download(agent, ref="button")[0] == CSV.encode()
+
+    def sent(request):
+        names = ["Cookie", "Origin", "Referer", "Sec-Fetch-Site", "Sec-Fetch-Mode"]
+        boundary = (request.headers.get_boundary() or "").encode()
+        return request.method, request.body.replace(boundary, b""), [request.headers[name] for name in names]
+
+    for path in ("/export", "/export/file"):
+        clicked, downloaded = map(sent, site.seen(path))
+        assert downloaded == clicked
+
+
+def test_a_form_that_is_sent_on_to_another_site_takes_no_cookie_along(agent, visit, site):
+    site.route("/export", redirect(site.route("/file", attachment(CSV), host="c.test"), 307))
+    visit(BY_FORM(""), headers={"Set-Cookie": "export=1; Path=/export"})
+
+    assert download(agent, ref="button")[0] == CSV.encode()
+
+    sent = site.seen("/export") + site.seen("/file")
+    assert [(each.method, "export=1" in each.headers.get("Cookie", "")) for each in sent] == [
+        ("POST", True),
+        ("POST", False),
+    ]
+
+
+def test_a_click_says_when_the_browser_keeps_its_file(agent, visit, site, browser):
+    site.route("/export", attachment(CSV, "kept.csv"))
+    visit(BY_FORM(""))
+
+    reply = agent.call("browser_click", ref="button")
+
+    is_kept = browser.name == "firefox"
+    assert ("person's own downloads" in reply.get("note", "")) == is_kept
+    wait_until(lambda: (browser.downloads / "kept.csv").exists() == is_kept, "the folder to agree")
+    assert len(site.seen("/export")) == 1
 
 
 @pytest.mark.own_tab
@@ -125,9 +167,9 @@ def test_an_address_gives_fresh_bytes_after_a_download_by_ref(agent, visit, site
 def test_an_export_by_post_is_not_asked_for_by_get(agent, visit, site):
     url = site.route("/export", attachment(CSV))
     visit('<form method="post" action="/export"><button>Export</button></form>')
-    agent.raw("browser_download", ref="button")
+    download(agent, ref="button")
 
-    assert agent.fails("browser_download", url=url).code in ("page_action_failed", "unsupported")
+    assert agent.fails("browser_download", url=url).code == "page_action_failed"
     assert [request.method for request in site.seen("/export")] == ["POST"]
 
 

@@ -165,14 +165,11 @@ def test_an_export_in_a_new_window_gives_the_agent_its_bytes(agent, visit, site,
     assert download(agent, ref=page.ref("Export"))[0] == b"a,b"
 
 
-def test_an_export_by_post_is_never_sent_twice(agent, visit, site, browser):
+def test_an_export_by_post_is_never_sent_twice(agent, visit, site):
     site.route("/export", attachment(CSV))
     page = visit('<form method="post" action="/export"><button>Export</button></form>')
 
-    if browser.name == "firefox":  # An add-on cannot take over a response that is already a download.
-        assert agent.fails("browser_download", ref=page.ref("Export")).code == "unsupported"
-    else:
-        assert download(agent, ref=page.ref("Export"))[0] == CSV.encode()
+    assert download(agent, ref=page.ref("Export"))[0] == CSV.encode()
     assert [request.method for request in site.seen("/export")] == ["POST"]
 
 

@@ -6,7 +6,7 @@ from tests.control.stand_in import StandIn
 from tests.control.test_journal import shows
 from tests.control.test_site_rules import answer, approval, ask_the_first_time, done, set_rule
 from tests.support.replies import step
-from tests.support.site import redirect
+from tests.support.site import Response, redirect
 from tests.support.waiting import wait_until
 
 SHORT_CALL = 5800
@@ -119,6 +119,20 @@ def test_a_form_waits_on_its_way_to_a_new_site_and_is_sent_once(hasty, browser, 
     answer(browser, "#once", "c.test")
     assert "not done again" in hasty.request("browser_click", ref="button")["error"]["message"]
     assert (done(site), site.seen(host="c.test")) == (["order", "order"], [])
+
+
+def test_an_export_that_leads_to_a_new_site_is_sent_once(hasty, browser, site, meanwhile):
+    file = site.route("/file", Response("a,b", type="text/csv"), "b.test")
+    action = site.route("/did/export", redirect(file, 303))
+    hasty.request("browser_navigate", url=site.page(f"<form method=post action='{action}'><button>Export"))
+
+    exporting = meanwhile(hasty.request, "browser_download", ref="button", call_ms=14000)
+    approval(browser, "b.test")
+    assert site.seen("/file") == []
+    answer(browser, "#once")
+
+    assert exporting.result(20)["result"]["data"] == "YSxi"
+    assert (done(site), [each.method for each in site.seen("/file")]) == (["export"], ["GET"])
 
 
 @pytest.mark.limit("firefox", reason="its pop-up blocker drops a synthetic post to a new tab")

@@ -21,6 +21,15 @@ import { allowedUrl } from "./sites.js";
 /** @import { TabState } from "../tab/state.js" */
 /** @import { Grant } from "./grant.js" */
 
+/**
+ * @typedef {object} PageRequest A navigation that Firefox was kept from sending, to be sent in its place.
+ * @property {string} method
+ * @property {{name: string, value?: string}[]} headers
+ * @property {Uint8Array<ArrayBuffer>} [body]
+ * @property {(status: number) => void} onStatus
+ * @property {(next: {url: string, method: string}) => Promise<void>} checkRedirect Rejects to stop.
+ */
+
 /** @type {WeakMap<Response, number>} */
 const askedAt = new WeakMap();
 
@@ -52,28 +61,67 @@ async function isCutWhileCompressed(response) {
 }
 
 /**
+ * `fetch` may not set Cookie, Origin or Referer, so the page's headers are put in on the wire.
+ * @param {string} url
+ * @param {PageRequest} request
+ * @returns {() => void} Stops.
+ */
+function replaceHeaders(url, { headers }) {
+  const isHost = (/** @type {{name: string}} */ { name }) => /^host$/i.test(name);
+  /** @param {browser.webRequest._OnBeforeSendHeadersDetails} details */
+  const listener = ({ url: sent, originUrl, requestHeaders = [] }) =>
+    withoutFragment(sent) === withoutFragment(url) && originUrl?.startsWith(location.origin)
+      ? { requestHeaders: [...requestHeaders.filter(isHost), ...headers.filter((each) => !isHost(each))] }
+      : {};
+  const { onBeforeSendHeaders } = browser.webRequest;
+  onBeforeSendHeaders.addListener(listener, { urls: WEB_URLS, tabId: -1 }, ["blocking", "requestHeaders"]);
+  return () => onBeforeSendHeaders.removeListener(listener);
+}
+
+/**
+ * The form that a redirect sends on, if it does. The cookies of one origin never go to another.
+ * @param {PageRequest | undefined} request
+ * @param {number} status
+ * @param {boolean} isSameOrigin
+ */
+function formAfterRedirect(request, status, isSameOrigin) {
+  if (!request?.body || status < 307) return undefined;
+  const headers = request.headers.filter(
+    ({ name }) => isSameOrigin || !/^(cookie|authorization)$/i.test(name),
+  );
+  return { ...request, headers };
+}
+
+/**
  * One request. A redirect is not followed; its target is read off the wire.
  * @param {string} url
  * @param {AbortSignal} signal
  * @param {boolean} withCookies
+ * @param {PageRequest} [request]
  */
-async function fetchOnce(url, signal, withCookies) {
+async function fetchOnce(url, signal, withCookies, request) {
+  let status = 0;
   /** @type {(location: string) => void} */
   let found = () => {};
   /** @type {Promise<string>} */
   const location = new Promise((resolve) => (found = resolve));
   /** @param {chrome.webRequest.OnHeadersReceivedDetails} details */
   const listener = (details) => {
-    if (details.url.split("#")[0] === url.split("#")[0]) found(headerOf(details, "location"));
+    if (withoutFragment(details.url) !== withoutFragment(url)) return undefined;
+    status = details.statusCode;
+    found(headerOf(details, "location"));
     return undefined;
   };
   const filter = { urls: WEB_URLS, tabId: -1 };
   chrome.webRequest.onHeadersReceived.addListener(listener, filter, ["responseHeaders"]);
+  const stopReplacing = request && replaceHeaders(url, request);
   try {
     // Adding a listener takes effect only after a turn through the browser.
     await chrome.runtime.getPlatformInfo();
     const began = now();
     const response = await fetch(url, {
+      method: request?.method,
+      body: request?.body,
       credentials: withCookies ? "include" : "omit",
       redirect: "manual",
       cache: "no-store",
@@ -82,16 +130,16 @@ async function fetchOnce(url, signal, withCookies) {
     askedAt.set(response, began);
     // The browser keeps only so many timings.
     performance.onresourcetimingbufferfull ??= () => performance.clearResourceTimings();
-    return {
-      response,
-      location:
-        response.type === "opaqueredirect" ? await within(location, REDIRECT_HEARD_WITHIN_MS, "") : null,
-    };
+    const target =
+      response.type === "opaqueredirect" ? await within(location, REDIRECT_HEARD_WITHIN_MS, "") : null;
+    request?.onStatus(response.status || status);
+    return { response, location: target, status };
   } catch {
     signal.throwIfAborted();
     throw new Failure("navigation_failed", "The file's server could not be reached.", "Check the URL.");
   } finally {
     chrome.webRequest.onHeadersReceived.removeListener(listener);
+    stopReplacing?.();
   }
 }
 
@@ -99,15 +147,19 @@ async function fetchOnce(url, signal, withCookies) {
  * @param {{grant: Grant, signal: AbortSignal, visit?: (url: string) => Promise<string>, cookiesFor?: string}} caller
  *   With `visit`, the person is asked about a new site. With `cookiesFor`, only that origin is sent their cookies.
  * @param {string} start
+ * @param {PageRequest} [first]
  * @returns {Promise<Response>} Of any status, at the end of the redirects.
  */
-export async function fetchResponse(caller, start) {
+export async function fetchResponse(caller, start, first) {
   const visit = async (/** @type {string} */ url) => caller.visit?.(url) ?? allowedUrl(caller.grant, url);
-  for (let url = await visit(start), hops = 0; hops <= 20; hops++) {
+  for (let url = await visit(start), request = first, hops = 0; hops <= 20; hops++) {
     const withCookies = caller.cookiesFor === undefined || caller.cookiesFor === new URL(url).origin;
-    const { response, location } = await fetchOnce(url, caller.signal, withCookies);
+    const { response, location, status } = await fetchOnce(url, caller.signal, withCookies, request);
     if (!location) return response;
-    url = await visit(new URL(location, url).href);
+    const next = new URL(location, url);
+    request = formAfterRedirect(request, status, next.origin === new URL(url).origin);
+    await first?.checkRedirect({ url: next.href, method: request?.method ?? "GET" });
+    url = await visit(next.href);
   }
   throw new Failure("navigation_failed", "The server redirects without end.", "Check the URL.");
 }
@@ -116,10 +168,11 @@ export async function fetchResponse(caller, start) {
  * @param {Parameters<typeof fetchResponse>[0]} caller
  * @param {string} url
  * @param {string} [suggestedName]
+ * @param {PageRequest} [request]
  * @returns {Promise<WholeFile>}
  */
-export async function fetchFile(caller, url, suggestedName) {
-  const response = await fetchResponse(caller, url);
+export async function fetchFile(caller, url, suggestedName, request) {
+  const response = await fetchResponse(caller, url, request);
   if (!response.ok || response.status === 204 || response.status === 205) {
     await response.body?.cancel();
     throw new Failure(
@@ -145,9 +198,10 @@ export async function fetchFile(caller, url, suggestedName) {
  * @param {TabState} state
  * @param {string} url
  * @param {string} [suggestedName]
+ * @param {PageRequest} [request]
  * @returns {Promise<WholeFile | null>} Null if it leads to a site that has to be judged by the call that wants it.
  */
-export async function fetchCaught(state, url, suggestedName) {
+export async function fetchCaught(state, url, suggestedName, request) {
   const [{ action, timeline } = state] = awaitingDownload(state).slice(-1);
   if (!action) return null;
   const stopping = new AbortController();
@@ -159,9 +213,9 @@ export async function fetchCaught(state, url, suggestedName) {
     signal: stopping.signal,
   };
   try {
-    return await fetchFile(caller, url, suggestedName);
+    return await fetchFile(caller, url, suggestedName, request);
   } catch (error) {
-    if (error instanceof Failure && error.code !== "url_not_allowed") throw error;
+    if (error instanceof Failure && (request || error.code !== "url_not_allowed")) throw error;
     return null;
   } finally {
     stopListening();

@@ -39,8 +39,8 @@
  * @property {(tabId: number, url?: string) => Promise<void>} [prepareLoad] Before a load of `url`, or from history.
  * @property {(state: TabState) => Promise<void>} [leaveWarning] Before the tab is sent to an address.
  * @property {(tabId: number) => Promise<unknown>} [drawFrame] Has a hidden page draw once, and stay hidden.
- * @property {(tabId: number, isOn: boolean) => Promise<void>} [holdNewTabs] Has the first request of a tab that this
- *   one opens wait for `attach`, where it otherwise would not.
+ * @property {(tabId: number, isOn: boolean) => Promise<void>} expectDownload Prepares to catch the file of the next
+ *   click, in this tab or in one that it opens.
  * @property {(tabId: number) => Promise<void>} detach
  * @property {(tabId: number, url: string) => Promise<unknown>} wake Starts to load a discarded or crashed tab's page.
  * @property {(tabId: number) => Promise<void>} thaw Lets a page that the browser has frozen run again.

@@ -10,6 +10,9 @@ import { BrokenOff } from "./attachments.js";
 /** @import { TabState } from "./state.js" */
 /** @import { Mark } from "./timeline.js" */
 
+const SAVED_BY_BROWSER =
+  "The file could not be caught, so the browser has put it in the person's own downloads. browser_download catches more when it is given the ref in place of a click.";
+
 /**
  * @typedef {object} Claim
  * @property {Action["grant"]} grant That of the action which set it off. Only that conversation gets the file.
@@ -70,6 +73,7 @@ export function reportDownload(action, mark) {
     .since(mark)
     .filter(({ reportedBy }) => !reportedBy || reportedBy.deref() === action);
   for (const download of fresh) download.reportedBy = new WeakRef(action);
+  if (fresh.some(({ file, wasGiven }) => !file && !wasGiven)) action.notes.add(SAVED_BY_BROWSER);
   const told = fresh.map(({ name, url, mimeType }) => ({ name, url, mimeType: mimeType || undefined }));
   const download = told.pop();
   return { download, otherDownloads: told.length ? told : undefined };

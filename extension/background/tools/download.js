@@ -113,6 +113,7 @@ async function contentOf(caller, caught) {
   }
   const whole = kept || (await fetchFile(caller, url, name));
   caller.noteRead(whole.url);
+  if (whole.isPage && !isRepeatable) throw pageCame("navigation_failed", whole.url);
   return resultOf(caller.grant, whole, url, true);
 }
 
@@ -176,7 +177,7 @@ export const download = {
       await withTarget(action, ref, async (target) => {
         link = await callFrame(action, target.frameId, "fileLinkOf", { ref: target.ref });
         if (link) return;
-        await platform.holdNewTabs?.(state.tabId, true);
+        await platform.expectDownload(state.tabId, true);
         await clickOn(action, target);
       });
       if (link) return;
@@ -187,7 +188,7 @@ export const download = {
       while (!hasBegun() && state.popups.since(mark).some(isOnItsWay) && now() < action.deadline);
     };
     const result = await act(action, { observe: false }, { give, settled: true }).finally(() =>
-      platform.holdNewTabs?.(state.tabId, false),
+      platform.expectDownload(state.tabId, false),
     );
     if (link) return fetchAfresh(action, link);
     const caught = state.downloads.since(mark).at(-1);

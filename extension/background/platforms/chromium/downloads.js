@@ -2,8 +2,7 @@
 
 import { Failure } from "../../../shared/failure.js";
 import { LIMITS } from "../../../shared/protocol.js";
-import { UNSIZED_FORM_FILE_WITHIN_MS, UNSIZED_LINK_FILE_WITHIN_MS } from "../../../shared/timings.js";
-import { fetchCaught } from "../../access/fetch-file.js";
+import { UNSIZED_FILE_WITHIN_MS } from "../../../shared/timings.js";
 import { isAllowedIn } from "../../access/ownership.js";
 import { ignore } from "../../base/errors.js";
 import { headerOf, withoutFragment } from "../../base/http.js";
@@ -44,8 +43,7 @@ async function bodyOf(tabId, held) {
     ({ body }) => String(body),
     () => Promise.reject(new BrokenOff()),
   );
-  const ms = held.method === "GET" ? UNSIZED_LINK_FILE_WITHIN_MS : UNSIZED_FORM_FILE_WITHIN_MS;
-  return length ? reading : within(reading, ms, null);
+  return length ? reading : within(reading, UNSIZED_FILE_WITHIN_MS, null);
 }
 
 /**
@@ -68,7 +66,7 @@ async function requireEndedWell(state, { requestId, url, statusCode }) {
  * @param {TabState} state
  * @param {Held} held
  * @param {Promise<string | null>} body
- * @returns {Promise<WholeFile | null>}
+ * @returns {Promise<WholeFile>}
  */
 async function fileOf(state, held, body) {
   const header = (/** @type {string} */ name) => headerOf(held, name);
@@ -89,10 +87,9 @@ async function fileOf(state, held, body) {
   } finally {
     await abort();
   }
-  if (held.method === "GET") return fetchCaught(state, held.url, download.name);
   throw new Failure(
     "timeout",
-    `The file had no announced length and was still arriving after ${UNSIZED_FORM_FILE_WITHIN_MS / 1000} s, so there is none.`,
+    `The file had no announced length and was still arriving after ${UNSIZED_FILE_WITHIN_MS / 1000} s, so there is none.`,
     "Ask the person to download it, or export less at a time.",
   );
 }

@@ -139,7 +139,7 @@ export async function guardTabs() {
   return omissionIn(groups);
 }
 
-/** @type {NonNullable<Platform["holdNewTabs"]>} */
+/** @type {Platform["expectDownload"]} */
 export async function holdNewTabs(tabId, isOn) {
   if (isOn ? isAttached(tabId) && downloadingTabs.add(tabId) : downloadingTabs.delete(tabId))
     await updateGuard();

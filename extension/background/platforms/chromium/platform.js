@@ -55,7 +55,7 @@ export const chromium = {
   responseBody,
   findAllFrames,
   guardTabs,
-  holdNewTabs,
+  expectDownload: holdNewTabs,
   patternShortfall,
   kindOfError(error) {
     if (error.includes("ERR_ABORTED")) return "abandoned";

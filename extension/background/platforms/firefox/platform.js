@@ -1,6 +1,7 @@
 import { Failure } from "../../../shared/failure.js";
 import { wasPosted } from "../../tab/posted-pages.js";
 import { answerDialog, hearDialogs } from "./dialogs.js";
+import { expectDownload } from "./downloads.js";
 import { PROBE_FILE, RELAY_FILES } from "./early-hooks.js";
 import { evaluate } from "./evaluate.js";
 import { inspectNavigations, setPaired } from "./guard.js";
@@ -63,6 +64,7 @@ export const firefox = {
   compilesLate: true,
   attach,
   detach,
+  expectDownload,
   // A reload races with the session's own restoring, and can leave the tab blank. But only it knows of a POST.
   wake: (tabId, url) =>
     wasPosted(tabId, url) ? chrome.tabs.reload(tabId) : chrome.tabs.update(tabId, { url }),

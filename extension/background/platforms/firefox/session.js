@@ -1,24 +1,20 @@
 /** Firefox has no debugger, so an engaged tab's requests are the way in to its pages, bodies and downloads. */
 
-import { Failure } from "../../../shared/failure.js";
-import { SECOND_REQUEST_REFUSED_WITHIN_MS } from "../../../shared/timings.js";
-import { fetchCaught } from "../../access/fetch-file.js";
 import { hasTier } from "../../access/grant.js";
 import { grantOn } from "../../access/ownership.js";
 import { isAllowed } from "../../access/sites.js";
 import { joinBytes } from "../../base/bytes.js";
 import { ignore } from "../../base/errors.js";
 import { WEB_URLS } from "../../base/http.js";
-import { within } from "../../base/waiting.js";
-import { BrokenOff, downloadOf, sniffsAsBinary, treatmentOf } from "../../tab/attachments.js";
-import { awaitingDownload, closeIfOnlyForDownload, noteDownload } from "../../tab/downloads.js";
+import { treatmentOf } from "../../tab/attachments.js";
+import { awaitingDownload } from "../../tab/downloads.js";
 import { track } from "../../tab/registry.js";
 import { AWAITED_TYPES } from "../../tab/requests.js";
 import { holdDialogs, stopHoldingDialogs } from "./dialogs.js";
+import { catchDownload } from "./downloads.js";
 import { hookEarly } from "./early-hooks.js";
 
 /** @import { Platform } from "../../base/platform.js" */
-/** @import { TabState } from "../../tab/state.js" */
 
 const LARGEST_BODY = 1_000_001;
 const MOST_BODY_BYTES = 10_000_000;
@@ -48,45 +44,6 @@ function keepBody(bodies, requestId) {
     if ((size += data.byteLength) > LARGEST_BODY) finish();
   };
   filter.onstop = finish;
-}
-
-/** @param {Failure} error Of a second request: whether it shows that the first one's file is no better. */
-function isAboutFile(error) {
-  return error instanceof BrokenOff || error.code === "too_large";
-}
-
-function leftToBrowser() {
-  return new Failure(
-    "unsupported",
-    "Firefox lets no extension read a download, and a second request for this one failed. The browser has saved it.",
-    "Ask the person for the file, with browser_ask_user. A link's own url can be downloaded without a click.",
-  );
-}
-
-/**
- * Firefox shows no extension a download's body. So a GET is asked again, while the first response waits in case
- * the address works only once. Anything else is left to the browser.
- * @param {TabState} state
- * @param {browser.webRequest._OnHeadersReceivedDetails} details
- * @param {"saved" | "sniffed"} treatment
- * @returns {Promise<boolean>} Whether the download has been taken over.
- */
-async function catchDownload(state, details, treatment) {
-  if (details.method !== "GET") return false;
-  const download = downloadOf(details);
-  let isHeld = true;
-  const file = fetchCaught(state, details.url, download.name).then(
-    (whole) => (isHeld && whole?.isPage ? Promise.reject(leftToBrowser()) : whole),
-    (error) => Promise.reject(isHeld && !isAboutFile(error) ? leftToBrowser() : error),
-  );
-  if (treatment === "sniffed" && !(await file.then((whole) => whole && sniffsAsBinary(whole), isAboutFile)))
-    return false;
-  noteDownload(state, { ...download, file });
-  const isTaken = file.then(() => true, isAboutFile);
-  if (!(await within(isTaken, SECOND_REQUEST_REFUSED_WITHIN_MS, true))) return false;
-  isHeld = false;
-  closeIfOnlyForDownload(state);
-  return true;
 }
 
 /** @type {Platform["attach"]} */
