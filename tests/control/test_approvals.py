@@ -124,15 +124,18 @@ def test_a_form_waits_on_its_way_to_a_new_site_and_is_sent_once(hasty, browser, 
 def test_an_export_that_leads_to_a_new_site_is_sent_once(hasty, browser, site, meanwhile):
     file = site.route("/file", Response("a,b", type="text/csv"), "b.test")
     action = site.route("/did/export", redirect(file, 303))
-    hasty.request("browser_navigate", url=site.page(f"<form method=post action='{action}'><button>Export"))
+    link = site.route("/did/link", redirect(site.url("/file", "c.test")))
+    page = f"<a download href='{link}'>Save</a><form method=post action='{action}'><button>Export"
+    hasty.request("browser_navigate", url=site.page(page))
 
-    exporting = meanwhile(hasty.request, "browser_download", ref="button", call_ms=14000)
-    approval(browser, "b.test")
-    assert site.seen("/file") == []
-    answer(browser, "#once")
+    for ref, host in [("button", "b.test"), ("link", "c.test")]:
+        exporting = meanwhile(hasty.request, "browser_download", ref=ref, call_ms=14000)
+        approval(browser, host)
+        assert site.seen(host=host) == []
+        answer(browser, "#once", host)
+        assert exporting.result(20)["result"]["data"] == "YSxi"
 
-    assert exporting.result(20)["result"]["data"] == "YSxi"
-    assert (done(site), [each.method for each in site.seen("/file")]) == (["export"], ["GET"])
+    assert (done(site), [each.method for each in site.seen("/file")]) == (["export", "link"], ["GET"] * 2)
 
 
 @pytest.mark.limit("firefox", reason="its pop-up blocker drops a synthetic post to a new tab")

@@ -199,24 +199,27 @@ export async function fetchFile(caller, url, suggestedName, request) {
  * @param {string} url
  * @param {string} [suggestedName]
  * @param {PageRequest} [request]
- * @returns {Promise<WholeFile | null>} Null if it leads to a site that has to be judged by the call that wants it.
+ * @returns {Promise<WholeFile | string | null>} If it leads to a site that has to be judged by the call that wants
+ *   it, the address to go on from.
  */
 export async function fetchCaught(state, url, suggestedName, request) {
   const [{ action, timeline } = state] = awaitingDownload(state).slice(-1);
   if (!action) return null;
   const stopping = new AbortController();
   const stopListening = timeline.listen(() => timeline.isClosed && stopping.abort());
+  let reached = url;
   const caller = {
     get grant() {
       return action.grant;
     },
     signal: stopping.signal,
+    visit: async (/** @type {string} */ next) => allowedUrl(action.grant, (reached = next)),
   };
   try {
     return await fetchFile(caller, url, suggestedName, request);
   } catch (error) {
     if (error instanceof Failure && (request || error.code !== "url_not_allowed")) throw error;
-    return null;
+    return reached;
   } finally {
     stopListening();
   }

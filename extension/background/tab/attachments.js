@@ -40,7 +40,8 @@ const ENDING_LENGTH = 88_000;
  * @property {string} mimeType
  * @property {string} method
  * @property {string} [maker] The address or origin of the document that made it, if it has no web address.
- * @property {Promise<WholeFile | null>} [file] Null if its bytes could not be had.
+ * @property {Promise<WholeFile | string | null>} [file] Null if its bytes could not be had, and an address if
+ *   they are behind a redirect that has not been followed.
  */
 
 export class BrokenOff extends Failure {

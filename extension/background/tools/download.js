@@ -111,7 +111,7 @@ async function contentOf(caller, caught) {
       "Ask the person for the file, with browser_ask_user.",
     );
   }
-  const whole = kept || (await fetchFile(caller, url, name));
+  const whole = kept && typeof kept === "object" ? kept : await fetchFile(caller, kept ?? url, name);
   caller.noteRead(whole.url);
   if (whole.isPage && !isRepeatable) throw pageCame("navigation_failed", whole.url);
   return resultOf(caller.grant, whole, url, true);

@@ -134,11 +134,13 @@ export async function catchDownload(state, details, treatment) {
   const download = downloadOf(details);
   let isHeld = true;
   const file = fetchCaught(state, details.url, download.name).then(
-    (whole) => (isHeld && whole?.isPage ? Promise.reject(leftToBrowser()) : whole),
+    (whole) =>
+      isHeld && typeof whole === "object" && whole?.isPage ? Promise.reject(leftToBrowser()) : whole,
     (error) => Promise.reject(isHeld && !isAboutFile(error) ? leftToBrowser() : error),
   );
-  if (treatment === "sniffed" && !(await file.then((whole) => whole && sniffsAsBinary(whole), isAboutFile)))
-    return false;
+  const isBinary = () =>
+    file.then((whole) => whole && typeof whole === "object" && sniffsAsBinary(whole), isAboutFile);
+  if (treatment === "sniffed" && !(await isBinary())) return false;
   noteDownload(state, { ...download, file });
   const isTaken = file.then(() => true, isAboutFile);
   if (!(await within(isTaken, SECOND_REQUEST_REFUSED_WITHIN_MS, true))) return false;
