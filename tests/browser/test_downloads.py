@@ -199,6 +199,18 @@ def test_a_login_page_in_place_of_the_file_is_named(agent, visit, site, html):
         assert login in str(failure.result)
 
 
+@pytest.mark.parametrize("html", [BY_SCRIPT("/export"), BY_FORM("")], ids=["script", "form"])
+def test_a_page_that_comes_first_may_start_the_download(agent, visit, site, html):
+    site.route("/file", attachment(CSV))
+    site.route("/soon", "<meta http-equiv=refresh content='0; /file'>Your download starts shortly.")
+    site.route("/export", redirect("/soon", 303))
+    visit(html)
+
+    data, reply = download(agent, ref="button")
+
+    assert (data, "otherDownloads" in reply, len(site.seen("/export"))) == (CSV.encode(), False, 1)
+
+
 def test_a_batch_tells_a_download_at_its_step_alone(agent, visit, site):
     site.route("/export", attachment(CSV))
     visit(BY_SCRIPT("/export"))

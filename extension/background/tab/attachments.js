@@ -42,6 +42,7 @@ const ENDING_LENGTH = 88_000;
  * @property {string} [maker] The address or origin of the document that made it, if it has no web address.
  * @property {Promise<WholeFile | string | null>} [file] Null if its bytes could not be had, and an address if
  *   they are behind a redirect that has not been followed.
+ * @property {Promise<string | undefined>} [page] Where the tab would be, if a GET brought a page in place of a file.
  */
 
 export class BrokenOff extends Failure {

@@ -24,11 +24,13 @@ import { withTarget } from "../page/target.js";
 import { wasPosted } from "../tab/posted-pages.js";
 import { tabStates } from "../tab/registry.js";
 import { printPage } from "./print.js";
+import { startNavigation } from "./start-navigation.js";
 
 /** @import { Grant } from "../access/grant.js" */
 /** @import { Action, Caller } from "../action/action.js" */
 /** @import { WholeFile } from "../tab/attachments.js" */
 /** @import { CaughtDownload } from "../tab/downloads.js" */
+/** @import { Mark } from "../tab/timeline.js" */
 
 const NAMES_A_FILE = /\.(pdf|csv|tsv|xlsx?|docx?|pptx?|od[tsp]|zip|gz|tar|json|xml|txt|png|jpe?g|gif|ics)$/i;
 const MAY_BE_CUT =
@@ -146,6 +148,20 @@ function findCaught(grant, url, tabId, isNamed) {
   return waiting[0] ?? found[0];
 }
 
+/**
+ * @param {Action} action
+ * @param {Mark} mark
+ */
+async function firstDownload(action, mark) {
+  const { state } = action;
+  await settle(action, mark);
+  const first = () => state.downloads.since(mark).at(0);
+  const isOnItsWay = (/** @type {number} */ id) => tabStates.get(id)?.navigation.phase === "requested";
+  do await waitFor(action, first, now() + DOWNLOAD_STARTS_WITHIN_MS);
+  while (!first() && state.popups.since(mark).some(isOnItsWay) && now() < action.deadline);
+  return first();
+}
+
 export const download = {
   /**
    * @param {Caller} caller
@@ -171,8 +187,9 @@ export const download = {
   async inTab(action, { ref }) {
     if (ref === undefined) return printPage(action);
     const { state } = action;
-    const mark = state.mark();
+    let mark = state.mark();
     let link = "";
+    let skipped = 0;
     const give = async () => {
       await withTarget(action, ref, async (target) => {
         link = await callFrame(action, target.frameId, "fileLinkOf", { ref: target.ref });
@@ -181,19 +198,22 @@ export const download = {
         await clickOn(action, target);
       });
       if (link) return;
-      await settle(action, mark);
-      const hasBegun = () => state.downloads.since(mark).length;
-      const isOnItsWay = (/** @type {number} */ id) => tabStates.get(id)?.navigation.phase === "requested";
-      do await waitFor(action, hasBegun, now() + DOWNLOAD_STARTS_WITHIN_MS);
-      while (!hasBegun() && state.popups.since(mark).some(isOnItsWay) && now() < action.deadline);
+      const { page } = (await firstDownload(action, mark)) ?? {};
+      const url = page && (await unlessAborted(page, action.signal));
+      if (!url) return;
+      // That page may start the download by itself.
+      [skipped, mark] = [1, state.mark()];
+      await startNavigation(action, { url, wasCrashed: false }, mark, action.deadline);
+      await firstDownload(action, mark);
     };
     const result = await act(action, { observe: false }, { give, settled: true }).finally(() =>
       platform.expectDownload(state.tabId, false),
     );
     if (link) return fetchAfresh(action, link);
     const caught = state.downloads.since(mark).at(-1);
-    const { otherDownloads } = result;
-    if (caught) return { ...(await contentOf(action, caught)), otherDownloads };
+    const others = result.otherDownloads?.slice(skipped);
+    if (caught)
+      return { ...(await contentOf(action, caught)), otherDownloads: others?.length ? others : undefined };
     if (result.navBlocked) throw urlRefused("The download led to a URL that is not allowed.");
     if (state.navigation.committedSince(mark) && result.url)
       throw pageCame("page_action_failed", String(result.url));

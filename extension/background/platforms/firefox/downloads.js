@@ -50,14 +50,16 @@ function isExport(state, { type, url, method, originUrl = "", cookieStoreId }) {
  * @param {Outgoing} details
  * @param {Uint8Array<ArrayBuffer>} [body]
  */
-function sendInstead(state, { requestId, url, method, requestHeaders: headers = [] }, body) {
+function sendInstead(state, { requestId, type, url, method, requestHeaders: headers = [] }, body) {
   const logged = state.requests.entries.findLast(({ browserId }) => browserId === requestId);
+  let lastMethod = method;
   const file = fetchCaught(state, url, undefined, {
     method,
     headers,
     body,
     onStatus: (status) => logged && Object.assign(logged, { status, error: undefined }),
     async checkRedirect(next) {
+      lastMethod = next.method;
       if (!isOffLimits(state.tabId, next.url, next.method) || (await isApprovedMeanwhile(state.tabId, next)))
         return;
       // As for any navigation, a follow-up goes on from here if the person approves the site.
@@ -65,7 +67,12 @@ function sendInstead(state, { requestId, url, method, requestHeaders: headers = 
       throw urlRefused("The download led to a URL that is not allowed.");
     },
   });
-  noteDownload(state, { url, method, name: fileName("", url), mimeType: "", file });
+  const mayLoad = () => lastMethod === "GET" && type === "main_frame" && expecting.has(state.tabId);
+  const page = file.then(
+    (whole) => (whole && typeof whole === "object" && whole.isPage && mayLoad() ? whole.url : undefined),
+    ignore,
+  );
+  noteDownload(state, { url, method, name: fileName("", url), mimeType: "", file, page });
   file.catch(ignore).then(() => closeIfOnlyForDownload(state));
 }
 
