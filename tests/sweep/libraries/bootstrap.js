@@ -49,6 +49,17 @@ show(
     captioned: {
       view: `<div class="table-responsive" tabindex="0"><table class="table"><caption>People</caption>${rows(3)}</table></div>`,
     },
+    icons: {
+      view: ["Poor", "Fair", "Good"]
+        .map(
+          (name) =>
+            `<label title="${name}"><input class="form-check-input" type="radio" name="rating"></label>`,
+        )
+        .join(""),
+    },
+    deferred: {
+      view: `<p style="height: 5000px">Top</p><div style="content-visibility: auto">${each((name) => `<button class="btn">${name}</button>`)}</div>`,
+    },
     tips: {
       view: `<button id="tip" title="Keeps a copy">Save</button> <button id="pop" data-bs-content="Writes often">Author</button>`,
     },
