@@ -132,6 +132,20 @@ export function wrap(owner, name, instead) {
 }
 
 /**
+ * The same for a property's getter or setter.
+ * @param {any} owner
+ * @param {string} name
+ * @param {"get" | "set"} kind
+ * @param {Parameters<typeof wrap>[2]} instead
+ */
+export function wrapAccessor(owner, name, kind, instead) {
+  const property = owner && getOwnPropertyDescriptor(owner, name);
+  if (!property?.configurable) return;
+  wrap(property, kind, instead);
+  defineProperty(owner, name, { __proto__: null, ...property });
+}
+
+/**
  * @param {any} owner
  * @param {string} name
  * @param {unknown} value

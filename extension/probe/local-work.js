@@ -1,9 +1,11 @@
 /** Work that input starts inside the browser, such as a database query. Pages show its result as they do a request's. */
 
-import { addListener, applyTo, page, tableOf, wrap, wrapClass } from "./builtins.js";
+import { PACE_MS, SHORT_ANIMATION_MS } from "../shared/timings.js";
+import { addListener, applyTo, page, tableOf, wrap, wrapAccessor, wrapClass } from "./builtins.js";
 import { causeBy, followsInput, isCaused } from "./causes.js";
 import { sendProbeEvent } from "./channel.js";
 import { begin, follow } from "./requests.js";
+import { setTimeout } from "./timers.js";
 
 /** @type {Record<string, any>} Each class's methods. */
 const RETURNS_PROMISE = {
@@ -19,6 +21,8 @@ const RETURNS_PROMISE = {
   SubtleCrypto:
     "encrypt decrypt sign verify digest generateKey deriveKey deriveBits importKey exportKey wrapKey unwrapKey",
 };
+const PICTURE_ENDS = tableOf("load error");
+const ONCE = { __proto__: null, capture: true, once: true };
 const READS_FILE = tableOf("readAsText readAsDataURL readAsArrayBuffer readAsBinaryString");
 
 /** @type {Parameters<typeof wrap>[2]} */
@@ -45,7 +49,7 @@ function followEvents(ends, others = "") {
     try {
       for (const type in all) addListener(target, type, causeBy, true);
       const end = begin("local");
-      for (const type in last) addListener(target, type, end, { __proto__: null, capture: true, once: true });
+      for (const type in last) addListener(target, type, end, ONCE);
     } catch {
       // The page has put a class of its own in the place of the browser's.
     }
@@ -57,6 +61,51 @@ function followEvents(ends, others = "") {
 function noteDeferred(original, self, args) {
   if (followsInput()) sendProbeEvent("deferred");
   return applyTo(original, self, args);
+}
+
+/**
+ * A picture that is in no page is loaded for its `load` event, or to tell a server something, which can take long.
+ * So only one with a handler that can be seen from here is awaited to its end.
+ * @type {Parameters<typeof wrap>[2]}
+ */
+function followPicture(original, image, args) {
+  const result = applyTo(original, image, args);
+  if (!isCaused()) return result;
+  const end = begin("local");
+  for (const type in PICTURE_ENDS) {
+    addListener(image, type, causeBy, ONCE);
+    addListener(image, type, end, ONCE);
+  }
+  const hasHandler = () => image.loading !== "lazy" && (image.onload || image.onerror);
+  // By then the page has given it its handlers and its place.
+  (async () => {
+    await null;
+    if (hasHandler()) return;
+    if (image.isConnected) return end();
+    sendProbeEvent("deferred");
+    setTimeout(end, PACE_MS);
+  })();
+  return result;
+}
+
+/**
+ * A script that asks for this promise goes on when the animation has ended.
+ * @type {Parameters<typeof wrap>[2]}
+ */
+function followAnimationEnd(original, animation, args) {
+  const finished = applyTo(original, animation, args);
+  if (!isCaused()) return finished;
+  const left = animation.effect?.getComputedTiming().endTime - animation.currentTime;
+  if (animation.playState === "running" && left < SHORT_ANIMATION_MS) follow(finished, "local");
+  else sendProbeEvent("deferred");
+  return finished;
+}
+
+/** @type {Parameters<typeof wrap>[2]} content/act/pending.js awaits the animation itself. */
+function followAnimation(original, element, args) {
+  const animation = applyTo(original, element, args);
+  if (isCaused()) addListener(animation, "finish", causeBy, ONCE);
+  return animation;
 }
 
 export function followLocalWork() {
@@ -73,6 +122,9 @@ export function followLocalWork() {
   for (const method in READS_FILE) wrap(page.FileReader?.prototype, method, readFile);
   wrap(page.IDBFactory?.prototype, "open", followEvents("success error blocked", "upgradeneeded"));
   wrap(page.IDBDatabase?.prototype, "transaction", followEvents("complete abort", "success error"));
+  wrapAccessor(page.HTMLImageElement?.prototype, "src", "set", followPicture);
+  wrapAccessor(page.Animation?.prototype, "finished", "get", followAnimationEnd);
+  wrap(page.Element?.prototype, "animate", followAnimation);
   wrap(page, "requestIdleCallback", noteDeferred);
   wrap(page.BroadcastChannel?.prototype, "postMessage", noteDeferred);
 }
