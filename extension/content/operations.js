@@ -127,7 +127,7 @@ export const OPERATIONS = {
     "verifyFill",
     "verifyTyping",
   ),
-  ...onDemand(() => import("./act/leave.js"), "isParsedNow", "keepsText"),
+  ...onDemand(() => import("./act/leave.js"), "keepsText"),
   ...login,
   focusLoginField: whenReady(login.focusLoginField),
   ...onDemand(() => import("./act/scroll.js"), "scrollPage", "scrollPosition"),

@@ -49,6 +49,37 @@ def test_work_that_is_passed_on_by_frames_promises_messages_and_observers_is_awa
     assert "90 wide" in inner(agent.call("browser_click", ref=page.ref("Widen")))
 
 
+def test_what_follows_a_picture_s_load_or_an_animation_s_end_is_awaited(agent, visit, site):
+    site.slow("/picture", 0.1)
+    ways = {
+        "Handler": "Object.assign(new Image(), {src: '/picture', onerror: show})",
+        "Promise": "animate({color: ['red', 'blue']}, 80).finished.then(show)",
+        "Event": "animate({color: ['red', 'blue']}, 80).onfinish = show",
+        "Transition": "style.color = 'red'; getAnimations()[0].finished.then(show)",
+    }
+    buttons = "".join(f'<button onclick="{code}">{name}</button>' for name, code in ways.items())
+    page = visit(f"""<style>button {{ transition: color 80ms }}</style>{buttons}<p id="out"></p><script>
+        const show = () => void setTimeout(() => out.innerText = `Shown ${{log.push(0)}}`, 60)</script>""")
+
+    for count, name in enumerate(ways, 1):
+        assert f"Shown {count}" in inner(agent.call("browser_click", ref=page.ref(name))), name
+
+
+def test_a_button_that_is_drawn_anew_under_the_pointer_is_clicked_once(agent, visit):
+    ways = {
+        "Raised": 'onmouseenter="parentNode.append(this)"',
+        "Pressed": 'onmousedown="parentNode.append(this)"',
+        "Redrawn": 'onmousedown="innerHTML = innerHTML"',
+    }
+    button = '<p><button onclick="log.push(innerText)" {1}><b>{0}</b></button>'
+    page = visit("".join(button.format(*way) for way in ways.items()))
+
+    for name in ways:
+        agent.call("browser_click", ref=page.ref(name))
+
+    assert page.log == list(ways)
+
+
 @pytest.mark.parametrize(
     ("tool", "args", "news"),
     [

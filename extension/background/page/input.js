@@ -156,7 +156,11 @@ export async function clickOn(
     });
   });
   /** @type {Answer<"reportClick">} */
-  const { verdict, report } = (await later?.catch(unlessFrameLost))?.[0] ?? { verdict: null, report: null };
+  const { verdict, report, isSynthetic } = (await later?.catch(unlessFrameLost))?.[0] ?? {
+    verdict: null,
+    report: null,
+  };
+  if (isSynthetic) action.synthetic = true;
   if (settling && report) settling.early = { frameId, report };
   if (verdict === null || verdict === "hit") return;
   const verdictIn = (/** @type {number} */ each) =>

@@ -27,7 +27,7 @@ import { pick, pickSuggestion } from "./pick.js";
  * @property {string} earlier What it held before.
  * @property {boolean} dropsFormatting
  * @property {boolean} searches Its text looks for an option.
- * @property {boolean} isParsed The page judges its text when it is left.
+ * @property {boolean} isListAsText The value is a list, and the field shows no sign of taking one.
  * @property {string[]} several The entries of a value that is a list.
  * @property {{ref: number, value: string}[]} parts The fields that the value is dealt out to.
  * @property {Picked["option"]} [option] The option that was clicked.
@@ -37,6 +37,10 @@ import { pick, pickSuggestion } from "./pick.js";
 
 const RESTORED_KINDS = ["text", "direct", "select", "editor", "segment", "stepper"];
 const MOST_UNDOS = 5;
+const LIST_AS_TEXT = {
+  verified: false,
+  note: "The list went in as plain text, not as entries: the field shows no sign of taking tags. If it does, empty it and use browser_type with a line break after each entry.",
+};
 
 /**
  * @param {Action} action
@@ -54,10 +58,6 @@ async function prepare(action, { frameId, ref }, value) {
   if (plan.dropsFormatting)
     action.notes.add(
       "The old text had formatting or links, which the fill dropped. To keep them, undo with ControlOrMeta+z, then use browser_select_text and browser_type.",
-    );
-  if (plan.isListAsText)
-    action.notes.add(
-      "The list went in as plain text, not as entries: the field shows no sign of taking tags. If it does, empty it and use browser_type with a line break after each entry.",
     );
   if (plan.kind === "toggle" && plan.needsClick) await clickOn(action, { frameId, ref: plan.ref });
   return { frameId, ...plan };
@@ -79,8 +79,8 @@ async function enterSeveral(action, field, mark) {
     if (await isChosen(choice)) continue;
     const one = await retrying(action, () => prepare(action, field, choice.value));
     const check = await enter(action, one, mark);
-    await settle(action, mark);
     delete action.filled;
+    await settle(action, mark);
     if (one.option) Object.assign(choice, { value: one.option.name, optionRef: one.option.ref });
     else if (!(await isChosen(choice)))
       await pressChord(action, frameId, "Enter").then(() => settle(action, mark));
@@ -115,7 +115,7 @@ async function enterParts(action, { frameId, parts }, mark, entered) {
   for (const { ref, value } of parts) {
     const part = await retrying(action, () => prepare(action, { frameId, ref }, value));
     entered.push(part);
-    checks.push(await enter(action, { ...part, isParsed: false }, mark));
+    checks.push(await enter(action, part, mark));
     delete action.filled;
   }
   return async () => Object.assign({}, ...(await Promise.all(checks.map((check) => check()))));
@@ -160,11 +160,6 @@ async function enter(action, field, mark) {
   if (kind === "cell") return enterInCell(action, field, mark);
   await giveValue(action, field);
   if (kind === "text" && !field.searches) action.filled = { frameId, ref, value, holds: false };
-  const leaveForAMoment = async () => {
-    if (!action.state.navigation.startedSince(mark))
-      await callFrame(action, frameId, "keepsText", field).catch(unlessFrameLost);
-  };
-  if (field.isParsed && !field.searches) await settle(action, mark).then(leaveForAMoment);
   /** @type {Picked} */
   const { option, note } =
     kind === "picker"
@@ -174,14 +169,12 @@ async function enter(action, field, mark) {
         : {};
   field.option = option;
   return async () => {
-    if (action.filled?.holds) return {};
-    const mayBeInvalid = action.filled && !field.isParsed;
-    if (mayBeInvalid && (await callFrame(action, frameId, "isParsedNow", field).catch(unlessFrameLost)))
-      await leaveForAMoment().then(() => settle(action, mark));
+    const doubt = field.isListAsText ? LIST_AS_TEXT : {};
+    if (action.filled?.holds) return doubt;
     const reading = option
       ? callFrame(action, frameId, "verifyPick", { ref, option })
-      : callFrame(action, frameId, "verifyFill", { ref, kind, value, searches: field.searches });
-    return { note, ...((await reading.catch(unlessFrameLost)) ?? FIELD_LEFT) };
+      : callFrame(action, frameId, "verifyFill", { ref, kind, value });
+    return { note, ...((await reading.catch(unlessFrameLost)) ?? FIELD_LEFT), ...doubt };
   };
 }
 

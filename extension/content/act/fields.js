@@ -2,15 +2,9 @@
 
 import { Failure } from "../../shared/failure.js";
 import { editorModel } from "../dom/code-editors.js";
-import { ancestorsOf, encloses } from "../dom/elements.js";
 import { actionFailed } from "../dom/failure.js";
-import { mutated } from "../dom/mutations.js";
-import { isFloating } from "../dom/visibility.js";
 import { showElement } from "../see/refs.js";
 import { isProxyInput, surfacesOf } from "../see/surfaces.js";
-
-const MOST_NODES = 20;
-const LAST_DAYS = /24\s*25\s*26\s*27\s*28/;
 
 export const SET_DIRECTLY = ["date", "time", "datetime-local", "month", "week", "color", "range"];
 
@@ -31,22 +25,6 @@ export function textHeldBy(field) {
   if (model) return model.text;
   if (field.isContentEditable || isProxyInput(field)) return surfacesOf(field)[0].innerText;
   return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : "";
-}
-
-/** Whether a month's days have appeared, which shows that the field takes a date. */
-export function hasBroughtUpCalendar() {
-  return [...mutated.added].slice(-MOST_NODES).some((node) => LAST_DAYS.test(node.textContent ?? ""));
-}
-
-/**
- * Whether words have appeared in a floating layer apart from the field, as its options would.
- * @param {HTMLElement} field
- */
-export function hasBroughtUpLayer(field) {
-  const isLayer = (/** @type {HTMLElement} */ each) => isFloating(each) && !encloses(each, field);
-  return [...mutated.added]
-    .slice(-MOST_NODES)
-    .some((node) => node.isConnected && node.textContent?.trim() && ancestorsOf(node).some(isLayer));
 }
 
 /** @param {HTMLElement} field */

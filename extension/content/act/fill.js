@@ -21,6 +21,7 @@ import { isShown } from "../dom/visibility.js";
 import { caretToEnd, selectAllIn } from "../input/caret.js";
 import { asInput, chooseOptions } from "../input/events.js";
 import { isFocusable, moveFocus } from "../input/focus.js";
+import { currentInput } from "../input/action.js";
 import { armInput } from "../input/arm.js";
 import { pressAndSet } from "../input/release.js";
 import { itemsMatching } from "../see/locate.js";
@@ -30,10 +31,10 @@ import { requireUncovered } from "./aim.js";
 import { noteBeforeFill } from "./before-fill.js";
 import { commitOnInput } from "./commit.js";
 import { SET_DIRECTLY, wantsChecked } from "./fields.js";
-import { holdsQuantity, isParsedOnLeaving } from "./leave.js";
+import { mayBeLeft, tryLeaving } from "./leave.js";
 import { listIn, noSuchOption, optionNamed, optionsMeant } from "./options.js";
 import { isSegment, partsFor } from "./parts.js";
-import { offered, searchesOptions } from "./pick.js";
+import { listingBoxOf, offered, searchesOptions } from "./pick.js";
 import { takesTags } from "./tags.js";
 
 const FORMATTING =
@@ -171,7 +172,6 @@ function planFill({ ref, value: given }) {
     parts: parts.map((part) => ({ ref: refEntryFor(itemFor(part.element)).number, value: part.value })),
     several: /** @type {string[]} */ ([]),
     searches: kind === "text" && value !== "" && searchesOptions(field),
-    isParsed: kind === "text" && isParsedOnLeaving(field, holdsQuantity(field)),
     isListAsText: kind === "text" && field instanceof HTMLInputElement && Boolean(listIn(value)?.length),
   };
   return { field, plan };
@@ -235,6 +235,10 @@ export async function prepareFill(args) {
   } else if (kind === "text") {
     selectAllIn(field);
     commitOnInput(field);
+    const input = currentInput();
+    // A list that went in as text must not become one tag. A combobox with a list is read back from that.
+    if (input && !plan.isListAsText && !listingBoxOf(field) && mayBeLeft(field))
+      input.tryLeaving = (context) => tryLeaving(field, plan.earlier, context);
   }
   return plan;
 }

@@ -47,14 +47,22 @@ function comboboxOf(field) {
 }
 
 /**
+ * The field's combobox, unless what that opens is a dialog or a calendar.
+ * @param {HTMLElement} field
+ */
+export function listingBoxOf(field) {
+  const box = comboboxOf(field);
+  return /dialog|grid/.test(box?.getAttribute("aria-haspopup") ?? "") ? undefined : box;
+}
+
+/**
  * Whether text in the field is likely to be no more than a way to an option. The suggestions of a
  * site's search and of a command palette, which is always open, do more than set a value.
  * @param {HTMLElement} field
  */
 export function searchesOptions(field) {
-  const box = comboboxOf(field);
-  if (!box || /dialog|grid/.test(box.getAttribute("aria-haspopup") ?? "")) return false;
-  if (ancestorsOf(field).some((each) => roleOf(each) === "search")) return false;
+  const box = listingBoxOf(field);
+  if (!box || ancestorsOf(field).some((each) => roleOf(each) === "search")) return false;
   return box.getAttribute("aria-expanded") !== "true" || onceCollapsed.has(box);
 }
 
@@ -197,7 +205,7 @@ export async function takesSearchAsChoice({ ref, value }) {
   if (!picker || !isTextField(search) || search.value !== value) return false;
   // Leaving could choose the option that is highlighted.
   if (openOptions(picker).some(({ name }) => name.toLowerCase().includes(value.toLowerCase()))) return false;
-  return whileLeft(() => hasChoice({ ref, value }) === true);
+  return (await whileLeft(() => hasChoice({ ref, value }) === true)).result;
 }
 
 /** @param {{ref: number}} args */

@@ -15,12 +15,17 @@ import { elementOf, showElement } from "../see/refs.js";
 import { isProxyInput } from "../see/surfaces.js";
 import { textsBeforeFill } from "./before-fill.js";
 import { editorHolds, hasOtherSpacing, untilSelectionHeard } from "./editor.js";
-import { hasBroughtUpLayer, refusedValue, SET_DIRECTLY, textHeldBy, wantsChecked } from "./fields.js";
+import { refusedValue, SET_DIRECTLY, textHeldBy, wantsChecked } from "./fields.js";
 import { optionsMeant } from "./options.js";
 import { isSegment, isSpreadFrom, segmentHolds, segmentText } from "./parts.js";
 import { isReformatOf, lettersAndDigits, lostSignOrPoint } from "./reformat.js";
 import { fieldOrSuccessor } from "./successor.js";
-import { becameTags, textsAround } from "./tags.js";
+import { becameTags } from "./tags.js";
+
+const DISCARDED = {
+  verified: false,
+  note: "The text is in the field, but the page discards it when the field is left. It counts only if a click on a suggestion, or Enter, confirms it.",
+};
 
 let textBeforeInput = "";
 let selectedBefore = "";
@@ -40,20 +45,10 @@ export function noteTextBefore() {
 }
 
 /**
- * A picker that declares no role shows its choice beside or over its field, and hides that while it searches.
- * @param {HTMLElement} field
- */
-function mayOnlySearch(field) {
-  if (!hasBroughtUpLayer(field)) return false;
-  const shown = textsAround(field);
-  return textsBeforeFill(field).some((text) => /\p{L}/u.test(text) && !shown.includes(text));
-}
-
-/**
- * @param {{ref: number, kind: string, value: string, searches?: boolean}} args
+ * @param {{ref: number, kind: string, value: string}} args
  * @returns {{value?: string, verified?: boolean, note?: string}} `value`, if the page reformatted it.
  */
-export function verifyFill({ ref, kind, value, searches }) {
+export function verifyFill({ ref, kind, value }) {
   const field = fieldOrSuccessor(ref);
   if (!field) return FIELD_LEFT;
   if (kind === "toggle") {
@@ -81,18 +76,17 @@ export function verifyFill({ ref, kind, value, searches }) {
     throw refusedValue(field);
   }
   const held = textHeldBy(field);
-  if (held === value.replace(/\r\n?/g, "\n"))
-    return !searches && mayOnlySearch(field)
-      ? unverified("the text may only search a list, and then counts once you click one of its options")
-      : {};
+  const lostText = currentInput()?.lostText;
+  if (lostText === "discarded") return DISCARDED;
+  if (held === value.replace(/\r\n?/g, "\n")) return {};
   if (kind === "direct") throw refusedValue(field);
   if (isSpreadFrom(field, value)) return {};
   // The end of the text may stay in a tag input.
   const taken = value.endsWith(held) ? value.slice(0, value.length - held.length) : "";
   const asTags = becameTags(field, taken, textsBeforeFill(field));
-  if (asTags === "yes") return {};
+  if (asTags === "yes") return lostText ? { note: "The text became an entry, and needs no Enter." } : {};
   if (isReformatOf(held, value)) return { value: isSecret(field) ? MASK : clip(held, LONGEST_VALUE) };
-  if (asTags === "unknown")
+  if (asTags === "unknown" || lostText)
     return unverified("the page took it out of the field, and shows it among other words");
   throw refusedValue(field);
 }

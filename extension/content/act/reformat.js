@@ -18,6 +18,8 @@ export function isReformatOf(held, wanted) {
     if (amount(held) === amount(wanted)) return true;
     if (/^-?\d*\.?\d+$/.test(held.trim())) return false;
   }
+  const unpadded = (/** @type {string} */ text) => text.replace(/\b0+(?=\d)/g, "");
+  if (/^\d+(\D\d+){2}$/.test(wanted) && unpadded(held) === unpadded(wanted)) return true;
   return (
     lettersAndDigits(held).includes(lettersAndDigits(wanted)) &&
     lettersAndDigits(held).length <= lettersAndDigits(wanted).length + 4

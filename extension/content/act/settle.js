@@ -10,7 +10,7 @@ import { generation } from "../see/refs.js";
 import { pageFacts } from "../see/snapshot.js";
 import { readStream } from "../see/streams.js";
 import { commitFill } from "./commit.js";
-import { hasBroughtUpCalendar, hasBroughtUpLayer, textHeldBy } from "./fields.js";
+import { textHeldBy } from "./fields.js";
 import { dropTicksOfIdleAction, openActionChanges } from "./observe.js";
 import { followLoading, isCompiling, pendingAfterInput } from "./pending.js";
 
@@ -66,25 +66,24 @@ export async function settle(args, context) {
   const { loaded, filled, changeBytes } = args;
   const [action, input] = [currentAction(), currentInput()];
   await commitFill();
-  const pending = await untilIdle(args, context);
+  let pending = await untilIdle(args, context);
+  const tryLeaving = filled && input?.tryLeaving;
+  if (tryLeaving && pending !== "awaited" && !input.leaving && !context.network?.isNavigating) {
+    input.tryLeaving = null;
+    pending = (await tryLeaving(context)) ?? pending;
+  }
   const { network } = context;
   requireSecretsKept();
   await Promise.allSettled(action?.transfers.splice(0) ?? []);
   if (loaded || changeBytes) await context.beforeReading();
   context.signal.throwIfAborted();
   const field = filled && generation.byNumber.get(filled.ref)?.element;
-  // Other text may still be changed when its field is left, which `leave.js` tries.
-  const isFinal =
-    field?.isConnected &&
-    field.ariaInvalid !== "true" &&
-    !hasBroughtUpCalendar() &&
-    !hasBroughtUpLayer(field);
   const report = {
     pending,
     network,
     hasEffect: action?.hasEffect ?? true,
     mayHaveUnseenEffect: Boolean(action?.mayHaveUnseenEffect),
-    holds: isFinal ? textHeldBy(field) === filled?.value : false,
+    holds: Boolean(field?.isConnected && !input?.lostText && textHeldBy(field) === filled?.value),
     leaving: input?.leaving ?? false,
     loadsFrame: action?.aimedElsewhere?.defaultPrevented === false,
     needsPopup: input?.needsPopup ?? false,
@@ -110,8 +109,13 @@ export async function reportClick({ settling }, context) {
   const input = currentInput();
   await input?.finished;
   if (!input || input.signal.aborted) return { verdict: null, report: null };
-  const { verdict, clickFrame } = input;
+  const { verdict, clickFrame, isSynthetic } = input;
   // A click that has shown no effect yet gets whole frames to show one in.
-  if (settling && clickFrame && currentAction()?.hasEffect) input.headStart = headStart(clickFrame);
-  return { verdict, report: settling && verdict === "hit" ? await settle(settling, context) : null };
+  if (settling && clickFrame && !isSynthetic && currentAction()?.hasEffect)
+    input.headStart = headStart(clickFrame);
+  return {
+    verdict,
+    isSynthetic,
+    report: settling && verdict === "hit" ? await settle(settling, context) : null,
+  };
 }

@@ -6,6 +6,9 @@ import { focusedElement, pageRoot } from "./elements.js";
 let knownFocus = null;
 let isFollowing = false;
 
+/** @type {WeakSet<HTMLElement>} Elements that input was aimed at while the focus was elsewhere. */
+export const seenWithoutFocus = new WeakSet();
+
 /** @returns {HTMLElement | null} The focus, which the page is taken to know of from now on. */
 export function noteFocus() {
   return (knownFocus = focusedElement());

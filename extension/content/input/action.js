@@ -8,6 +8,7 @@ import { onProbeEvent, sendProbeEvent } from "../dom/probe.js";
 import { resourcesHeard } from "../dom/resources.js";
 import { allAnimations, headStart } from "../dom/timing.js";
 
+/** @import { Pending } from "../act/pending.js" */
 /** @import { HeadStart } from "../dom/timing.js" */
 /** @import { Caused, Network } from "../../shared/port-messages.js" */
 
@@ -26,6 +27,8 @@ const EFFECTS = ["input", "change", "toggle", "close", "submit", "invalid", "pla
 export class Input {
   /** @type {"none" | "hit" | "missed"} Whether the pointer has arrived, and on its target. */
   verdict = "none";
+  /** A real press and release gave no `click`, so one was dispatched. */
+  isSynthetic = false;
   /** How many keys have arrived. */
   keys = 0;
   /** Text has arrived. */
@@ -34,6 +37,10 @@ export class Input {
   clickFrame = null;
   /** @type {HTMLElement | null} The field of a fill that has yet to fire `change`. */
   uncommitted = null;
+  /** @type {((context: Context) => Promise<Pending | undefined>) | null} Leaves a fill's field for a moment. */
+  tryLeaving = null;
+  /** @type {"discarded" | "moved" | null} What the page then did with a text that the field did not keep. */
+  lostText = null;
   /** @type {HeadStart | null} A wait for a frame that began with the input itself. */
   headStart = null;
   /** The animations that were already running. */
@@ -57,7 +64,8 @@ export class Input {
   finished = new Promise((resolve) => (this.finish = resolve));
   #controller = new AbortController();
   /** Aborted when other input is armed or the action ends. A dialog that nobody answers can put that off for good. */
-  signal = AbortSignal.any([this.#controller.signal, AbortSignal.timeout(LONGEST_ARMED_MS)]);
+  signal = this.#controller.signal;
+  #timer = setTimeout(() => this.#controller.abort(), LONGEST_ARMED_MS);
 
   /**
    * @param {HTMLElement | null} element
@@ -75,6 +83,7 @@ export class Input {
   }
 
   disarm() {
+    clearTimeout(this.#timer);
     this.#controller.abort();
     this.finish();
   }

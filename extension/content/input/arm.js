@@ -7,9 +7,9 @@ import { CLICK_OBSERVED_WITHIN_MS } from "../../shared/timings.js";
 import { CONTROL_ROLES, shownRole } from "../aria/roles.js";
 import { elementAt } from "../dom/boxes.js";
 import { focusedElement, isElement, isInputOf, pageRoot } from "../dom/elements.js";
-import { startFollowingFocus } from "../dom/focus-events.js";
+import { seenWithoutFocus, startFollowingFocus } from "../dom/focus-events.js";
 import { FRAME_SELECTOR } from "../dom/frame-ids.js";
-import { flushMutations, watchedRoots } from "../dom/mutations.js";
+import { flushMutations, isNewlyAdded, watchedRoots } from "../dom/mutations.js";
 import { notify } from "../dom/notify.js";
 import { onProbeEvent, probeEventType, sendProbeEvent } from "../dom/probe.js";
 import { isSecret } from "../dom/secret-fields.js";
@@ -20,6 +20,7 @@ import { elementOf, showElement } from "../see/refs.js";
 import { reaches } from "../see/surfaces.js";
 import { currentAction, Input, requireAction } from "./action.js";
 import { offerDownload } from "./downloads.js";
+import { asInput, firePointer } from "./events.js";
 
 /** @import { PageAction } from "./action.js" */
 
@@ -49,6 +50,29 @@ function guardPointer(input, event) {
   if (input.verdict === "hit") return;
   event.preventDefault();
   event.stopImmediatePropagation();
+}
+
+/**
+ * Chromium fires no `click` if what was pressed has left the page since, even for a moment, as an element does that
+ * is drawn anew or brought to the front under the pointer.
+ * @param {Input} input
+ * @param {EventTarget | undefined} pressed
+ * @param {Event} release
+ */
+function clickRedrawn(input, pressed, release) {
+  const { clientX: x, clientY: y, button } = /** @type {MouseEvent} */ (release);
+  if (button || input.verdict !== "hit" || input.signal.aborted || !pressed || !isElement(pressed))
+    return undefined;
+  flushMutations();
+  if (pressed.isConnected && !isNewlyAdded(pressed)) return undefined;
+  const [{ target }, top] = [input, elementAt({ x, y })];
+  const isThere = typeof target === "string" ? pressed === top : reaches(target, top) !== "no";
+  if (!top || !isThere || top.closest(":is(button, input, select, textarea):disabled")) return undefined;
+  input.isSynthetic = true;
+  const modifiers = ["Alt", "Control", "Meta", "Shift"].filter((key) =>
+    /** @type {MouseEvent} */ (release).getModifierState(key),
+  );
+  return asInput(() => firePointer(top, "click", { x, y }, { button, detail: 1, modifiers }));
 }
 
 /**
@@ -98,6 +122,12 @@ function namesNewTab(given) {
   );
 }
 
+/** @param {Element} form */
+function replacesPage(form) {
+  const elsewhere = "[method=dialog i], [target]:not([target=''], [target=_self i])";
+  return !Element.prototype.matches.call(form, elsewhere) && !document.querySelector("base[target]");
+}
+
 /**
  * Without real input, the pop-up blocker drops a form that is sent to a new tab.
  * @param {Event} event
@@ -131,16 +161,16 @@ function catchSubmit(event) {
  */
 function followToEnd(input, event) {
   const path = event.composedPath();
-  const done = new AbortController();
-  const signal = AbortSignal.any([done.signal, input.signal]);
+  let isDone = false;
   for (const node of path) {
     /** @param {Event} heard */
     const atEnd = (heard) => {
-      if (heard !== event || !(event.cancelBubble || !event.bubbles || node === path.at(-1))) return;
-      done.abort();
+      if (isDone || heard !== event || !(event.cancelBubble || !event.bubbles || node === path.at(-1)))
+        return;
+      isDone = true;
       (event.type === "submit" ? catchSubmit : catchDefault)(event);
     };
-    node.addEventListener(event.type, atEnd, { signal });
+    node.addEventListener(event.type, atEnd, { signal: input.signal });
   }
 }
 
@@ -172,18 +202,23 @@ export function armInput({ ref, pointer = false, clicks = Infinity }) {
   else startFollowingFocus();
   const element = ref === undefined ? null : elementOf(ref);
   if (element) surveyAround(element);
+  if (element && element !== focusedElement()) seenWithoutFocus.add(element);
   flushMutations();
   const input = (unreported = action.input = new Input(element, pointer));
   const options = { capture: true, signal: input.signal };
   /** @type {(type: string, listener: (event: Event) => unknown) => void} */
   const listen = (type, listener) => addEventListener(type, listener, options);
-  let releases = 0;
+  let [releases, hasClicked] = [0, false];
+  /** @type {EventTarget | undefined} */
+  let pressed;
   listen("pointerup", (event) => {
     if (!event.isTrusted || ++releases !== clicks) return;
     // The browser fires `click` in this task, and may draw the page before the next.
     if (!document.hidden) input.clickFrame = Promise.all([nextFrame(), pause(CLICK_OBSERVED_WITHIN_MS)]);
-    nextTask().then(() => input.finish());
+    nextTask().then(() => input.finish(hasClicked ? undefined : clickRedrawn(input, pressed, event)));
   });
+  listen("pointerdown", (event) => ([pressed] = event.composedPath()));
+  listen("click", () => (hasClicked = true));
   for (const type of POINTER_EVENTS) listen(type, (event) => event.isTrusted && guardPointer(input, event));
   for (const type of ["click", "auxclick", "submit"]) listen(type, (event) => followToEnd(input, event));
   // The window is not told what was clicked inside a closed root.
@@ -193,6 +228,11 @@ export function armInput({ ref, pointer = false, clicks = Infinity }) {
   listen("dragend", () => (input.drag ??= "refused"));
   listen("drop", () => (input.drag = "dropped"));
   listen(probeEventType("submit"), catchSubmit);
+  // `form.submit()` only schedules its navigation.
+  listen(
+    probeEventType("submit"),
+    ({ target }) => (input.leaving ||= replacesPage(/** @type {Element} */ (target))),
+  );
   onProbeEvent("print", () => (input.prints = true), options);
   onProbeEvent("needs-popup", () => (input.needsPopup = true), options);
   listen("keydown", () => input.keys++);

@@ -91,5 +91,7 @@ export function takeBriefMessages({ isCaused }) {
   messages = messages.filter(({ look }) => look === mutated.look);
   const passed = messages.filter((each) => each.isCaused === isCaused && hasGone(each));
   messages = messages.filter((each) => !passed.includes(each));
-  return [...new Set(passed.map(({ words }) => words))];
+  const isBack = (/** @type {string} */ words) =>
+    messages.some((each) => each.words === words && !hasGone(each));
+  return [...new Set(passed.map(({ words }) => words))].filter((words) => !isBack(words));
 }

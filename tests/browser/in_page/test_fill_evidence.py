@@ -201,45 +201,6 @@ def test_a_search_that_found_no_option_is_not_left_in_the_picker(agent, visit):
     assert page.evaluate("[document.activeElement.id, search.value]") == ["search", ""]
 
 
-CLAMPS = 'onblur="value = Math.min(value, 10); log.push(value)"'
-
-
-@pytest.mark.parametrize(
-    "attributes",
-    [
-        f'inputmode="numeric" {CLAMPS}',
-        f'type="number" {CLAMPS}',
-        CLAMPS,
-        f'oninput="ariaInvalid = value > 10" {CLAMPS}',
-        f'oninput="this.after([...Array(31).keys()].join(` `))" {CLAMPS}',
-    ],
-    ids=["numeric", "number", "holds a number", "marked invalid", "with a calendar"],
-)
-def test_a_value_that_is_changed_when_its_field_is_left_is_an_error(agent, visit, attributes):
-    page = visit(f'<input id="field" aria-label="Count" value="3" {attributes}>')
-
-    assert "verified" not in agent.call("browser_fill", ref=page.ref("Count"), value="7")
-    assert 'value="10"' in agent.fails("browser_fill", ref=page.ref("Count"), value="99").message
-    assert page.evaluate("[field.value, document.activeElement.id]") == ["7", "field"]
-
-
-@pytest.mark.parametrize(("hides_choice", "verified"), [("chosen.remove()", False), ("", None)])
-def test_text_that_may_only_search_a_picker_is_not_verified(agent, visit, hides_choice, verified):
-    page = visit(f"""<div><span id="chosen">Apple</span><input aria-label="Fruit"
-        oninput="{hides_choice}; offers.innerHTML = '<p>Grape<p>Grapefruit'"></div>
-        <div id="offers" style="position: absolute"></div>""")
-
-    assert agent.call("browser_fill", ref=page.ref("Fruit"), value="Grape").get("verified") is verified
-
-
-def test_an_editor_in_place_is_not_closed_by_its_fill(agent, visit):
-    page = visit('<input id="field" type="number" aria-label="Count" onblur="this.remove()">')
-    page.evaluate("field.focus()")
-
-    assert "verified" not in agent.call("browser_fill", ref=page.ref("Count"), value="7")
-    assert page.evaluate("field.value") == "7"
-
-
 @pytest.mark.parametrize(("layout", "entered"), [("display: flex; flex-wrap: wrap", ["a", "b"]), ("", [])])
 def test_enter_is_pressed_for_a_list_only_in_a_field_that_has_room_for_tags(agent, visit, layout, entered):
     page = visit(f"""<div style="{layout}"><input aria-label="Field" style="border: 0" onkeydown="
@@ -250,6 +211,7 @@ def test_enter_is_pressed_for_a_list_only_in_a_field_that_has_room_for_tags(agen
 
     assert page.log == entered
     assert ("as plain text" in reply["note"]) is not bool(entered)
+    assert reply.get("verified") is (None if entered else False)
 
 
 @pytest.mark.parametrize(("box", "field"), [('role="combobox"', ""), ("", 'role="combobox"')])
