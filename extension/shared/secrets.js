@@ -115,6 +115,22 @@ function roomTakenBy({ value: { length } }) {
   return Math.max(40, Math.min(length, 500), length / 20);
 }
 
+/**
+ * The oldest secret of the origin that takes the most room, so that one site cannot push out another's.
+ * @param {Secret[]} secrets Those of one source, the oldest first.
+ * @returns {Secret | undefined} None if they all fit.
+ */
+function nextToForget(secrets) {
+  /** @type {Map<string | undefined, number>} */
+  const taken = new Map();
+  for (const each of secrets) taken.set(each.origin, (taken.get(each.origin) ?? 0) + roomTakenBy(each));
+  if ([...taken.values()].reduce((sum, room) => sum + room, 0) <= ROOM_FOR_EACH_SOURCE) return undefined;
+  // The newest always stays.
+  const older = secrets.slice(0, -1);
+  const most = Math.max(...older.map(({ origin }) => taken.get(origin) ?? 0));
+  return older.find(({ origin }) => taken.get(origin) === most);
+}
+
 export class Secrets {
   /** @type {Map<string, Secret>} The oldest first. */
   #byKey = new Map();
@@ -148,10 +164,10 @@ export class Secrets {
     if ((this.#byKey.get(key)?.value.length ?? 0) > value.length) return false;
     const rank = SOURCES.indexOf(source);
     if (this.all().some((each) => each.value === value && SOURCES.indexOf(each.source) <= rank)) return false;
+    this.#byKey.delete(key);
     this.#byKey.set(key, { ...secret, value });
-    let room = ROOM_FOR_EACH_SOURCE;
-    for (const each of this.all().reverse())
-      if (each.source === source && (room -= roomTakenBy(each)) < 0) this.#byKey.delete(each.key);
+    for (let old; (old = nextToForget(this.all().filter((each) => each.source === source)));)
+      this.#byKey.delete(old.key);
     this.#searches = null;
     this.version++;
     return true;

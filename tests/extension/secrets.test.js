@@ -183,3 +183,17 @@ test("credentials in an address are masked wherever it stands, once", () => {
     assert.equal(pageText(masked, "••"), masked);
   }
 });
+
+test("a site with many secrets, or long ones, pushes out only its own", () => {
+  for (const padding of ["", "x".repeat(99_000)]) {
+    const secrets = new Secrets();
+    const hold = (origin, value) => secrets.remember({ key: value, value, source: "page", origin });
+    const kept = [PASSWORD, CARD, "4-quartz-tulip"];
+    for (const value of kept) hold("https://a.test", value);
+    for (let n = 0; n < 300; n++) hold("https://b.test", `filler-${n}-${padding}`);
+
+    const values = secrets.all().map(({ value }) => value.replace(padding, ""));
+    assert.deepEqual([...values.slice(0, 3), values.at(-1)], [...kept, "filler-299-"]);
+    assert.ok(values.length <= 200);
+  }
+});
