@@ -21,6 +21,7 @@ _TAG_START = re.compile(
 _FLAG_OR_HIDDEN = re.compile(
     "(\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,7}\U000e007f)|[\U000e0000-\U000e007f]+"
 )
+_TAG_CHARACTER_START = b"\xf3\xa0"  # In UTF-8. Bytes are searched far more quickly than with the pattern.
 _SUSPECT = re.compile(f"[{_BRACKETS}\U000e0000-\U000e007f]")
 _JSON_ESCAPE = re.compile(r"\\(?:u....|.)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -35,7 +36,9 @@ def defang(text: str) -> str:
     """Disarm whatever reads as the boundary's tag, without making the text longer."""
     if text.isascii():
         return _TAG_START.sub(_disarmed, text) if "<" in text else text
-    return _TAG_START.sub(_disarmed, _FLAG_OR_HIDDEN.sub(r"\1", text)) if _SUSPECT.search(text) else text
+    if _TAG_CHARACTER_START in text.encode(errors="surrogatepass"):
+        text = _FLAG_OR_HIDDEN.sub(r"\1", text)
+    return _TAG_START.sub(_disarmed, text)
 
 
 def plain_json(value: Any) -> str:
@@ -55,7 +58,11 @@ def exact_json(value: Any) -> str:
 
 def well_formed(text: str) -> str:
     """One lone surrogate makes some model APIs refuse the whole conversation."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def _disarmed(tag: re.Match[str]) -> str:

@@ -21,7 +21,7 @@ _OWN_FIELDS = frozenset(
 _PARTS = ("steps", "items", "outputs", "files")
 # An empty string or null is an answer in these.
 _EXACT_FIELDS = ("value", "body")
-_LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x85\u2028\u2029]")
+_LINE_BREAK = re.compile("[\n\r\v\f\x85\u2028\u2029](?:(?<=\r)\n)?")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")
 _NOTE_START = re.compile(r"^(\s*)~(?=\s)")
 
@@ -117,6 +117,9 @@ def _joined(lines: list[str]) -> str:
 
 def _folded(line: str) -> Iterator[str]:
     """A long line in pieces, broken after a space where there is one."""
+    if len(line) < LONGEST_LINE and line.isascii():
+        yield line
+        return
     start = 0
     while True:
         # Clients count in UTF-16, and one unit is kept for the backslash below.

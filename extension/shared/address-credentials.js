@@ -1,6 +1,6 @@
 /** Finds the credentials in addresses: a user name and password, and parameters such as `code` or `access_token`. */
 
-const WORD = /[^\s"<>]+/g;
+const WORD_WITH_SIGN = /(?<![^\s"<>])[^\s"<>=@]*[=@][^\s"<>]*/g;
 const USER_INFO = /(?<=:\\?\/\\?\/)[^/?#\\]+(?=@)/g;
 // An address inside a parameter has its own separators encoded, and JSON may escape `/` and `&`.
 const NAME = /([?&#;]|%3F|%26|%23|\\u0026)((?:(?!%3[DF]|%2[36])[^=?&#;/\\]){1,80})(=|%3D)/gi;
@@ -40,8 +40,8 @@ function* credentialsInWord(word) {
 export function credentialsIn(text) {
   if (!text.includes("=") && !text.includes("@")) return [];
   const spans = [];
-  for (const { index, 0: word } of text.matchAll(WORD)) {
-    if (!/[=@]/.test(word) || !/[/?#]/.test(word)) continue;
+  for (const { index, 0: word } of text.matchAll(WORD_WITH_SIGN)) {
+    if (!/[/?#]/.test(word)) continue;
     for (const { start, end } of credentialsInWord(word))
       if (!/^•+…?$/.test(word.slice(start, end))) spans.push({ start: index + start, end: index + end });
   }
