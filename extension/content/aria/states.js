@@ -209,7 +209,7 @@ function statesOf(item) {
   if (axes?.x && !axes.y) states.push("scrolls sideways");
   const mayLook = CONTROL_ROLES.has(role) || /^(row|\w*cell|\w*header|text|listitem|paragraph)$/.test(role);
   const looks = mayLook ? stateByLooks(element) : "";
-  if (role === "link" && element.attributes.length < 2) return looks ? [...states, looks] : states;
+  if (role === "link" && element.getAttributeNames().length < 2) return looks ? [...states, looks] : states;
   /** @param {string} name */
   const aria = (name) => attributeOf(element, `aria-${name}`);
   const checked = checkedState(element);

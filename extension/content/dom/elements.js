@@ -19,6 +19,8 @@ const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );
 
+const chromiumShadowRootOf = globalThis.chrome?.dom?.openOrClosedShadowRoot;
+
 /** @type {WeakSet<Element>} Those that the extension has put into the page. Their content is no part of it. */
 export const ownElements = new WeakSet();
 
@@ -83,9 +85,9 @@ export function shadowRootOf(element) {
 function anyShadowRoot(element) {
   if (ownElements.has(element)) return null;
   if (firefoxShadowRootOf) return firefoxShadowRootOf(element);
-  if (element.shadowRoot) return element.shadowRoot;
-  // eslint-disable-next-line bbridge/browser-apis -- Firefox has returned by now.
-  return element instanceof HTMLElement ? (chrome.dom.openOrClosedShadowRoot(element) ?? null) : null;
+  return (
+    element.shadowRoot ?? (element instanceof HTMLElement ? (chromiumShadowRootOf(element) ?? null) : null)
+  );
 }
 
 /** @type {WeakMap<Node, {at: number, is: boolean}>} */

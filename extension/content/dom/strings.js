@@ -10,7 +10,8 @@ const utf8Decoder = new TextDecoder("utf-8", { ignoreBOM: true });
  * @param {string} text
  */
 export function collapseSpace(text) {
-  return withoutInvisible(text).replace(/\s+/g, " ");
+  // Single spaces are not matched, so most texts need no copy.
+  return withoutInvisible(text).replace(/\s{2,}|[^\S ]/g, " ");
 }
 
 export const clip = shortPageText;

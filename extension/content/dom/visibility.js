@@ -18,17 +18,19 @@ export const NEVER_DRAWN = new Set(
  * @param {HTMLElement} element
  * @param {CSSStyleDeclaration} style
  * @param {string} display
+ * @param {string} [overflow] If it has been read already.
  */
-export function hidesSubtree(element, style, display) {
+export function hidesSubtree(element, style, display, overflow) {
   if (display === "none") return true;
-  if (display === "inline" || display === "contents" || element === document.body) return false;
+  if (display === "inline" || display === "contents") return false;
+  // Reading a property of the document is slow, as the page's named elements are searched first.
+  if (tagOf(element) === "body" && element === document.body) return false;
   const contentVisibility = cssValue(style, "content-visibility");
   if (contentVisibility === "hidden") return true;
   const position = cssValue(style, "position");
   if ((position === "absolute" || position === "fixed") && hasNoArea(element, style)) return true;
-  if (cssValue(style, "overflow") === "visible") return position === "fixed" && isParkedOffScreen(element);
-  const box = element.getBoundingClientRect();
-  if (element.clientHeight === 0 || element.clientWidth === 0) {
+  const clips = (overflow ?? cssValue(style, "overflow")) !== "visible";
+  if (clips && (element.clientHeight === 0 || element.clientWidth === 0)) {
     // While the browser skips an element's content, that takes no room.
     const isSkipped =
       contentVisibility === "auto" && style.maxHeight !== "0px" && element.style?.height !== "0px";
@@ -40,7 +42,7 @@ export function hidesSubtree(element, style, display) {
       !hasOverflowingChild(element, style)
     );
   }
-  return position === "fixed" && box.width > 1 && isParkedOffScreen(element);
+  return position === "fixed" && isParkedOffScreen(element);
 }
 
 /**

@@ -20,7 +20,7 @@ const MOST_PEERS = 500;
 
 /** @typedef {{pieces: string[], content: string}} RowReading What `piecesOf` and `contentOf` gave. */
 
-/** @type {WeakMap<Element, {at: number, nodes: Node[], pieces: string[]}>} A row's controls are shown one after another. */
+/** @type {WeakMap<Element, {at: number, shown: Element[], pieces: string[]}>} A row's controls are shown one after another. */
 const lastRead = new WeakMap();
 /** @type {WeakMap<Element, string>} Each row's content when it was first shown. */
 const firstShown = new WeakMap();
@@ -49,13 +49,20 @@ export function isRowOrCard(box) {
 function read(row) {
   const known = lastRead.get(row);
   if (known?.at === activity.count) return known;
-  const nodes = row.closest(SAME_IN_EVERY_ROW)
-    ? []
-    : firstNodesOf(row, MOST_NODES, (each) => !TAGS_SAME_IN_EVERY_ROW.has(tagOf(each)));
-  const pieces = nodes
-    .map((node) => (isText(node) ? collapseSpace(dataOf(node).slice(0, 200)).trim() : ""))
-    .filter(Boolean);
-  const reading = { at: activity.count, nodes, pieces };
+  /** @type {Element[]} Its fields, pictures and buttons. */
+  const shown = [];
+  /** @param {Element} element */
+  const enters = (element) => {
+    const tag = tagOf(element);
+    if (tag === "input" || tag === "img" || tag === "button") shown.push(element);
+    return !TAGS_SAME_IN_EVERY_ROW.has(tag);
+  };
+  const pieces = [];
+  for (const node of row.closest(SAME_IN_EVERY_ROW) ? [] : firstNodesOf(row, MOST_NODES, enters)) {
+    const piece = isText(node) && collapseSpace(dataOf(node).slice(0, 200)).trim();
+    if (piece) pieces.push(piece);
+  }
+  const reading = { at: activity.count, shown, pieces };
   lastRead.set(row, reading);
   return reading;
 }
@@ -73,8 +80,7 @@ export function piecesOf(row) {
  * @param {Element} row
  */
 function contentOf(row) {
-  const { nodes, pieces } = read(row);
-  const shown = nodes.filter((node) => isElement(node) && /^(input|img|button)$/.test(tagOf(node)));
+  const { shown, pieces } = read(row);
   const others = shown.flatMap((node) => {
     if (isInputOf(node, "text", "email", "url")) return isSecret(node) ? [] : node.value.slice(0, 200);
     if (node instanceof HTMLImageElement) return node.alt || node.src.slice(-200);
@@ -83,10 +89,10 @@ function contentOf(row) {
   return [...pieces, ...others].join("\n");
 }
 
-/** @param {Element} control */
-function rowsAround(control) {
+/** @param {Element | null} parent A control's. */
+function rowsFrom(parent) {
   const rows = [];
-  let box = parentOf(control);
+  let box = parent;
   for (let level = 0; isElement(box) && level < MOST_LEVELS && rows.length < MOST_ROWS_AROUND; level++) {
     if (askOnce(isRowOrCard, box) && (piecesOf(box).length || matchesSelector(box, ROWS))) {
       rows.push(box);
@@ -102,7 +108,13 @@ function rowsAround(control) {
  * @returns {RowReading[]} What the rows around it say, from the inside out. The caller shows the control.
  */
 export function readRows(control) {
-  return rowsAround(control).map((row) => {
+  const parent = parentOf(control);
+  return parent ? askOnce(readRowsFrom, parent) : [];
+}
+
+/** @param {Element} parent A control's. */
+function readRowsFrom(parent) {
+  return rowsFrom(parent).map((row) => {
     const content = askOnce(contentOf, row);
     if (!firstShown.has(row)) firstShown.set(row, content);
     return { pieces: piecesOf(row), content };
@@ -136,7 +148,7 @@ function hasTakenOver(row, content) {
  * @returns {string | null} What its row says now, if that is another row.
  */
 export function otherRowOf(control, before) {
-  for (const [level, row] of rowsAround(control).slice(0, before.length).entries()) {
+  for (const [level, row] of rowsFrom(parentOf(control)).slice(0, before.length).entries()) {
     const now = piecesOf(row);
     const { pieces, content } = before[level];
     if (askOnce(contentOf, row) === content) continue;

@@ -12,8 +12,8 @@ import { generation } from "./refs.js";
 
 /** @type {WeakMap<Node, Map<string, Text>>} An element's generated text has no node to be remembered by. */
 const standIns = new WeakMap();
-/** @type {WeakMap<Node, number>} The page's count of changes when each was shown. */
-const shownAt = new WeakMap();
+/** What has been shown while the page's count of changes was `count`. */
+let latest = { count: -1, keys: /** @type {Set<Node>} */ (new Set()) };
 
 /**
  * @param {Node} element
@@ -46,7 +46,8 @@ function readingOf({ node, text, marks, isOutOfView }) {
 export function noteShown(part) {
   const key = keyOf(part);
   if (!key) return;
-  shownAt.set(key, activity.count);
+  if (latest.count !== activity.count) latest = { count: activity.count, keys: new Set() };
+  latest.keys.add(key);
   if (part.isOutOfView) noteOutOfView("role" in part ? part.element : part.node);
   if (!("role" in part)) generation.shownAs.set(key, readingOf(part));
 }
@@ -63,5 +64,5 @@ export function compareWithShown(part) {
   const now = "role" in part ? describeItem(part) : readingOf(part);
   // That the page behind a dialog has become inert goes without saying.
   if (now !== before && now.replace(/ \[inert\]|(?<=\[)inert, /, "") !== before) return "differs";
-  return shownAt.get(key) === activity.count ? "just shown" : "same";
+  return latest.count === activity.count && latest.keys.has(key) ? "just shown" : "same";
 }

@@ -68,6 +68,9 @@ import { describeCell, describeRow } from "./tables/describe.js";
  * @property {(element: HTMLElement, role: string) => boolean} [skip]
  */
 
+/** @type {Steps} */
+const DONE = [];
+
 export class Walk {
   /**
    * @param {HTMLElement} root
@@ -116,35 +119,65 @@ export class Walk {
   }
 
   /**
+   * Begins to write at once, so its steps must be the next to be taken.
    * @param {HTMLElement} element
    * @param {Place} place
    * @returns {Steps}
    */
-  *children(element, place) {
+  children(element, place) {
     const { out } = this;
-    const isFolded = tagOf(element) === "details" && !hasAttribute(element, "open");
+    const tag = tagOf(element);
     const wantsText = place.visible && !place.muted && !this.options.interactive;
     const children = childrenOf(element);
     const formula = wantsText ? formulaOf(element, children) : null;
-    if (formula !== null) return out.addDrawn(element, "formula", ` ${formula} `, place);
+    if (formula !== null) {
+      out.addDrawn(element, "formula", ` ${formula} `, place);
+      return DONE;
+    }
     const mayBePicture = wantsText && !place.inControl && !place.inPicture;
     const isPicture = mayBePicture && describePicture(this, element, children, place);
     // All that is left of an icon is its glyph.
-    if (isPicture && tagOf(element) !== "svg") return;
+    if (isPicture && tag !== "svg") return DONE;
     const generates = wantsText && mayGenerateText(element);
     if (generates) out.addDrawn(element, "::before", drawnPseudoText(element, "::before"), place);
-    for (const child of children) {
-      if (isFolded && child.nodeName !== "SUMMARY") continue;
-      const type = nodeTypeOf(child);
+    const isFolded = tag === "details" && !hasAttribute(element, "open");
+    const shown = isFolded ? children.filter(({ nodeName }) => nodeName === "SUMMARY") : children;
+    // Most elements hold one text, which needs no generator.
+    if (generates || shown.length > 1 || (shown.length && nodeTypeOf(shown[0]) !== TEXT_NODE))
+      return this.nodes(shown, place, wantsText, generates ? element : null);
+    if (wantsText && shown.length) this.text(shown[0], place);
+    return DONE;
+  }
+
+  /**
+   * @param {Node[]} nodes
+   * @param {Place} place
+   * @param {boolean} wantsText
+   * @param {HTMLElement | null} generating Their parent, if it may generate text after them.
+   * @returns {Steps}
+   */
+  *nodes(nodes, place, wantsText, generating) {
+    const { out } = this;
+    for (let at = 0; at < nodes.length; at++) {
+      const type = nodeTypeOf(nodes[at]);
       if (type === TEXT_NODE) {
-        // A card's first words are its name, which has no marks.
-        if (wantsText && (this.options.keepsText || !this.given.has(child) || place.marks.length))
-          out.addText(/** @type {Text} */ (child), place);
+        if (wantsText) this.text(nodes[at], place);
       } else if (type === ELEMENT_NODE) {
-        yield this.element(/** @type {HTMLElement} */ (child), place);
+        const steps = this.element(/** @type {HTMLElement} */ (nodes[at]), place);
+        if (steps !== DONE || out.ready.length) yield steps;
       }
     }
-    if (generates) out.addDrawn(element, "::after", drawnPseudoText(element, "::after"), place);
+    if (generating) out.addDrawn(generating, "::after", drawnPseudoText(generating, "::after"), place);
+  }
+
+  /**
+   * @param {Node} node
+   * @param {Place} place
+   */
+  text(node, place) {
+    // A card's first words are its name, which has no marks.
+    if (this.options.keepsText || !this.given.has(node) || place.marks.length)
+      this.out.addText(/** @type {Text} */ (node), place);
   }
 
   /**
@@ -166,8 +199,11 @@ export class Walk {
     const isField = tag === "input" || tag === "select" || tag === "textarea";
     const faded = !isField && isFadedOut(element, style);
     const visible = cssValue(style, "visibility") === "visible";
+    const hasBox = display !== "inline" && display !== "contents";
+    const overflow = hasBox ? cssValue(style, "overflow") : "visible";
     const hidden =
-      hidesSubtree(element, style, display) || (faded && cssValue(style, "pointer-events") === "none");
+      hidesSubtree(element, style, display, overflow) ||
+      (faded && cssValue(style, "pointer-events") === "none");
     if (hidden || faded || (outer.visible && !visible)) noteConcealed(element);
     if (hidden || (!visible && isField)) {
       if (tag === "input" && isUsableUnseen(element)) this.out.add(itemFor(element), outer);
@@ -179,14 +215,13 @@ export class Walk {
 
     const cursor = cssValue(style, "cursor");
     const place = { ...outer, cursor, visible, muted: outer.muted || faded || repeatsName(element, tag) };
-    const isBlock = !display.startsWith("inline") && display !== "contents" && !display.startsWith("ruby");
+    const isBlock = hasBox && !display.startsWith("inline") && !display.startsWith("ruby");
     if (faded) place.namedAs = null;
     if (place.namedAs !== null && addsToName(element, style, place.namedAs))
       Object.assign(place, { muted: false, namedAs: null });
     place.marks = withMark(place.marks, editMark(tag, style));
     if (place.emphasised && !isBlock) place.marks = withMark(place.marks, emphasisMark(element));
-    const hasBox = display !== "inline" && display !== "contents";
-    const clips = hasBox && cssValue(style, "overflow") !== "visible";
+    const clips = overflow !== "visible";
     if (isBlock) {
       if (tag === "li") place.lists++;
       else if (tag === "blockquote") place.quoted = true;
@@ -207,7 +242,9 @@ export class Walk {
     if (hasBox) this.edge(isBlock, outer);
     if (visible) notePartial(this, element, role, place);
     const content = role ? this.byRole(element, role, place, clickable) : this.children(element, place);
-    return hasBox ? this.untilEdge(content, isBlock, outer) : content;
+    if (hasBox && content !== DONE) return this.untilEdge(content, isBlock, outer);
+    if (hasBox) this.edge(isBlock, outer);
+    return content;
   }
 
   /**
