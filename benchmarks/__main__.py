@@ -22,6 +22,7 @@ from tests.support.site import Site
 
 from . import peers
 from .costs import COSTS
+from .floor import Floor
 from .ours import Bbridge, start_bridge
 from .timing import Samples, interleave, markdown_table, milliseconds
 from .work import ROWS
@@ -66,6 +67,14 @@ class World:
         )
 
     @cached_property
+    def floor(self):
+        return Floor(self.folder, self.stack)
+
+    def floors_for(self, row):
+        """The floor, if it runs beside this row."""
+        return [self.floor] if row.has_floor and {"floor", "chromium"} <= set(self._chosen) else []
+
+    @cached_property
     def contenders(self):
         ours = list(self.foreground)
         if "background" in self._chosen:
@@ -83,20 +92,26 @@ def comparison(world, names, rounds):
     first, *_ = contenders = world.contenders
     others = [each for each in contenders if isinstance(each, peers.Peer)]
     baselines = [[each for each in others if isinstance(each, peers.Playwright)], others]
-    lines = []
+
+    def ratios(medians, own):
+        return [f"{own / min(map(medians.get, among)):.2f}" if among else "" for among in baselines]
+
+    lines, floor_lines = [], []
     for row in (ROWS[name] for name in names):
         progress(row.title)
-        samples = {each: Samples() for each in contenders}
-        interleave((row.work(each, samples[each], world) for each in contenders), rounds or row.rounds)
+        samples = {each: Samples() for each in [*contenders, *world.floors_for(row)]}
+        interleave((row.work(*each, world) for each in samples.items()), rounds or row.rounds)
         for measure in row.measures:
             medians = {each: samples[each].median(measure) for each in contenders}
-            ratios = [
-                f"{medians[first] / min(map(medians.get, among)):.2f}" if among else "" for among in baselines
-            ]
             title = row.title if measure == "ms" else f"{row.title}: {measure}"
-            lines.append([title, *ratios, *map(FORMATS[measure], medians.values())])
-    header = ["Work", "Ratio to Playwright MCP", "Ratio to the best peer"]
-    return markdown_table([*header, *(each.name for each in contenders)], lines)
+            lines.append([title, *ratios(medians, medians[first]), *map(FORMATS[measure], medians.values())])
+            if measure == "ms" and world.floors_for(row):
+                floor = samples[world.floor].median()
+                floor_lines.append([title, *ratios(medians, floor), milliseconds(floor)])
+    header = ["Ratio to Playwright MCP", "Ratio to the best peer"]
+    table = markdown_table(["Work", *header, *(each.name for each in contenders)], lines)
+    floors = markdown_table(["The floor", *header, "Time"], floor_lines)
+    return f"{table}\n\n{floors}" if floor_lines else table
 
 
 def own_costs(world, names, rounds):
@@ -125,7 +140,7 @@ def progress(what):
 
 
 def main():
-    rows, contenders = [*ROWS, *COSTS], [*BROWSERS, "background", *PEERS]
+    rows, contenders = [*ROWS, *COSTS], [*BROWSERS, "background", *PEERS, "floor"]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--rows", nargs="+", choices=rows, default=rows, help="default: all")
     parser.add_argument("--only", nargs="+", choices=contenders, default=contenders, help="default: all")
@@ -134,6 +149,8 @@ def main():
     options = parser.parse_args()
     if options.rounds is not None and options.rounds < 1:
         parser.error("--rounds must be 1 or more")
+    if "floor" in options.only and "chromium" not in options.only:
+        parser.error("the floor is measured beside Chromium: name chromium too")
     if options.only == ["background"]:
         parser.error("background adds a hidden tab to a browser: name chromium or firefox too")
     if options.write and (options.rows, options.only) != (rows, contenders):

@@ -24,19 +24,19 @@ def paced(work, pauses):
 
 def compare(name, source, rows, rounds):
     with ExitStack() as stack:
-        world = World(stack, [name])
+        world = World(stack, [name, "floor"])
         earlier = Bbridge(*start_bridge(BROWSERS[name], world.folder, stack, source), in_front=True)
-        contenders = [earlier, *world.foreground]
         pauses = random.Random(0)
         for key in rows:
             row = ROWS[key]
             progress(f"{name}: {row.title}")
+            contenders = [earlier, *world.foreground, *world.floors_for(row)]
             samples = [Samples() for _ in contenders]
             works = (row.work(*each, world) for each in zip(contenders, samples, strict=True))
             interleave((paced(work, pauses) for work in works), rounds or row.rounds)
-            before, after = (each.median() for each in samples)
-            ratio = f"{after / before:.2f}"
-            yield [row.title, name.title(), milliseconds(before), milliseconds(after), ratio]
+            before, after, *floor = (each.median() for each in samples)
+            ratios = [f"{after / before:.2f}", f"{floor[0] / before:.2f}" if floor else ""]
+            yield [row.title, name.title(), milliseconds(before), milliseconds(after), *ratios]
 
 
 def main():
@@ -53,7 +53,7 @@ def main():
         ]
     print(
         machine(),
-        markdown_table(["Work", "Browser", options.commit, "This checkout", "Ratio"], lines),
+        markdown_table(["Work", "Browser", options.commit, "This checkout", "Ratio", "The floor's"], lines),
         sep="\n\n",
     )
 

@@ -54,6 +54,14 @@ def field(reply, name):
     return re.search(rf"^{name}: ?(.*(?:\n(?!\w+:|<).*)*)", reply, re.MULTILINE)[1]
 
 
+def value_in(reply):
+    value = field(reply, "value")
+    try:
+        return json.loads(value)
+    except ValueError:
+        return value  # A string stands bare.
+
+
 class Bbridge:
     def __init__(self, client, browser, in_front):
         self.client, self.browser = client, browser
@@ -86,11 +94,7 @@ class Bbridge:
         self.call("browser_fill", ref=ref, value=value)
 
     def evaluate(self, function):
-        value = field(self.call("browser_evaluate", fn=function), "value")
-        try:
-            return json.loads(value)
-        except ValueError:
-            return value  # A string stands bare.
+        return value_in(self.call("browser_evaluate", fn=function))
 
     def screenshot(self):
         return self.client.image("browser_screenshot", tabId=self.tab_id)

@@ -4,6 +4,7 @@ import base64
 import io
 import itertools
 import re
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -68,6 +69,7 @@ def screenshot(contender, samples, world):
     contender.open(world.site.page(SMALL_PAGE))
     for colour in itertools.cycle(["red", "lime", "blue"]):
         contender.evaluate(f"() => swatch.style.background = '{colour}'")
+        time.sleep(0.1)  # Or whoever evaluates soonest would wait for that change to be drawn.
         with samples.timing(contender.client):
             data = contender.screenshot()
         image = Image.open(io.BytesIO(base64.b64decode(data)))
@@ -113,6 +115,7 @@ class Row:
     work: Callable
     rounds: int
     measures: tuple = ("ms",)
+    has_floor: bool = True
 
 
 COST_TO_AN_AGENT = ("ms", "calls", "bytes", "tokens")
@@ -124,5 +127,5 @@ ROWS = {
     "screenshot": Row("Screenshot", screenshot, 20),
     "whole": Row("All of stdtypes.html", whole_page, 3, ("ms", "bytes")),
     "django": Row("The Django job", django_job, 3, COST_TO_AN_AGENT),
-    "grid": Row("A virtual grid of 1,000 rows", grid, 1, COST_TO_AN_AGENT),
+    "grid": Row("A virtual grid of 1,000 rows", grid, 1, COST_TO_AN_AGENT, has_floor=False),
 }
