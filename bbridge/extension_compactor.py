@@ -18,6 +18,7 @@ _SPARE_PUNCTUATION = re.compile(
     rb";(?=\v*\})|(?<![,\[\v]),(?=\v*[})\]])|(?<![\w$\x80-\xff])\(([\w$]+)\)(?==>)"
 )
 _SPARE_BREAKS = re.compile(rb"(?<=[{(\[,])\n+|\n+(?=[\n})\].?:])")
+_WORD_OR_SLASH = re.compile(rb"\s*[\w/]")
 _LITERAL = b"\0"
 # Stands for a line break that may go. It is white space too, and lets errors name a line of the source.
 SPARE_BREAK = "\v"
@@ -39,7 +40,8 @@ def compact(source: str) -> str:
             code.append(b"\n" * text.count(b"\n") or b" ")
         else:
             # A regular expression could join a word after it as its flags, or a division before it.
-            literals.append(b" %s " % text if node.type == "regex" else text)
+            may_join = code[-1].rstrip()[-1:] in b"/<" or _WORD_OR_SLASH.match(data, at)
+            literals.append(b" %s " % text if node.type == "regex" and may_join else text)
             code.append(_LITERAL)
     rest = _INNER_BREAKS.sub(_spare, b"".join(code) + data[at:])
     rest = _SPARE_BREAKS.sub(_spare, _SPACES.sub(rb"\1", re.sub(rb"[ \t]+", b" ", rest)))

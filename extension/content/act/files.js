@@ -13,7 +13,7 @@ import { currentInput } from "../input/action.js";
 import { armInput } from "../input/arm.js";
 import { elementOf, unchangedElementOf } from "../see/refs.js";
 import { openPointOn } from "../see/surfaces.js";
-import { requireUncovered } from "./aim.js";
+import { requireUncovered } from "./uncovered.js";
 
 /** @import { WireFile } from "../../shared/probe-events.js" */
 

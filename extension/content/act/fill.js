@@ -27,7 +27,7 @@ import { pressAndSet } from "../input/release.js";
 import { itemsMatching } from "../see/locate.js";
 import { elementOf, itemFor, refEntryFor, showElement, targetName, unchangedElementOf } from "../see/refs.js";
 import { isProxyInput, requireUsable } from "../see/surfaces.js";
-import { requireUncovered } from "./aim.js";
+import { requireUncovered } from "./uncovered.js";
 import { noteBeforeFill } from "./before-fill.js";
 import { commitOnInput } from "./commit.js";
 import { SET_DIRECTLY, wantsChecked } from "./fields.js";

@@ -21,7 +21,7 @@ import { currentInput } from "../input/action.js";
 import { asInput, fireChange } from "../input/events.js";
 import { moveFocus } from "../input/focus.js";
 import { elementOf, showElement, targetName, unchangedElementOf } from "../see/refs.js";
-import { requireUncovered } from "./aim.js";
+import { requireUncovered } from "./uncovered.js";
 
 /** @typedef {{ref: number, part: "password" | "code"}} LoginTarget */
 
