@@ -68,7 +68,8 @@ function unreadIn(walk, element, role, keepsRoom) {
   const root = declaredRegion(element, role) ?? (keepsRoom ? regionWithRoom(element) : null);
   const table = root && isFirstLook(walk, root) ? new Table(root) : null;
   const text = table && whatIsLacking(table);
-  if (!table || !text) return null;
+  // A scroller and the box in it both lead to the same rows.
+  if (!table || !text || (table.sample && !isFirstLook(walk, table.sample.element))) return null;
   const way = canScroll(table) ? "browser_table scrolls for more of" : "nothing scrolls to the rest of";
   return { about: table.root, text: `${text} are in the page; ${way}` };
 }

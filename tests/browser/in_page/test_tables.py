@@ -319,3 +319,55 @@ def test_a_canvas_grid_is_read_whole_wherever_its_scroller_is(agent, visit, layo
     table = whole_table(agent)
 
     assert (table["rows"], table["complete"]) == ([[f"Value {n}"] for n in range(40)], True)
+
+
+PEOPLE = "<table><tr><th>Name<th>Age<tr><td>Ana<td>31<tr><td>Bo<td>27{}</table>{}"
+
+
+@pytest.mark.parametrize(
+    ("last_row", "below", "words"),
+    [
+        ("", "<button>Load 25 more people</button>", "Load 25 more"),
+        ("", '<a href="#">Show all 57 rows</a>', "Show all"),
+        ("", "<p>Page 1 of 5", "page 1 of 5"),
+        ("", "<p>Showing 2 of 40", "2 of 40"),
+        ("", '<p><b>1</b> <a href="?p=2">2</a> <a href="?p=3">3</a>', 'link "2"'),
+        ('<tr onclick=""><td colspan=2>Further people', "", "Further people"),
+        ("<tr><td colspan=2>2 shown. <button>Load more</button>", "", "Load more"),
+        ("", '<p>Page 3 of 3 <a href="?p=1">1</a> <a href="?p=2">2</a> <b>3</b>', None),
+        ("", "<p>2 of 40 selected <button>Show more filters</button>", None),
+    ],
+)
+def test_a_table_is_not_complete_while_the_page_tells_of_more(agent, visit, last_row, below, words):
+    visit(PEOPLE.format(last_row, below))
+
+    table = agent.call("browser_table")
+
+    assert (table["rows"], table["complete"]) == ([["Ana", "31"], ["Bo", "27"]], words is None)
+    assert words in table["note"] if words else "note" not in table
+
+
+@pytest.mark.parametrize(
+    ("headings", "row", "expected"),
+    [
+        (
+            {"Name": 0, "Debit": 1, "Credit": 2},
+            {"Ana": 0, "5": 2},
+            {"Name": "Ana", "Debit": "", "Credit": "5"},
+        ),
+        ({"Name": 1, "Age": 2}, {"x": 0, "Ana": 1, "31": 2}, {"": "x", "Name": "Ana", "Age": "31"}),
+        ({"Age": 1, "Name": 0}, {"Ana": 0, "31": 1}, {"Name": "Ana", "Age": "31"}),
+    ],
+    ids=["a cell left out", "a heading left out", "a moved heading"],
+)
+def test_unnumbered_cells_belong_to_the_heading_drawn_above_them(agent, visit, headings, row, expected):
+    def drawn(role, places):
+        style = "position: absolute; width: 90px; left:"
+        boxes = (f'<div role="{role}" style="{style} {at}00px">{text}</div>' for text, at in places.items())
+        return f'<div role="row" style="height: 20px">{"".join(boxes)}</div>'
+
+    visit(f'<div role="grid">{drawn("columnheader", headings)}{drawn("gridcell", row)}</div>')
+
+    table = agent.call("browser_table")
+
+    assert (table["columns"], table["rows"]) == (list(expected), [list(expected.values())])

@@ -1,7 +1,7 @@
 /** A table's last row may hold a control, such as "Load more", in place of data. */
 
 import { contentName } from "../../aria/names.js";
-import { shownRole } from "../../aria/roles.js";
+import { invitesPointer, shownRole } from "../../aria/roles.js";
 import { isDisabled } from "../../aria/states.js";
 import { firstNodesOf } from "../../dom/children.js";
 import { isElement } from "../../dom/elements.js";
@@ -35,6 +35,20 @@ function soleControlIn({ elements, cells }) {
 }
 
 /**
+ * What leads on in a cell that stands alone in its row: a control among other words, or the cell itself, if it
+ * invites a click as the row above does not.
+ * @param {Row} row
+ * @param {Row} above
+ */
+function controlOfLoneCell({ cells }, above) {
+  if (cells.length !== 1 || above.cells.length < 2 || !hasText(cells[0].element)) return undefined;
+  const invites = (/** @type {Row["cells"][0]} */ { element }) =>
+    invitesPointer(getComputedStyle(element).cursor) || element.matches("[onclick], [onclick] > *");
+  const inner = firstNodesOf(cells[0].element, MOST_NODES).filter(isElement).findLast(leadsOn);
+  return inner ?? (invites(cells[0]) && !above.cells.some(invites) ? cells[0].element : undefined);
+}
+
+/**
  * @typedef {object} Closing
  * @property {HTMLElement} control
  * @property {string} label As a locator.
@@ -49,7 +63,8 @@ function soleControlIn({ elements, cells }) {
  */
 export function closingOf(rows, before = rows.slice(0, -1)) {
   const last = rows.at(-1);
-  const control = last && before.length > 0 && soleControlIn(last);
+  const control =
+    last && before.length > 0 && (soleControlIn(last) ?? controlOfLoneCell(last, before[before.length - 1]));
   // A collapsed group's title is data.
   if (!control || control.closest("[aria-expanded]")) return null;
   const role = shownRole(control);

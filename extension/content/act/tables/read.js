@@ -6,7 +6,13 @@ import { shortfall } from "../../dom/loading.js";
 import { byteLength } from "../../dom/strings.js";
 import { catchUpOnFrames } from "../../dom/timing.js";
 import { elementOf, generation, showElement } from "../../see/refs.js";
-import { mainTable, nextPageControl, rangeStatedFor, tableMeantBy } from "../../see/tables/choose.js";
+import {
+  mainTable,
+  nextPageControl,
+  pagesStatedFor,
+  rangeStatedFor,
+  tableMeantBy,
+} from "../../see/tables/choose.js";
 import { columnNames, coverOf } from "../../see/tables/layout.js";
 import { Interrupted, Mover } from "./mover.js";
 import { Reader } from "./reader.js";
@@ -103,7 +109,10 @@ async function gather(reader, from, bytes, ms) {
   }
 }
 
-/** @type {WeakMap<Reader, {pager?: HTMLElement | null, range?: ReturnType<typeof rangeStatedFor>}>} */
+/**
+ * @type {WeakMap<Reader, {pager?: HTMLElement | null, range?: ReturnType<typeof rangeStatedFor>,
+ *   paging?: ReturnType<typeof pagesStatedFor>}>}
+ */
 const surroundings = new WeakMap();
 
 /**
@@ -117,6 +126,7 @@ function surroundingsOf(reader, afresh) {
   const known = (!afresh && surroundings.get(reader)) || {
     pager: nextPageControl(root),
     range: rangeStatedFor(root, rows.length),
+    paging: pagesStatedFor(root),
   };
   surroundings.set(reader, known);
   return known;
@@ -148,15 +158,17 @@ export async function readTable({ id, from, bytes, ms }) {
   }
   const next = from + rows.length;
   const isLast = reader.isDone && next === reader.rows.length;
-  const { pager, range } = reader.isDone ? surroundingsOf(reader, isLast) : {};
+  const { pager, range, paging } = reader.isDone ? surroundingsOf(reader, isLast) : {};
   const closing = !pager && reader.closing?.mayBringRows ? reader.closing : null;
   const goesOn = Boolean(pager || closing);
   const notes = [...reader.flaws].filter((flaw) => !(goesOn && flaw === "rows")).map((flaw) => FLAWS[flaw]);
   if (isLast && pager)
     notes.push(`More rows are on the next page: click ${showElement(pager)}, then call browser_table again.`);
   if (isLast && closing) notes.push(closingNote(closing));
+  if (isLast && paging && !goesOn)
+    notes.push(`The page says that this is page ${paging.page} of ${paging.pages}.`);
   const told = range && `The page says that these are rows ${range.from} to ${range.to} of ${range.total}.`;
-  const isWhole = reader.isDone && !goesOn && !notes.length && !(range && range.to < range.total);
+  const isWhole = reader.isDone && !goesOn && !paging && !notes.length && !(range && range.to < range.total);
   return {
     columns,
     rows,

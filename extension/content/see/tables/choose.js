@@ -15,8 +15,12 @@ const LISTS = "ul, ol, [role=list], [role=listbox], [role=tree], [role=feed]";
 const FURNITURE = "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]";
 const NEXT =
   /^(go to |show |load )?(the )?(next( page| \d+| results| rows)?|more( results| rows| items)?|older|weiter|nächste( seite)?|suivante?|page suivante|siguiente|下一页|次へ)$/i;
+const MORE_ROWS =
+  /^(load|show|view|see|fetch) +((\d+ +)?(more|older|earlier)|all +\d+)\b(?!.*(filter|option|action|column|detail|info|setting|about))/i;
 const NEXT_ARROW = /^[›»>→❯]$/;
 const RANGE = /(\d+)\s*(?:[-–—]|to|bis|à|a)\s*(\d+)\s*(?:of|von|sur|de|\/)\s*(\d+)/i;
+const FIRST_ROWS = /(?:showing|displaying|loaded) (\d+) of (\d+)|(\d+) of (\d+)(?: \w+)? (?:shown|loaded)/i;
+const PAGE = /(?:page|seite|página) (\d+) ?(?:of|von|sur|de|\/) ?(\d+)/i;
 const LONGEST_PAGER_TEXT = 300;
 const MOST_LEVELS_TO_PAGER = 5;
 
@@ -81,7 +85,7 @@ export function tableMeantBy(element) {
 export function leadsOn(control) {
   const name = nameOf(control, shownRole(control));
   const words = name.replace(/[^\p{L}\p{N} ]/gu, "").trim();
-  return control.matches("[rel~=next]") || NEXT.test(words) || NEXT_ARROW.test(name);
+  return control.matches("[rel~=next]") || NEXT.test(words) || MORE_ROWS.test(words) || NEXT_ARROW.test(name);
 }
 
 /**
@@ -94,7 +98,27 @@ function nextNumber(controls, area) {
     "[aria-current=page], [aria-current=true], .this-page, [class*=pagina] .active",
   );
   const number = Number(current?.textContent);
-  return number ? controls.find((each) => Number(each.textContent) === number + 1) : undefined;
+  if (number) return controls.find((each) => Number(each.textContent) === number + 1);
+  // Otherwise the current page is the one whose number is no control.
+  return controls.find((control) => {
+    const own = control.parentElement?.localName === "li" ? control.parentElement : control;
+    let before = own.previousSibling;
+    while (before && !hasText(before)) before = before.previousSibling;
+    const page = Number(before?.textContent);
+    const isUsable = () => controls.some((each) => before?.contains(each) && !isDisabled(each));
+    return page > 0 && Number(control.textContent) === page + 1 && !isUsable() && isShown(control);
+  });
+}
+
+/**
+ * The other tables with data in an area.
+ * @param {HTMLElement} area
+ * @param {HTMLElement} root
+ */
+function rivalsIn(area, root) {
+  return [...area.querySelectorAll(TABLES)].filter(
+    (each) => !encloses(root, each) && !encloses(each, root) && each.querySelector("td, [role$=cell]"),
+  );
 }
 
 /**
@@ -103,9 +127,7 @@ function nextNumber(controls, area) {
  */
 export function nextPageControl(root) {
   for (const area of ancestorsOf(root).slice(0, MOST_LEVELS_TO_PAGER)) {
-    const rivals = [...area.querySelectorAll(TABLES)].filter(
-      (each) => !encloses(root, each) && !encloses(each, root) && each.querySelector("td, [role$=cell]"),
-    );
+    const rivals = rivalsIn(area, root);
     /** A pager belongs to the last table before it. */
     const isOurs = (/** @type {HTMLElement} */ control) =>
       precedes(root, control)
@@ -126,19 +148,41 @@ export function nextPageControl(root) {
 }
 
 /**
+ * The short texts before and after a table, nearest first.
+ * @param {HTMLElement} root
+ */
+function* textsBeside(root) {
+  for (const area of ancestorsOf(root).slice(0, MOST_LEVELS_TO_PAGER)) {
+    for (const beside of [area.nextElementSibling, area.previousElementSibling].filter(isElement)) {
+      if (beside.matches(TABLES) || beside.querySelector(TABLES) || !isShown(beside)) continue;
+      const text = plainTextIn(beside).replace(/(?<=\d)[,.](?=\d{3})/g, "");
+      if (text.length <= LONGEST_PAGER_TEXT) yield { text, area };
+    }
+  }
+}
+
+/**
  * What a line beside the table, such as "Showing 11 to 20 of 57", says of its rows.
  * @param {HTMLElement} root
  * @param {number} count How many rows it has, which tells its line from another table's.
  */
 export function rangeStatedFor(root, count) {
-  for (const area of ancestorsOf(root).slice(0, MOST_LEVELS_TO_PAGER)) {
-    for (const beside of [area.nextElementSibling, area.previousElementSibling].filter(isElement)) {
-      if (beside.matches(TABLES) || beside.querySelector(TABLES) || !isShown(beside)) continue;
-      const text = plainTextIn(beside).replace(/(?<=\d)[,.](?=\d{3})/g, "");
-      const [from, to, total] =
-        (text.length <= LONGEST_PAGER_TEXT && RANGE.exec(text)?.slice(1).map(Number)) || [];
-      if (to - from + 1 === count && total > count) return { from, to, total };
-    }
+  for (const { text } of textsBeside(root)) {
+    const first = FIRST_ROWS.exec(text)?.slice(1).filter(Boolean) ?? [];
+    const [from, to, total] = (RANGE.exec(text)?.slice(1) ?? [1, ...first]).map(Number);
+    if (to - from + 1 === count && total > count) return { from, to, total };
+  }
+  return null;
+}
+
+/**
+ * The same for "Page 1 of 5", if pages follow. Nothing ties that to one of several tables.
+ * @param {HTMLElement} root
+ */
+export function pagesStatedFor(root) {
+  for (const { text, area } of textsBeside(root)) {
+    const [page, pages] = PAGE.exec(text)?.slice(1).map(Number) ?? [];
+    if (page < pages && !rivalsIn(area.parentElement ?? area, root).length) return { page, pages };
   }
   return null;
 }

@@ -170,10 +170,13 @@ export function cellsOf(row) {
  */
 function placeByStyle(cells) {
   const orders = new Map();
+  // Grids that position their cells keep the elements where they are when a column is moved.
+  const isPositioned = cells.every(({ element }) => getComputedStyle(element).position === "absolute");
+  const direction = isPositioned && getComputedStyle(cells[0].element).direction === "rtl" ? -1 : 1;
   for (const cell of cells) {
     const { order, gridColumnStart, gridColumnEnd } = getComputedStyle(cell.element);
     const [start, end] = [Number(gridColumnStart), Number(gridColumnEnd)];
-    orders.set(cell, Number(order));
+    orders.set(cell, isPositioned ? direction * cell.element.getBoundingClientRect().left : Number(order));
     if (!(start > 0) || cell.column !== undefined) continue;
     cell.column = start - 1;
     if (end > start) cell.across = Math.min(end - start, WIDEST_SPAN);

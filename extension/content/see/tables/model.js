@@ -59,7 +59,10 @@ export class Table {
     const rows = [...new Set([...this.headings, ...this.rows])];
     const isNumbered = this.sample?.cells.some((cell) => cell.column !== undefined);
     const byPlace = !isNumbered && (this.byPlace ?? this.hasRoomForColumns());
-    if (!byPlace) numberByPlace(rows);
+    if (!byPlace) {
+      numberByPlace(rows);
+      numberShortRows(rows);
+    }
     const placed = byPlace ? this.#placeByPixels(rows) : placeCells(rows);
     const edges = () => placed.flatMap((row) => row.map(({ start }) => start));
     return (this.#layout = {
@@ -213,6 +216,29 @@ function numberByPlace(rows) {
     const at = boxes.findIndex((box) => box.left <= middle && middle < box.right && width < 2 * box.width);
     if (width && at >= 0 && model.cells[at].across === 1 && cell.across === 1)
       cell.column = model.cells[at].column;
+  }
+}
+
+/**
+ * Outside an HTML table, a row may leave out a cell in any column. Its cells then take the numbers of those that
+ * they start in line with in a full row.
+ * @param {Row[]} rows
+ */
+function numberShortRows(rows) {
+  const isPlain = (/** @type {Cell} */ cell) => cell.column === undefined && cell.across * cell.down === 1;
+  if (!rows.every(({ element, cells }) => element.localName !== "tr" && cells.every(isPlain))) return;
+  const most = rows.reduce((count, { cells }) => Math.max(count, cells.length), 0);
+  const short = rows.filter(({ cells }) => cells.length < most);
+  const full = short.length ? rows.find(({ cells }) => cells.length === most) : undefined;
+  const boxes = full?.cells.map(({ element }) => element.getBoundingClientRect()) ?? [];
+  for (const { cells } of short) {
+    const columns = cells.map(({ element }) => {
+      const own = element.getBoundingClientRect();
+      const side = getComputedStyle(element).direction === "rtl" ? "right" : "left";
+      return boxes.findIndex((box) => box.width > 0 && Math.abs(box[side] - own[side]) <= SLACK_PX);
+    });
+    if (columns.every((column, at) => column > (columns[at - 1] ?? -1)))
+      cells.forEach((cell, at) => (cell.column = columns[at]));
   }
 }
 
