@@ -46,6 +46,18 @@ function scrollsByScript(element) {
 }
 
 /**
+ * The window, if the element is fixed outside it, as a message or a sheet is before it slides in.
+ * @param {HTMLElement} element
+ */
+function windowMissedBy(element) {
+  if (getComputedStyle(element).position !== "fixed" || containerOf(element)) return null;
+  const view = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const box = element.getBoundingClientRect();
+  // What has no size only places its content.
+  return Math.min(innerHeight, box.width, box.height) > 1 && isOutside(box, view) ? view : null;
+}
+
+/**
  * @param {HTMLElement} element
  * @param {Edges} outer Where the element itself can be seen.
  */
@@ -88,7 +100,7 @@ export function viewInside(element) {
       const isAway = isOutside(each.getBoundingClientRect(), view);
       view = isAway ? NOWHERE : { ...view, left: -Infinity, right: Infinity };
     } else if (!parentOf(each)?.closest(GRIDS) || each.closest("td, [role$=cell]")) {
-      view = narrow(each, view);
+      view = narrow(each, windowMissedBy(each) ?? view);
     }
     views.set(each, view);
   }
@@ -128,7 +140,7 @@ export function isLimited({ left, top }) {
 /** @param {HTMLElement | Text} node */
 export function isOutOfView(node) {
   const isText = node instanceof Text;
-  const view = viewInside(isText ? parentOf(node) : containerOf(node));
+  const view = (!isText && windowMissedBy(node)) || viewInside(isText ? parentOf(node) : containerOf(node));
   if (!isLimited(view)) return false;
   const range = new Range();
   // What an element's own box does not show, its content may.

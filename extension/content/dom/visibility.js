@@ -11,6 +11,7 @@ import { cssValue, matchesSelector, styleOf, tagOf } from "./natives.js";
 export const NEVER_DRAWN = new Set(
   "script style template noscript head meta link title datalist defs desc metadata symbol".split(" "),
 );
+const MOST_SLIDES = 40;
 
 /**
  * Whether the element's own style hides it and all inside it. `visibility` is not judged here,
@@ -19,15 +20,16 @@ export const NEVER_DRAWN = new Set(
  * @param {CSSStyleDeclaration} style
  * @param {string} display
  * @param {string} [overflow] If it has been read already.
+ * @param {string} [position] Likewise.
  */
-export function hidesSubtree(element, style, display, overflow) {
+export function hidesSubtree(element, style, display, overflow, position) {
   if (display === "none") return true;
   if (display === "inline" || display === "contents") return false;
   // Reading a property of the document is slow, as the page's named elements are searched first.
   if (tagOf(element) === "body" && element === document.body) return false;
   const contentVisibility = cssValue(style, "content-visibility");
   if (contentVisibility === "hidden") return true;
-  const position = cssValue(style, "position");
+  position ??= cssValue(style, "position");
   if ((position === "absolute" || position === "fixed") && hasNoArea(element, style)) return true;
   const clips = (overflow ?? cssValue(style, "overflow")) !== "visible";
   if (clips && (element.clientHeight === 0 || element.clientWidth === 0)) {
@@ -131,6 +133,33 @@ export function isFadedOut(element, style) {
 }
 
 /**
+ * Whether a transparent element is put away, and not just waiting for the pointer: it takes no clicks, or another
+ * of its kind shows in its place, as in a carousel that fades.
+ * @param {HTMLElement} element
+ * @param {CSSStyleDeclaration} style
+ */
+export function isPutAway(element, style) {
+  if (style.pointerEvents === "none") return true;
+  const own = element.getBoundingClientRect();
+  const siblings = element.parentElement?.children ?? [];
+  return (
+    siblings.length < MOST_SLIDES &&
+    [...siblings].some((each) => {
+      const [other, box] = [getComputedStyle(each), each.getBoundingClientRect()];
+      const kind = each.classList[0];
+      return (
+        other.opacity === "1" &&
+        each.localName === element.localName &&
+        kind === element.classList[0] &&
+        (kind || other.position === style.position) &&
+        own.height > 1 &&
+        Math.abs(box.x - own.x) + Math.abs(box.y - own.y) + Math.abs(box.width - own.width) < 2
+      );
+    })
+  );
+}
+
+/**
  * A text field or canvas that a widget keeps for its own use.
  * @param {HTMLElement} element
  */
@@ -174,9 +203,7 @@ export function isShown(element) {
     const style = styleOf(each);
     if (hidesSubtree(each, style, cssValue(style, "display"))) return false;
     return (
-      cssValue(style, "pointer-events") !== "none" ||
-      matchesSelector(each, "input, select, textarea") ||
-      !isFadedOut(each, style)
+      !isFadedOut(each, style) || matchesSelector(each, "input, select, textarea") || !isPutAway(each, style)
     );
   });
 }

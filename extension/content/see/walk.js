@@ -29,6 +29,7 @@ import {
 import {
   hidesSubtree,
   isFadedOut,
+  isPutAway,
   isUsableUnseen,
   isWidgetInternal,
   NEVER_DRAWN,
@@ -201,9 +202,9 @@ export class Walk {
     const visible = cssValue(style, "visibility") === "visible";
     const hasBox = display !== "inline" && display !== "contents";
     const overflow = hasBox ? cssValue(style, "overflow") : "visible";
+    const position = hasBox ? cssValue(style, "position") : "";
     const hidden =
-      hidesSubtree(element, style, display, overflow) ||
-      (faded && cssValue(style, "pointer-events") === "none");
+      hidesSubtree(element, style, display, overflow, position) || (faded && isPutAway(element, style));
     if (hidden || faded || (outer.visible && !visible)) noteConcealed(element);
     if (hidden || (!visible && isField)) {
       if (tag === "input" && isUsableUnseen(element)) this.out.add(itemFor(element), outer);
@@ -232,7 +233,11 @@ export class Walk {
         role = "scrollable";
     }
     if (hasBox && !this.options.asData)
-      noteClipping(element, place, clips || (place.clipper !== null && /table|grid$/.test(role)));
+      noteClipping(
+        element,
+        place,
+        clips || position === "fixed" || (place.clipper !== null && /table|grid$/.test(role)),
+      );
     const isPassive =
       !CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && role !== "iframe" && role !== "scrollable";
     const clickable =

@@ -102,3 +102,25 @@ def test_a_menu_that_is_clipped_to_nothing_is_not_read(visit):
     spoken = "<p style='position: absolute; width: 1px; height: 1px; clip-path: inset(50%)'>Spoken</p>"
 
     assert visit(menus + spoken).snapshot().split() == ["inset(10%)", "Spoken"]
+
+
+def test_what_is_fixed_outside_the_window_is_marked_until_it_slides_in(agent, visit):
+    page = visit("""<div id="toast" style="position: fixed; bottom: 0; translate: 0 100%">Saved</div>
+        <button onclick="toast.style.translate = 'none'">Save</button>
+        <div style="translate: 0 3000px"><p style="position: fixed">Scrolls with the page</div>""")
+    assert (inner(page.shown).count(MARK), line_with(page.shown, "Saved")) == (1, f"Saved {MARK}")
+    assert agent.fails("browser_wait", text="Saved", timeoutMs=50).code == "timeout"
+
+    assert line_with(agent.call("browser_click", ref=page.ref("Save")), "Saved").endswith("Saved")
+
+
+def test_a_carousel_that_fades_shows_one_slide_and_a_card_keeps_its_overlay(agent, visit):
+    page = visit(f"""<style>#track > * {{position: absolute; width: 200px}} #track > :not(.on) {{opacity: 0}}
+        #track {{height: 120px}}</style><div id="track">{SLIDES.replace("<div>", '<div class="slide">')}</div>
+        <button onclick="[0, 1].forEach((at) => track.children[at].classList.toggle('on'))">Next</button>
+        <div style="position: relative"><div>Card</div>
+            <div style="position: absolute; inset: 0; opacity: 0"><a href="#">Edit</a></div></div>
+        <script>track.firstChild.classList.add("on")</script>""")
+    assert in_view(page.shown) == ["Slide 0", "Edit"]
+
+    assert in_view(agent.call("browser_click", ref=page.ref("Next"))) == ["Slide 1"]
