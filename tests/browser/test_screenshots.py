@@ -94,8 +94,13 @@ def test_a_part_that_loads_when_it_is_reached_is_pictured(agent, visit, site, lo
         ('<div style="overflow: auto"><p style="width: 3000px">A', " scrollable"),
         ("""<iframe srcdoc="<p style='height: 3000px'>A"></iframe>""", "frame"),
         ('<p style="margin-top: 9000px"><p style="content-visibility: auto"><b>A</b>', "in view"),
+        (
+            """<p id="part" style="margin-top: 1200px; opacity: 0">A</p><script>new IntersectionObserver(
+            (all) => (part.style.opacity = +all.at(-1).isIntersecting)).observe(part)</script>""",
+            "in view",
+        ),
     ],
-    ids=["main", "sideways", "frame", "skipped by the browser"],
+    ids=["main", "sideways", "frame", "skipped by the browser", "faded out again"],
 )
 def test_a_whole_page_s_picture_says_what_it_missed(agent, visit, html, words):
     visit(html)

@@ -27,11 +27,50 @@ function isArriving(image) {
 }
 
 /**
+ * Whether it is transparent, or will be once it has faded.
+ * @param {HTMLElement} element
+ */
+function endsTransparent(element) {
+  const fade = element
+    .getAnimations()
+    .map(({ effect }) => /** @type {KeyframeEffect} */ (effect).getKeyframes().at(-1)?.opacity)
+    .find((opacity) => opacity !== undefined);
+  return Number(fade ?? getComputedStyle(element).opacity) === 0;
+}
+
+/**
+ * The pointer stays where it is, and so reveals the tools of each row or card that is scrolled under it.
+ * @param {HTMLElement} element
+ */
+function isUnderPointer(element) {
+  const holder = element.parentElement?.closest(":hover");
+  return holder instanceof HTMLElement && holder.offsetHeight < innerHeight;
+}
+
+/** @param {HTMLElement} element Whether this transparent part has faded in by coming into view. */
+function isReached(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top < innerHeight && bottom > 0 && !isUnderPointer(element) && !endsTransparent(element);
+}
+
+/** The transparent parts that move with the page. Many pages fade a part in only while it is in view. */
+function transparentParts() {
+  return queryDeep("*").filter(
+    (each) =>
+      !each.checkVisibility({ checkOpacity: true }) &&
+      each.checkVisibility() &&
+      getComputedStyle(each).opacity === "0" &&
+      !/fixed|sticky/.test(getComputedStyle(each).position),
+  );
+}
+
+/**
  * Scrolls through the page and back, since many pages load a part only when it is reached.
  * @param {number} height
+ * @param {() => void} look Is called at each stop.
  * @returns {Promise<boolean>} Whether it came to the end, and all that this started has ended.
  */
-async function loadDownTo(height) {
+async function loadDownTo(height, look) {
   const page = pageScroller();
   if (page.scrollHeight <= page.clientHeight + 1) return true;
   const mover = new Mover(WHOLE_PAGE_LOADS_WITHIN_MS);
@@ -42,9 +81,11 @@ async function loadDownTo(height) {
         // Intersection observers hear of a scroll only after its frame.
         await nextFrame();
         await mover.until(() => true);
+        look();
       }
       const end = page.scrollHeight;
       await mover.until(({ isIdle }) => (isIdle && ![...document.images].some(isArriving)) || null);
+      look();
       if (page.scrollHeight > end) top = Math.min(top, end);
     }
     return true;
@@ -77,6 +118,11 @@ function listOf(elements) {
 
 /** What a picture of this document leaves out, as sentences. */
 export function missingFromPicture() {
+  return missingParts(false);
+}
+
+/** @param {boolean} hasFadedParts Some were seen to fade in and out again. */
+function missingParts(hasFadedParts) {
   const all = queryDeep("*");
   const area = (/** @type {Element} */ each) => each.clientWidth * each.clientHeight;
   const scrollers = all.filter((each) => hidesByScrolling(each) && area(each) > 1 && isShown(each));
@@ -93,7 +139,7 @@ export function missingFromPicture() {
       innerHeight > 1 &&
       hasText(pageRoot()) &&
       `A frame holds more than it shows. ${ADVICE}`,
-    undrawn.length > 0 &&
+    (undrawn.length > 0 || hasFadedParts) &&
       `The page draws some parts only while they are in view, so they may be blank. ${ADVICE}`,
     window === top && shortfall() && "The page has not loaded to its end.",
   ].filter((note) => typeof note === "string");
@@ -101,7 +147,14 @@ export function missingFromPicture() {
 
 /** @param {{height: number}} args How much of the page will be pictured. */
 export async function prepareWholePage({ height }) {
-  const isLoaded = await loadDownTo(height);
+  const transparent = pageScroller().scrollHeight > innerHeight + 1 ? transparentParts() : [];
+  /** @type {Set<HTMLElement>} */
+  const fadedIn = new Set();
+  const isLoaded = await loadDownTo(height, () => {
+    for (const each of transparent) if (!fadedIn.has(each) && isReached(each)) fadedIn.add(each);
+  });
+  // Observers hear of the scroll back only after its frame.
+  if (fadedIn.size) await nextFrame();
   const notes = isLoaded ? [] : ["The page was still loading parts as it was scrolled through."];
-  return [...notes, ...missingFromPicture()];
+  return [...notes, ...missingParts([...fadedIn].some(endsTransparent))];
 }
