@@ -99,7 +99,10 @@ export function optionNamed(options, value) {
     options.filter((item) => holdsWholeWords(item.name, wanted)),
   ];
   const best = matches.findIndex((items) => items.length);
-  return matches[best]?.length === 1 ? { item: matches[best][0], exact: best < 2 } : null;
+  // A list item and the link in it are one option.
+  const [first, ...inner] = matches[best] ?? [];
+  const isOne = first && inner.length < 2 && inner.every(({ element }) => first.element.contains(element));
+  return isOne ? { item: inner[0] ?? first, exact: best < 2 } : null;
 }
 
 /**

@@ -50,10 +50,10 @@ export function itemsMatching({ role, name, scopes = [], afresh }) {
   // A canvas is shown as one, even if it calls itself a picture.
   const hasRole = (/** @type {HTMLElement} */ each) =>
     roleFor(each) === role || (each.localName === "canvas" && each.getAttribute("role") === role);
+  // An element with an `EditContext` need have no attribute at all.
+  const selector = afresh && role === "textbox" ? "*" : selectorForRole(role);
   const named = (
-    role === "text"
-      ? shownWithText(wanted, afresh)
-      : queryDeep(selectorForRole(role), { afresh }).filter(hasRole)
+    role === "text" ? shownWithText(wanted, afresh) : queryDeep(selector, { afresh }).filter(hasRole)
   )
     .map((element) => ({
       element,

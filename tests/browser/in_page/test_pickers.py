@@ -137,3 +137,15 @@ def test_an_option_that_is_ticked_in_a_list_that_stays_open_is_chosen_once(agent
     for _ in range(2):
         agent.call("browser_fill", ref='combobox "Labels"', value="bug")
         assert page.evaluate("bug.className") == "checked"
+
+
+def test_a_list_item_and_the_link_in_it_are_one_option(agent, visit):
+    page = visit("""<div role="combobox" tabindex="0" aria-label="Labels" aria-controls="list" id="box"
+        onclick="list.hidden = !list.hidden">None</div>
+        <ul id="list" hidden
+            onclick="log.push(event.target.text); box.innerText = log; return !(hidden = true)">
+        <li><a href="#">bug</a><li><a href="#">idea</a><li><a href="#">urgent</a></ul>""")
+
+    agent.call("browser_fill", ref="combobox", value='["bug", "urgent"]')
+
+    assert page.log == ["bug", "urgent"]
