@@ -122,6 +122,14 @@ export function runCaused(callback) {
   }
 }
 
+/**
+ * Whether code that follows from the input has run within this time.
+ * @param {number} ms
+ */
+export function hasJustRun(ms) {
+  return action.isOn && now() - lastRunAt < ms;
+}
+
 /** An answer to the input has come, so what follows from it is as fresh as the input was. */
 export function renewCause() {
   lastCauseAt = now();
@@ -155,6 +163,11 @@ function hearError(event) {
   hasThrown = false;
 }
 
+/** @param {any} event Pages fetch a library on first use, and go on when it has loaded. */
+function hearLoad(event) {
+  if (event.target?.localName === "script") causeBy(event);
+}
+
 /** @param {MessageEvent} event */
 function hearMessage(event) {
   if (!action.isOn) lastOwnMessage[event.origin] = now();
@@ -177,6 +190,8 @@ function arm(role) {
 function listen() {
   for (const type in INPUT_EVENTS) addListener(window, type, hearInput, PASSIVE);
   for (const type in ECHO_EVENTS) addListener(window, type, causeBy, PASSIVE);
+  // An element's `load` does not reach the window.
+  addListener(document, "load", hearLoad, PASSIVE);
   addListener(window, "error", hearError, PASSIVE);
   addListener(window, "unhandledrejection", hearError, PASSIVE);
   addListener(window, "message", hearMessage, PASSIVE);

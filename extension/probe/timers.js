@@ -1,6 +1,6 @@
 /** The short timers and frames that input starts. A hidden page gets neither on time, so they are also run from here. */
 
-import { LONGEST_TIMER_MS, PACE_MS } from "../shared/timings.js";
+import { BURST_MS, LONGEST_TIMER_MS, PACE_MS, STARTUP_MS } from "../shared/timings.js";
 import { applyTo, attempt, isHidden, newTable, now, page, wrap } from "./builtins.js";
 import { action, followsInput, isCaused, runCaused } from "./causes.js";
 import { onProbeEvent, sendProbeEvent } from "./channel.js";
@@ -9,7 +9,7 @@ export const setTimeout = page.setTimeout;
 export const requestAnimationFrame = page.requestAnimationFrame;
 const { clearTimeout, cancelAnimationFrame } = page;
 
-/** @type {Record<string, {due: number, round: number, run: () => void}>} */
+/** @type {Record<string, {due: number, round: number, run: () => void}>} `round` is -1 for an early one. */
 const timers = newTable();
 /**
  * @type {Record<string, {round: number, isEarly: boolean, run: FrameRequestCallback}>} `round` is -1 if nothing
@@ -18,6 +18,9 @@ const timers = newTable();
 const frames = newTable();
 /** A page's first few frames may draw its content. More are an animation. */
 let earlyFramesLeft = 10;
+/** So may its first few timers. */
+let earlyTimersLeft = 10;
+let earlyTimerRanAt = -Infinity;
 /** @type {Record<string, {due: number, round: number, period: number, run: () => void}>} */
 const intervals = newTable();
 
@@ -30,22 +33,33 @@ function hasCaused(table) {
 export function timerWork() {
   let isDrawing = false;
   for (const id in frames) isDrawing ||= frames[id].isEarly;
-  return { isPending: hasCaused(timers) || hasCaused(frames), repeats: hasCaused(intervals), isDrawing };
+  // What such a timer has started takes a moment to be noticed.
+  let isStarting = now() - earlyTimerRanAt < BURST_MS;
+  for (const id in timers) isStarting ||= timers[id].round < 0;
+  return {
+    isPending: hasCaused(timers) || hasCaused(frames),
+    repeats: hasCaused(intervals),
+    isDrawing,
+    isStarting,
+  };
 }
 
 /**
  * The page's callback as the browser would call it, or null if it is none or is due later than `longest`.
  * @param {any[]} args Those of a timer.
  * @param {number} longest
+ * @param {boolean} [isEarly] It is followed although no input caused it.
  */
-function shortCallback(args, longest) {
+function shortCallback(args, longest, isEarly) {
   const delay = args.length > 1 && typeof args[1] !== "object" ? +args[1] || 0 : 0;
   if (delay >= longest && followsInput()) sendProbeEvent("deferred");
-  if (!action.isOn || typeof args[0] !== "function" || delay >= longest || !isCaused()) return null;
+  if (typeof args[0] !== "function") return null;
+  const round = delay < longest && isCaused() ? action.round : -1;
+  if (round < 0 && !(isEarly && delay < STARTUP_MS)) return null;
   const rest = /** @type {(...all: unknown[]) => unknown[]} */ (_callback, _delay, ...more) => more;
   const callback = args[0];
   const given = applyTo(rest, null, args);
-  return { delay, call: () => applyTo(callback, window, given) };
+  return { delay, round, call: () => applyTo(callback, window, given) };
 }
 
 /**
@@ -83,10 +97,14 @@ function pump() {
 
 export function followTimers() {
   wrap(page, "setTimeout", (original, self, args) => {
-    const short = shortCallback(args, LONGEST_TIMER_MS);
+    const short = shortCallback(args, LONGEST_TIMER_MS, earlyTimersLeft-- > 0);
     if (!short) return applyTo(original, self, args);
-    const { round } = action;
-    const run = () => delete timers[id] && runFor(round, short.call);
+    const { round } = short;
+    const run = () => {
+      delete timers[id];
+      if (round < 0) earlyTimerRanAt = now();
+      runFor(round, short.call);
+    };
     const id = setTimeout(run, short.delay);
     timers[id] = { due: now() + short.delay, round, run };
     return id;
@@ -94,6 +112,7 @@ export function followTimers() {
   wrap(page, "setInterval", (original, self, args) => {
     const short = shortCallback(args, PACE_MS);
     const id = applyTo(original, self, args);
+    if (short) sendProbeEvent("deferred");
     // Drag libraries follow the pointer with one, so a hidden page's is kept on time.
     const due = isHidden() ? now() + (short?.delay ?? 0) : Infinity;
     if (short)

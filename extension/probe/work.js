@@ -24,6 +24,7 @@ export function followWork() {
       isUnfinished: requests.isPaused || sockets.unfinished,
       repeats: timers.repeats || action.outlastedAt > 0,
       isDrawing: timers.isDrawing,
+      isStarting: timers.isStarting,
       hasTalked: sockets.awaited || sockets.unfinished || sockets.over,
       hasSocket: sockets.isOpen,
       hasSilentSocket: sockets.isSilent,

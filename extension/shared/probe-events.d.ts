@@ -62,6 +62,8 @@ export interface Work {
   repeats: boolean;
   /** One of the page's first animation frames has yet to run. */
   isDrawing: boolean;
+  /** One of the page's first timers has yet to run. */
+  isStarting: boolean;
   hasTalked: boolean;
   hasSocket: boolean;
   /** On a new page: a socket has just opened, and said nothing so far. */

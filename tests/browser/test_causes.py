@@ -80,6 +80,34 @@ def test_a_button_that_is_drawn_anew_under_the_pointer_is_clicked_once(agent, vi
     assert page.log == list(ways)
 
 
+def test_work_that_follows_a_layout_a_scroll_a_script_or_an_interval_is_awaited(agent, visit, site):
+    site.route("/library.js", Response("", type="text/javascript"))
+    ways = {
+        "Reveal": "rule.hidden = false",
+        "Slide": "track.scrollBy({left: 300, behavior: 'smooth'})",
+        "Fetch": "head.append(Object.assign(createElement('script'), {src: '/library.js', onload: fetched}))",
+        "Poll": "let n = 0, t = setInterval(() => ++n > 3 && (clearInterval(t), polled()), 100)",
+    }
+    buttons = "".join(f'<button onclick="{code}">{name}</button>' for name, code in ways.items())
+    page = visit(f"""{buttons}<p id="out"></p><hr id="rule" hidden>
+        <div id="track" style="width: 300px; overflow: hidden"><hr style="width: 900px"></div><script>
+        const later = (name) => setTimeout(() => out.innerText = `After ${{name}}`, 100);
+        const fetched = () => later("Fetch");
+        const polled = () => out.append("After Poll");
+        track.onscroll = () => !log.length && log.push(later(track.scrollLeft === 300 && "Slide"));
+        new IntersectionObserver((all) => all.at(-1).isIntersecting && later("Reveal")).observe(rule);
+        </script>""")
+
+    for name in ways:
+        assert f"After {name}" in inner(agent.call("browser_click", ref=page.ref(name)))
+
+
+def test_a_blank_page_that_a_timer_fills_is_waited_for(visit):
+    shown = visit("<script>setTimeout(() => document.body.append('Ready'), 300)</script>").shown
+
+    assert inner(shown) == "Ready"
+
+
 @pytest.mark.parametrize(
     ("tool", "args", "news"),
     [

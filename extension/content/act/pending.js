@@ -88,7 +88,7 @@ export function pendingAfterInput(waited, network) {
   // A request's answer can come over a socket that was open before.
   if (work.mayPush && (showsProgress || !action?.hasEffect)) return "awaited";
   const isWriting = work.repeats && performance.now() - activity.newsAt < PACE_MS;
-  const mayBeginWriting = work.repeats && waited < PACE_MS;
+  const mayBeginWriting = work.repeats && (waited < PACE_MS || !action?.hasEffect);
   if ((isWriting || mayBeginWriting) && waited < RESPONSE_MS) return "awaited";
   return work.isUnfinished || showsProgress || isWriting ? "unfinished" : "none";
 }
@@ -115,7 +115,7 @@ export function followLoading() {
     if (network?.open && !network.isOnlyData) return "awaited";
     if (stage !== "full" && work?.isDrawing) return "awaited";
     if (work?.isPending && waited < (network?.open ? STARTUP_MS : RESPONSE_MS)) return "awaited";
-    if (stage === "blank" && (work?.hasSocket || document.querySelector("script[src]")))
+    if (stage === "blank" && (work?.hasSocket || work?.isStarting || document.querySelector("script[src]")))
       return awaitedFor(STARTUP_MS);
     if (stage === "waiting") return awaitedFor(work?.hasSocket || hasFetched ? STARTUP_MS : 0);
     // A new page often opens a request that it means to keep open.

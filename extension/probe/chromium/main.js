@@ -2,8 +2,8 @@
 
 import { connect } from "../channel.js";
 import { installCommon } from "../common.js";
-import { followObserversOfScrolling } from "../intersections.js";
+import { followObservers } from "../observers.js";
 
 installCommon();
-followObserversOfScrolling();
+followObservers();
 connect();

@@ -2,7 +2,7 @@
 
 import { connect } from "../channel.js";
 import { installCommon } from "../common.js";
-import { followObserversOfScrolling } from "../intersections.js";
+import { followObservers } from "../observers.js";
 import { followIntersections } from "./in-view.js";
 import { followConsole, followPopups } from "./page-hooks.js";
 import { followResizes } from "./resizes.js";
@@ -12,5 +12,5 @@ followConsole();
 followPopups();
 followResizes();
 followIntersections();
-followObserversOfScrolling();
+followObservers();
 connect();
