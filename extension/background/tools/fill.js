@@ -159,7 +159,8 @@ async function enter(action, field, mark) {
   if (kind === "several") return enterSeveral(action, field, mark);
   if (kind === "cell") return enterInCell(action, field, mark);
   await giveValue(action, field);
-  if (kind === "text" && !field.searches) action.filled = { frameId, ref, value, holds: false };
+  if (kind === "direct" || (kind === "text" && !field.searches))
+    action.filled = { frameId, ref, value, holds: false };
   /** @type {Picked} */
   const { option, note } =
     kind === "picker"

@@ -235,11 +235,11 @@ export async function prepareFill(args) {
   } else if (kind === "text") {
     selectAllIn(field);
     commitOnInput(field);
-    const input = currentInput();
-    // A list that went in as text must not become one tag. A combobox with a list is read back from that.
-    if (input && !plan.isListAsText && !listingBoxOf(field) && mayBeLeft(field))
-      input.tryLeaving = (context) => tryLeaving(field, plan.earlier, context);
   }
+  const input = kind === "text" || kind === "direct" ? currentInput() : null;
+  // A list that went in as text must not become one tag. A combobox with a list is read back from that.
+  if (input && !plan.isListAsText && !listingBoxOf(field) && mayBeLeft(field))
+    input.tryLeaving = (context) => tryLeaving(field, plan, context);
   return plan;
 }
 

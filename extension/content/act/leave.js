@@ -5,7 +5,7 @@
 
 import { roleOf } from "../aria/roles.js";
 import { noteActivity } from "../dom/activity.js";
-import { ancestorsOf, focusedElement, isElement, isTextField } from "../dom/elements.js";
+import { ancestorsOf, encloses, focusedElement, isElement, isTextField, pageRoot } from "../dom/elements.js";
 import { seenWithoutFocus } from "../dom/focus-events.js";
 import { labelsOf } from "../dom/labels.js";
 import { flushMutations, mutated, mutationListeners } from "../dom/mutations.js";
@@ -13,7 +13,7 @@ import { isWorking } from "../dom/probe.js";
 import { nextTask } from "../dom/timing.js";
 import { isFloating, isShown } from "../dom/visibility.js";
 import { currentAction, currentInput } from "../input/action.js";
-import { selectAllIn } from "../input/caret.js";
+import { caretToEnd, selectAllIn } from "../input/caret.js";
 import { edit, forgetTyping } from "../input/editing.js";
 import { asInput } from "../input/events.js";
 import { moveFocus } from "../input/focus.js";
@@ -23,6 +23,7 @@ import { textHeldBy } from "./fields.js";
 import { pendingAfterInput } from "./pending.js";
 import { isReformatOf } from "./reformat.js";
 import { untilIdle } from "./settle.js";
+import { fieldOrSuccessor } from "./successor.js";
 
 /** @import { Context } from "../input/action.js" */
 
@@ -39,16 +40,23 @@ export function mayBeLeft(field) {
 }
 
 /**
- * Takes the focus out of a field, but not out of the form or pop-up that it shares with other controls, which could
- * close.
+ * Whether a box may close when the focus leaves it: a form or a pop-up with more controls, or a field with its Save.
+ * @param {HTMLElement} box
+ * @param {number} level How far above the field it is.
+ */
+function isEditorBox(box, level) {
+  if (box.matches("form, [role=dialog]") || isFloating(box))
+    return box.querySelectorAll("input, textarea, select, button").length > 1;
+  const buttons = level < 3 && box !== pageRoot() ? [...box.querySelectorAll("button")] : [];
+  return buttons.some((button) => button.tabIndex >= 0 && /\p{L}/u.test(button.textContent ?? ""));
+}
+
+/**
+ * Takes the focus out of a field, but keeps it in the box around that, as Tab would.
  * @param {HTMLElement} field
  */
 function leave(field) {
-  const box = ancestorsOf(field.parentNode).find(
-    (each) =>
-      (each.matches("form, [role=dialog]") || isFloating(each)) &&
-      each.querySelectorAll("input, textarea, select, button").length > 1,
-  );
+  const box = ancestorsOf(field.parentNode).find(isEditorBox);
   const needsIndex = box && !box.hasAttribute("tabindex");
   if (needsIndex) box.setAttribute("tabindex", "-1");
   moveFocus(box ?? null);
@@ -85,7 +93,8 @@ async function giveAndWait(give, isBusy, context) {
  */
 export async function whileLeft(read, { comesBack = () => true, context } = {}) {
   const field = focusedElement();
-  if (!isTextField(field)) return { result: read(), pending: undefined };
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement))
+    return { result: read(), pending: undefined };
   const [text, caret] = [field.value, field.selectionEnd];
   /** @type {(() => unknown) | undefined} */
   let tidy;
@@ -148,7 +157,7 @@ async function typeAgain(field, text) {
  * @param {Context} context
  * @returns What is still pending, if the page had to be waited for.
  */
-export async function tryLeaving(field, earlier, context) {
+async function leaveAndReturn(field, earlier, context) {
   const input = currentInput();
   if (!input || field !== focusedElement()) return undefined;
   const [text, known] = [textHeldBy(field), new Set(mutated.added)];
@@ -166,14 +175,35 @@ export async function tryLeaving(field, earlier, context) {
     noteActivity();
   };
   if (news.length) field.addEventListener("blur", tellAgain, { once: true });
+  if (field.isConnected && field !== focusedElement() && !isShown(field)) input.lostText = "closed";
+  if (input.lostText || !isTextField(field)) return pending;
   if (kept !== text && !isReformatOf(kept, text)) {
     const showsText = (/** @type {Node} */ node) =>
       showsWords(node) && node.textContent?.includes(text.trim());
     if (!kept && news.some(showsText)) input.lostText = "moved";
-    else if (kept === earlier && field.ariaInvalid !== "true") input.lostText = "discarded";
+    // Coming back can bring the typed text back too.
+    else if (field.value === text || (kept === earlier && field.ariaInvalid !== "true"))
+      input.lostText = "discarded";
   }
   const isDisturbed = kept === text && text !== "" && !(textHeldBy(field) && broughtUp.every(showsWords));
   if (field !== focusedElement() || !(isDisturbed || input.lostText === "discarded")) return pending;
   await typeAgain(field, text);
   return untilIdle({}, context);
+}
+
+/**
+ * The same for a page that may draw the field anew, which drops the focus that a following key needs.
+ * @param {HTMLElement} field
+ * @param {{ref: number, earlier: string}} plan
+ * @param {Context} context
+ */
+export async function tryLeaving(field, { ref, earlier }, context) {
+  const pending = await leaveAndReturn(field, earlier, context);
+  const successor = field.isConnected ? undefined : fieldOrSuccessor(ref);
+  if (!successor || !encloses(focusedElement() ?? pageRoot(), successor)) return pending;
+  const takeOver = () => {
+    moveFocus(successor);
+    caretToEnd(successor);
+  };
+  return (await giveAndWait(takeOver, isWorking, context)) ?? pending;
 }

@@ -78,6 +78,7 @@ export function verifyFill({ ref, kind, value }) {
   const held = textHeldBy(field);
   const lostText = currentInput()?.lostText;
   if (lostText === "discarded") return DISCARDED;
+  if (lostText === "closed") return FIELD_LEFT;
   if (held === value.replace(/\r\n?/g, "\n")) return {};
   if (kind === "direct") throw refusedValue(field);
   if (isSpreadFrom(field, value)) return {};

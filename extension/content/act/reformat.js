@@ -6,7 +6,7 @@ export function lettersAndDigits(text) {
 }
 
 /**
- * Whether `held` is `wanted` with only punctuation, case, padding or units changed.
+ * Whether `held` is `wanted` with only punctuation, case, padding, units or a URL's scheme changed.
  * @param {string} held
  * @param {string} wanted
  */
@@ -18,6 +18,7 @@ export function isReformatOf(held, wanted) {
     if (amount(held) === amount(wanted)) return true;
     if (/^-?\d*\.?\d+$/.test(held.trim())) return false;
   }
+  if (held.replace(/^\w+:\/\//, "") === wanted) return true;
   const unpadded = (/** @type {string} */ text) => text.replace(/\b0+(?=\d)/g, "");
   if (/^\d+(\D\d+){2}$/.test(wanted) && unpadded(held) === unpadded(wanted)) return true;
   return (

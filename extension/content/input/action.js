@@ -39,7 +39,7 @@ export class Input {
   uncommitted = null;
   /** @type {((context: Context) => Promise<Pending | undefined>) | null} Leaves a fill's field for a moment. */
   tryLeaving = null;
-  /** @type {"discarded" | "moved" | null} What the page then did with a text that the field did not keep. */
+  /** @type {"discarded" | "moved" | "closed" | null} What the page then did with the text, or with the field. */
   lostText = null;
   /** @type {HeadStart | null} A wait for a frame that began with the input itself. */
   headStart = null;

@@ -9,6 +9,8 @@ CLAMP = "value = Math.min(value, 10)"
 SUGGESTS = """<input id="field" aria-label="Field" onblur="offers.innerHTML = ''; {}" oninput="
     if (value !== this.last) offers.innerHTML = `<button>${{this.last = value}}fruit</button>`">
     <div id="offers" style="position: absolute"></div>"""
+CLOSES = """<div id="box" {}><input id="field" aria-label="Field">{}</div><script>
+    box.addEventListener("focusout", (event) => box.contains(event.relatedTarget) || box.remove())</script>"""
 
 
 def fill(agent, value):
@@ -32,7 +34,37 @@ def test_a_value_that_is_changed_when_its_field_is_left_is_an_error(agent, visit
     assert page.evaluate(HELD) == ["7", "field"]
 
 
-@pytest.mark.parametrize(("value", "shown"), [("oslo", "OSLO"), ("12", "$12.00"), ("1/2/2031", "01/02/2031")])
+def test_a_date_that_is_changed_when_its_field_is_left_is_an_error(agent, visit):
+    page = visit("""<input id="field" type="date" aria-label="Field" value="2030-01-01"
+        onblur="if (value > '2031') value = '2030-12-31'">""")
+
+    assert "2030-12-31" in agent.fails("browser_fill", ref=page.ref("Field"), value="2040-01-01").message
+    assert page.value("#field") == "2030-01-01"
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [f'onblur="this.draft = value; {CLAMP}" onfocus="value = this.draft ?? ``"', 'onblur="hidden = true"'],
+    ids=["shown only with the focus", "hidden"],
+)
+def test_text_that_is_not_to_be_seen_once_its_field_is_left_is_not_verified(agent, visit, attributes):
+    visit(f'<input aria-label="Field" {attributes}>')
+
+    assert fill(agent, "99")["verified"] is False
+
+
+@pytest.mark.parametrize("event", ["change", "blur"])
+def test_a_field_that_is_drawn_anew_keeps_the_focus(agent, visit, event):
+    page = visit(f"""<input id="field" aria-label="Field"
+        on{event}="setTimeout(() => this.replaceWith(this.cloneNode()))">""")
+
+    assert "verified" not in fill(agent, "Ada")
+    assert page.evaluate(HELD) == ["Ada", "field"]
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"), [("a.test", "https://a.test"), ("12", "$12.00"), ("1/2/2031", "01/02/2031")]
+)
 def test_a_value_that_is_tidied_when_its_field_is_left_is_told(agent, visit, value, shown):
     visit(f"""<input aria-label="Field" onblur="value = '{shown}'">""")
 
@@ -92,13 +124,10 @@ def test_a_complaint_is_told_by_the_fill_and_again_when_the_field_is_left_for_go
     [
         '<input id="field" aria-label="Field" onblur="this.remove()"><script>field.focus()</script>',
         '<search><input id="field" aria-label="Field" onblur="this.remove()"></search>',
-        """<div style="position: absolute">
-        <input id="field" aria-label="Field"><button>Apply</button></div><script>
-        const box = field.parentNode;
-        box.addEventListener("focusout", (event) => box.contains(event.relatedTarget) || box.remove());
-        </script>""",
+        CLOSES.format('style="position: absolute"', '<input aria-label="Other">'),
+        CLOSES.format("", "<button>Save</button>"),
     ],
-    ids=["editor in place", "search", "pop-up"],
+    ids=["editor in place", "search", "pop-up", "editor with a button"],
 )
 def test_what_closes_when_it_loses_the_focus_stays_open(agent, visit, html):
     page = visit(html)
