@@ -108,8 +108,11 @@ def test_an_export_sends_what_a_click_sends(agent, visit, site, how):
         assert downloaded == clicked
 
 
-def test_a_form_that_is_sent_on_to_another_site_takes_no_cookie_along(agent, visit, site):
-    site.route("/export", redirect(site.route("/file", attachment(CSV), host="c.test"), 307))
+@pytest.mark.parametrize(("status", "method", "origin"), [(307, "POST", "null"), (303, "GET", None)])
+def test_a_form_that_is_sent_on_to_another_site_takes_no_cookie_or_path_along(
+    agent, visit, site, status, method, origin
+):
+    site.route("/export", redirect(site.route("/file", attachment(CSV), host="c.test"), status))
     visit(BY_FORM(""), headers={"Set-Cookie": "export=1; Path=/export"})
 
     assert download(agent, ref="button")[0] == CSV.encode()
@@ -117,8 +120,31 @@ def test_a_form_that_is_sent_on_to_another_site_takes_no_cookie_along(agent, vis
     sent = site.seen("/export") + site.seen("/file")
     assert [(each.method, "export=1" in each.headers.get("Cookie", "")) for each in sent] == [
         ("POST", True),
-        ("POST", False),
+        (method, False),
     ]
+    assert [sent[1].headers[name] for name in ("Referer", "Origin")] == [site.url(), origin]
+
+
+@pytest.mark.parametrize("status", [303, 307])
+def test_an_export_s_redirect_takes_its_new_cookie_and_its_referrer_along(agent, visit, site, status):
+    site.route("/export/file", attachment(CSV))
+    cookie = f"ticket={status}; Path=/export/file; Max-Age=60"
+    site.route("/export", Response(status=status, headers={"Location": "/export/file", "Set-Cookie": cookie}))
+    page = visit(BY_FORM(""))
+
+    assert download(agent, ref="button")[0] == CSV.encode()
+
+    (request,) = site.seen("/export/file")
+    assert f"ticket={status}" in request.headers["Cookie"]
+    assert request.headers["Referer"] == page.url
+
+
+def test_a_frame_that_the_click_loads_is_not_taken_for_the_file(agent, visit, site):
+    site.route("/file", attachment(CSV))
+    site.route("/progress", "<script>top.location = '/file'</script>")
+    visit("<iframe id=box></iframe><button onclick=\"box.src = '/progress'\">Export</button>")
+
+    assert download(agent, ref="button")[0] == CSV.encode()
 
 
 def test_a_click_says_when_the_browser_keeps_its_file(agent, visit, site, browser):

@@ -15,20 +15,13 @@ import {
   withEndChecked,
 } from "../tab/attachments.js";
 import { awaitingDownload } from "../tab/downloads.js";
+import { afterRedirect, replaceHeaders } from "./page-request.js";
 import { allowedUrl } from "./sites.js";
 
 /** @import { WholeFile } from "../tab/attachments.js" */
 /** @import { TabState } from "../tab/state.js" */
 /** @import { Grant } from "./grant.js" */
-
-/**
- * @typedef {object} PageRequest A navigation that Firefox was kept from sending, to be sent in its place.
- * @property {string} method
- * @property {{name: string, value?: string}[]} headers
- * @property {Uint8Array<ArrayBuffer>} [body]
- * @property {(status: number) => void} onStatus
- * @property {(next: {url: string, method: string}) => Promise<void>} checkRedirect Rejects to stop.
- */
+/** @import { PageRequest } from "./page-request.js" */
 
 /** @type {WeakMap<Response, number>} */
 const askedAt = new WeakMap();
@@ -58,38 +51,6 @@ async function isCutWhileCompressed(response) {
   const size = await within(received, REQUEST_END_HEARD_WITHIN_MS, 0);
   observer?.disconnect();
   return size > 0 && size < announced;
-}
-
-/**
- * `fetch` may not set Cookie, Origin or Referer, so the page's headers are put in on the wire.
- * @param {string} url
- * @param {PageRequest} request
- * @returns {() => void} Stops.
- */
-function replaceHeaders(url, { headers }) {
-  const isHost = (/** @type {{name: string}} */ { name }) => /^host$/i.test(name);
-  /** @param {browser.webRequest._OnBeforeSendHeadersDetails} details */
-  const listener = ({ url: sent, originUrl, requestHeaders = [] }) =>
-    withoutFragment(sent) === withoutFragment(url) && originUrl?.startsWith(location.origin)
-      ? { requestHeaders: [...requestHeaders.filter(isHost), ...headers.filter((each) => !isHost(each))] }
-      : {};
-  const { onBeforeSendHeaders } = browser.webRequest;
-  onBeforeSendHeaders.addListener(listener, { urls: WEB_URLS, tabId: -1 }, ["blocking", "requestHeaders"]);
-  return () => onBeforeSendHeaders.removeListener(listener);
-}
-
-/**
- * The form that a redirect sends on, if it does. The cookies of one origin never go to another.
- * @param {PageRequest | undefined} request
- * @param {number} status
- * @param {boolean} isSameOrigin
- */
-function formAfterRedirect(request, status, isSameOrigin) {
-  if (!request?.body || status < 307) return undefined;
-  const headers = request.headers.filter(
-    ({ name }) => isSameOrigin || !/^(cookie|authorization)$/i.test(name),
-  );
-  return { ...request, headers };
 }
 
 /**
@@ -157,7 +118,7 @@ export async function fetchResponse(caller, start, first) {
     const { response, location, status } = await fetchOnce(url, caller.signal, withCookies, request);
     if (!location) return response;
     const next = new URL(location, url);
-    request = formAfterRedirect(request, status, next.origin === new URL(url).origin);
+    request = request && afterRedirect(request, status, new URL(url), next);
     await first?.checkRedirect({ url: next.href, method: request?.method ?? "GET" });
     url = await visit(next.href);
   }

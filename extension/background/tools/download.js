@@ -37,6 +37,8 @@ const MAY_BE_CUT =
   "Nothing in the server's response shows where the file ends, so it may have been cut short. Check that it ends as it should.";
 const MAY_NEED_SIGN_IN =
   "The person may have to sign in first: look at that page, or ask them with browser_ask_user.";
+const FORM_WAS_SENT =
+  "The form was sent, and its answer is not shown. Check on the site what it did before you send it again with browser_click.";
 
 /**
  * @param {"navigation_failed" | "page_action_failed" | "permission_denied"} code
@@ -115,7 +117,7 @@ async function contentOf(caller, caught) {
   }
   const whole = kept && typeof kept === "object" ? kept : await fetchFile(caller, kept ?? url, name);
   caller.noteRead(whole.url);
-  if (whole.isPage && !isRepeatable) throw pageCame("navigation_failed", whole.url);
+  if (whole.isPage && !isRepeatable) throw pageCame("navigation_failed", whole.url, FORM_WAS_SENT);
   return resultOf(caller.grant, whole, url, true);
 }
 

@@ -40,9 +40,10 @@ function isExport(state, { type, url, method, originUrl = "", cookieStoreId }) {
   if (cookieStoreId !== "firefox-default" || isOffLimits(state.tabId, url, method)) return false;
   // An address that the person types has no origin, and other sites' frames load at any time.
   if (type === "main_frame") return opener !== null || originUrl !== "";
-  return [url, originUrl].every(
-    (each) => URL.parse(each)?.origin === URL.parse(action.tab.url ?? "")?.origin,
-  );
+  // A frame that is loaded with GET is as likely to show progress as to bring the file.
+  const isOwn = (/** @type {string} */ each) =>
+    URL.parse(each)?.origin === URL.parse(action.tab.url ?? "")?.origin;
+  return method !== "GET" && isOwn(url) && isOwn(originUrl);
 }
 
 /**
