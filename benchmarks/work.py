@@ -125,7 +125,7 @@ ROWS = {
     "open": Row("Open a page", open_page, 20),
     "evaluate": Row("Evaluate", evaluate, 40),
     "screenshot": Row("Screenshot", screenshot, 20),
-    "whole": Row("All of stdtypes.html", whole_page, 3, ("ms", "bytes")),
+    "whole": Row("All of stdtypes.html", whole_page, 7, ("ms", "bytes")),
     "django": Row("The Django job", django_job, 3, COST_TO_AN_AGENT),
     "grid": Row("A virtual grid of 1,000 rows", grid, 1, COST_TO_AN_AGENT, has_floor=False),
 }
