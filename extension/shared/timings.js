@@ -233,6 +233,8 @@ export const CONSOLE_REPLAY_AGE_MS = 1000;
 export const OPENER_HEARD_WITHIN_MS = 30;
 /** The browser's word that a rule has stopped a request can come after the rule has gone. */
 export const BLOCK_HEARD_WITHIN_MS = 1000;
+/** For this long after real input, a page may open a tab. */
+export const USER_ACTIVATION_MS = 5000;
 /** By then it is known whether an agent's tab opened a new tab. */
 export const OPENER_KNOWN_WITHIN_MS = 100;
 /** A file of unknown length fills the browser's memory unchecked. */

@@ -148,6 +148,7 @@ def test_a_tab_goes_on_when_the_warning_came_before_the_debugger_could_leave(
         apply(DETACH_TOO_LATE, 0)
     agent.fails("browser_navigate", url=self_signed)
 
+    assert "Start" in inner(agent.call("browser_navigate", history="back"))
     assert "Good" in inner(agent.call("browser_navigate", url=site.page("Good")))
 
 

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.browser.test_tab_faults import PROTECTED_FRAME
 from tests.support.agent import LEGACY
 from tests.support.replies import inner
 from tests.support.site import Response, redirect
@@ -279,9 +280,11 @@ def test_a_rule_for_another_site_leaves_a_service_worker_at_work(agent, person, 
     assert tab.text("#out") == "Offline copy"
 
     agent.call("browser_navigate", url=site.page(f"<a href='{site.route('/hop', redirect(app))}'>App</a>"))
-    linked = agent.call("browser_click", ref="link")
-    assert ("From the server" in tab.text("#out")) == ("service worker" in linked.get("note", ""))
-    assert "Offline copy" in inner(agent.call("browser_navigate", history="reload"))
+    agent.call("browser_click", ref="link")
+    assert tab.text("#out") == "Offline copy"
+
+    agent.call("browser_navigate", url=site.url("/hop"))
+    assert tab.text("#out") == "Offline copy"
     tab.evaluate("navigator.serviceWorker.getRegistration().then((each) => each.unregister())")
 
 
@@ -305,6 +308,27 @@ def test_a_forbidden_site_s_service_worker_does_not_get_a_navigation(connect, br
         assert (site.seen("/answered"), tab.evaluate("window.stays")) == ([], True)
 
     assert "bbridge" not in str([agent.call("browser_network"), [each.path for each in site.requests]])
+
+
+def test_a_draft_outlasts_a_forbidden_site_s_service_worker(connect, person, browser, site):
+    agent = connect(*FULL, "--allow-site", "a.test")
+    worker = """onfetch = (event) => event.respondWith(new Response("Private"))"""
+    site.route("/closed/worker.js", Response(worker, type="text/javascript"))
+    own = browser.open_tab(app := site.route("/closed/mail", "Private", host="localhost"))
+    own.evaluate("navigator.serviceWorker.register('worker.js'), navigator.serviceWorker.ready.then(() => 1)")
+    tab = browser.open_tab(
+        start := site.page(f"<textarea></textarea><a href='{app}'>Mail</a>{PROTECTED_FRAME}")
+    )
+    tab.fill("textarea", "Dear Ana")
+    person.share(tab)
+
+    reply = agent.raw("browser_click", ref="link")
+
+    assert "Private" not in str(reply)
+    assert agent.call("browser_status")["navBlocked"][0]["url"] == app
+    tab.wait_for(f"location == '{start}' && document.querySelector('textarea').value == 'Dear Ana'")
+    assert agent.call("browser_tab_list")["tabs"][0]["id"] == tab.id
+    own.evaluate("navigator.serviceWorker.getRegistration().then((each) => each.unregister())")
 
 
 def test_an_export_is_not_given_to_another_agent(agent, person, browser, site):

@@ -1,6 +1,7 @@
 """The person's site rules, set on the options page and answered in the approval window."""
 
 import json
+import threading
 
 import pytest
 
@@ -98,6 +99,24 @@ def test_a_form_for_a_site_that_asks_waits_for_the_answer(agent, person, browser
 
     assert "Paid" in str(paying.result(20))
     assert [request.method for request in site.seen("/did/pay")] == ["POST"]
+
+
+@pytest.mark.limit("firefox", reason="it has no debugger to lose")
+def test_the_reply_says_when_the_browser_lets_a_waiting_form_go(agent, person, browser, visit, site):
+    person.preset(**person.settings | {"siteRules": {"b.test": "ask"}})
+    wait_until(lambda: agent.call("browser_status")["urlGuard"] != "off", "the rule to hold")
+    page = f"<form method=post action='{site.route('/did/pay', '', 'b.test')}'><button>Pay</button></form>"
+    go_on = threading.Event()
+    site.route("/wait", lambda _: go_on.wait(30) and PROTECTED_FRAME)
+    adding = "fetch('/wait').then((reply) => reply.text()).then((html) => (more.innerHTML = html))"
+    visit(agent, site.page(f"""{page}<p id=more></p><script>onsubmit = () => void {adding}</script>"""))
+
+    paying = agent.start("browser_click", ref="button")
+    approval(browser, "b.test")
+    go_on.set()
+
+    assert "sent the form before the person had answered" in str(paying.result(20).content)
+    wait_until(lambda: done(site), "the form")
 
 
 def test_a_read_only_site_is_read_but_never_acted_on_even_in_a_frame(agent, person, visit, site):

@@ -25,6 +25,8 @@ WAYS_OUT = {
     "new tab and redirect": "<a target=_blank href='/hop'>Go</a>",
     "sandboxed frame": "<iframe sandbox='allow-popups allow-scripts' "
     "srcdoc='<a target=_blank href={url}>Go</a>'></iframe>",
+    "sandboxed frame's pop-up": "<iframe sandbox='allow-popups allow-scripts' "
+    "srcdoc='<button onclick=window.open(`{url}`)>Go</button>'></iframe>",
     "pop-up": "<button onclick='window.open(`{url}`)'>Go</button>",
 }
 
@@ -204,6 +206,7 @@ def test_the_person_s_own_tabs_go_where_they_like(connect, browser, visit, site,
 
     browser.find_tab("b.test").wait_for("document.title === 'Outside title'")
     assert agent.call("browser_status")["navBlocked"] == []
+    assert [request.headers["Referer"] for request in site.seen("/outside")] == [site.url()]
 
 
 def test_a_forbidden_page_cannot_be_shared(connect, person, browser, outside):

@@ -146,8 +146,9 @@ export function releaseIfPersonSteers(tabId, initiator) {
 /**
  * Brings a tab back from a forbidden page, or from the error page of a blocked one.
  * @param {number} tabId
+ * @param {boolean} [wasAdded] That page has a history entry of its own, after the allowed one's.
  */
-export async function revertNavigation(tabId) {
+export async function revertNavigation(tabId, wasAdded = false) {
   const state = track(tabId);
   const { navigation, reverts } = state;
   const url = holdings.get(tabId)?.lastAllowed ?? "about:blank";
@@ -160,7 +161,9 @@ export async function revertNavigation(tabId) {
     // Going back keeps what was typed, but the entry before may be any page, or gone.
     const isPosted = wasPosted(tabId, target);
     const isSafe =
-      streak === 1 && target !== "about:blank" && (isPosted || holdings.get(tabId)?.kind === "opened");
+      streak === 1 &&
+      target !== "about:blank" &&
+      (isPosted || wasAdded || holdings.get(tabId)?.kind === "opened");
     if (isSafe) expectOwnLoad(tabId);
     const wentBack = isSafe && (await platform.traverse(tabId, -1).then(() => true, ignore));
     if (wentBack) await state.until(() => navigation.arrivedSince(mark), TRAVERSAL_WITHIN_MS);
@@ -197,5 +200,5 @@ export function reviewArrival({ tabId, url, transitionType = "link", transitionQ
   const isAgents = wasOwnLoad || tabStates.get(tabId)?.navigation.byAgent;
   if (!byPage && !isAgents) return release(tabId);
   recordBlocked(tabId, url);
-  revertNavigation(tabId);
+  revertNavigation(tabId, byPage && !transitionQualifiers.includes("client_redirect"));
 }

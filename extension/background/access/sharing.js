@@ -191,6 +191,8 @@ export function reviewShare(arrival) {
   const isTyped = wasTyped(arrival);
   const isAgents = !isTyped && tabStates.get(tabId)?.navigation.byAgent === true;
   if (isTraversal && !holding.trail.includes(url)) return release(tabId);
+  // The guard brings it back.
+  if (isAgents && isWeb(url) && isOffLimits(tabId, url)) return;
   if (isAgents || siteOf(url) === holding.site) {
     const trail = [holding.trail[0], ...holding.trail.slice(1).slice(-200), url];
     return updateHolding(tabId, { trail, site: siteOf(url), isAway: false });

@@ -36,8 +36,9 @@
  * @property {boolean} compilesLate A script's resource timing is reported before it is compiled.
  * @property {(tabId: number, tab?: chrome.tabs.Tab, options?: {isQuiet?: boolean}) => Promise<void>} attach Before
  *   each call, and for a new pop-up: start hearing dialogs and the console. `isQuiet`: the call only reads.
- * @property {(tabId: number, url?: string) => Promise<void>} [prepareLoad] Before a load of `url`, or from history.
- * @property {(state: TabState) => Promise<void>} [leaveWarning] Before the tab is sent to an address.
+ * @property {(tabId: number) => Promise<void>} [prepareLoad] Before the tab is sent to another page.
+ * @property {(state: TabState) => Promise<void>} [guardSandboxedOpener] Input is about to go to a document with no
+ *   origin of its own, which may then open a tab.
  * @property {(tabId: number) => Promise<unknown>} [drawFrame] Has a hidden page draw once, and stay hidden.
  * @property {(tabId: number, isOn: boolean) => Promise<void>} expectDownload Prepares to catch the file of the next
  *   click, in this tab or in one that it opens.

@@ -4,6 +4,7 @@ import { Failure } from "../../shared/failure.js";
 import { GUARD_NOTICES_WITHIN_MS } from "../../shared/timings.js";
 import { HOW_TO_GET_A_TAB } from "../access/decide.js";
 import { DialogOpen, ignore, PageGone, PageLost } from "../base/errors.js";
+import { platform } from "../base/platform.js";
 import { now } from "../base/waiting.js";
 import { placeOf } from "../tab/generations.js";
 import { checkForCrash } from "../tab/navigation-events.js";
@@ -151,6 +152,7 @@ async function valuesOf(action, frameId, reply) {
   if (reply.isArmed && action.isRunning) action.armed.set(frameId, state.documents.in(frameId));
   noteChildren(state, frameId, reply.children);
   await requireReadable(action, frameId, reply);
+  if (reply.isArmed && reply.origin === "null") await platform.guardSandboxedOpener?.(state);
   state.meanwhile.push(...reply.meanwhile);
   for (const note of reply.notes) action.notes.add(note);
   const { values = [], error } = reply;

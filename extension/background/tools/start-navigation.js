@@ -49,8 +49,7 @@ async function goTo({ tabId, state }, url) {
 async function send(action, { url, history, wasCrashed }) {
   const { tabId, tab, state, grant } = action;
   if (url === undefined || allowedUrl(grant, url) === "about:blank") state.navigation.setNewTab(false);
-  if (url !== undefined) await platform.leaveWarning?.(state);
-  await platform.prepareLoad?.(tabId, url && allowedUrl(grant, url));
+  await platform.prepareLoad?.(tabId);
   if (url !== undefined) return goTo(action, allowedUrl(grant, url));
   expectOwnLoad(tabId);
   if (history === "reload" && wasCrashed)

@@ -11,7 +11,7 @@ import { describeDialog } from "../../tab/dialogs.js";
 import { noteLoss, noteTabAtRest } from "../../tab/navigation-events.js";
 import { tabStates, track } from "../../tab/registry.js";
 import { dragsStarted } from "./input.js";
-import { decidePausedRequest } from "./interception.js";
+import { decidePausedRequest, reportReleasedForm } from "./interception.js";
 import { askBeforeLeaving } from "./leaving.js";
 import { hearFrame, send, sessions } from "./session.js";
 
@@ -180,6 +180,7 @@ export function hearDebugger(ready) {
     if (session) session.attached = false;
     if (session?.asksBeforeLeaving) askBeforeLeaving(tabId, false);
     if (isGuarded(tabId)) updateGuard();
+    reportReleasedForm(tabId);
     if (reason === "canceled_by_user") setPaused(true);
   });
 }

@@ -2,14 +2,17 @@
 
 import {
   BLOCK_HEARD_WITHIN_MS,
+  LONGEST_LOADING_MS,
   OPENER_HEARD_WITHIN_MS,
   OPENER_KNOWN_WITHIN_MS,
   TAB_STATUS_CHECK_EVERY_MS,
+  USER_ACTIVATION_MS,
 } from "../../../shared/timings.js";
 import { recordBlocked } from "../../access/blocked.js";
 import {
   guardedTabs,
   isApprovedMeanwhile,
+  isGuarded,
   isOffLimits,
   releaseIfPersonSteers,
   revertNavigation,
@@ -41,6 +44,8 @@ let downloadingHosts = [];
 let appliedGroups = [];
 /** @type {Map<number, number>} When the rules first told each open tab from a new one. */
 let knownSince = new Map();
+/** @type {Map<number, ReturnType<typeof setTimeout>>} Tabs in which a sandboxed document has just had input. */
+const sandboxedOpeners = new Map();
 
 /** @param {number[]} tabIds */
 async function hostsIn(tabIds) {
@@ -70,6 +75,7 @@ function guardedGroups() {
     [...groups.values()].map(async ({ grant, tabIds }) => ({
       grant,
       hosts: await hostsIn(tabIds),
+      hasSandboxedOpener: tabIds.some((tabId) => sandboxedOpeners.has(tabId)),
       listFits: !(await patternShortfall(grant)),
       // The debugger can hold a form while the person is asked, which a rule cannot.
       tabIds: tabIds.filter((tabId) => !holdsNavigations(tabId)),
@@ -145,6 +151,20 @@ export async function holdNewTabs(tabId, isOn) {
     await updateGuard();
 }
 
+/** @type {NonNullable<Platform["guardSandboxedOpener"]>} */
+export async function guardSandboxedOpener(state) {
+  const { tabId } = state;
+  if (!isGuarded(tabId)) return;
+  const earlier = sandboxedOpeners.get(tabId);
+  const end = () =>
+    state.action?.isRecent && isGuarded(tabId)
+      ? guardSandboxedOpener(state)
+      : sandboxedOpeners.delete(tabId) && updateGuard();
+  clearTimeout(earlier);
+  sandboxedOpeners.set(tabId, setTimeout(end, USER_ACTIVATION_MS));
+  if (!earlier) await updateGuard();
+}
+
 /**
  * Whether our rules for new tabs may have stopped a navigation. An ad blocker's give the same error.
  * @param {{tabId: number, url: string, method: string, initiator: string}} request
@@ -152,7 +172,7 @@ export async function holdNewTabs(tabId, isOn) {
 function mayHaveCaught({ tabId, url, method, initiator }) {
   const isNew = now() - (knownSince.get(tabId) ?? Infinity) < BLOCK_HEARD_WITHIN_MS;
   const isOpener = (/** @type {string} */ host) => isUnder(hostOf(initiator), host);
-  const groups = appliedGroups.filter(({ hosts }) => hosts.some(isOpener));
+  const groups = appliedGroups.filter((group) => group.hasSandboxedOpener || group.hosts.some(isOpener));
   const forbids = (/** @type {Group} */ { grant }) =>
     !isAllowed(grant, url) || (method !== "GET" && ruleFor(grant, url) !== "allow");
   const isCovered = groups.length > 1 || groups.some(forbids);
@@ -160,18 +180,20 @@ function mayHaveCaught({ tabId, url, method, initiator }) {
 }
 
 /**
- * Sends a request that was stopped before it left, with its method and body. Only the debugger reloads such a page
- * without asking whether to send it "again".
+ * Sends a request that was stopped before it left, with its referrer, method and body. Only the debugger reloads a
+ * form without asking whether to send it "again".
  * @param {number} tabId
+ * @param {string} method
  */
-async function sendStopped(tabId) {
+async function sendStopped(tabId, method) {
   // If it is stopped once more, that was not by our rules.
   knownSince.set(tabId, -Infinity);
   const isLoading = async () => (await chrome.tabs.get(tabId).catch(ignore))?.status === "loading";
-  for (const end = now() + BLOCK_HEARD_WITHIN_MS; now() < end && (await isLoading());)
+  for (const end = now() + LONGEST_LOADING_MS; now() < end && (await isLoading());)
     await sleep(TAB_STATUS_CHECK_EVERY_MS);
   const state = tabStates.get(tabId);
   if (state?.opener && state.opener.action) await attach(tabId);
+  if (method === "GET") return chrome.tabs.reload(tabId).catch(ignore);
   const isOurs = await chrome.debugger.attach({ tabId }, "1.3").then(() => true, ignore);
   await send(tabId, "Page.reload").catch(() => chrome.tabs.reload(tabId).catch(ignore));
   if (isOurs && !isAttached(tabId)) await chrome.debugger.detach({ tabId }).catch(ignore);
@@ -198,9 +220,8 @@ async function hearBlock({ tabId, url, method, initiator = "" }, hasErrorPage) {
   }
   if (!isForbidden && !wasCaught) return;
   await updateGuard();
-  // This has no initiator, so it is sent on once at most.
-  if (method === "GET" && !isAgentsNew) await chrome.tabs.update(tabId, { url }).catch(ignore);
-  else if (hasErrorPage) await sendStopped(tabId);
+  if (hasErrorPage) await sendStopped(tabId, method);
+  else if (method === "GET") await chrome.tabs.update(tabId, { url }).catch(ignore);
 }
 
 /** @param {Promise<unknown>} ready The rules outlast the background, and their news wakes it. */

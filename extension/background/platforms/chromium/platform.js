@@ -4,12 +4,12 @@ import { answerDialog, hearDialogs } from "./dialogs.js";
 import { evaluate } from "./evaluate.js";
 import { hearDebugger, responseBody } from "./events.js";
 import { findAllFrames } from "./frames.js";
-import { guardTabs, hearBlocks, holdNewTabs } from "./guard.js";
+import { guardSandboxedOpener, guardTabs, hearBlocks, holdNewTabs } from "./guard.js";
 import { inputFor } from "./input.js";
 import { patternShortfall } from "./rules.js";
-import { followArrivals, prepareLoad } from "./service-workers.js";
+import { followArrivals, prepareWorkers } from "./service-workers.js";
 import { detach, attach, PROBE_FILE, requireEmulation, thaw, traverse } from "./session.js";
-import { avoidWarnings, leaveWarning } from "./warnings.js";
+import { avoidWarnings } from "./warnings.js";
 
 /** @import { Platform } from "../../base/platform.js" */
 
@@ -28,15 +28,14 @@ export const chromium = {
   compilesLate: false,
   async attach(tabId, tab, options) {
     await attach(tabId, tab, options);
-    if (tab) await prepareLoad(tabId, tab.url);
+    if (tab) await prepareWorkers(tabId, tab.url);
   },
   detach,
   wake(tabId) {
     expectOwnLoad(tabId);
     return chrome.tabs.reload(tabId);
   },
-  prepareLoad,
-  leaveWarning,
+  prepareLoad: prepareWorkers,
   drawFrame,
   thaw,
   requireEmulation,
@@ -56,6 +55,7 @@ export const chromium = {
   findAllFrames,
   guardTabs,
   expectDownload: holdNewTabs,
+  guardSandboxedOpener,
   patternShortfall,
   kindOfError(error) {
     if (error.includes("ERR_ABORTED")) return "abandoned";

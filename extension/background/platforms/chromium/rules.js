@@ -17,6 +17,7 @@ import { inside, outside, sitePattern } from "./site-conditions.js";
  * @property {number[]} tabIds Those that rules must guard.
  * @property {number[]} [formTabIds] Those of them that an agent is working in.
  * @property {string[]} hosts Those of all its tabs' frames.
+ * @property {boolean} [hasSandboxedOpener] A document with no host may open a tab.
  * @property {boolean} listFits The browser takes its allowlist.
  */
 
@@ -131,11 +132,12 @@ function formRules({ siteRules }, scope) {
  * @param {Group[]} groups
  * @returns {Allowlist}
  */
-function listForNewTabs({ grant, hosts }, groups) {
+function listForNewTabs({ grant, hosts, hasSandboxedOpener }, groups) {
   const rivals = groups.filter(
     (other) =>
       hasAllowlist(other.grant) &&
-      other.hosts.some((theirs) => hosts.some((own) => isUnder(own, theirs) || isUnder(theirs, own))),
+      (hasSandboxedOpener ||
+        other.hosts.some((theirs) => hosts.some((own) => isUnder(own, theirs) || isUnder(theirs, own)))),
   );
   /** @param {keyof Allowlist} name */
   const common = (name) =>
@@ -152,7 +154,10 @@ export function rulesFor(groups, openTabIds) {
   return groups.flatMap((group) => {
     const { grant, tabIds, formTabIds = [], hosts } = group;
     // A new tab's first request leaves before its id can be added, so new tabs are caught by where they come from.
-    const newTabs = { initiatorDomains: hosts, excludedTabIds: [-1, ...openTabIds] };
+    const newTabs = {
+      ...(!group.hasSandboxedOpener && { initiatorDomains: hosts }),
+      excludedTabIds: [-1, ...openTabIds],
+    };
     return [
       ...(tabIds.length ? rulesIn(group, { tabIds }, grant) : []),
       ...(hosts.length ? rulesIn(group, newTabs, listForNewTabs(group, groups)) : []),

@@ -1,7 +1,7 @@
 /**
  * A forbidden site's service worker answers a navigation before any rule sees it, unless the tab bypasses all
  * workers. That would also change how allowed sites work. So it is done while the tab's own site has none, and
- * set again for each destination as the page leaves.
+ * ended as the tab leaves for an allowed address, whose redirects may lead to a site that has one.
  */
 
 import { DEBUGGER_READY_WITHIN_MS } from "../../../shared/timings.js";
@@ -10,9 +10,10 @@ import { isAllowedIn } from "../../access/ownership.js";
 import { ignore } from "../../base/errors.js";
 import { within } from "../../base/waiting.js";
 import { tabStates } from "../../tab/registry.js";
-import { askBeforeLeaving, MAY_HAVE_WORKER } from "./leaving.js";
+import { askBeforeLeaving } from "./leaving.js";
 import { holdsNavigations, isAttached, send, sessions } from "./session.js";
 
+const MAY_HAVE_WORKER = /^https:|^http:\/\/(([^/]+\.)?localhost|127(\.\d+){3}|\[::1\])[:/]/;
 const LOADED_WITHOUT =
   "To keep the URL rules, this page was loaded without its service worker, so it may differ from what the person sees. browser_navigate with history: reload loads it with the worker.";
 
@@ -59,14 +60,14 @@ function watchLeaving(tabId) {
   const session = sessions.get(tabId);
   if (!session || !guardsWorkers(tabId)) return;
   session.asksBeforeLeaving = true;
-  askBeforeLeaving(tabId, true);
+  return askBeforeLeaving(tabId, true);
 }
 
 /**
  * @param {number} tabId
- * @param {string} [url] The page that the tab shows or is about to load. Left out for a step through history.
+ * @param {string} [url] The page that the tab shows. Left out when it is about to load another.
  */
-export async function prepareLoad(tabId, url) {
+export async function prepareWorkers(tabId, url) {
   if (!isAttached(tabId)) return;
   if (!sessions.get(tabId)?.asksBeforeLeaving) watchLeaving(tabId);
   await setBypass(tabId, guardsWorkers(tabId) && url !== undefined && !(await hasWorker(tabId, url)));
@@ -83,11 +84,23 @@ export function prepareLeaving(tabId, { requestId, request: { method, urlFragmen
   return send(tabId, "Fetch.fulfillRequest", { requestId, responseCode: 204 });
 }
 
+/**
+ * A page's first script can leave before the page asks.
+ * @param {number} tabId
+ * @param {string} url Its response is held.
+ */
+export async function prepareArrival(tabId, url) {
+  if (guardsWorkers(tabId) && !(await hasWorker(tabId, url))) setBypass(tabId, true);
+}
+
 export function followArrivals() {
   chrome.webNavigation.onCommitted.addListener(async ({ tabId, frameId, url }) => {
     if (frameId !== 0) return;
-    watchLeaving(tabId);
+    const watching = watchLeaving(tabId);
     if (!sessions.get(tabId)?.bypassesWorkers || !MAY_HAVE_WORKER.test(url)) return;
+    // The page's first script can leave before the page asks.
+    await within(Promise.resolve(watching), DEBUGGER_READY_WITHIN_MS, null);
+    if (tabStates.get(tabId)?.navigation.phase === "requested") return;
     // The page may be about to register its first worker.
     setBypass(tabId, false);
     if (isAllowedIn(tabId, url) && (await hasWorker(tabId, url)))
@@ -97,5 +110,5 @@ export function followArrivals() {
 
 /** @param {number} tabId Its navigation was stopped, so the page that stays gets its own worker back. */
 export async function prepareStay(tabId) {
-  await prepareLoad(tabId, (await chrome.tabs.get(tabId)).url);
+  await prepareWorkers(tabId, (await chrome.tabs.get(tabId)).url);
 }

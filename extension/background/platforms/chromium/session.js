@@ -17,6 +17,7 @@ import { within } from "../../base/waiting.js";
 import { tabStates } from "../../tab/registry.js";
 import { emulate } from "./emulation.js";
 import { askBeforeLeaving } from "./leaving.js";
+import { endStrandedSession, onBlankPage, traverseByDebugger, warned } from "./warning-page.js";
 
 /** @import { Platform } from "../../base/platform.js" */
 
@@ -40,6 +41,7 @@ const TO_FRAMES = {
  * @property {boolean} [seemsVisible] The page is told that it is in front. That lasts as long as the session.
  * @property {boolean} [bypassesWorkers]
  * @property {boolean} [asksBeforeLeaving]
+ * @property {boolean} [holdsForm] It waits for the person's answer.
  * @property {Promise<unknown>} [drag] The latest, which needs the session to release the button.
  * @property {ReturnType<typeof setTimeout>} [idle]
  */
@@ -47,11 +49,9 @@ const TO_FRAMES = {
 /** @type {Map<number, Session>} */
 export const sessions = new Map();
 /** @type {Map<number, Promise<unknown>>} A new session waits for these, as the old one may be stuck on a warning page. */
-export const detaching = new Map();
+const detaching = new Map();
 /** @type {Set<number>} Tabs that are about to show a certificate warning, which can take seconds. */
 export const awaitingWarning = new Set();
-/** @type {Set<number>} Tabs in which a warning came before the session could end. */
-export const stranded = new Set();
 
 /**
  * @param {number} tabId
@@ -262,7 +262,8 @@ export async function detach(tabId) {
     session?.drag && within(session.drag, DRAG_UNDONE_WITHIN_MS, null),
   ])
     .then(() => chrome.debugger.detach({ tabId }))
-    .catch((error) => session?.attached && /Cannot attach/.test(error.message) && stranded.add(tabId));
+    .catch((error) => session?.attached && /Cannot attach/.test(error.message) && endStrandedSession(tabId))
+    .catch(ignore);
   detaching.set(tabId, done);
   await done;
   if (detaching.get(tabId) === done) detaching.delete(tabId);
@@ -273,7 +274,12 @@ export async function detach(tabId) {
  * @type {Platform["traverse"]}
  */
 export async function traverse(tabId, step) {
-  if (!isAttached(tabId)) return step < 0 ? chrome.tabs.goBack(tabId) : chrome.tabs.goForward(tabId);
-  const { currentIndex, entries } = await send(tabId, "Page.getNavigationHistory");
-  await send(tabId, "Page.navigateToHistoryEntry", { entryId: entries[currentIndex + step].id });
+  if (isAttached(tabId)) return traverseByDebugger(tabId, step);
+  if (step > 0) return chrome.tabs.goForward(tabId);
+  if (!warned.has(tabId)) return chrome.tabs.goBack(tabId);
+  await onBlankPage(tabId, async () => attach(tabId, await chrome.tabs.get(tabId)));
+  await traverseByDebugger(tabId, -2).catch(async (error) => {
+    await traverseByDebugger(tabId, -1);
+    throw error;
+  });
 }
