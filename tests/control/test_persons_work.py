@@ -325,7 +325,7 @@ def test_a_draft_outlasts_a_forbidden_site_s_service_worker(connect, person, bro
     reply = agent.raw("browser_click", ref="link")
 
     assert "Private" not in str(reply)
-    assert agent.call("browser_status")["navBlocked"][0]["url"] == app
+    assert wait_until(lambda: agent.call("browser_status")["navBlocked"], "the record")[0]["url"] == app
     tab.wait_for(f"location == '{start}' && document.querySelector('textarea').value == 'Dear Ana'")
     assert agent.call("browser_tab_list")["tabs"][0]["id"] == tab.id
     own.evaluate("navigator.serviceWorker.getRegistration().then((each) => each.unregister())")
