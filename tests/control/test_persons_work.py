@@ -180,6 +180,7 @@ def test_a_tab_that_the_person_opens_during_an_action_is_theirs(
     }
     tab = visit(agent, site.page(f"{SAVE}<p>{ways.get(way, link)}"))
     tab.activate()
+    assert "Bank" in inner(agent.call("browser_snapshot"))
 
     def open_bank():
         tab.focus("#way")
@@ -192,6 +193,14 @@ def test_a_tab_that_the_person_opens_during_an_action_is_theirs(
     assert "so it is theirs" in reply or "busy" in reply
     assert [each["id"] for each in agent.call("browser_tab_list")["tabs"]] == [tab.id]
     assert len(site.seen(urlsplit(bank).path)) == 1
+
+
+def test_a_modifier_key_of_the_person_s_does_not_take_an_action_s_new_tab(agent, visit, site):
+    tab = visit(agent, site.page(f"<a target=_blank href='{site.page('Help')}'>Help</a>"))
+
+    tab.press("Shift")
+
+    assert len(agent.call("browser_click", ref="link")["openedTabs"]) == 1
 
 
 def test_a_share_does_not_follow_the_person_s_link_during_an_action(

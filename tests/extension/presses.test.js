@@ -36,6 +36,13 @@ test("a context menu can open a tab long after a click can", () => {
   assert.deepEqual(["pointerdown", "contextmenu"].map(mayOpen), [false, true]);
 });
 
+test("a press on the page before opens no tab", () => {
+  const presses = new Presses();
+  presses.hear({ type: "contextmenu", at: Date.now() });
+  presses.leavePage();
+  assert.equal(presses.isPersonsRecent, false);
+});
+
 test("a tab is the person's even if their press is heard of after it", () => {
   const [opener, popup, at] = [openTab("https://shop.test/"), openTab("about:blank"), Date.now()];
   hold(opener, "opened", grantFor(), "https://shop.test/");

@@ -25,7 +25,7 @@ LIGHTER_TOOLBAR = [
 MODIFIERS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 KEY_CODES = {
     "Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "End": 35, "Home": 36,
-    "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Delete": 46,
+    "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Delete": 46, "Shift": 16,
 }  # fmt: skip
 LIST_TABS = """chrome.tabs.query({}).then((tabs) => Promise.all(tabs.map(async (tab) => ({
     id: tab.id, url: tab.url, title: tab.title, active: tab.active, discarded: tab.discarded,

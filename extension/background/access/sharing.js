@@ -189,7 +189,9 @@ export function reviewShare(arrival) {
   if (holding?.kind !== "shared") return;
   const isTraversal = transitionQualifiers.includes("forward_back");
   const isTyped = wasTyped(arrival);
-  const isAgents = !isTyped && tabStates.get(tabId)?.navigation.byAgent === true;
+  const state = tabStates.get(tabId);
+  // The person's input clears an action that has ended.
+  const isAgents = !isTyped && state?.navigation.byAgent && state.action && !state.hasPersonJoined;
   if (isTraversal && !holding.trail.includes(url)) return release(tabId);
   // The guard brings it back.
   if (isAgents && isWeb(url) && isOffLimits(tabId, url)) return;

@@ -74,11 +74,11 @@ export function giveInPage(action, frameId, operation, ...args) {
 /**
  * How many events of each type that frames report an input can make.
  * @param {keyof typeof SYNTHETIC} kind
- * @param {{count?: number, keystrokes?: {held: unknown[]}[]}} args
+ * @param {{count?: number, isExpected?: boolean, keystrokes?: unknown[]}} args
  */
-function pressesIn(kind, { count = Number(kind === "drag"), keystrokes = [] }) {
-  const keydown = keystrokes.reduce((sum, { held }) => sum + held.length + 1, 0);
-  return { pointerdown: count, keydown, contextmenu: count + keydown };
+function pressesIn(kind, { count = Number(kind === "drag"), isExpected, keystrokes = [] }) {
+  const keydown = keystrokes.length;
+  return { pointerdown: isExpected ? 0 : count, keydown, contextmenu: count + keydown };
 }
 
 /**
@@ -149,7 +149,7 @@ export async function clickOn(
   const click = { point, button, count, modifiers, holdMs };
   await requireOpenFrames(action, click);
   await action.give(frameId, async () => {
-    const isGiven = await giveTrusted(action, frameId, "click", click);
+    const isGiven = await giveTrusted(action, frameId, "click", { ...click, isExpected: true });
     // This also ends the page's wait for a real click that never reached it.
     document.post({
       steps: [["finishClick", { synthetic: isGiven ? undefined : { ...click, point: local } }]],

@@ -9,9 +9,9 @@ function listenInFrame() {
   if (world.hearsPerson) return;
   world.hearsPerson = true;
   const listening = new AbortController();
-  /** @param {Event} event */
-  const hear = async ({ isTrusted, type }) => {
-    if (!isTrusted || world.hasCore) return;
+  /** @param {Event & {key?: string}} event */
+  const hear = async ({ isTrusted, type, key = "" }) => {
+    if (!isTrusted || world.hasCore || /^(Shift|Control|Alt|Meta)$/.test(key)) return;
     if (await chrome.runtime.sendMessage({ notice: "press", type, at: Date.now() }).catch(() => null)) return;
     listening.abort();
     world.hearsPerson = false;

@@ -32,7 +32,7 @@ export function noteStart({ navigation, documents, recentDriver, hasPersonJoined
  * @param {TabState} state
  * @param {Step} step
  */
-export function noteCommit({ navigation, documents, requests, console }, step) {
+export function noteCommit({ navigation, documents, requests, console, presses }, step) {
   const { frameId, url, timeStamp, transitionQualifiers } = step;
   documents.commit(frameId);
   requests.noteCommit(frameId, url);
@@ -43,6 +43,7 @@ export function noteCommit({ navigation, documents, requests, console }, step) {
   const request = requests.lastPage();
   const answered = request && navigation.isHeadingFor(request.url) ? request.answered : undefined;
   console.notePage(url, answered ?? timeStamp ?? Date.now());
+  presses.leavePage();
   navigation.commit();
 }
 

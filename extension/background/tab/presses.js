@@ -37,6 +37,11 @@ export class Presses {
     return !given;
   }
 
+  /** The page that the person pressed in has gone, and can open nothing more. */
+  leavePage() {
+    this.#persons.type = "";
+  }
+
   /** @param {number} time */
   hasPersonsSince(time) {
     return this.#persons.at >= time;
@@ -45,6 +50,6 @@ export class Presses {
   /** The person's last press may still have an effect. A choice in a context menu makes no event in the page. */
   get isPersonsRecent() {
     const { type, at } = this.#persons;
-    return Date.now() - at < (type === "contextmenu" ? CONTEXT_MENU_OPEN_MS : AFTERMATH_MS);
+    return type !== "" && Date.now() - at < (type === "contextmenu" ? CONTEXT_MENU_OPEN_MS : AFTERMATH_MS);
   }
 }

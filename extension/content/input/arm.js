@@ -21,6 +21,7 @@ import { reaches } from "../see/surfaces.js";
 import { currentAction, Input, requireAction } from "./action.js";
 import { offerDownload } from "./downloads.js";
 import { asInput, firePointer } from "./events.js";
+import { expected } from "./person.js";
 
 /** @import { PageAction } from "./action.js" */
 
@@ -196,7 +197,7 @@ let unreported = null;
  * @param {{ref?: number, pointer?: boolean, clicks?: number}} args With `pointer`, a click may land on `ref` alone.
  *   The input is finished once `clicks` real clicks have arrived.
  */
-export function armInput({ ref, pointer = false, clicks = Infinity }) {
+export function armInput({ ref, pointer = false, clicks = 0 }) {
   const action = requireAction();
   if (action.input) action.input.disarm();
   else startFollowingFocus();
@@ -208,6 +209,7 @@ export function armInput({ ref, pointer = false, clicks = Infinity }) {
   const options = { capture: true, signal: input.signal };
   /** @type {(type: string, listener: (event: Event) => unknown) => void} */
   const listen = (type, listener) => addEventListener(type, listener, options);
+  expected.clicks = clicks;
   let [releases, hasClicked] = [0, false];
   /** @type {EventTarget | undefined} */
   let pressed;

@@ -262,7 +262,9 @@ export async function detach(tabId) {
     session?.drag && within(session.drag, DRAG_UNDONE_WITHIN_MS, null),
   ])
     .then(() => chrome.debugger.detach({ tabId }))
-    .catch((error) => session?.attached && /Cannot attach/.test(error.message) && endStrandedSession(tabId))
+    .catch(async (error) => {
+      if (session?.attached && /Cannot attach/.test(error.message)) await endStrandedSession(tabId);
+    })
     .catch(ignore);
   detaching.set(tabId, done);
   await done;
