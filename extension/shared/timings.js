@@ -98,6 +98,8 @@ export const LONGEST_LOOP_MS = 10_000;
 export const IDLE_PAGE_ANSWERS_WITHIN_MS = 500;
 /** A minimised window may never be drawn. */
 export const CAPTURED_WITHIN_MS = 20_000;
+/** A picture that has not come by then is taken again. */
+export const CAPTURE_STALLED_AFTER_MS = 2000;
 /** A page can be behind a request to sleep, and must not keep the background busy with it. */
 export const LONGEST_PAGE_SLEEP_MS = 1000;
 

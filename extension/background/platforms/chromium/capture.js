@@ -1,10 +1,33 @@
 import { Failure } from "../../../shared/failure.js";
-import { LONGEST_PAGE_SLEEP_MS } from "../../../shared/timings.js";
+import { CAPTURE_STALLED_AFTER_MS, LONGEST_PAGE_SLEEP_MS } from "../../../shared/timings.js";
 import { ignore } from "../../base/errors.js";
 import { within } from "../../base/waiting.js";
 import { isAttached, isUndrawn, send, whyDetached } from "./session.js";
 
 /** @import { Platform } from "../../base/platform.js" */
+
+/** @param {number} tabId */
+function forceFrame(tabId) {
+  return send(tabId, "Page.captureScreenshot", { format: "jpeg", quality: 1, optimizeForSpeed: true }).catch(
+    ignore,
+  );
+}
+
+/**
+ * A background tab may never draw the frame that a capture waits for. Forcing a frame ends the wait, but with a
+ * blank picture, so that one is discarded.
+ * @param {number} tabId
+ * @param {object} options
+ * @returns {Promise<string>}
+ */
+async function captureWith(tabId, options) {
+  const take = () => send(tabId, "Page.captureScreenshot", { ...options, optimizeForSpeed: true });
+  const first = take();
+  const prompt = await within(first, CAPTURE_STALLED_AFTER_MS, null);
+  if (prompt) return prompt.data;
+  await Promise.all([forceFrame(tabId), first]);
+  return (await take()).data;
+}
 
 /** @type {Platform["capture"]} */
 export async function capture(tabId, { area, viewport, scale, pixelRatio, jpegQuality }) {
@@ -20,7 +43,7 @@ export async function capture(tabId, { area, viewport, scale, pixelRatio, jpegQu
     );
   }
   if (!isAttached(tabId)) return captureIfInFront(tabId, area, format);
-  if (!area) return (await send(tabId, "Page.captureScreenshot", { ...format, optimizeForSpeed: true })).data;
+  if (!area) return captureWith(tabId, format);
   const isInView =
     area.x >= viewport.x &&
     area.y >= viewport.y &&
@@ -35,14 +58,7 @@ export async function capture(tabId, { area, viewport, scale, pixelRatio, jpegQu
     height: area.height * zoom,
     scale: scale / pixelRatio,
   };
-  return (
-    await send(tabId, "Page.captureScreenshot", {
-      ...format,
-      clip,
-      captureBeyondViewport: !isInView,
-      optimizeForSpeed: true,
-    })
-  ).data;
+  return captureWith(tabId, { ...format, clip, captureBeyondViewport: !isInView });
 }
 
 /**
@@ -72,9 +88,7 @@ const drawing = new Set();
 export async function drawFrame(tabId) {
   if (!isAttached(tabId) || isUndrawn(tabId) || drawing.has(tabId)) return;
   drawing.add(tabId);
-  const drawn = send(tabId, "Page.captureScreenshot", { format: "jpeg", quality: 1, optimizeForSpeed: true })
-    .catch(ignore)
-    .then(() => drawing.delete(tabId));
+  const drawn = forceFrame(tabId).then(() => drawing.delete(tabId));
   await within(drawn, LONGEST_PAGE_SLEEP_MS, null);
 }
 
