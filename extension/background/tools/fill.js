@@ -198,7 +198,7 @@ async function restore(action, entered) {
       while (undos-- && (await isChanged(field)))
         await pressChord(action, field.frameId, `${COMMAND_KEY}+z`).then(() => settle(action, mark));
       if (field.dropsFormatting || !(await isChanged(field))) continue;
-      await enter(action, { ...(await prepare(action, field, field.earlier)), searches: false }, mark);
+      await enter(action, await prepare(action, field, field.earlier), mark);
     }
     await settle(action, mark);
     if (!(await anyChanged())) return " The field's earlier value was put back.";

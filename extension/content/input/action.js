@@ -44,7 +44,7 @@ export class Input {
   /** @type {HeadStart | null} A wait for a frame that began with the input itself. */
   headStart = null;
   /** The animations that were already running. */
-  animations = new Set(allAnimations());
+  animations = new Set(allAnimations().filter((each) => each.playState === "running"));
   /** One that the input started was running at the last frame. */
   wasTransitioning = false;
   /** @type {Set<HTMLElement>} Fields that kept a form from being sent. */

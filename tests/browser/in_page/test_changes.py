@@ -118,3 +118,13 @@ def test_a_page_with_a_canvas_is_not_called_unchanged(agent, visit):
         <canvas id="chart"></canvas>""")
 
     assert "changed" not in agent.call("browser_click", ref=page.ref("Draw"))
+
+
+def test_an_animation_that_is_played_again_is_awaited_again(agent, visit):
+    page = visit("""<button onclick="motion.play()">Replay</button><p id="out">Idle</p><script>
+        const motion = out.animate({translate: "9px"}, {duration: 150, fill: "forwards"});
+        motion.finish()</script>""")
+
+    agent.call("browser_click", ref=page.ref("Replay"))
+
+    assert page.evaluate("motion.playState") == "finished"

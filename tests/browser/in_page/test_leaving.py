@@ -135,3 +135,14 @@ def test_what_closes_when_it_loses_the_focus_stays_open(agent, visit, html):
     assert "verified" not in fill(agent, "7")
     assert page.evaluate(HELD) == ["7", "field"]
     assert page.evaluate("document.querySelector('[tabindex]')") is None
+
+
+def test_a_choice_that_a_failed_search_cleared_is_chosen_again(agent, visit):
+    page = visit("""<input id="field" role="combobox" aria-label="Fruit" aria-controls="menu" value="Apple"
+        oninput="chosen = ''; menu.hidden = value !== 'Apple'" onblur="value = chosen">
+        <ul id="menu" role="listbox" hidden onmousedown="return false"
+        onclick="field.value = chosen = 'Apple'; hidden = true"><li role="option">Apple</ul>
+        <script>var chosen = "Apple"</script>""")
+
+    assert "was put back" in agent.fails("browser_fill", ref=page.ref("Fruit"), value="Kiwi").hint
+    assert page.evaluate("chosen") == "Apple"
