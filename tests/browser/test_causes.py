@@ -86,14 +86,15 @@ def test_work_that_follows_a_layout_a_scroll_a_script_or_an_interval_is_awaited(
         "Reveal": "rule.hidden = false",
         "Slide": "track.scrollBy({left: 300, behavior: 'smooth'})",
         "Fetch": "head.append(Object.assign(createElement('script'), {src: '/library.js', onload: fetched}))",
-        "Poll": "let n = 0, t = setInterval(() => ++n > 3 && (clearInterval(t), polled()), 100)",
+        "Poll": "track.dispatchEvent(new Event('scroll')); poll()",
     }
     buttons = "".join(f'<button onclick="{code}">{name}</button>' for name, code in ways.items())
     page = visit(f"""{buttons}<p id="out"></p><hr id="rule" hidden>
         <div id="track" style="width: 300px; overflow: hidden"><hr style="width: 900px"></div><script>
         const later = (name) => setTimeout(() => out.innerText = `After ${{name}}`, 100);
         const fetched = () => later("Fetch");
-        const polled = () => out.append("After Poll");
+        const poll = (end = Date.now() + 400, timer = setInterval(() =>
+            Date.now() > end && (clearInterval(timer), out.append("After Poll")), 100)) => timer;
         track.onscroll = () => !log.length && log.push(later(track.scrollLeft === 300 && "Slide"));
         new IntersectionObserver((all) => all.at(-1).isIntersecting && later("Reveal")).observe(rule);
         </script>""")

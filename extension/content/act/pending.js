@@ -88,7 +88,9 @@ export function pendingAfterInput(waited, network) {
   // A request's answer can come over a socket that was open before.
   if (work.mayPush && (showsProgress || !action?.hasEffect)) return "awaited";
   const isWriting = work.repeats && performance.now() - activity.newsAt < PACE_MS;
-  const mayBeginWriting = work.repeats && (waited < PACE_MS || !action?.hasEffect);
+  // A scroll or a moved focus is not what a click's interval was started for.
+  const hasShown = currentInput()?.verdict === "hit" ? activity.newsAt > 0 : action?.hasEffect;
+  const mayBeginWriting = work.repeats && (waited < PACE_MS || !hasShown);
   if ((isWriting || mayBeginWriting) && waited < RESPONSE_MS) return "awaited";
   return work.isUnfinished || showsProgress || isWriting ? "unfinished" : "none";
 }
