@@ -3,8 +3,8 @@ PYTHON ?= python3
 VENV ?= .venv
 OPTIONS ?=
 TESTS ?=
-# One takes the tests that mostly wait, and three keep two cores busy. More only slow each browser down.
-WORKERS ?= 4
+# Three keep two cores busy, since browser tests often wait. More only slow each browser down.
+WORKERS ?= 3
 
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH):/usr/sbin

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.scheduling import Scheduling, group_of, start_order
 from tests.support.agent import Agent
 from tests.support.chromium import Chromium
 from tests.support.django_admin import DjangoAdmin
@@ -18,6 +17,7 @@ from tests.support.site import Site
 BROWSERS = {"chromium": Chromium, "firefox": Firefox}
 agent_numbers = itertools.count(1)
 
+LONGEST_FIRST = ("control", "browser", "in_page", "packaging", "deploy", "compatibility")
 PROCESS_FIXTURES = {"browser_name", "cleanup", "full", "relay", "shared_gateway", "shell"}
 
 
@@ -30,15 +30,28 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "unit: set on each test that needs no running process")
 
 
-def pytest_xdist_make_scheduler(config, log):
-    return Scheduling(config, log) if config.getvalue("dist") == "loadgroup" else None
+def _group_of(item, running_in):
+    """Tests that share a browser or a module's fixtures go to one worker.
+
+    The two longest folders are halved, so that the workers finish at about the same time.
+    """
+    folder, module = item.path.parent.name, item.path.stem
+    if running_in and folder in LONGEST_FIRST[:2]:
+        return f"{folder}-{running_in}-{1 if module < 'test_p' else 2}"
+    return f"{folder}-{running_in or module}"
+
+
+def _start_order(item):
+    """Long groups start first, so that the short ones fill the time at the end."""
+    folder = item.path.parent.name
+    return LONGEST_FIRST.index(folder) if folder in LONGEST_FIRST else len(LONGEST_FIRST)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
         running_in = item.callspec.params.get("browser_name") if hasattr(item, "callspec") else None
-        item.add_marker(pytest.mark.xdist_group(group_of(item, running_in)))
+        item.add_marker(pytest.mark.xdist_group(_group_of(item, running_in)))
         if item.path.parent.name in ("server", "commands") and PROCESS_FIXTURES.isdisjoint(item.fixturenames):
             item.add_marker(pytest.mark.unit)
         for limit in item.iter_markers("limit"):
@@ -47,7 +60,7 @@ def pytest_collection_modifyitems(config, items):
     result = yield
     # Without workers, pytest's own order starts the fewest browsers.
     if hasattr(config, "workerinput"):
-        items.sort(key=start_order)
+        items.sort(key=_start_order)
     return result
 
 
