@@ -95,7 +95,9 @@ export async function pickSuggestion(action, field, mark) {
   const { option, count } = await callFrame(action, frameId, "optionMeant", field);
   if (option?.exact && !option.isLink) return choose(action, field, option);
   if (count) return ONLY_TEXT;
-  if (await callFrame(action, frameId, "keepsText", field)) return {};
+  // A list that is still open may discard the text when it closes.
+  if (await callFrame(action, frameId, "keepsText", field))
+    return (await callFrame(action, frameId, "listState", field)).saysOpen ? ONLY_TEXT : {};
   if (await callFrame(action, frameId, "hasChoice", field)) return { option: asChosen(field.value) };
   await open(action, field);
   const unsearched = await callFrame(action, frameId, "optionMeant", field);
