@@ -40,6 +40,7 @@ import { linesOf } from "./walk.js";
 /** @import { Item } from "../aria/states.js" */
 /** @import { Line, Words } from "./lines.js" */
 
+const OVERFLOW = "~ more changed than is listed; a snapshot has it all";
 const MOST_SURVEYED = 600;
 const LONGEST_MEANWHILE = 1000;
 /** @type {HTMLElement | null} */
@@ -148,7 +149,8 @@ function atOrAbove(test) {
 }
 
 /** @param {ReturnType<typeof gatherChanges>} changes */
-function newsIn({ appeared, suspects }) {
+function newsIn(changes) {
+  const { appeared, suspects, modal } = changes;
   const isNew = atOrAbove((node) => appeared.has(node));
   const isTouched = atOrAbove((node) => suspects.has(node) && (!isElement(node) || isSmall(node)));
   /** @type {Set<Node>} */
@@ -156,17 +158,25 @@ function newsIn({ appeared, suspects }) {
   for (const node of [...appeared, ...suspects])
     for (let at = /** @type {Node | null} */ (node); at && !holdsChange.has(at); at = parentOf(at))
       holdsChange.add(at);
+  /** @type {Set<Node>} A text node of several lines counts as shown once its first line has been. */
+  const told = new Set();
   /** @param {Item | Words} part */
   const isNews = (part) => {
     const node = isItem(part) ? part.element : part.node;
     if (!node || (!isItem(part) && !part.text.trim())) return false;
+    if (!told.has(node) && !differs(part, node)) return false;
+    if (!isElement(node)) told.add(node);
+    return true;
+  };
+  /** @type {(part: Item | Words, node: Node) => boolean | undefined} */
+  const differs = (part, node) => {
     const standing = compareWithShown(part);
     if (standing !== "never shown") return standing === "differs" || (standing === "same" && isNew(node));
     // Never shown: news only if the change was in it or close above it.
-    const standsForAll = isItem(part) ? !part.holdsLines : part.source?.startsWith("line ") === true;
+    const standsForAll = isItem(part) ? !part.holdsLines : part.source?.startsWith("line ");
     return isNew(node) || isTouched(node) || (standsForAll && holdsChange.has(node));
   };
-  return { isNew, isNews };
+  return { isNew, isNews, order: byProminence(changedRoots(changes), { modal, isNew, lineOf: lineHolder }) };
 }
 
 /**
@@ -196,14 +206,13 @@ function changedRoots({ appeared, suspects }) {
  * @param {{role: string, name: string}[]} arrivals Is given what is new, as it is told.
  */
 function* changedLines(changes, arrivals) {
-  const { isNew, isNews } = newsIn(changes);
+  const { isNew, isNews, order } = newsIn(changes);
   /** @type {Set<Node>} */
   const walked = new Set();
   /** @type {Set<HTMLElement>} */
   const toldBlocks = new Set();
   const isTold = (/** @type {Line} */ line) => toldBlocks.has(line.block) || line.parts.some(isNews);
   let lastNote = "";
-  const order = byProminence(changedRoots(changes), { modal: changes.modal, isNew, lineOf: lineHolder });
   for (const { root, floats } of order) {
     if (!root.isConnected || isLost(root) || ancestorsOf(root).some((each) => walked.has(each))) continue;
     /** @type {number | null} */
@@ -260,8 +269,7 @@ function briefMessagesNote() {
 export function takeEarlierChanges(followsInput) {
   if (!followsInput && !mutated.added.size && !mutated.touched.size && !mutated.removed.size) return [];
   const changes = gatherChanges();
-  const { isNew, isNews } = newsIn(changes);
-  const order = byProminence(changedRoots(changes), { modal: changes.modal, isNew, lineOf: lineHolder });
+  const { isNews, order } = newsIn(changes);
   const removed = followsInput ? removedLosses(mutated.removed, changes.appeared) : [];
   const losses = [...removed, ...hiddenLosses(), ...undrawnLosses()];
   forgetMutations();
@@ -277,8 +285,7 @@ export function takeEarlierChanges(followsInput) {
         ? escapeRefs(plainLine(line)).replace(/^~/, "\\~")
         : showLine({ ...line, depth: 0 });
       lines.add(clip(text, room));
-      if ((room -= text.length) <= 0)
-        return [...lines, "~ more changed than is listed; a snapshot has it all"];
+      if ((room -= text.length) <= 0) return [...lines, OVERFLOW];
     }
   }
   return [...lines];
@@ -303,7 +310,7 @@ export function openChanges(inputNotes) {
     (function* () {
       /** @type {{role: string, name: string}[]} */
       const arrivals = [];
-      if (overflowed) yield "~ more changed than is listed; a snapshot has it all";
+      if (overflowed) yield OVERFLOW;
       yield* notes;
       yield* changedLines(changes, arrivals);
       yield* restyledText(changes.suspects);

@@ -128,3 +128,15 @@ def test_an_animation_that_is_played_again_is_awaited_again(agent, visit):
     agent.call("browser_click", ref=page.ref("Replay"))
 
     assert page.evaluate("motion.playState") == "finished"
+
+
+@pytest.mark.parametrize("write", ["out.firstChild.data = text", "out.textContent = text"])
+def test_every_line_of_a_changed_text_is_told(agent, visit, write):
+    page = visit(f"""<button onclick="{write}">Show</button><pre id="out">old\nwords</pre>
+        <script>var text = "first\\n\\n  second\\nthird"</script>""")
+
+    assert inner(agent.call("browser_click", ref=page.ref("Show"))).split()[-3:] == [
+        "first",
+        "second",
+        "third",
+    ]
