@@ -1,7 +1,6 @@
 /** What the background can ask of a frame. */
 
 import { aim, viewportHolds, whenReady } from "./act/aim.js";
-import { commitLater } from "./act/commit.js";
 import { beginAction, openActionChanges } from "./act/observe.js";
 import { getStatus } from "./act/pending.js";
 import { reportClick, settle } from "./act/settle.js";
@@ -18,11 +17,9 @@ import { stopWatching } from "./dom/mutations.js";
 import { onDemand } from "./dom/on-demand.js";
 import { nextFrame } from "./dom/timing.js";
 import { isShown } from "./dom/visibility.js";
-import { syntheticInsert } from "./input/editing.js";
 import { currentInput, endAction } from "./input/action.js";
 import { armInput } from "./input/arm.js";
 import { stopWatchingSecrets } from "./input/secrets.js";
-import { describeTarget, frameSourceOf } from "./see/describe.js";
 import { elementOf } from "./see/refs.js";
 import { openSnapshot, pageFacts } from "./see/snapshot.js";
 import { readStream } from "./see/streams.js";
@@ -50,14 +47,11 @@ export const OPERATIONS = {
   aim: whenReady(aim),
   armInput,
   beginAction,
-  commitLater,
-  describeTarget,
   endAction,
   /** @param {{synthetic?: Parameters<typeof pointer.syntheticClick>[0]}} args The click, unless a real one was given. */
   finishClick: ({ synthetic }) => currentInput()?.finish(synthetic && pointer.syntheticClick(synthetic)),
   getStatus,
   ...frames,
-  frameSourceOf,
   learnFrames,
   learnSignal,
   listFrames,
@@ -69,7 +63,6 @@ export const OPERATIONS = {
   readStream,
   settle,
   reportClick,
-  syntheticInsert,
   stopWatching: () => {
     stopWatching();
     stopWatchingSecrets();
@@ -92,6 +85,7 @@ export const OPERATIONS = {
   pointerVerdict: () => currentInput()?.verdict ?? null,
   // The rest is injected when a page first needs it.
   ...onDemand(() => import("./act/cell.js"), "beginCellEdit", "cellEditor", "verifyCell"),
+  ...onDemand(() => import("./act/commit.js"), "commitLater"),
   ...onDemand(() => import("./act/drag.js"), "syntheticDrag", "verifyDrop"),
   ...onDemand(() => import("./act/drop-place.js"), "dropPoint", "isOnOtherSide", "nextDragPoint"),
   ...onDemand(() => import("./act/files.js"), "dropFiles", "fileLinkOf", "setFiles", "uploadWays"),
@@ -145,6 +139,7 @@ export const OPERATIONS = {
     "linesWith",
     "showsInvalidField",
   ),
+  ...onDemand(() => import("./input/editing.js"), "syntheticInsert"),
   ...onDemand(() => import("./input/keyboard.js"), "syntheticKeys"),
   ...pointer,
   ...onDemand(
@@ -164,6 +159,7 @@ export const OPERATIONS = {
     "showOverlay",
   ),
   ...onDemand(() => import("./record/recorder.js"), "startRecorder"),
+  ...onDemand(() => import("./see/describe.js"), "describeTarget", "frameSourceOf"),
   ...onDemand(() => import("./see/find.js"), "openFind", "showsText"),
   ...onDemand(() => import("./see/geometry.js"), "boxesOf", "labelPlaces", "measurePage", "measureWidth"),
   ...onDemand(() => import("./see/locate.js"), "locate", "othersWithRole"),

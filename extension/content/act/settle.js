@@ -9,8 +9,6 @@ import { requireSecretsKept } from "../input/secrets.js";
 import { generation } from "../see/refs.js";
 import { pageFacts } from "../see/snapshot.js";
 import { readStream } from "../see/streams.js";
-import { commitFill } from "./commit.js";
-import { textHeldBy } from "./fields.js";
 import { dropTicksOfIdleAction, openActionChanges } from "./observe.js";
 import { followLoading, isCompiling, pendingAfterInput } from "./pending.js";
 
@@ -65,7 +63,9 @@ export async function untilIdle({ loaded, ms = LONGEST_SETTLING_MS }, context) {
 export async function settle(args, context) {
   const { loaded, filled, changeBytes } = args;
   const [action, input] = [currentAction(), currentInput()];
-  await commitFill();
+  // A fill has loaded these modules already.
+  if (input?.uncommitted) await (await import("./commit.js")).commitFill();
+  const fields = filled && (await import("./fields.js"));
   let pending = await untilIdle(args, context);
   const tryLeaving = filled && input?.tryLeaving;
   if (tryLeaving && pending !== "awaited" && !input.leaving && !context.network?.isNavigating) {
@@ -83,7 +83,7 @@ export async function settle(args, context) {
     network,
     hasEffect: action?.hasEffect ?? true,
     mayHaveUnseenEffect: Boolean(action?.mayHaveUnseenEffect),
-    holds: Boolean(field?.isConnected && !input?.lostText && textHeldBy(field) === filled?.value),
+    holds: Boolean(field?.isConnected && !input?.lostText && fields?.textHeldBy(field) === filled?.value),
     leaving: input?.leaving ?? false,
     loadsFrame: action?.aimedElsewhere?.defaultPrevented === false,
     needsPopup: input?.needsPopup ?? false,
