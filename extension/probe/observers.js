@@ -1,11 +1,44 @@
 /** Pages load and redraw what comes into view or changes size. Right after input, that follows from it. */
 
 import { SCROLL_OBSERVED_WITHIN_MS } from "../shared/timings.js";
-import { applyTo, tableOf, wrapClass } from "./builtins.js";
+import { applyTo, dispatch, NativeEvent, newTable, page, tableOf, wrap, wrapClass } from "./builtins.js";
 import { hasJustRun, runCaused } from "./causes.js";
+import { onProbeEvent, probeEventType } from "./channel.js";
+
+const MOST_OBSERVED = 300;
+
+/** @type {Record<string, {observer: unknown, target: Element}>} The latest that intersection observers were given. */
+const observed = newTable();
+let count = 0;
+
+/** Lets content/see/lazy-parts.js ask which elements the page is waiting to see. */
+function serveObserved() {
+  const prototype = page.IntersectionObserver?.prototype;
+  wrap(prototype, "observe", (original, observer, args) => {
+    const result = applyTo(original, observer, args);
+    observed[count++ % MOST_OBSERVED] = { observer, target: args[0] };
+    return result;
+  });
+  for (const method in tableOf("unobserve disconnect"))
+    wrap(prototype, method, (original, observer, args) => {
+      for (const at in observed)
+        if (
+          observed[at].observer === observer &&
+          (method === "disconnect" || observed[at].target === args[0])
+        )
+          delete observed[at];
+      return applyTo(original, observer, args);
+    });
+  onProbeEvent("tell-observed", () => {
+    const init = { __proto__: null, composed: true };
+    for (const at in observed)
+      dispatch(observed[at].target, new NativeEvent(probeEventType("observed"), init));
+  });
+}
 
 /** Call it after anything else that wraps the classes, so that all calls of a page's callback pass here. */
 export function followObservers() {
+  serveObserved();
   for (const name in tableOf("IntersectionObserver ResizeObserver"))
     wrapClass(name, (make, args) => {
       const callback = args[0];

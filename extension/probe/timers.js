@@ -5,6 +5,8 @@ import { applyTo, attempt, isHidden, newTable, now, page, wrap } from "./builtin
 import { action, followsInput, isCaused, runCaused } from "./causes.js";
 import { onProbeEvent, sendProbeEvent } from "./channel.js";
 
+/** @import { Work } from "../shared/probe-events.js" */
+
 export const setTimeout = page.setTimeout;
 export const requestAnimationFrame = page.requestAnimationFrame;
 const { clearTimeout, cancelAnimationFrame } = page;
@@ -23,6 +25,8 @@ let earlyTimersLeft = 10;
 let earlyTimerRanAt = -Infinity;
 /** @type {Record<string, {due: number, round: number, period: number, run: () => void}>} */
 const intervals = newTable();
+/** @type {Record<string, {round: number, hasRun: boolean}>} Intervals that are too slow to be writing out text. */
+const polls = newTable();
 
 /** @param {Record<string, {round: number}>} table */
 function hasCaused(table) {
@@ -36,7 +40,12 @@ export function timerWork() {
   // What such a timer has started takes a moment to be noticed.
   let isStarting = now() - earlyTimerRanAt < BURST_MS;
   for (const id in timers) isStarting ||= timers[id].round < 0;
+  /** @type {Work["polls"]} */
+  let polling = "";
+  for (const id in polls)
+    if (polls[id].round === action.round && polling !== "soon") polling = polls[id].hasRun ? "still" : "soon";
   return {
+    polls: polling,
     isPending: hasCaused(timers) || hasCaused(frames),
     repeats: hasCaused(intervals),
     isDrawing,
@@ -110,9 +119,19 @@ export function followTimers() {
     return id;
   });
   wrap(page, "setInterval", (original, self, args) => {
-    const short = shortCallback(args, PACE_MS);
-    const id = applyTo(original, self, args);
+    const short = shortCallback(args, LONGEST_TIMER_MS);
     if (short) sendProbeEvent("deferred");
+    if (short && short.delay >= PACE_MS) {
+      const poll = { round: short.round, hasRun: false };
+      const run = () => {
+        poll.hasRun = true;
+        runFor(poll.round, short.call);
+      };
+      const id = applyTo(original, self, [run, short.delay]);
+      polls[id] = poll;
+      return id;
+    }
+    const id = applyTo(original, self, args);
     // Drag libraries follow the pointer with one, so a hidden page's is kept on time.
     const due = isHidden() ? now() + (short?.delay ?? 0) : Infinity;
     if (short)
@@ -136,6 +155,7 @@ export function followTimers() {
     const id = typeof args[0] === "object" ? 0 : args[0];
     delete timers[id];
     delete intervals[id];
+    delete polls[id];
     return applyTo(original, self, args);
   };
   wrap(page, "clearTimeout", clear);

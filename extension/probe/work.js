@@ -23,6 +23,7 @@ export function followWork() {
       awaitsAnswer: sockets.awaited,
       isUnfinished: requests.isPaused || sockets.unfinished,
       repeats: timers.repeats || action.outlastedAt > 0,
+      polls: timers.polls,
       isDrawing: timers.isDrawing,
       isStarting: timers.isStarting,
       hasTalked: sockets.awaited || sockets.unfinished || sockets.over,

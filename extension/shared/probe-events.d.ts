@@ -60,6 +60,8 @@ export interface Work {
   isUnfinished: boolean;
   /** An interval, or timers that go on setting timers. */
   repeats: boolean;
+  /** An interval that is too slow to be writing out text: it has yet to run, or has run and goes on. */
+  polls: "soon" | "still" | "";
   /** One of the page's first animation frames has yet to run. */
   isDrawing: boolean;
   /** One of the page's first timers has yet to run. */
@@ -80,6 +82,7 @@ export interface ProbeEventDetails {
   observe: void;
   "tell-work": { loaded: boolean };
   "tell-prompts": void;
+  "tell-observed": void;
   pump: void;
   pointer: { isPressed: boolean };
   "data-event": DataOrder;
@@ -109,4 +112,11 @@ export interface ProbeEventDetails {
 
 /** Events whose message is a node: the one that they are dispatched on, or their `relatedTarget`. */
 export type NodeEventName =
-  "capture" | "data-target" | "detached" | "editor-target" | "folder" | "source-target" | "submit";
+  | "capture"
+  | "data-target"
+  | "detached"
+  | "editor-target"
+  | "folder"
+  | "observed"
+  | "source-target"
+  | "submit";

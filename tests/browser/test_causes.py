@@ -218,3 +218,24 @@ def test_every_page_of_a_partial_reading_says_so(agent, visit, site):
 
     assert len(pages) > 2
     assert all(each.get("partial") for each in pages)
+
+
+def test_a_poll_that_a_click_starts_is_awaited_once_and_makes_the_reply_busy_if_it_goes_on(agent, visit):
+    page = visit("""<p id="out"></p><button onclick="poll(1)">Quick</button>
+        <button onclick="poll(99)">Slow</button>
+        <script>function poll(left) {
+            out.innerText = "Job accepted";
+            const id = setInterval(() => --left || (clearInterval(id), out.innerText = "Ready"), 350);
+        }</script>""")
+
+    quick, slow = (agent.call("browser_click", ref=page.ref(name)) for name in ("Quick", "Slow"))
+
+    assert ("Ready" in inner(quick), quick.get("busy")) == (True, None)
+    assert slow["busy"]
+
+
+def test_a_page_that_shows_only_its_header_is_awaited_until_a_timer_fills_it(agent, site):
+    url = site.page("""<header><a href="/">Home</a></header><h1>Orders</h1><div id="app"></div>
+        <script>setTimeout(() => app.innerText = "Two are open", 400)</script>""")
+
+    assert "Two are open" in inner(agent.call("browser_navigate", url=url))

@@ -6,12 +6,14 @@
 
 import { LONGEST_SETTLING_MS, PACE_MS, QUIET_MS, RESPONSE_MS, STARTUP_MS } from "../../shared/timings.js";
 import { activity } from "../dom/activity.js";
+import { codeEditorAround } from "../dom/code-editors.js";
+import { focusedElement } from "../dom/elements.js";
 import { navigationTiming } from "../dom/loading.js";
 import { pageWork } from "../dom/probe.js";
 import { noteTiming, resourceAt, resourceObserver } from "../dom/resources.js";
 import { endingAnimations } from "../dom/timing.js";
 import { currentAction, currentInput } from "../input/action.js";
-import { buildingStage, showsNewProgress } from "../see/progress.js";
+import { buildingStage, showsNewProgress, showsOnlyFurniture } from "../see/progress.js";
 
 /** @import { Network } from "../../shared/port-messages.js" */
 
@@ -84,6 +86,10 @@ export function pendingAfterInput(waited, network) {
       : "none";
   // Messages arrive in order, so only one that was posted since the frame can still be on its way.
   if (work.postedAt >= activity.frameAt) return "awaited";
+  // A code editor's interval only makes its caret blink.
+  const focus = work.polls && focusedElement();
+  const polls = focus && codeEditorAround(focus) ? "" : work.polls;
+  if (polls === "soon" && waited < RESPONSE_MS) return "awaited";
   const showsProgress = showsNewProgress();
   // A request's answer can come over a socket that was open before.
   if (work.mayPush && (showsProgress || !action?.hasEffect)) return "awaited";
@@ -92,7 +98,7 @@ export function pendingAfterInput(waited, network) {
   const hasShown = currentInput()?.verdict === "hit" ? activity.newsAt > 0 : action?.hasEffect;
   const mayBeginWriting = work.repeats && (waited < PACE_MS || !hasShown);
   if ((isWriting || mayBeginWriting) && waited < RESPONSE_MS) return "awaited";
-  return work.isUnfinished || showsProgress || isWriting ? "unfinished" : "none";
+  return work.isUnfinished || polls || showsProgress || isWriting ? "unfinished" : "none";
 }
 
 /** The background asks anew whenever the network has moved on, so what the page was like before is kept here. */
@@ -119,6 +125,7 @@ export function followLoading() {
     if (work?.isPending && waited < (network?.open ? STARTUP_MS : RESPONSE_MS)) return "awaited";
     if (stage === "blank" && (work?.hasSocket || work?.isStarting || document.querySelector("script[src]")))
       return awaitedFor(STARTUP_MS);
+    if (work?.isStarting && showsOnlyFurniture()) return awaitedFor(STARTUP_MS);
     if (stage === "waiting") return awaitedFor(work?.hasSocket || hasFetched ? STARTUP_MS : 0);
     // A new page often opens a request that it means to keep open.
     if (network?.open) return awaitedFor(RESPONSE_MS);

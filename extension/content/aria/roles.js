@@ -26,6 +26,7 @@ export const CONTAINER_ROLES = setOf(`
 
 export const CHECKABLE_ROLES = setOf("checkbox radio switch menuitemcheckbox menuitemradio");
 
+export const PAGE_FURNITURE = new Set(["navigation", "banner", "complementary", "contentinfo"]);
 export const CELL_ROLES = setOf("cell gridcell columnheader rowheader");
 
 // https://www.w3.org/TR/wai-aria-1.2/#namefromcontent

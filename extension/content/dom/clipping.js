@@ -1,6 +1,8 @@
 /** Content that an ancestor clips away, and that no scrolling brings into view: a carousel's other slides. */
 
 import { isClobberedForm, parentOf } from "./elements.js";
+import { cssValue } from "./natives.js";
+import { isUnseenBox } from "./unseen-boxes.js";
 import { isUsableUnseen } from "./visibility.js";
 
 /** @typedef {{left: number, right: number, top: number, bottom: number}} Edges */
@@ -46,11 +48,14 @@ function scrollsByScript(element) {
 }
 
 /**
- * The window, if the element is fixed outside it, as a message or a sheet is before it slides in.
+ * A view that the element lies outside of by its own position. A message or a sheet that has yet to slide in is
+ * fixed outside the window.
  * @param {HTMLElement} element
  */
-function windowMissedBy(element) {
-  if (getComputedStyle(element).position !== "fixed" || containerOf(element)) return null;
+function viewMissedBy(element) {
+  const style = getComputedStyle(element);
+  if (isUnseenBox(element, style, style.position)) return NOWHERE;
+  if (style.position !== "fixed" || containerOf(element)) return null;
   const view = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   const box = element.getBoundingClientRect();
   // What has no size only places its content.
@@ -58,13 +63,26 @@ function windowMissedBy(element) {
 }
 
 /**
+ * Whether a box clips its content although its `overflow` is visible.
+ * @param {CSSStyleDeclaration} style
+ */
+export function clipsPainting(style) {
+  return /paint|strict|content|^inset\([^-]*$/.test(
+    cssValue(style, "clip-path") + cssValue(style, "contain"),
+  );
+}
+
+/**
  * @param {HTMLElement} element
  * @param {Edges} outer Where the element itself can be seen.
  */
 function narrow(element, outer) {
-  const { overflowX, overflowY, display } = getComputedStyle(element);
+  const style = getComputedStyle(element);
+  let { overflowX, overflowY } = style;
   const isOpen = overflowX === "visible" && overflowY === "visible";
-  if (isOpen || /^(inline|contents)$/.test(display) || element.matches("html, body")) return outer;
+  if (isOpen && !clipsPainting(style)) return outer;
+  if (isOpen) overflowX = overflowY = "clip";
+  if (/^(inline|contents)$/.test(style.display) || element.matches("html, body")) return outer;
   const box = element.getBoundingClientRect();
   // A box of one pixel holds text for screen readers.
   if (box.width < 2 || box.height < 2) return outer;
@@ -100,7 +118,7 @@ export function viewInside(element) {
       const isAway = isOutside(each.getBoundingClientRect(), view);
       view = isAway ? NOWHERE : { ...view, left: -Infinity, right: Infinity };
     } else if (!parentOf(each)?.closest(GRIDS) || each.closest("td, [role$=cell]")) {
-      view = narrow(each, windowMissedBy(each) ?? view);
+      view = narrow(each, viewMissedBy(each) ?? view);
     }
     views.set(each, view);
   }
@@ -140,7 +158,7 @@ export function isLimited({ left, top }) {
 /** @param {HTMLElement | Text} node */
 export function isOutOfView(node) {
   const isText = node instanceof Text;
-  const view = (!isText && windowMissedBy(node)) || viewInside(isText ? parentOf(node) : containerOf(node));
+  const view = (!isText && viewMissedBy(node)) || viewInside(isText ? parentOf(node) : containerOf(node));
   if (!isLimited(view)) return false;
   const range = new Range();
   // What an element's own box does not show, its content may.

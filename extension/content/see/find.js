@@ -11,6 +11,7 @@ import { shortfall } from "../dom/loading.js";
 import { flushMutations } from "../dom/mutations.js";
 import { clip, collapseSpace, escapeRefs } from "../dom/strings.js";
 import { catchUpOnFrames } from "../dom/timing.js";
+import { lazyPart } from "./lazy-parts.js";
 import { isItem, plainLine, searchableText, showLine } from "./lines.js";
 import { showItem } from "./refs.js";
 import { frameMark, openReading, shownLines } from "./streams.js";
@@ -126,6 +127,18 @@ function optionMatches(line, matcher) {
   );
 }
 
+/**
+ * @param {HTMLElement} element
+ * @returns {Line}
+ */
+function lazyNote(element) {
+  const parts = [
+    { text: "the page may load more once browser_scroll reaches", node: null },
+    { element, role: shownRole(element), name: "", holdsLines: true },
+  ];
+  return { kind: "note", partial: true, depth: 0, marker: "", parts, block: element };
+}
+
 /** @param {{text?: string, regex?: string, role?: string}} query */
 export async function openFind(query) {
   await catchUpOnFrames();
@@ -144,6 +157,8 @@ export async function openFind(query) {
     if (line.kind === "frame") frameRefs.push(frameMark(line).frameRef);
     if (line.partial) unread.push({ ...line, depth: 0 });
   }
+  const lazy = lazyPart();
+  if (lazy) unread.unshift(lazyNote(lazy));
   return {
     stream: openReading(matchLines(matches, matcher, unread)),
     total,

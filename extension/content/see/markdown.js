@@ -2,7 +2,7 @@
 
 import { pageText } from "../../shared/page-text.js";
 import { nameOf } from "../aria/names.js";
-import { CHECKABLE_ROLES, NAMED_BY_CONTENT } from "../aria/roles.js";
+import { CHECKABLE_ROLES, NAMED_BY_CONTENT, PAGE_FURNITURE } from "../aria/roles.js";
 import { checkedState, checkMark, shownValue } from "../aria/states.js";
 import { codeEditorAround, editorModel, fieldDrawnBy } from "../dom/code-editors.js";
 import { OUT_OF_VIEW } from "../dom/clipping.js";
@@ -13,7 +13,7 @@ import { catchUpOnFrames } from "../dom/timing.js";
 import { isItem, withViewMarks } from "./lines.js";
 import { pictureIn } from "./pictures.js";
 import { elementOf } from "./refs.js";
-import { mainLandmark, PAGE_FURNITURE, shownMatches } from "./snapshot.js";
+import { mainLandmark, shownMatches } from "./snapshot.js";
 import { frameMark, openReading, shownLines } from "./streams.js";
 import { tableAround } from "./tables/markup.js";
 import { linesOf } from "./walk.js";

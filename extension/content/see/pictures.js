@@ -16,6 +16,7 @@ const NO_WORDS = /^[\s\p{Co}]*$/u;
 const MOST_COMPARED = 20;
 const SMALLEST_PX = 6;
 const LARGEST_DOT_PX = 32;
+const PALEST_COLOUR = 40;
 const FEWEST_IN_RATING = 3;
 const MOST_VARIANTS = 100;
 
@@ -59,12 +60,19 @@ function drawingOf(element) {
 }
 
 /**
- * A small patch of colour, such as a status light.
+ * A small patch of colour, such as a status light, or an empty cell of a heat map.
  * @param {Element} element
  */
 function dotOf(element) {
   const { backgroundColor } = getComputedStyle(element);
   const { width, height } = element.getBoundingClientRect();
+  if (element.matches(CELLS) && backgroundColor.startsWith("rgb(")) {
+    // Stripes and selections are pale, and cover the whole row.
+    const channels = backgroundColor.slice(4).split(",").map(parseFloat);
+    const first = getComputedStyle(element.parentElement?.firstElementChild ?? element).backgroundColor;
+    if (Math.max(...channels) - Math.min(...channels) > PALEST_COLOUR && first !== backgroundColor)
+      return backgroundColor;
+  }
   return Math.max(width, height) <= LARGEST_DOT_PX && !/^rgba.*, 0\)$/.test(backgroundColor)
     ? backgroundColor
     : "";
@@ -88,6 +96,7 @@ function markupOf(element, drawing) {
     element.getAttribute("class"),
     fileNameIn(/url\("([^"]*)/.exec(drawing)?.[1] ?? ""),
     element.getAttribute("id"),
+    drawing.startsWith("rgb") ? drawing : "",
   ].find((each) => each?.trim());
   const markup = clip(collapseSpace(hint ?? element.localName).trim(), 60);
   // A tick and a cross may have the same classes, and differ only in a path or a colour.
@@ -132,7 +141,7 @@ function tellsSomething(element, drawing) {
 }
 
 /** @param {Element} element */
-function neighboursOf(element) {
+export function neighboursOf(element) {
   const found = [];
   for (const way of /** @type {const} */ (["previousElementSibling", "nextElementSibling"]))
     for (let at = element[way], n = 0; at && !isClobberedForm(at) && n < MOST_COMPARED / 2; at = at[way], n++)

@@ -1,5 +1,6 @@
 /** How a page says that it is not done yet. */
 
+import { PAGE_FURNITURE } from "../aria/roles.js";
 import { isElement, pageRoot, parentOf } from "../dom/elements.js";
 import { mutated } from "../dom/mutations.js";
 import { isShown } from "../dom/visibility.js";
@@ -64,4 +65,11 @@ export function buildingStage() {
   const main = document.querySelector("main, [role=main]");
   const isShell = isElement(main) && isShown(main) && linesOf(main).next().done;
   return count === 0 || isShell ? "blank" : isSparse ? "sparse" : "full";
+}
+
+/** Whether the page has only what surrounds its content: a header, menus, a footer and headings. */
+export function showsOnlyFurniture() {
+  const lines = linesOf(pageRoot(), { skip: (_, role) => role === "heading" || PAGE_FURNITURE.has(role) });
+  for (const line of lines) if (!isOutOfSight(line.block)) return false;
+  return true;
 }

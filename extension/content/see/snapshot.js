@@ -2,6 +2,7 @@
 
 import { pageText } from "../../shared/page-text.js";
 import { LONGEST_NAME } from "../aria/names.js";
+import { PAGE_FURNITURE } from "../aria/roles.js";
 import { pageRoot } from "../dom/elements.js";
 import { navigationTiming, shortfall, shortfallNote } from "../dom/loading.js";
 import { clip, collapseSpace, escapeRefs } from "../dom/strings.js";
@@ -13,8 +14,6 @@ import { openReading, shownLines } from "./streams.js";
 import { linesOf } from "./walk.js";
 
 /** @import { Line } from "./lines.js" */
-
-export const PAGE_FURNITURE = new Set(["navigation", "banner", "complementary", "contentinfo"]);
 
 /**
  * @param {string} selector

@@ -11,7 +11,7 @@ import {
 } from "../aria/roles.js";
 import { childrenOf } from "../dom/children.js";
 import { fieldDrawnBy } from "../dom/code-editors.js";
-import { isLimited, reachesOutside, viewInside } from "../dom/clipping.js";
+import { clipsPainting, isLimited, reachesOutside, viewInside } from "../dom/clipping.js";
 import { displayOf, parentOf } from "../dom/elements.js";
 import { formulaOf } from "../dom/formulas.js";
 import { drawnPseudoText } from "../dom/generated-text.js";
@@ -26,6 +26,7 @@ import {
   tagOf,
   TEXT_NODE,
 } from "../dom/natives.js";
+import { isUnseenBox } from "../dom/unseen-boxes.js";
 import {
   hidesSubtree,
   isFadedOut,
@@ -68,6 +69,9 @@ import { describeCell, describeRow } from "./tables/describe.js";
  * @property {boolean} [asData] For a cell's text: no notes, and no ref in place of the cell.
  * @property {(element: HTMLElement, role: string) => boolean} [skip]
  */
+
+// Reading two more properties of every paragraph and cell would slow a long page.
+const TEXT_BOXES = new Set("p li dt dd tr td th pre a span".split(" "));
 
 /** @type {Steps} */
 const DONE = [];
@@ -232,12 +236,15 @@ export class Walk {
       if (clips && !CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && isScrollRegion(element, style))
         role = "scrollable";
     }
-    if (hasBox && !this.options.asData)
-      noteClipping(
-        element,
-        place,
-        clips || position === "fixed" || (place.clipper !== null && /table|grid$/.test(role)),
-      );
+    if (hasBox && !this.options.asData) {
+      const changesView =
+        clips ||
+        position === "fixed" ||
+        (place.clipper !== null && /table|grid$/.test(role)) ||
+        isUnseenBox(element, style, position) ||
+        (!TEXT_BOXES.has(tag) && clipsPainting(style));
+      noteClipping(element, place, changesView);
+    }
     const isPassive =
       !CONTROL_ROLES.has(role) && !CONTAINER_ROLES.has(role) && role !== "iframe" && role !== "scrollable";
     const clickable =

@@ -1,5 +1,7 @@
 """Looking for one thing and reading an article."""
 
+import pytest
+
 from tests.support.replies import controls, inner, line_with, read_to_end, ref
 
 STAFF = """<h2>Staff</h2><table>
@@ -83,3 +85,26 @@ def test_code_that_holds_a_fence_stays_in_its_block(agent, visit):
     visit("<pre>```\nrun\n```</pre><p>After")
 
     assert "````\n```\nrun\n```\n````\n\nAfter" in agent.call("browser_read")["text"]
+
+
+@pytest.mark.parametrize(
+    ("watched", "is_partial"),
+    [("#slot", True), ("#end", True), ("li:last-child", True), ("li, h2, img", False)],
+    ids=["a section", "the end of a box", "a feed's last item", "things that are there already"],
+)
+def test_a_search_is_partial_while_scrolling_may_load_more(agent, visit, watched, is_partial):
+    visit(f"""<div style="height: 50px; overflow: auto"><p style="height: 90px">Feed<p id="end"></div>
+        <p style="height: 3000px">Top<h2>Late</h2><img width="50" height="50"><div id="slot"></div>
+        <ul>{"<li>Post" * 6}</ul><script>const observer = new IntersectionObserver(() => {{}});
+        document.querySelectorAll("{watched}").forEach((each) => observer.observe(each));
+        </script>
+        <button onclick="observer.disconnect()" style="position: fixed; top: 0; right: 0">Done</button>""")
+
+    found = agent.call("browser_find", text="Reviews")
+
+    assert (found["total"], found.get("partial", False), "browser_scroll" in inner(found)) == (
+        0,
+        *[is_partial] * 2,
+    )
+    agent.call("browser_click", ref='button "Done"')
+    assert "partial" not in agent.call("browser_find", text="Reviews")

@@ -124,3 +124,40 @@ def test_a_carousel_that_fades_shows_one_slide_and_a_card_keeps_its_overlay(agen
     assert in_view(page.shown) == ["Slide 0", "Edit"]
 
     assert in_view(agent.call("browser_click", ref=page.ref("Next"))) == ["Slide 1"]
+
+
+STACK = "#track > * {position: absolute; width: 200px; height: 99px; background: white} #track {height: 99px}"
+FLIP = """#track {position: relative; height: 99px; transform-style: preserve-3d}
+    #track > :nth-child(n+3) {display: none}
+    #track > * {position: absolute; inset: 0; backface-visibility: hidden}
+    #track > :nth-child(2) {transform: rotateY(180deg)}"""
+ROW = "#track {display: flex; position: relative} #track > * {flex: 0 0 200px} #view {width: 200px; %s}"
+
+
+@pytest.mark.parametrize(
+    ("style", "move", "before", "after"),
+    [
+        (ROW % "clip-path: inset(0)", "track.style.left = '-200px'", 0, 1),
+        (ROW % "contain: paint", "track.style.left = '-200px'", 0, 1),
+        (STACK, "track.children[1].style.zIndex = 1", 3, 1),
+        (FLIP, "track.style.transform = 'rotateY(180deg)'", 0, 1),
+    ],
+    ids=["clip-path", "containment", "stacked", "flipped"],
+)
+def test_slides_that_are_hidden_without_overflow_are_marked(agent, visit, style, move, before, after):
+    page = visit(f"""<style>{style}</style><div id="view"><div id="track">{SLIDES}</div></div>
+        <button onclick="{move}">Next</button>""")
+    assert in_view(page.shown) == [f"Slide {before}"]
+
+    assert in_view(agent.call("browser_click", ref=page.ref("Next"))) == [f"Slide {after}"]
+    assert in_view(page.snapshot()) == [f"Slide {after}"]
+
+
+def test_a_drawer_left_of_the_page_is_marked_and_layers_that_show_through_are_not(agent, visit):
+    layer = '<div style="position: absolute; top: 300px; width: 99px; height: 99px; background: {}">{}</div>'
+    page = visit(f"""<nav id="menu" style="position: absolute; left: -200px; width: 200px; height: 200px">
+        <a href="#">Orders</a></nav><button onclick="menu.style.left = '99px'">Menu</button>
+        {layer.format("white", "Under")}{layer.format("#fff8", "Over")}""")
+    assert (inner(page.shown).count("out of view"), in_view(page.shown)) == (1, [])
+
+    assert in_view(agent.call("browser_click", ref=page.ref("Menu"))) == ["Orders"]

@@ -80,3 +80,15 @@ def test_an_icon_that_changes_is_told(agent, visit):
         <p>Order 7 <i id="paid" class="fa-xmark"></i>""")
 
     assert 'Order 7 img [markup="fa-check"]' in inner(agent.call("browser_click", ref=page.ref("Pay")))
+
+
+def test_cells_that_differ_only_in_an_icon_or_a_colour_read_differently(agent, visit):
+    yes, no = PAIRS["icon font"]
+    visit(f"""{STYLE}<table style="width: 400px"><tr><th>Plan<th>Has<th>Load<th>Note
+        <tr><td>{yes} Pro<td>{yes} Export<td style="background: red"><td style="background: #eef">
+        <tr><td>{no} Free<td>{no} Export<td style="background: lime"><td></table>""")
+
+    assert agent.call("browser_table")["rows"] == [
+        ["Pro", 'img [markup="fa fa-check"] Export', 'img [markup="rgb(255, 0, 0)"]', ""],
+        ["Free", 'img [markup="fa fa-xmark"] Export', 'img [markup="rgb(0, 255, 0)"]', ""],
+    ]

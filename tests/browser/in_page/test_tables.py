@@ -202,10 +202,9 @@ def test_cells_that_css_places_stand_under_their_own_headings(agent, visit):
 
 
 def test_cells_that_show_a_placeholder_are_waited_for(agent, visit):
-    visit("""<button onclick="setInterval(() => (cell.innerText = 7), 400)">Load</button>
-        <table><tr><th>Name<th>Sum
+    page = visit("""<table><tr><th>Name<th>Sum
         <tr><td>Ana<td id="cell"><p class="Skeleton" style="height: 9px"></table>""")
-    agent.call("browser_click", ref="button")
+    page.evaluate("setInterval(() => (cell.innerText = 7), 400)")
 
     assert agent.call("browser_table")["rows"] == [["Ana", "7"]]
 
@@ -371,3 +370,13 @@ def test_unnumbered_cells_belong_to_the_heading_drawn_above_them(agent, visit, h
     table = agent.call("browser_table")
 
     assert (table["columns"], table["rows"]) == (list(expected), [list(expected.values())])
+
+
+@pytest.mark.parametrize(("message", "total"), [("No data", 0), ("Failed to load", None)])
+def test_a_message_in_place_of_the_rows_is_no_row(agent, visit, message, total):
+    visit(f"<table><tr><th>Name<th>Cost<tr><td colspan=2>{message}</table>")
+
+    table = agent.call("browser_table")
+
+    assert (table["rows"], table.get("total"), table["complete"]) == ([], total, total == 0)
+    assert message in table["note"]

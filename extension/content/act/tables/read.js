@@ -3,7 +3,7 @@
 import { Failure } from "../../../shared/failure.js";
 import { actionFailed } from "../../dom/failure.js";
 import { shortfall } from "../../dom/loading.js";
-import { byteLength } from "../../dom/strings.js";
+import { byteLength, clip, quote } from "../../dom/strings.js";
 import { catchUpOnFrames } from "../../dom/timing.js";
 import { elementOf, generation, showElement } from "../../see/refs.js";
 import {
@@ -21,6 +21,9 @@ import { Reader } from "./reader.js";
 /** @import { Flaw } from "./reader.js" */
 
 const MOST_READERS = 5;
+const LONGEST_MESSAGE = 300;
+const SAYS_ERROR = /\b(error|fail(ed|ure)|could not|unable|went wrong|fehler)/i;
+const SAYS_EMPTY = /\b(no|nothing|none|empty|keine?|aucune?|sin)\b|[暂没][无有]/i;
 
 /** @type {Record<Flaw, string>} */
 const FLAWS = {
@@ -74,6 +77,18 @@ function textsIn({ columns, slack }, row) {
 /** @param {Reader} reader */
 function namesIn(reader) {
   return columnNames(reader.headings.map((row) => textsIn(reader, row)));
+}
+
+/**
+ * The words of a table's only row, if they span its columns and say that it has no data.
+ * @param {Reader} reader
+ */
+function messageIn(reader) {
+  const { isDone, headings, rows, closing } = reader;
+  if (!isDone || closing || !headings.length || rows.length !== 1 || rows[0].length !== 1) return "";
+  const texts = textsIn(reader, rows[0]);
+  const isMessage = SAYS_EMPTY.test(texts[0]) || SAYS_ERROR.test(texts[0]);
+  return isMessage && texts.length > 1 && texts.every(Boolean) ? texts[0] : "";
 }
 
 /** @param {string[]} texts */
@@ -147,6 +162,21 @@ export async function readTable({ id, from, bytes, ms }) {
     throw new Failure("stale_ref", "That cursor has expired.", "Start again without a cursor.");
   await gather(reader, from, bytes, ms);
   const columns = namesIn(reader);
+  const message = messageIn(reader);
+  if (message) {
+    const isEmpty = !SAYS_ERROR.test(message) && !reader.flaws.size;
+    const note = `In place of rows, the table says ${quote(clip(message, LONGEST_MESSAGE))}.`;
+    const total = isEmpty ? 0 : undefined;
+    return {
+      columns,
+      rows: [],
+      total,
+      next: undefined,
+      complete: isEmpty,
+      partial: !isEmpty || undefined,
+      note,
+    };
+  }
   const rows = [];
   let left = bytes - sizeOf(columns);
   for (let at = from; at < reader.rows.length; at++) {

@@ -8,7 +8,7 @@ import { labelsOf } from "../../dom/labels.js";
 import { writeMarked } from "../../dom/marks.js";
 import { collapseSpace, escapeRefs } from "../../dom/strings.js";
 import { isItem } from "../lines.js";
-import { pictureIn } from "../pictures.js";
+import { neighboursOf, pictureIn } from "../pictures.js";
 import { linesOf } from "../walk.js";
 import { hasText } from "./markup.js";
 
@@ -50,6 +50,28 @@ function lineText({ parts }, isHeading, spelt) {
   return writeMarked(parts.map((part) => ({ text: textOf(part), marks: part.marks })));
 }
 
+/** @param {Line["parts"]} parts */
+function iconsIn(parts) {
+  return parts.flatMap((part) => (!isItem(part) && part.source === "picture" ? part.text.trim() : []));
+}
+
+/**
+ * Whether a row nearby has the same words in this column, with other icons.
+ * @param {HTMLElement} cell
+ * @param {string[]} icons
+ */
+function differsOnlyByIcons(cell, icons) {
+  const row = cell.parentElement;
+  if (!row || !icons.length) return false;
+  const column = [...row.children].indexOf(cell);
+  const wordsOf = (/** @type {Element} */ each) => each.textContent?.replace(/[\s\p{Co}]/gu, "");
+  return neighboursOf(row).some(({ children: { [column]: peer } }) => {
+    if (!isElement(peer) || wordsOf(peer) !== wordsOf(cell)) return false;
+    const others = iconsIn([...linesOf(peer, { asData: true })].flatMap((line) => line.parts));
+    return others.length > 0 && others.join() !== icons.join();
+  });
+}
+
 /**
  * @param {HTMLElement} cell
  * @param {boolean} isHeading
@@ -64,8 +86,9 @@ export function cellText(cell, isHeading) {
       parts.some((part) => !isItem(part) && part.node instanceof Text && element.contains(part.node)),
     );
   const text = collapseSpace(lines.map((line) => lineText(line, isHeading, new Set(spelt))).join(" ")).trim();
-  // An icon counts only where there are no words. A figure is none: an arrow may be its sign.
-  if (isHeading || !parts.length || /\p{L}/u.test(text)) return escapeRefs(text).toWellFormed();
+  // An icon counts only where no words say as much. A figure is no word: an arrow may be its sign.
+  const hasWords = /\p{L}/u.test(text) && !differsOnlyByIcons(cell, iconsIn(parts));
+  if (isHeading || !parts.length || hasWords) return escapeRefs(text).toWellFormed();
   const pictures = parts.flatMap((part) => {
     if (isItem(part)) return !text && !part.name && !part.holdsLines ? pictureIn(part.element) : [];
     return part.source === "picture" ? part.text.trim() : [];

@@ -1,0 +1,80 @@
+/** Positioned boxes that are drawn, but that no scrolling lets a person see. */
+
+import { ancestorsOf, parentOf } from "./elements.js";
+
+const MOST_SLIDES = 40;
+const SIDES = /** @type {const} */ (["left", "top", "right", "bottom"]);
+// A smaller box beside the page holds text for screen readers.
+const SMALLEST_DRAWER_PX = 100;
+
+/**
+ * The back of a card that flips.
+ * @param {HTMLElement} element
+ */
+function facesAway(element) {
+  let facing = 1;
+  for (let at = /** @type {HTMLElement | null} */ (element); at; at = parentOf(at)) {
+    const { transform, transformStyle } = getComputedStyle(at);
+    if (at !== element && transformStyle !== "preserve-3d") break;
+    facing *= new DOMMatrix(transform).m33;
+  }
+  return facing < 0;
+}
+
+/**
+ * A slide in a stack, under an opaque one of its own size.
+ * @param {HTMLElement} element
+ * @param {CSSStyleDeclaration} style
+ * @param {DOMRect} own
+ */
+function isCoveredBySibling(element, style, own) {
+  /** @param {Element | null} each */
+  const isInPlace = (each) => {
+    const box = each?.localName === element.localName && each.getBoundingClientRect();
+    return box && SIDES.every((side) => Math.abs(box[side] - own[side]) < 2);
+  };
+  if (![element.previousElementSibling, element.nextElementSibling].some(isInPlace)) return false;
+  const stack = [...(element.parentNode?.children ?? [])].slice(0, MOST_SLIDES).filter(isInPlace);
+  return stack.some((each, at) => {
+    const other = getComputedStyle(each);
+    const lead = (parseInt(other.zIndex) || 0) - (parseInt(style.zIndex) || 0) || at - stack.indexOf(element);
+    const looks = [
+      other.opacity,
+      other.visibility,
+      other.backfaceVisibility,
+      other.clipPath,
+      other.mixBlendMode,
+    ];
+    const isOpaque =
+      other.backgroundColor.startsWith("rgb(") && looks.join() === "1,visible,visible,none,normal";
+    return lead > 0 && other.position !== "static" && isOpaque;
+  });
+}
+
+/**
+ * A closed drawer, on a side of the page that has nothing to scroll to.
+ * @param {HTMLElement} element
+ * @param {CSSStyleDeclaration} style
+ * @param {DOMRect} own
+ */
+function isBeforePage(element, style, { right, bottom, width, height }) {
+  /** @param {HTMLElement} each */
+  const scrolls = (each) => each.localName !== "html" && /auto|scroll/.test(getComputedStyle(each).overflow);
+  return (
+    Math.min(width, height) > SMALLEST_DRAWER_PX &&
+    ((right + scrollX < 1 && style.direction === "ltr") || bottom + scrollY < 1) &&
+    !ancestorsOf(parentOf(element)).some(scrolls)
+  );
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {CSSStyleDeclaration} style
+ * @param {string} position
+ */
+export function isUnseenBox(element, style, position) {
+  if (position === "static") return false;
+  if (style.backfaceVisibility === "hidden" && facesAway(element)) return true;
+  const own = position === "absolute" && element.getBoundingClientRect();
+  return own && (isCoveredBySibling(element, style, own) || isBeforePage(element, style, own));
+}
