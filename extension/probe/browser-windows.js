@@ -6,6 +6,7 @@ import {
   createElement,
   dispatch,
   getPrototypeOf,
+  isConnected,
   NativeEvent,
   page,
   wrap,
@@ -13,7 +14,6 @@ import {
 import { action } from "./causes.js";
 import { NativeMouseEvent, probeEventType, sendProbeEvent } from "./channel.js";
 
-const isConnected = builtin(document, "isConnected");
 const startsWith = builtin(/** @type {any} */ (""), "startsWith");
 
 /** @param {string} tag */

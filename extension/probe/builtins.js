@@ -51,6 +51,7 @@ export const stopEvent = builtin(anEvent, "stopImmediatePropagation");
 export const pathOf = builtin(anEvent, "composedPath");
 export const phaseOf = builtin(anEvent, "eventPhase");
 export const createElement = builtin(document, "createElement");
+export const isConnected = builtin(document, "isConnected");
 const timeOf = builtin(anEvent, "timeStamp");
 const hiddenOf = builtin(document, "hidden");
 const readyStateOf = builtin(document, "readyState");

@@ -1,7 +1,19 @@
 /** Tells what an agent's input caused from what the page does by itself, by following the one through callbacks. */
 
 import { BURST_MS, PACE_MS, RESPONSE_MS } from "../shared/timings.js";
-import { addListener, applyTo, newTable, now, page, phaseOf, tableOf, wrap } from "./builtins.js";
+import {
+  addListener,
+  applyTo,
+  builtin,
+  newNotes,
+  newTable,
+  now,
+  page,
+  pathOf,
+  phaseOf,
+  tableOf,
+  wrap,
+} from "./builtins.js";
 import { onProbeEvent, sendProbeEvent } from "./channel.js";
 
 // Every event that the pointer, the keys or the focus can fire at a window or through it.
@@ -12,15 +24,19 @@ const INPUT_EVENTS =
   keyup beforeinput textInput input change search compositionstart compositionupdate compositionend copy cut paste
   focus focusin blur focusout selectstart submit reset invalid cancel command beforetoggle`);
 // These come later, in tasks of their own. The page can also fire them without any input.
-const ECHO_EVENTS = tableOf(
-  "scroll scrollend select selectionchange toggle close hashchange popstate transitionend animationend",
-);
+const ECHO_EVENTS =
+  tableOf(`scroll scrollend select selectionchange toggle close hashchange popstate transitionstart
+  transitionend transitioncancel animationstart animationend animationcancel play playing pause seeked volumechange
+  fullscreenchange`);
+const LOADED_ELEMENTS = tableOf("script link iframe img");
 const PASSIVE = { __proto__: null, capture: true, passive: true };
 // Enough for the promises that a framework puts between an answer and its use.
 const MICROTASK_TURNS = 40;
 // A change of layout also moves elements under the pointer, and no move follows then.
 const CROSSING_MS = 20;
 const MOST_RELATIVES = 8;
+const SHADOW_ROOT = 11;
+const nodeTypeOf = builtin(document, "nodeType");
 
 /**
  * `round` numbers the actions; work that one of them started is nothing to the next. `isBystander`: the input
@@ -46,6 +62,8 @@ let crossedAt = -Infinity;
 let cause = null;
 /** When each origin last sent this window a message with no action going on. */
 const lastOwnMessage = newTable();
+/** @type {ReturnType<typeof newNotes<boolean>>} */
+const heardRoots = newNotes();
 
 /**
  * Whether a message that follows from the input is being heard: another frame's, or one that a framework has
@@ -142,10 +160,22 @@ export function causeBy(event) {
   if (!(cause && phaseOf(cause))) cause = event;
 }
 
+/** @param {Event} event Many that follow it, such as `change`, do not come out of a shadow tree. */
+function listenInShadowTrees(event) {
+  const path = pathOf(event);
+  // The last is the window, which is no node.
+  for (let at = 1; at < path.length - 1; at++) {
+    if (nodeTypeOf(path[at]) !== SHADOW_ROOT || heardRoots.get(path[at])) continue;
+    heardRoots.set(path[at], true);
+    listenForCauses(path[at]);
+  }
+}
+
 /** @param {Event} event */
 function hearInput(event) {
   if (!action.isOn) return;
   causeBy(event);
+  listenInShadowTrees(event);
   if (!event.isTrusted) return;
   renewCause();
   // Enter and leave events do not come out of a shadow root. They fire between these two.
@@ -163,9 +193,9 @@ function hearError(event) {
   hasThrown = false;
 }
 
-/** @param {any} event Pages fetch a library on first use, and go on when it has loaded. */
+/** @param {any} event Pages fetch a library or a picture on first use, and go on when it has loaded or failed. */
 function hearLoad(event) {
-  if (event.target?.localName === "script") causeBy(event);
+  if (LOADED_ELEMENTS[event.target?.localName]) causeBy(event);
 }
 
 /** @param {MessageEvent} event */
@@ -187,11 +217,17 @@ function arm(role) {
   listen();
 }
 
+/** @param {EventTarget} root */
+function listenForCauses(root) {
+  for (const type in INPUT_EVENTS) addListener(root, type, hearInput, PASSIVE);
+  for (const type in ECHO_EVENTS) addListener(root, type, causeBy, PASSIVE);
+}
+
 function listen() {
-  for (const type in INPUT_EVENTS) addListener(window, type, hearInput, PASSIVE);
-  for (const type in ECHO_EVENTS) addListener(window, type, causeBy, PASSIVE);
+  listenForCauses(window);
   // An element's `load` does not reach the window.
   addListener(document, "load", hearLoad, PASSIVE);
+  addListener(document, "error", hearLoad, PASSIVE);
   addListener(window, "error", hearError, PASSIVE);
   addListener(window, "unhandledrejection", hearError, PASSIVE);
   addListener(window, "message", hearMessage, PASSIVE);

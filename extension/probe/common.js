@@ -8,12 +8,14 @@ import { serveElementSources } from "./element-sources.js";
 import { standInForFilePickers } from "./file-pickers.js";
 import { followLocalWork } from "./local-work.js";
 import { followPrompts } from "./prompts.js";
+import { followShadowRoots } from "./shadow-roots.js";
 import { skipSmoothScrolling } from "./smooth-scrolling.js";
 import { followWork } from "./work.js";
 
 export function installCommon() {
   followWork();
   followLocalWork();
+  followShadowRoots();
   skipSmoothScrolling();
   followBrowserWindows();
   serveDataEvents();

@@ -1,7 +1,7 @@
 /** Work that input starts inside the browser, such as a database query. Pages show its result as they do a request's. */
 
-import { PACE_MS, SHORT_ANIMATION_MS } from "../shared/timings.js";
-import { addListener, applyTo, page, tableOf, wrap, wrapAccessor, wrapClass } from "./builtins.js";
+import { BURST_MS, PACE_MS, SHORT_ANIMATION_MS } from "../shared/timings.js";
+import { addListener, applyTo, isHidden, page, tableOf, wrap, wrapAccessor, wrapClass } from "./builtins.js";
 import { causeBy, followsInput, isCaused } from "./causes.js";
 import { sendProbeEvent } from "./channel.js";
 import { begin, follow } from "./requests.js";
@@ -13,9 +13,14 @@ const RETURNS_PROMISE = {
   Blob: "text arrayBuffer bytes",
   Cache: "match matchAll add addAll put delete keys",
   CacheStorage: "match open has delete keys",
+  Clipboard: "write writeText",
+  CookieStore: "get getAll set delete",
   FileSystemDirectoryHandle: "getFileHandle getDirectoryHandle removeEntry",
   FileSystemFileHandle: "getFile createWritable",
+  FontFaceSet: "load",
   HTMLImageElement: "decode",
+  OffscreenCanvas: "convertToBlob",
+  Permissions: "query",
   Scheduler: "postTask yield",
   StorageManager: "getDirectory estimate",
   SubtleCrypto:
@@ -53,6 +58,26 @@ function followEvents(ends, others = "") {
     } catch {
       // The page has put a class of its own in the place of the browser's.
     }
+    return result;
+  };
+}
+
+/**
+ * For a method whose first argument is called when its work is done.
+ * @param {number} [longest] How long that is awaited.
+ * @returns {Parameters<typeof wrap>[2]}
+ */
+function followCallback(longest) {
+  return (original, self, args) => {
+    const callback = args[0];
+    if (typeof callback !== "function" || !isCaused()) return applyTo(original, self, args);
+    sendProbeEvent("deferred");
+    // A hidden page would run the timer that ends the wait too late.
+    if (longest && isHidden()) return applyTo(original, self, args);
+    args[0] = (/** @type {unknown} */ outcome) => (end(), callback(outcome));
+    const result = applyTo(original, self, args);
+    const end = begin("local");
+    if (longest) setTimeout(end, longest);
     return result;
   };
 }
@@ -125,6 +150,10 @@ export function followLocalWork() {
   wrapAccessor(page.HTMLImageElement?.prototype, "src", "set", followPicture);
   wrapAccessor(page.Animation?.prototype, "finished", "get", followAnimationEnd);
   wrap(page.Element?.prototype, "animate", followAnimation);
-  wrap(page, "requestIdleCallback", noteDeferred);
+  wrap(page.HTMLCanvasElement?.prototype, "toBlob", followCallback());
+  wrap(page, "requestIdleCallback", followCallback(BURST_MS));
+  wrap(page.AbortSignal, "timeout", noteDeferred);
+  wrap(page.LockManager?.prototype, "request", noteDeferred);
+  wrap(page.HTMLMediaElement?.prototype, "play", noteDeferred);
   wrap(page.BroadcastChannel?.prototype, "postMessage", noteDeferred);
 }

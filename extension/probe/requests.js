@@ -104,6 +104,7 @@ function noteScroll() {
 function readBody(original, response, args) {
   const body = applyTo(original, response, args);
   if (rounds.get(response) === action.round) follow(body);
+  else if (isCaused()) follow(body, "stream");
   return body;
 }
 

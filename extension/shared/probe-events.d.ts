@@ -118,5 +118,6 @@ export type NodeEventName =
   | "editor-target"
   | "folder"
   | "observed"
+  | "shadow-root"
   | "source-target"
   | "submit";

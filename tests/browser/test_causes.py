@@ -65,6 +65,33 @@ def test_what_follows_a_picture_s_load_or_an_animation_s_end_is_awaited(agent, v
         assert f"Shown {count}" in inner(agent.call("browser_click", ref=page.ref(name))), name
 
 
+def test_what_follows_a_load_a_callback_or_an_event_in_a_shadow_tree_is_awaited(agent, visit):
+    ways = {
+        "Style": "document.head.append(make('link', {rel: 'stylesheet', href: '/none', onerror: show}))",
+        "Frame": "document.body.append(make('iframe', {srcdoc: '', onload: show}))",
+        "Canvas": "make('canvas').toBlob(show)",
+        "Stream": "new Response(new Blob(['a']).stream()).text().then(show)",
+    }
+    buttons = "".join(f'<button onclick="{code}">{name}</button>' for name, code in ways.items())
+    page = visit(f"""{buttons}<p id="host"></p><p id="out"></p><script>
+        const make = (tag, settings) => Object.assign(document.createElement(tag), settings);
+        const show = () => void setTimeout(() => out.innerText = `Shown ${{log.push(0)}}`, 60);
+        host.attachShadow({{mode: "open"}}).append(make("input", {{type: "checkbox", ariaLabel: "Box"}}));
+        host.shadowRoot.firstChild.onchange = show</script>""")
+
+    for count, name in enumerate([*ways, "Box"], 1):
+        assert f"Shown {count}" in inner(agent.call("browser_click", ref=page.ref(name))), name
+
+
+def test_an_element_that_gets_its_shadow_root_later_is_told(agent, visit):
+    page = visit("""<late-part></late-part><button onclick="define()">Load</button><script>
+        const define = () => customElements.define("late-part", class extends HTMLElement {
+            connectedCallback() { this.attachShadow({mode: "closed"}).append("Upgraded") }
+        })</script>""")
+
+    assert "Upgraded" in inner(agent.call("browser_click", ref=page.ref("Load")))
+
+
 def test_a_button_that_is_drawn_anew_under_the_pointer_is_clicked_once(agent, visit):
     ways = {
         "Raised": 'onmouseenter="parentNode.append(this)"',

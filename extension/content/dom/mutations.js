@@ -2,6 +2,7 @@
 
 import { noteActivity } from "./activity.js";
 import { ancestorsOf, isClobberedForm, isElement, pageRoot, parentOf, shadowRootOf } from "./elements.js";
+import { probeEventType } from "./probe.js";
 import { stopWatchingCode, watchCode } from "./resources.js";
 import { markSecret } from "./secret-values.js";
 
@@ -105,9 +106,19 @@ export function forgetMutations() {
   mutated.look++;
 }
 
+/** @param {Event} event The probe's, on an element that has got a shadow root. That is no mutation. */
+function noteShadowRoot(event) {
+  const [host] = event.composedPath();
+  if (!isElement(host) || mutated.added.size > MOST_MUTATIONS) return;
+  noteActivity();
+  mutated.added.add(host);
+  unsearched.add(host);
+}
+
 /** @param {Document | ShadowRoot} root */
 export function watchRoot(root) {
   if (watchedRoots.has(root)) return;
+  root.addEventListener(probeEventType("shadow-root"), noteShadowRoot, true);
   watchedRoots.add(root);
   pageObserver.observe(root, {
     subtree: true,
@@ -125,6 +136,7 @@ export function stopWatching() {
   pageObserver.disconnect();
   for (const root of watchedRoots) {
     root.removeEventListener("scroll", noteActivity, true);
+    root.removeEventListener(probeEventType("shadow-root"), noteShadowRoot, true);
     stopWatchingCode(root);
   }
   watchedRoots.clear();

@@ -1,6 +1,7 @@
 /** Positioned boxes that are drawn, but that no scrolling lets a person see. */
 
 import { ancestorsOf, parentOf } from "./elements.js";
+import { scrollAxes } from "./visibility.js";
 
 const MOST_SLIDES = 40;
 const SIDES = /** @type {const} */ (["left", "top", "right", "bottom"]);
@@ -57,13 +58,16 @@ function isCoveredBySibling(element, style, own) {
  * @param {CSSStyleDeclaration} style
  * @param {DOMRect} own
  */
-function isBeforePage(element, style, { right, bottom, width, height }) {
+function isBesidePage(element, style, { left, right, bottom, width, height }) {
+  if (Math.min(width, height, innerWidth) <= SMALLEST_DRAWER_PX) return false;
+  const isAfter = left >= innerWidth;
+  if (!isAfter && (right + scrollX >= 1 || style.direction === "rtl") && bottom + scrollY >= 1) return false;
+  const above = ancestorsOf(parentOf(element));
   /** @param {HTMLElement} each */
-  const scrolls = (each) => each.localName !== "html" && /auto|scroll/.test(getComputedStyle(each).overflow);
+  const scrolls = (each) => Object.values(scrollAxes(each, getComputedStyle(each))).includes(true);
   return (
-    Math.min(width, height) > SMALLEST_DRAWER_PX &&
-    ((right + scrollX < 1 && style.direction === "ltr") || bottom + scrollY < 1) &&
-    !ancestorsOf(parentOf(element)).some(scrolls)
+    !above.slice(0, -1).some(scrolls) &&
+    (!isAfter || above.slice(-2).some((each) => /hidden|clip/.test(getComputedStyle(each).overflowX)))
   );
 }
 
@@ -76,5 +80,5 @@ export function isUnseenBox(element, style, position) {
   if (position === "static") return false;
   if (style.backfaceVisibility === "hidden" && facesAway(element)) return true;
   const own = position === "absolute" && element.getBoundingClientRect();
-  return own && (isCoveredBySibling(element, style, own) || isBeforePage(element, style, own));
+  return own && (isCoveredBySibling(element, style, own) || isBesidePage(element, style, own));
 }

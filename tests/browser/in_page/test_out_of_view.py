@@ -153,9 +153,11 @@ def test_slides_that_are_hidden_without_overflow_are_marked(agent, visit, style,
     assert in_view(page.snapshot()) == [f"Slide {after}"]
 
 
-def test_a_drawer_left_of_the_page_is_marked_and_layers_that_show_through_are_not(agent, visit):
+@pytest.mark.parametrize("left", ["-200px", "100vw"])
+def test_a_drawer_beside_the_page_is_marked_and_layers_that_show_through_are_not(agent, visit, left):
     layer = '<div style="position: absolute; top: 300px; width: 99px; height: 99px; background: {}">{}</div>'
-    page = visit(f"""<nav id="menu" style="position: absolute; left: -200px; width: 200px; height: 200px">
+    page = visit(f"""<body style="overflow-x: hidden">
+        <nav id="menu" style="position: absolute; left: {left}; width: 200px; height: 200px">
         <a href="#">Orders</a></nav><button onclick="menu.style.left = '99px'">Menu</button>
         {layer.format("white", "Under")}{layer.format("#fff8", "Over")}""")
     assert (inner(page.shown).count("out of view"), in_view(page.shown)) == (1, [])
