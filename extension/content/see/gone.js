@@ -147,7 +147,12 @@ export function goneNote(losses, arrivals) {
   };
   // A list's new options or links say enough of the old ones.
   const renewed = new Set(arrivals.map(({ role }) => role).filter((role) => role !== "button"));
-  for (const loss of losses) if (!loss.isReplaced || !renewed.has(loss.role)) count(loss, 1);
+  const words = arrivals.map(({ role, name }) => (role ? "" : `${name} `)).join("");
+  for (const loss of losses) {
+    // A card that has moved comes back as several lines.
+    const hasMoved = !loss.role && loss.name.includes(" ") && words.includes(loss.name);
+    if (!hasMoved && (!loss.isReplaced || !renewed.has(loss.role))) count(loss, 1);
+  }
   if (counts.size) for (const arrival of arrivals) count(arrival, -1);
   const names = [...counts].flatMap(([label, times]) =>
     times > 1 ? `${times} × ${label}` : times > 0 ? label : [],

@@ -10,7 +10,7 @@ import { clip, collapseSpace, quote } from "../dom/strings.js";
 /** @import { Walk } from "./walk.js" */
 
 const CELLS = "td, th, dd, [role=cell], [role=gridcell]";
-const PICTURES = "img, svg, :empty[class]";
+export const PICTURES = "img, svg, :empty[class]";
 const GLYPH = /\p{Co}/u;
 const NO_WORDS = /^[\s\p{Co}]*$/u;
 const MOST_COMPARED = 20;
@@ -50,7 +50,7 @@ function imageIn({ backgroundImage, backgroundPosition, maskImage, backgroundCol
  * What the element draws, as a string that differs when the picture does; empty if it draws none.
  * @param {Element} element
  */
-function drawingOf(element) {
+export function drawingOf(element) {
   if (element instanceof HTMLImageElement) return element.src || element.srcset || "img";
   const style = getComputedStyle(element);
   if (element.localName === "svg") return element.innerHTML.slice(0, 500) + style.color + style.fill;
@@ -207,19 +207,10 @@ export function describeItemIcon(walk, item, place) {
 }
 
 /**
- * The picture in a control that has no name.
- * @param {HTMLElement} control
- */
-export function pictureIn(control) {
-  const picture = [control.querySelector(PICTURES), control].find((each) => each && drawingOf(each));
-  return picture ? markupPart(picture, drawingOf(picture)).text.trim() : "";
-}
-
-/**
  * @param {Element} element
  * @param {string} drawing
  * @returns {Words}
  */
-function markupPart(element, drawing) {
+export function markupPart(element, drawing) {
   return { text: ` img [markup=${quote(markupOf(element, drawing))}] `, node: element, source: "picture" };
 }

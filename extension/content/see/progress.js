@@ -7,7 +7,8 @@ import { isShown } from "../dom/visibility.js";
 import { isItem, plainLine } from "./lines.js";
 import { linesOf } from "./walk.js";
 
-const DECLARES_PROGRESS = "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate";
+export const DECLARES_PROGRESS =
+  "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate";
 const SAYS_PROGRESS = new RegExp(
   "^(?:(?:loading|connecting|please wait)|(?:loading|saving|sending|submitting|connecting|starting|processing|" +
     "working|searching|uploading|generating|thinking|running|please wait|正在|加载中)[^.…]{0,30}(?:…|\\.\\.\\.))$",

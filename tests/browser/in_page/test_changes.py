@@ -140,3 +140,11 @@ def test_every_line_of_a_changed_text_is_told(agent, visit, write):
         "second",
         "third",
     ]
+
+
+@pytest.mark.parametrize("item", ["Milk", "<p>Buy milk</p><p>Two litres</p>"])
+def test_an_item_that_is_drawn_anew_in_another_list_is_not_gone(agent, visit, item):
+    visit(f"""<ul id="todo"><li>{item} <button onclick="done.innerHTML = todo.innerHTML; todo.innerHTML = ''">
+        Move</button></ul><ul id="done"></ul>""")
+
+    assert "gone" not in inner(agent.call("browser_click", ref="button"))

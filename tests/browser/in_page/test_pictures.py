@@ -92,3 +92,15 @@ def test_cells_that_differ_only_in_an_icon_or_a_colour_read_differently(agent, v
         ["Pro", 'img [markup="fa fa-check"] Export', 'img [markup="rgb(255, 0, 0)"]', ""],
         ["Free", 'img [markup="fa fa-xmark"] Export', 'img [markup="rgb(0, 255, 0)"]', ""],
     ]
+
+
+def test_cells_that_hold_only_a_shape_differ(agent, visit):
+    bar = '<div class="bar" style="width: {}px; height: 9px; background: blue"></div>'
+    tick = '<i class="tick" style="border: solid green; border-width: 0 2px 2px 0"></i>'
+    visit(f"""{STYLE}<table><tr><th>Job<th>Done<th>Passed
+        <tr><td>A<td>{bar.format(50)}<td>{tick}<tr><td>B<td>{bar.format(90)}<td><i></i></table>""")
+
+    assert agent.call("browser_table")["rows"] == [
+        ["A", 'img [markup="bar"]', 'img [markup="tick"]'],
+        ["B", 'img [markup="bar #2"]', ""],
+    ]

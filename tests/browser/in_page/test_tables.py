@@ -380,3 +380,26 @@ def test_a_message_in_place_of_the_rows_is_no_row(agent, visit, message, total):
 
     assert (table["rows"], table.get("total"), table["complete"]) == ([], total, total == 0)
     assert message in table["note"]
+
+
+HEAD, FIRST, SECOND = "<table><tr><th>Name<th>Cost", "<tr><td>Ana<td>1", "<tr><td>Bo<td>2"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"{HEAD}<tr><td colspan=2><button>Load earlier entries</button>{FIRST}{SECOND}</table>",
+        f"{HEAD}{FIRST}<tr><td colspan=2><a href=#>Show 12 hidden items</a>{SECOND}</table>",
+        f"{HEAD}{FIRST}{SECOND}<tr><td colspan=2><button aria-label='Load more'><svg/></button></table>",
+        f"<p>57 results</p>{HEAD}{FIRST}{SECOND}</table>",
+        f"<div aria-busy=true>{HEAD}{FIRST}{SECOND}</table></div>",
+    ],
+    ids=["a control above", "a control between", "an icon below", "a larger count", "busy"],
+)
+def test_a_table_with_a_sign_of_further_rows_is_not_complete(agent, visit, html):
+    visit(html)
+
+    table = agent.call("browser_table")
+
+    assert (table["rows"], table["complete"]) == ([["Ana", "1"], ["Bo", "2"]], False)
+    assert table.get("total") == (57 if "57" in html else None)

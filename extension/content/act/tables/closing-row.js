@@ -1,4 +1,4 @@
-/** A table's last row may hold a control, such as "Load more", in place of data. */
+/** A row, most often a table's last, may hold a control, such as "Load more", in place of data. */
 
 import { contentName } from "../../aria/names.js";
 import { invitesPointer, shownRole } from "../../aria/roles.js";
@@ -28,7 +28,7 @@ function soleControlIn({ elements, cells }) {
     .filter(isElement)
     .find(
       (each) =>
-        /^(button|link|clickable)$/.test(shownRole(each)) &&
+        isPressable(each) &&
         each.textContent?.trim() === words &&
         (words !== "" || each.matches("input[value]")),
     );
@@ -57,6 +57,37 @@ function controlOfLoneCell({ cells }, above) {
  */
 
 /**
+ * The control that fills a row anywhere in a table, such as "Show 12 hidden items".
+ * @param {Row} row
+ * @returns {Closing | null}
+ */
+export function moreRowsControlIn(row) {
+  const [cell, other] = row.cells;
+  if (other || !cell || cell.across < 2) return null;
+  const controls = firstNodesOf(cell.element, MOST_NODES).filter(isElement).filter(isPressable);
+  const [control] = controls;
+  const isAlone = controls.length === 1 && control.textContent?.trim() === cell.element.textContent?.trim();
+  return isAlone && leadsOn(control) ? closingFor(control) : null;
+}
+
+/** @param {HTMLElement} element */
+function isPressable(element) {
+  return /^(button|link|clickable)$/.test(shownRole(element));
+}
+
+/** @param {HTMLElement} control */
+function closingFor(control) {
+  const name = contentName(control) || (control.getAttribute("value") ?? "");
+  const isOff = isDisabled(control) && !/loading/i.test(name);
+  return {
+    control,
+    words: control.textContent,
+    label: `${shownRole(control)} ${quote(name)}`,
+    mayBringRows: !isOff && !BRINGS_NO_ROWS.test(name),
+  };
+}
+
+/**
  * @param {Row[]} rows
  * @param {Row[]} before The rows of data above the last.
  * @returns {Closing | null}
@@ -81,12 +112,5 @@ export function closingOf(rows, before = rows.slice(0, -1)) {
     );
   const isSpanning = last.cells.length < before[before.length - 1].cells.length;
   if (!leadsOn(control) && (isLikeOthers || (role !== "button" && !isSpanning))) return null;
-  const name = contentName(control) || (control.getAttribute("value") ?? "");
-  const isOff = isDisabled(control) && !/loading/i.test(name);
-  return {
-    control,
-    words: control.textContent,
-    label: `${role} ${quote(name)}`,
-    mayBringRows: !isOff && !BRINGS_NO_ROWS.test(name),
-  };
+  return closingFor(control);
 }

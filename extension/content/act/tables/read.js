@@ -151,8 +151,8 @@ function surroundingsOf(reader, afresh) {
 function closingNote({ control, label, words }) {
   // A virtual table has dropped or reused the row by now.
   const isThere = control.isConnected && control.textContent === words;
-  const way = isThere ? `click ${showElement(control)}` : `scroll to its end and click ${label}`;
-  return `The table ends with a control that may bring more rows: ${way}, then call browser_table again.`;
+  const way = isThere ? `click ${showElement(control)}` : `scroll to it and click ${label}`;
+  return `The table has a control that may bring more rows: ${way}, then call browser_table again.`;
 }
 
 /** @param {{id: number, from: number, bytes: number, ms: number}} args */

@@ -1,10 +1,12 @@
 /** Gathers all rows of one table, a view at a time. Each view overlaps the last, so none is lost or read twice. */
 
 import { ROWS_ARRIVE_WITHIN_MS, ROWS_DRAWN_WITHIN_MS } from "../../../shared/timings.js";
+import { isDeclaredLoading } from "../../see/tables/choose.js";
 import { columnsOf, distinctEdges } from "../../see/tables/layout.js";
 import { verticalExtent } from "../../see/tables/markup.js";
 import { Table } from "../../see/tables/model.js";
 import { pageScroller } from "../../see/tables/scrolling.js";
+import { moreRowsControlIn } from "./closing-row.js";
 import { sweep } from "./sweep.js";
 import { isAlike, View } from "./view.js";
 
@@ -66,7 +68,11 @@ export class Reader {
     const moved = this.hasVirtualColumns && (await mover.scroll(this.scrollers.x, { left: 0 }));
     const { view, fresh } = await (this.#tail.length ? this.#nextRows(mover) : this.#firstRows(mover, moved));
     const last = fresh.at(-1);
-    const taken = last ? fresh : view.footers;
+    const taken = (last ? fresh : view.footers).filter((row) => {
+      const control = moreRowsControlIn(row);
+      this.closing = control ?? this.closing;
+      return !control;
+    });
     const room = view.table.roomForRows();
     // All is measured before a sweep moves it.
     const marks = fresh.slice(-ROWS_REMEMBERED).map((row) => view.bookmark(row));
@@ -81,7 +87,8 @@ export class Reader {
     this.total = total;
     if (last && !(this.rows.length === total && !this.#keptRoom && !view.footers.length)) return;
     this.isDone = true;
-    this.closing = view.closing;
+    this.closing = view.closing ?? this.closing;
+    if (isDeclaredLoading(this.root, !this.rows.length)) this.flaws.add("loading");
     if (this.rows.length < (total ?? 0)) this.flaws.add("rows");
     if (this.columns.length < this.declaredColumns) this.flaws.add("columns");
   }

@@ -1,5 +1,6 @@
 /** The rows that a table has in the page at one moment, measured and read on demand. */
 
+import { DECLARES_PROGRESS } from "../../see/progress.js";
 import { cellText } from "../../see/tables/cell-text.js";
 import { gapsIn } from "../../see/tables/layout.js";
 import { verticalExtent } from "../../see/tables/markup.js";
@@ -18,6 +19,7 @@ import { closingOf } from "./closing-row.js";
 const LOADING = /^(loading|please wait|fetching)\b.{0,30}(\.\.\.|…)$/i;
 const PLACEHOLDER = "[aria-busy=true], [class*=skeleton i], [class*=shimmer i]";
 const NO_WORDS = /^(?:[\s.…]|img \[markup="[^"]*(?:load|spin|skeleton|shimmer)[^"]*"\])*$/i;
+const BLANK = /^(?:[\s.…]|img \[markup="[^"]*"\])*$|^loading\W*$/i;
 
 export class View {
   /** @type {Map<HTMLElement, string>} */
@@ -92,18 +94,19 @@ export class View {
       row.cells.some(
         ({ element }) => NO_WORDS.test(this.#texts.get(element) ?? "") && showsPlaceholder(element),
       );
-    return isBusy || (words.length > 0 && words.every((text) => LOADING.test(text)));
+    if (isBusy || words.length) return isBusy || words.every((text) => LOADING.test(text));
+    return row.elements.some((each) => each.querySelector(DECLARES_PROGRESS));
   }
 
   /**
-   * A row that waits for its data often shows nothing, or only its number.
+   * A row that waits for its data often shows nothing, or only its number and grey bars.
    * @param {Row | undefined} row
    */
   isBlank(row) {
     if (!row) return true;
     const texts = this.textsOf(row);
     const isNumbered = texts.length > 2 && /^\d+$/.test(texts[0]);
-    return texts.slice(isNumbered ? 1 : 0).every((text) => NO_WORDS.test(text) || /^loading\W*$/i.test(text));
+    return texts.slice(isNumbered ? 1 : 0).every((text) => BLANK.test(text));
   }
 
   /**

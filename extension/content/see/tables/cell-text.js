@@ -8,7 +8,8 @@ import { labelsOf } from "../../dom/labels.js";
 import { writeMarked } from "../../dom/marks.js";
 import { collapseSpace, escapeRefs } from "../../dom/strings.js";
 import { isItem } from "../lines.js";
-import { neighboursOf, pictureIn } from "../pictures.js";
+import { neighboursOf } from "../pictures.js";
+import { pictureIn, shapeIn } from "../shapes.js";
 import { linesOf } from "../walk.js";
 import { hasText } from "./markup.js";
 
@@ -88,7 +89,8 @@ export function cellText(cell, isHeading) {
   const text = collapseSpace(lines.map((line) => lineText(line, isHeading, new Set(spelt))).join(" ")).trim();
   // An icon counts only where no words say as much. A figure is no word: an arrow may be its sign.
   const hasWords = /\p{L}/u.test(text) && !differsOnlyByIcons(cell, iconsIn(parts));
-  if (isHeading || !parts.length || hasWords) return escapeRefs(text).toWellFormed();
+  if (!isHeading && !parts.length) return shapeIn(cell);
+  if (isHeading || hasWords) return escapeRefs(text).toWellFormed();
   const pictures = parts.flatMap((part) => {
     if (isItem(part)) return !text && !part.name && !part.holdsLines ? pictureIn(part.element) : [];
     return part.source === "picture" ? part.text.trim() : [];

@@ -8,6 +8,7 @@ import { ancestorsOf, encloses, isElement, pageRoot } from "../../dom/elements.j
 import { queryDeep } from "../../dom/mutations.js";
 import { isShown, openModal } from "../../dom/visibility.js";
 import { regionWithRoom } from "../partial.js";
+import { saysProgress } from "../progress.js";
 import { hasText, isList, stackIn, TABLE_ROLES, tableAround } from "./markup.js";
 
 const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
@@ -16,10 +17,12 @@ const FURNITURE = "nav, header, footer, aside, [role=navigation], [role=banner],
 const NEXT =
   /^(go to |show |load )?(the )?(next( page| \d+| results| rows)?|more( results| rows| items)?|older|weiter|nächste( seite)?|suivante?|page suivante|siguiente|下一页|次へ)$/i;
 const MORE_ROWS =
-  /^(load|show|view|see|fetch) +((\d+ +)?(more|older|earlier)|all +\d+)\b(?!.*(filter|option|action|column|detail|info|setting|about))/i;
+  /^(load|show|view|see|fetch) +((\d+ +)?(more|older|earlier|hidden)|all +\d+)\b(?!.*(filter|option|action|column|detail|info|setting|about))/i;
 const NEXT_ARROW = /^[›»>→❯]$/;
 const RANGE = /(\d+)\s*(?:[-–—]|to|bis|à|a)\s*(\d+)\s*(?:of|von|sur|de|\/)\s*(\d+)/i;
 const FIRST_ROWS = /(?:showing|displaying|loaded) (\d+) of (\d+)|(\d+) of (\d+)(?: \w+)? (?:shown|loaded)/i;
+const COUNT =
+  /^\s*(?:found |total:? )?(\d+) (?:results|rows|records|entries|matches)(?: found| in total)?\.?\s*$/i;
 const PAGE = /(?:page|seite|página) (\d+) ?(?:of|von|sur|de|\/) ?(\d+)/i;
 const LONGEST_PAGER_TEXT = 300;
 const MOST_LEVELS_TO_PAGER = 5;
@@ -168,7 +171,7 @@ function* textsBeside(root) {
  */
 export function rangeStatedFor(root, count) {
   for (const { text } of textsBeside(root)) {
-    const first = FIRST_ROWS.exec(text)?.slice(1).filter(Boolean) ?? [];
+    const first = FIRST_ROWS.exec(text)?.slice(1).filter(Boolean) ?? [count, COUNT.exec(text)?.[1]];
     const [from, to, total] = (RANGE.exec(text)?.slice(1) ?? [1, ...first]).map(Number);
     if (to - from + 1 === count && total > count) return { from, to, total };
   }
@@ -176,7 +179,19 @@ export function rangeStatedFor(root, count) {
 }
 
 /**
- * The same for "Page 1 of 5", if pages follow. Nothing ties that to one of several tables.
+ * Whether the page says that a table's rows have yet to come.
+ * @param {HTMLElement} root
+ * @param {boolean} isEmpty Only then is a message beside it taken to be about it.
+ */
+export function isDeclaredLoading(root, isEmpty) {
+  return (
+    root.closest("[aria-busy=true]") !== null ||
+    (isEmpty && [...textsBeside(root)].some(({ text }) => saysProgress(text)))
+  );
+}
+
+/**
+ * What a line such as "Page 1 of 5" says, if pages follow. Nothing ties that to one of several tables.
  * @param {HTMLElement} root
  */
 export function pagesStatedFor(root) {
