@@ -120,6 +120,15 @@ def test_a_hidden_checkbox_toggles_through_its_label(agent, visit, style):
     assert page.evaluate("box.checked") is True
 
 
+def test_a_hidden_button_is_pressed_through_its_label(agent, visit):
+    page = visit("""<button id="alerts" role="switch" aria-checked="false" onclick="this.ariaChecked = true"
+        style="position: absolute; clip: rect(0 0 0 0)"></button><label for="alerts">Alerts</label>""")
+
+    agent.call("browser_fill", ref=page.ref("Alerts"), value="true")
+
+    assert page.evaluate("alerts.ariaChecked") == "true"
+
+
 @pytest.mark.parametrize(
     "html", ["<button disabled><b>Go</b></button>", '<label><input type="checkbox" disabled>Go</label>']
 )

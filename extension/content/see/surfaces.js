@@ -52,6 +52,7 @@ export function surfacesOf(element) {
   // Firefox passes a click on a custom control through the label around it, and so clicks it twice.
   if (isCustomControl(element))
     return [...labelsOf(element).filter((label) => label.contains(element)), element];
+  if (element.localName === "button") return [element, ...labelsOf(element)];
   if (!isInputOf(element, "checkbox", "radio", "file")) return [element];
   return [element, ...labelsOf(element), ...wrapperDrawnFor(element)];
 }
