@@ -56,7 +56,8 @@ def form_for(site, way):
     extra = {"new tab": "target=_blank", "script": "onclick='this.submit(); return false'"}
     frame = PROTECTED_FRAME if way == "no debugger" else ""
     return site.page(
-        f"<form method=post action='{action}' {extra.get(way, '')}><button>Pay</button></form>{frame}"
+        f"<form method=post action='{action}' {extra.get(way, '')}>"
+        f"<button name=sum value=5>Pay</button></form>{frame}"
     )
 
 
@@ -98,25 +99,32 @@ def test_a_form_for_a_site_that_asks_waits_for_the_answer(agent, person, browser
     assert "Pay" in answer(browser, "#once")
 
     assert "Paid" in str(paying.result(20))
-    assert [request.method for request in site.seen("/did/pay")] == ["POST"]
+    (form,) = site.seen("/did/pay")
+    assert (form.method, form.body) == ("POST", b"sum=5")
+    assert (f"{form.headers['Origin']}/", form.headers["Referer"]) == (site.url(), site.url())
 
 
 @pytest.mark.limit("firefox", reason="it has no debugger to lose")
-def test_the_reply_says_when_the_browser_lets_a_waiting_form_go(agent, person, browser, visit, site):
+def test_a_waiting_form_is_not_sent_when_the_debugger_is_forced_off(agent, person, browser, visit, site):
     person.preset(**person.settings | {"siteRules": {"b.test": "ask"}})
     wait_until(lambda: agent.call("browser_status")["urlGuard"] != "off", "the rule to hold")
-    page = f"<form method=post action='{site.route('/did/pay', '', 'b.test')}'><button>Pay</button></form>"
+    url = site.route("/did/pay", "", "b.test")
+    page = f"<form method=post action='{url}'><input name=sum><button>Pay</button></form>"
     go_on = threading.Event()
     site.route("/wait", lambda _: go_on.wait(30) and PROTECTED_FRAME)
     adding = "fetch('/wait').then((reply) => reply.text()).then((html) => (more.innerHTML = html))"
-    visit(agent, site.page(f"""{page}<p id=more></p><script>onsubmit = () => void {adding}</script>"""))
+    start = site.page(f"{page}<p id=more></p><script>onsubmit = () => void {adding}</script>")
+    tab = visit(agent, start)
+    tab.fill("input", "5")
 
     paying = agent.start("browser_click", ref="button")
     approval(browser, "b.test")
     go_on.set()
 
-    assert "sent the form before the person had answered" in str(paying.result(20).content)
-    wait_until(lambda: done(site), "the form")
+    assert "so the form was not sent" in str(paying.result(20).content)
+    wait_until(lambda: agent.call("browser_status")["navBlocked"], "the record")
+    tab.wait_for(f"location == '{start}' && document.querySelector('input').value == '5'")
+    assert done(site) == []
 
 
 def test_a_read_only_site_is_read_but_never_acted_on_even_in_a_frame(agent, person, visit, site):

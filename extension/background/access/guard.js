@@ -84,18 +84,26 @@ export function isOffLimits(tabId, url, method = "GET") {
 }
 
 /**
- * Holds an action's form on its way to a site that needs approval while the person is asked. Unlike a link, it
- * could not be sent later.
+ * The running action behind a form that lacks only the person's approval.
  * @param {number} tabId
  * @param {{url: string, method: string}} request One that is off limits.
+ */
+export function actionToApprove(tabId, { url, method }) {
+  const action = actionBehind(tabId);
+  if (method === "GET" || !action?.isRunning) return null;
+  const { grant } = action;
+  return isUnasked(grant, url) || (isAllowed(grant, url) && ruleFor(grant, url) === "ask") ? action : null;
+}
+
+/**
+ * Holds such a form while the person is asked. Unlike a link, it could not be sent later.
+ * @param {number} tabId
+ * @param {{url: string, method: string}} request
  * @returns {Promise<boolean>} Whether it may go on.
  */
-export async function isApprovedMeanwhile(tabId, { url, method }) {
-  const action = actionBehind(tabId);
-  if (method === "GET" || !action?.isRunning) return false;
-  const { grant } = action;
-  if (!isUnasked(grant, url) && !(isAllowed(grant, url) && ruleFor(grant, url) === "ask")) return false;
-  return (await action.holdRequest(url)) && !action.signal.aborted;
+export async function isApprovedMeanwhile(tabId, request) {
+  const action = actionToApprove(tabId, request);
+  return action !== null && (await action.holdRequest(request.url)) && !action.signal.aborted;
 }
 
 /** Resolves once the browser's rules match the tabs and their grants. */

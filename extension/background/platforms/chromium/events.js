@@ -11,9 +11,10 @@ import { describeDialog } from "../../tab/dialogs.js";
 import { noteLoss, noteTabAtRest } from "../../tab/navigation-events.js";
 import { tabStates, track } from "../../tab/registry.js";
 import { dragsStarted } from "./input.js";
-import { decidePausedRequest, reportReleasedForm } from "./interception.js";
+import { decidePausedRequest } from "./interception.js";
 import { askBeforeLeaving } from "./leaving.js";
 import { hearFrame, send, sessions } from "./session.js";
+import { dropWaitingForm, returnToDroppedForms } from "./waiting-forms.js";
 
 /** @import { Platform } from "../../base/platform.js" */
 /** @import { TabState } from "../../tab/state.js" */
@@ -175,12 +176,13 @@ export function hearDebugger(ready) {
     const state = tabStates.get(tabId);
     if (state && status === "complete") noteTabAtRest(state);
   });
+  returnToDroppedForms(ready);
   chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
     const session = sessions.get(tabId);
     if (session) session.attached = false;
     if (session?.asksBeforeLeaving) askBeforeLeaving(tabId, false);
     if (isGuarded(tabId)) updateGuard();
-    reportReleasedForm(tabId);
+    dropWaitingForm(tabId);
     if (reason === "canceled_by_user") setPaused(true);
   });
 }

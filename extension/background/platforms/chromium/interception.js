@@ -1,14 +1,14 @@
 /** Looks at a tab's navigations while the debugger holds them. Aborting one there leaves the page as it is. */
 
-import { Failure } from "../../../shared/failure.js";
 import { NAVIGATION_HEARD_WITHIN_MS } from "../../../shared/timings.js";
 import { recordBlocked } from "../../access/blocked.js";
-import { isApprovedMeanwhile, isOffLimits, releaseIfPersonSteers } from "../../access/guard.js";
+import { actionToApprove, isOffLimits, releaseIfPersonSteers } from "../../access/guard.js";
 import { headerOf, LEAVING_PATH } from "../../base/http.js";
 import { tabStates } from "../../tab/registry.js";
 import { catchDownload } from "./downloads.js";
 import { hasWorker, prepareArrival, prepareLeaving, prepareStay } from "./service-workers.js";
 import { detach, holdsNavigations, send, sessions } from "./session.js";
+import { decideDivertedForm, divertForm, isDiverted } from "./waiting-forms.js";
 
 /** @param {number} tabId */
 async function mainFrameOf(tabId) {
@@ -50,21 +50,6 @@ async function redirectToWorker(tabId, paused) {
   return { url, method };
 }
 
-/** @type {typeof isApprovedMeanwhile} */
-async function isApprovedWhileHeld(tabId, request) {
-  const session = Object.assign(sessions.get(tabId) ?? {}, { holdsForm: request.method !== "GET" });
-  return isApprovedMeanwhile(tabId, request).finally(() => (session.holdsForm = false));
-}
-
-/** @param {number} tabId Its session was ended from outside, which lets every held request go. */
-export function reportReleasedForm(tabId) {
-  if (!sessions.get(tabId)?.holdsForm) return;
-  const message =
-    "The browser ended the debugger's session, and so sent the form before the person had answered.";
-  const hint = "Tell the person, and do not send it again.";
-  tabStates.get(tabId)?.action?.abort(new Failure("page_action_failed", message, hint));
-}
-
 /**
  * @param {number} tabId
  * @param {any} paused
@@ -74,11 +59,14 @@ export async function decidePausedRequest(tabId, paused) {
   const state = tabStates.get(tabId);
   if (paused.resourceType === "XHR" && new URL(request.url).pathname === LEAVING_PATH)
     return prepareLeaving(tabId, paused);
+  if (isDiverted(paused)) return decideDivertedForm(tabId, paused);
   // A certificate warning may follow. No command gets past one, so a session would hold the tab's next request for ever.
   const mayWarn = paused.responseErrorReason === "Failed" && request.url.startsWith("https:");
   if (mayWarn && frameId === (await mainFrameOf(tabId))) return detach(tabId);
   const next = statusCode === undefined ? request : await redirectToWorker(tabId, paused);
-  if (next && (await isForbidden(tabId, next, paused)) && !(await isApprovedWhileHeld(tabId, next))) {
+  if (next && (await isForbidden(tabId, next, paused))) {
+    // A paused redirect cannot be diverted, so a form that it leads to a worker is stopped without waiting.
+    if (next === request && actionToApprove(tabId, next)) return divertForm(tabId, paused);
     recordBlocked(tabId, next.url, next);
     await send(tabId, "Fetch.failRequest", { requestId, errorReason: "Aborted" });
     return prepareStay(tabId);

@@ -19,6 +19,7 @@ import { emulate } from "./emulation.js";
 import { askBeforeLeaving } from "./leaving.js";
 import { endStrandedSession, onBlankPage, traverseByDebugger, warned } from "./warning-page.js";
 
+/** @import { Action } from "../../action/action.js" */
 /** @import { Platform } from "../../base/platform.js" */
 
 export const PROBE_FILE = "/probe/chromium/main.js";
@@ -41,7 +42,7 @@ const TO_FRAMES = {
  * @property {boolean} [seemsVisible] The page is told that it is in front. That lasts as long as the session.
  * @property {boolean} [bypassesWorkers]
  * @property {boolean} [asksBeforeLeaving]
- * @property {boolean} [holdsForm] It waits for the person's answer.
+ * @property {{requestId: string, action: Action | null}} [waitingForm] It waits for the person's answer.
  * @property {Promise<unknown>} [drag] The latest, which needs the session to release the button.
  * @property {ReturnType<typeof setTimeout>} [idle]
  */
@@ -254,6 +255,9 @@ export async function detach(tabId) {
   sessions.delete(tabId);
   clearTimeout(session?.idle);
   if (session?.asksBeforeLeaving) askBeforeLeaving(tabId, false);
+  // Otherwise its error would take the place of the page.
+  const requestId = session?.waitingForm?.requestId;
+  if (requestId) send(tabId, "Fetch.failRequest", { requestId, errorReason: "Aborted" }).catch(ignore);
   tabStates.get(tabId)?.dialogs.set(null);
   // Its set-up is not awaited: that stalls while a page is on its way, and no detaching works once a warning shows.
   const done = Promise.all([

@@ -10,7 +10,7 @@ export function avoidWarnings() {
   // A session that began after the request did not see it fail. Only the request's own error comes before the warning.
   chrome.webRequest.onErrorOccurred.addListener(
     ({ tabId, error }) => {
-      if (!/ABORTED|BLOCKED_BY_CLIENT/.test(error)) warned.add(tabId);
+      if (!/ABORTED|BLOCKED_BY_CLIENT|UNKNOWN_URL_SCHEME/.test(error)) warned.add(tabId);
       if (!/ERR_(CERT|SSL)/.test(error)) return;
       awaitingWarning.add(tabId);
       if (sessions.has(tabId)) detach(tabId);

@@ -1,0 +1,82 @@
+/**
+ * Keeps a form waiting while the person is asked. Chromium continues every paused request when a debugger session
+ * ends, so the form waits as a request that has already failed: it is diverted to a `blob:` address, which the network
+ * service refuses, and paused at that error. A 307 then sends it. The address has the form's own origin, so that
+ * redirect leaves its `Origin` header as it was.
+ */
+
+import { Failure } from "../../../shared/failure.js";
+import { recordBlocked } from "../../access/blocked.js";
+import { actionToApprove, isApprovedMeanwhile, revertNavigation } from "../../access/guard.js";
+import { holdings } from "../../access/ownership.js";
+import { isWeb } from "../../access/sites.js";
+import { sleep } from "../../base/waiting.js";
+import { tabStates } from "../../tab/registry.js";
+import { prepareStay } from "./service-workers.js";
+import { send, sessions } from "./session.js";
+
+/** @typedef {{requestId: string, request: {url: string, method: string, urlFragment?: string}}} Paused */
+
+const DIVERTED = "blob:";
+
+function sessionEnded() {
+  return new Failure(
+    "page_action_failed",
+    "The debugger's session ended while the person was asked, so the form was not sent.",
+    "Take a browser_snapshot to check its fields before you send it again.",
+  );
+}
+
+/**
+ * @param {number} tabId
+ * @param {Paused} paused Before it has left.
+ */
+export function divertForm(tabId, { requestId, request: { url, urlFragment = "" } }) {
+  return send(tabId, "Fetch.continueRequest", { requestId, url: DIVERTED + url + urlFragment });
+}
+
+/** @param {Paused} paused */
+export function isDiverted({ request }) {
+  return request.url.startsWith(DIVERTED) && request.method !== "GET";
+}
+
+/**
+ * @param {number} tabId
+ * @param {Paused} paused At its error.
+ */
+export async function decideDivertedForm(tabId, { requestId, request: { url, method, urlFragment = "" } }) {
+  const form = { url: url.slice(DIVERTED.length), method };
+  const action = actionToApprove(tabId, form);
+  const session = Object.assign(sessions.get(tabId) ?? {}, { waitingForm: { requestId, action } });
+  const isApproved = await isApprovedMeanwhile(tabId, form);
+  if (session.waitingForm?.requestId === requestId) Object.assign(session, { waitingForm: undefined });
+  if (isApproved) {
+    const responseHeaders = [{ name: "Location", value: form.url + urlFragment }];
+    const redirect = { requestId, responseCode: 307, responseHeaders, body: "" };
+    return send(tabId, "Fetch.fulfillRequest", redirect).catch(() => action?.abort(sessionEnded()));
+  }
+  recordBlocked(tabId, form.url, form);
+  await send(tabId, "Fetch.failRequest", { requestId, errorReason: "Aborted" });
+  await prepareStay(tabId);
+}
+
+/** @param {number} tabId Its session was ended from outside. */
+export function dropWaitingForm(tabId) {
+  sessions.get(tabId)?.waitingForm?.action?.abort(sessionEnded());
+}
+
+/**
+ * When a session ends under a waiting form, the form's error takes the place of its page.
+ * @param {Promise<unknown>} ready
+ */
+export function returnToDroppedForms(ready) {
+  chrome.webNavigation.onErrorOccurred.addListener(async ({ tabId, frameId, url, error }) => {
+    if (frameId !== 0 || !isWeb(url) || !error.includes("UNKNOWN_URL_SCHEME")) return;
+    await ready;
+    // The tab's state hears of the error first.
+    await sleep(0);
+    const action = tabStates.get(tabId)?.action;
+    const isLeaving = action?.isRunning && action.tool.navigates;
+    if (holdings.has(tabId) && !isLeaving) await revertNavigation(tabId, true);
+  });
+}
