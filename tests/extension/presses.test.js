@@ -31,16 +31,31 @@ test("a context menu can open a tab long after a click can", () => {
   const mayOpen = (type) => {
     const presses = new Presses();
     presses.hear({ type, at: Date.now() - 3000 });
-    return presses.isPersonsRecent;
+    return presses.mayHaveOpened();
   };
   assert.deepEqual(["pointerdown", "contextmenu"].map(mayOpen), [false, true]);
+});
+
+test("a tab that the page has asked for is not from a context menu", () => {
+  const [opener, url] = [openTab("https://shop.test/"), "https://shop.test/help"];
+  hold(opener, "opened", grantFor(), "https://shop.test/");
+  const { presses } = track(opener);
+  presses.hear({ type: "contextmenu", at: Date.now() - 3000 });
+  presses.noteTabRequest(url);
+
+  const isAdopted = (url) => {
+    const popup = openTab("about:blank");
+    adopt(popup, opener, { url });
+    return holdings.has(popup);
+  };
+  assert.deepEqual(["https://shop.test/other", url].map(isAdopted), [false, true]);
 });
 
 test("a press on the page before opens no tab", () => {
   const presses = new Presses();
   presses.hear({ type: "contextmenu", at: Date.now() });
   presses.leavePage();
-  assert.equal(presses.isPersonsRecent, false);
+  assert.equal(presses.mayHaveOpened(), false);
 });
 
 test("a tab is the person's even if their press is heard of after it", () => {

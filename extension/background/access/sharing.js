@@ -83,9 +83,9 @@ export function notePress(state, press) {
  * the person's, and so is one that their input may have opened.
  * @param {number} tabId
  * @param {number} openerId
- * @param {number} [frameId] The opener's frame that opened it.
+ * @param {{frameId?: number, url?: string}} [request] The opener's frame that opened it, and its first address.
  */
-export function adopt(tabId, openerId, frameId) {
+export function adopt(tabId, openerId, { frameId, url } = {}) {
   const opener = holdings.get(openerId);
   const state = tabStates.get(openerId) ?? null;
   const driver = state?.recentDriver ?? null;
@@ -93,7 +93,7 @@ export function adopt(tabId, openerId, frameId) {
   // The content script would have told of the person's input since that action.
   const isLateEffect = frameId === 0 && state?.action?.drives && state.documents.top.isConnected;
   const mayBePersons = isAsking(openerId) || (opener.isWatched && !isLateEffect);
-  const followsPerson = state?.hasPersonJoined || state?.presses.isPersonsRecent;
+  const followsPerson = state?.hasPersonJoined || state?.presses.mayHaveOpened(url);
   const agent = followsPerson ? null : (driver ?? (mayBePersons ? null : opener.grant.agent));
   if (agent === null) {
     // The action may be waiting for it, and its reply says whose it is.

@@ -47,7 +47,8 @@ async function openFor(opener, url) {
   if (!isAllowedIn(tabId, url)) return recordBlocked(tabId, url, { isForNewTab: true });
   await popups.whileOpening(async () => {
     const { id = -1 } = await chrome.tabs.create({ url: "about:blank", active: false });
-    adopt(id, tabId);
+    opener.presses.noteTabRequest(url);
+    adopt(id, tabId, { url });
     tabStates.get(id)?.navigation.setNewTab(true);
     await Promise.all([updateGuard(), tabStates.has(id) && platform.attach(id)]);
     await chrome.tabs.update(id, { url });

@@ -129,7 +129,9 @@ export function followTabs(ready) {
   );
   webNavigation.onErrorOccurred.addListener(inTurn(failed));
   webNavigation.onCreatedNavigationTarget.addListener(
-    inTurn(({ tabId, sourceTabId, sourceFrameId }) => adopt(tabId, sourceTabId, sourceFrameId)),
+    inTurn(({ tabId, sourceTabId, sourceFrameId: frameId, url }) =>
+      adopt(tabId, sourceTabId, { frameId, url }),
+    ),
   );
   tabs.onActivated.addListener(async ({ tabId }) => {
     await ready;

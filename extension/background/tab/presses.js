@@ -14,6 +14,8 @@ export class Presses {
   #given = [];
   /** @type {Press} */
   #persons = { type: "", at: -Infinity };
+  /** The latest new tab that the page itself has asked for. */
+  #requested = { url: "", at: -Infinity };
 
   /**
    * @template T
@@ -47,9 +49,20 @@ export class Presses {
     return this.#persons.at >= time;
   }
 
-  /** The person's last press may still have an effect. A choice in a context menu makes no event in the page. */
-  get isPersonsRecent() {
+  /** @param {string} url The page is opening a tab for it, by a link, a form or a script. */
+  noteTabRequest(url) {
+    this.#requested = { url, at: Date.now() };
+  }
+
+  /**
+   * Whether the person's last press may have opened a tab. A choice in a context menu comes late and makes no event in
+   * the page, so any tab that the page is not known to have asked for may be one.
+   * @param {string} [url] The tab's first.
+   */
+  mayHaveOpened(url) {
     const { type, at } = this.#persons;
-    return type !== "" && Date.now() - at < (type === "contextmenu" ? CONTEXT_MENU_OPEN_MS : AFTERMATH_MS);
+    const isPages = url === this.#requested.url && Date.now() - this.#requested.at < AFTERMATH_MS;
+    const mayBeMenus = type === "contextmenu" && !isPages;
+    return type !== "" && Date.now() - at < (mayBeMenus ? CONTEXT_MENU_OPEN_MS : AFTERMATH_MS);
   }
 }

@@ -110,6 +110,7 @@ const HANDLERS = {
   "Page.javascriptDialogOpening": (state, { type, message, defaultPrompt, ...source }) =>
     state.dialogs.set(describeDialog({ type, message, defaultText: defaultPrompt }, sourceOf(state, source))),
   "Page.javascriptDialogClosed": (state) => state.dialogs.set(null),
+  "Page.windowOpen": (state, { url }) => state.presses.noteTabRequest(url),
   "Inspector.targetCrashed": (state, _params, session) => session || noteLoss(state, "crashed"),
   "Target.attachedToTarget": (state, { sessionId }) => hearFrame(state.tabId, sessionId),
   "Runtime.executionContextsCleared": (state, _params, session) => session || contexts.delete(state),
