@@ -48,6 +48,7 @@ class BlockedNavigation(Model):
     code: str
     at: str
     key: str | None = None
+    loaded: bool | None = None
 
 
 class KeyLimits(Model):

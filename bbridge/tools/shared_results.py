@@ -22,6 +22,7 @@ BLOCKED_NAVIGATION = Shape(
         "code": Field("string", always=True),
         "at": Field("string", always=True),
         "key": Field("string"),
+        "loaded": Field("boolean"),
     },
 )
 _DIALOG = Shape(

@@ -69,7 +69,10 @@ export function followBrowserWindows() {
   );
   // An agent cannot enter a blob's tab, so it gets the bytes as from a link.
   whileOpeningWindow((proceed, _self, args) => {
-    if (!isBlobUrl(args[0])) return proceed();
+    if (!isBlobUrl(args[0])) {
+      const request = { __proto__: null, url: `${args[0] ?? ""}`, name: `${args[1] || "_blank"}` };
+      return sendProbeEvent("new-tab", request) ? null : proceed();
+    }
     const link = createElement(document, "a");
     link.href = args[0];
     click(link);
@@ -81,5 +84,5 @@ export function followBrowserWindows() {
       proceed();
   });
   // The print window stops the page, and no extension can close it.
-  whileArmed(page, "print", () => sendProbeEvent("print"));
+  whileArmed(page, "print", () => void sendProbeEvent("print"));
 }

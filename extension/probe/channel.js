@@ -37,10 +37,11 @@ export function probeEventType(name) {
  * @template {keyof ProbeEventDetails} Name
  * @param {Name} name
  * @param {ProbeEventDetails[Name] extends void ? [] : [ProbeEventDetails[Name]]} detail
+ * @returns {boolean} Whether a listener answered yes.
  */
 export function sendProbeEvent(name, ...detail) {
-  const init = { __proto__: null, detail: detail.length ? detail[0] : null };
-  if (line) dispatch(line, new NativeCustomEvent(name, init));
+  const init = { __proto__: null, cancelable: true, detail: detail.length ? detail[0] : null };
+  return line !== null && !dispatch(line, new NativeCustomEvent(name, init));
 }
 
 /**

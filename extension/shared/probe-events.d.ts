@@ -102,6 +102,8 @@ export interface ProbeEventDetails {
   print: void;
   prompt: { kind: PromptKind; isOpen: boolean };
   "needs-popup": void;
+  /** A script is about to open a window. Yes refuses it. */
+  "new-tab": { url: string; name: string };
   popup: { url: string };
   console: { level: string; parts: string[]; stack: string; isUncaught: boolean };
   dialog: PageDialog;

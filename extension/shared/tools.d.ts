@@ -292,6 +292,7 @@ export interface BlockedNavigation {
   code: string;
   at: string;
   key?: string;
+  loaded?: boolean;
 }
 
 export interface KeyLimits {

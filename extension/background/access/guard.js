@@ -207,6 +207,7 @@ export function reviewArrival({ tabId, url, transitionType = "link", transitionQ
     !transitionQualifiers.some((each) => /address_bar|forward_back/.test(each));
   const isAgents = wasOwnLoad || tabStates.get(tabId)?.navigation.byAgent;
   if (!byPage && !isAgents) return release(tabId);
-  recordBlocked(tabId, url);
+  // The browser does not say which method a form had, and none may be sent again as a link.
+  recordBlocked(tabId, url, { method: transitionType === "form_submit" ? "POST" : "GET", hasLoaded: true });
   revertNavigation(tabId, byPage && !transitionQualifiers.includes("client_redirect"));
 }

@@ -138,6 +138,15 @@ export function recordStopped(grant, url) {
 }
 
 /**
+ * Enters a closed site's page that loaded before it could be stopped.
+ * @param {Grant | undefined} grant The tab's.
+ * @param {string} url
+ */
+export function recordArrival(grant, url) {
+  if (grant) record(grant, "page_arrival", { site: hostOf(url), outcome: "url_not_allowed", done: true });
+}
+
+/**
  * Completes the entries of calls that ended while a request for approval was still open.
  * @param {string} request
  * @param {Decision} decision

@@ -18,7 +18,7 @@ import { Reverts } from "./reverts.js";
 const MOST_DOWNLOADS = 10;
 const MOST_BLOCKED = 20;
 
-/** @typedef {{tabId: number, url: string, from: string, code: string, at: string, key?: string}} Blocked */
+/** @typedef {{tabId: number, url: string, from: string, code: string, at: string, key?: string, loaded?: boolean}} Blocked */
 
 export class TabState {
   /** @readonly */ timeline = new Timeline();

@@ -96,7 +96,11 @@ export async function navigate(action, args) {
     const isReverted =
       state.reverts.hasBegunSince(end - timeoutMs) && blocked?.from === pageString(action.tab.url ?? "", 500);
     if (blocked && (!navigation.committedSince(mark) || isReverted))
-      throw urlRefused("That led to a URL that is not allowed, so the tab stays where it was.");
+      throw urlRefused(
+        blocked.loaded
+          ? "That led to a URL that is not allowed. Its page loaded but was not read, and the tab went back."
+          : "That led to a URL that is not allowed, so the tab stays where it was.",
+      );
     if (isComplete && wanted === "load") busy = await settle(action, mark, action.settling);
     if (navigation.arrivedSince(mark) && !navigation.committedSince(mark)) {
       endGeneration(action.tabId);

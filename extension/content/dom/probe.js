@@ -49,12 +49,13 @@ export function sendProbeEvent(name, ...given) {
 /**
  * @template {keyof ProbeEventDetails} Name
  * @param {Name} name
- * @param {(detail: ProbeEventDetails[Name]) => unknown} listener
+ * @param {(detail: ProbeEventDetails[Name]) => unknown} listener A true result reaches the sender.
  * @param {AddEventListenerOptions} [options]
  */
 export function onProbeEvent(name, listener, options) {
   /** @param {Event} event */
-  const hear = (event) => listener(JSON.parse(JSON.stringify(/** @type {CustomEvent} */ (event).detail)));
+  const hear = (event) =>
+    listener(JSON.parse(JSON.stringify(/** @type {CustomEvent} */ (event).detail))) && event.preventDefault();
   line.addEventListener(name, hear, options);
 }
 

@@ -92,15 +92,23 @@ function catchDefault(event) {
   } else if (link?.href && (link.hasAttribute("download") || /^(blob|data):/.test(link.href))) {
     event.preventDefault();
     action.transfers.push(offerDownload(link.href, link.download));
-  } else if (
-    link?.href &&
-    (!event.isTrusted || origin === "null") &&
-    opensNewTab(link, /** @type {MouseEvent} */ (event))
-  ) {
+  } else if (link?.href && opensNewTab(link, /** @type {MouseEvent} */ (event))) {
     // The pop-up blocker would drop it without a word, and the URL rules miss what a sandboxed frame opens.
-    event.preventDefault();
-    action.transfers.push(notify({ notice: "open", url: link.href }));
+    const isOpenedByUs = !event.isTrusted || origin === "null";
+    if (isOpenedByUs || isRefusedTab("GET", link.href)) event.preventDefault();
+    if (isOpenedByUs) action.transfers.push(notify({ notice: "open", url: link.href }));
   }
+}
+
+/**
+ * In Chromium, a forbidden site's service worker would answer in a new tab before any rule could stop it.
+ * @param {string} method
+ * @param {string} address
+ * @returns {boolean}
+ */
+function isRefusedTab(method, address) {
+  const url = URL.parse(address, document.baseURI)?.href ?? "";
+  return /** @type {any} */ (globalThis).refusesNewTab?.(method, url);
 }
 
 /**
@@ -137,16 +145,20 @@ function catchSubmit(event) {
   const { target: form, submitter } = /** @type {SubmitEvent} */ (event);
   const isSent = event.isTrusted || event.type === probeEventType("submit");
   const action = currentAction();
-  if (!action?.input || event.defaultPrevented || !isSent || navigator.userActivation.isActive) return;
+  if (!action?.input || event.defaultPrevented || !isSent) return;
   if (!(form instanceof HTMLFormElement)) return;
   // A field named "action" or "target" hides the form's property of that name.
   const setting = (/** @type {string} */ name) =>
     submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
   const method = setting("method").toLowerCase();
   if (method === "dialog" || !namesNewTab(setting("target"))) return;
-  if (method === "post") return void (action.input.needsPopup = true);
+  const address = setting("action") || location.href;
+  const mayOpen = navigator.userActivation.isActive;
+  if (mayOpen && !isRefusedTab(method === "post" ? "POST" : "GET", address)) return;
+  if (!mayOpen && method === "post") return void (action.input.needsPopup = true);
   event.preventDefault();
-  const url = new URL(setting("action") || location.href, document.baseURI);
+  if (mayOpen) return;
+  const url = new URL(address, document.baseURI);
   const query = new URLSearchParams();
   new FormData(form, submitter).forEach((value, name) =>
     query.append(name, typeof value === "string" ? value : value.name),
@@ -237,6 +249,7 @@ export function armInput({ ref, pointer = false, clicks = 0 }) {
   );
   onProbeEvent("print", () => (input.prints = true), options);
   onProbeEvent("needs-popup", () => (input.needsPopup = true), options);
+  onProbeEvent("new-tab", ({ url, name }) => namesNewTab(name) && isRefusedTab("GET", url), options);
   listen("keydown", () => input.keys++);
   listen("beforeinput", () => (input.edited = true));
   listen("invalid", (event) => isElement(event.target) && input.refused.add(event.target));

@@ -50,7 +50,7 @@ export function followPopups() {
       name === "_self" || name === "_top" || name === "_parent" || name === page.name || name in page;
     if ((name && (isKnown || isSiblingFrame(name))) || isBlobUrl(url)) return proceed();
     /** @param {unknown} target */
-    const go = (target) => target && sendProbeEvent("popup", { url: `${target}` });
+    const go = (target) => target && void sendProbeEvent("popup", { url: `${target}` });
     if (url !== "about:blank") go(url);
     const location = defineProperty({ assign: go, replace: go }, "href", { set: go });
     return {
@@ -67,7 +67,7 @@ export function followPopups() {
         go(target);
       },
       get document() {
-        return sendProbeEvent("needs-popup");
+        return void sendProbeEvent("needs-popup");
       },
     };
   });

@@ -6,7 +6,7 @@ import { actionToApprove, isOffLimits, releaseIfPersonSteers } from "../../acces
 import { headerOf, LEAVING_PATH } from "../../base/http.js";
 import { tabStates } from "../../tab/registry.js";
 import { catchDownload } from "./downloads.js";
-import { hasWorker, prepareArrival, prepareLeaving, prepareStay } from "./service-workers.js";
+import { hasWorker, judgeNewTab, prepareArrival, prepareLeaving, prepareStay } from "./service-workers.js";
 import { detach, holdsNavigations, send, sessions } from "./session.js";
 import { decideDivertedForm, divertForm, isDiverted } from "./waiting-forms.js";
 
@@ -58,7 +58,7 @@ export async function decidePausedRequest(tabId, paused) {
   const { requestId, request, frameId, responseStatusCode: statusCode } = paused;
   const state = tabStates.get(tabId);
   if (paused.resourceType === "XHR" && new URL(request.url).pathname === LEAVING_PATH)
-    return prepareLeaving(tabId, paused);
+    return (request.url.endsWith("?new-tab") ? judgeNewTab : prepareLeaving)(tabId, paused);
   if (isDiverted(paused)) return decideDivertedForm(tabId, paused);
   // A certificate warning may follow. No command gets past one, so a session would hold the tab's next request for ever.
   const mayWarn = paused.responseErrorReason === "Failed" && request.url.startsWith("https:");

@@ -1,6 +1,6 @@
 /**
  * Has a page wait for the background just before it leaves. No event of the browser's comes early
- * enough to decide whether that navigation may reach a service worker.
+ * enough to decide whether that navigation may reach a service worker. The same goes for a tab that an action opens.
  */
 
 import { ignore } from "../../base/errors.js";
@@ -14,16 +14,26 @@ import { LEAVING_PATH } from "../../base/http.js";
 function listenInPage(isOn, path) {
   const world = /** @type {any} */ (globalThis);
   world.leavingListener?.abort();
+  world.refusesNewTab = undefined;
   if (!isOn) return;
   world.leavingListener = new AbortController();
-  /** @param {{destination: {url: string, sameDocument: boolean}, formData: FormData | null}} event */
-  const ask = ({ destination: { url, sameDocument }, formData }) => {
-    if (sameDocument || !url.startsWith("http")) return;
+  /** @type {(query: string, method: string, url: string) => boolean} */
+  const isRefused = (query, method, url) => {
+    if (!url.startsWith("http") || world.leavingListener.signal.aborted) return false;
     const request = new world.XMLHttpRequest();
-    request.open(formData ? "POST" : "GET", `${location.origin}${path}#${url}`, false);
-    request.send();
+    request.open(method, `${location.origin}${path}${query}#${url}`, false);
+    try {
+      request.send();
+    } catch {
+      return false;
+    }
     if (request.status !== 204) world.leavingListener.abort();
+    return request.getResponseHeader("bbridge-refused") === "true";
   };
+  world.refusesNewTab = isRefused.bind(null, "?new-tab");
+  /** @param {{destination: {url: string, sameDocument: boolean}, formData: FormData | null}} event */
+  const ask = ({ destination: { url, sameDocument }, formData }) =>
+    sameDocument || isRefused("", formData ? "POST" : "GET", url);
   world.navigation.addEventListener("navigate", ask, { signal: world.leavingListener.signal });
 }
 

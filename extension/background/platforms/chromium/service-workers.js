@@ -5,6 +5,7 @@
  */
 
 import { DEBUGGER_READY_WITHIN_MS } from "../../../shared/timings.js";
+import { recordBlocked } from "../../access/blocked.js";
 import { isOffLimits } from "../../access/guard.js";
 import { isAllowedIn } from "../../access/ownership.js";
 import { ignore } from "../../base/errors.js";
@@ -82,6 +83,22 @@ export function prepareLeaving(tabId, { requestId, request: { method, urlFragmen
   const url = urlFragment.slice(1);
   if (URL.canParse(url)) setBypass(tabId, isOffLimits(tabId, url, method));
   return send(tabId, "Fetch.fulfillRequest", { requestId, responseCode: 204 });
+}
+
+/**
+ * Answers a page that is about to open a tab for an action. A new tab cannot be made to bypass workers in time.
+ * @param {number} tabId
+ * @param {Parameters<typeof prepareLeaving>[1]} paused
+ */
+export async function judgeNewTab(tabId, { requestId, request: { method, urlFragment = "" } }) {
+  const url = urlFragment.slice(1);
+  const state = tabStates.get(tabId);
+  const isAgents = state?.action?.isRunning && !state.hasPersonJoined;
+  const isRefused =
+    isAgents && URL.canParse(url) && isOffLimits(tabId, url, method) && (await hasWorker(tabId, url));
+  if (isRefused) recordBlocked(tabId, url, { method, isForNewTab: true });
+  const responseHeaders = [{ name: "bbridge-refused", value: String(isRefused) }];
+  return send(tabId, "Fetch.fulfillRequest", { requestId, responseCode: 204, responseHeaders });
 }
 
 /**
