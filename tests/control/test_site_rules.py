@@ -186,6 +186,22 @@ def test_a_late_approval_holds_for_the_same_call_and_only_for_what_was_shown(per
         assert (click(), done(site)) == ("ok", ["Delete"])
 
 
+@pytest.mark.parametrize("way", ["new tab", "no debugger"])
+def test_no_request_leaves_a_shared_tab_for_a_new_site_unasked(agent, person, browser, site, way):
+    ask_the_first_time(person, agent)
+    target, frame = ("_blank", "") if way == "new tab" else ("_self", PROTECTED_FRAME)
+    url = site.route("/new", "New", "b.test")
+    person.share(browser.open_tab(site.page(f"<a href='{url}' target={target}>Go</a>{frame}")))
+
+    following = agent.start("browser_click", ref="link")
+    approval(browser, "b.test")
+    assert site.seen("/new") == []
+    answer(browser, "#once")
+
+    assert not following.result(20).is_error
+    assert len(site.seen("/new")) == 1
+
+
 def test_a_new_site_is_asked_about_however_an_agent_comes_to_it(agent, person, browser, site):
     ask_the_first_time(person, agent)
     hop = site.route("/hop", redirect(site.page("Arrived", host="b.test")))

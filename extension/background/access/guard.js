@@ -1,6 +1,6 @@
 /** Keeps held tabs on allowed pages. The browser's rules stop what they can; the rest is undone after the fact. */
 
-import { TRAVERSAL_WITHIN_MS, REVERT_WITHIN_MS } from "../../shared/timings.js";
+import { AFTERMATH_MS, TRAVERSAL_WITHIN_MS, REVERT_WITHIN_MS } from "../../shared/timings.js";
 import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { stateChanged } from "../base/state-changes.js";
@@ -12,6 +12,7 @@ import { grantOn, holdings, isAllowedIn, release, updateHolding } from "./owners
 import { isAsking } from "./questions.js";
 import { isAllowed, isUnasked, isWeb, ruleFor, siteOf } from "./sites.js";
 
+/** @import { Action } from "../action/action.js" */
 /** @import { Step } from "../tab/navigation-events.js" */
 /** @import { Grant } from "./grant.js" */
 
@@ -21,6 +22,8 @@ const MOST_REVERTS = 3;
 /** @type {string | null} */
 let shortfall = null;
 let lastUpdate = Promise.resolve();
+/** @type {Map<number, ReturnType<typeof setTimeout> | null>} The person's tabs in which an action runs (null) or has just ended. */
+const drivenTabs = new Map();
 
 /** Why forbidden navigations can only be undone, if so. */
 export function guardShortfall() {
@@ -45,8 +48,35 @@ function isPersonsToo(tabId) {
 export function guardedTabs() {
   return [...holdings.keys()].filter(isGuarded).map((tabId) => {
     const grant = /** @type {Grant} */ (grantOn(tabId));
-    return [tabId, isPersonsToo(tabId) ? { ...grant, unlistedSites: "allow" } : grant];
+    const isFree = isAsking(tabId) || (isPersonsToo(tabId) && !drivenTabs.has(tabId));
+    return [tabId, isFree ? { ...grant, unlistedSites: "allow" } : grant];
   });
+}
+
+/**
+ * The browser's rules cannot tell who follows a link in the person's tab. So they stop new sites there only around
+ * an agent's action.
+ * @template T
+ * @param {Action} action
+ * @param {() => Promise<T>} run
+ */
+export async function withNewSitesGuarded({ tabId, drives, grant }, run) {
+  if (!drives || grant.unlistedSites === "allow" || holdings.get(tabId)?.kind === "opened") return run();
+  const earlier = drivenTabs.get(tabId);
+  clearTimeout(earlier ?? undefined);
+  drivenTabs.set(tabId, null);
+  try {
+    if (earlier === undefined) await updateGuard();
+    return await run();
+  } finally {
+    const timer = setTimeout(() => drivenTabs.get(tabId) === timer && allowNewSites(tabId), AFTERMATH_MS);
+    drivenTabs.set(tabId, timer);
+  }
+}
+
+/** @param {number} tabId What it does from now on is the person's doing, unless an action is running there. */
+export function allowNewSites(tabId) {
+  if (drivenTabs.get(tabId) && drivenTabs.delete(tabId)) updateGuard();
 }
 
 /** @param {number} tabId Its latest action, or its opener's until it has a page of its own. */

@@ -7,7 +7,7 @@ import { tabStates, track, untrack } from "../tab/registry.js";
 import { currentTabOf } from "./current-tabs.js";
 import { conversationOf } from "./grant.js";
 import { groupTab, ungroupTab } from "./groups.js";
-import { isOffLimits, isOwnLoad, updateGuard } from "./guard.js";
+import { allowNewSites, isOffLimits, isOwnLoad, updateGuard } from "./guard.js";
 import { hold, holdings, mayUse, release, updateHolding } from "./ownership.js";
 import { isAsking } from "./questions.js";
 import { isWeb, siteOf } from "./sites.js";
@@ -70,6 +70,7 @@ export function noteWatched(tabId) {
 export function notePress(state, press) {
   if (!state.presses.hear(press)) return;
   if (!state.action?.isRunning) state.action = null;
+  allowNewSites(state.tabId);
   noteWatched(state.tabId);
   // The browser can tell of a new tab before the page tells of the press that opened it.
   for (const { value: tabId } of state.popups.entries) {

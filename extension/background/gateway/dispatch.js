@@ -4,6 +4,7 @@ import { Failure } from "../../shared/failure.js";
 import { makeCurrent } from "../access/current-tabs.js";
 import { notOwned, takenBack } from "../access/decide.js";
 import { requireTier } from "../access/grant.js";
+import { withNewSitesGuarded } from "../access/guard.js";
 import { isPaused, pausedFailure } from "../access/pause.js";
 import { allowedUrl, hostOf, isUnasked } from "../access/sites.js";
 import { chooseTab, openBlankTab } from "../access/tabs.js";
@@ -147,7 +148,7 @@ async function carryOut(action, check) {
   if (url !== undefined) await action.visit(url);
   await check?.(action);
   if (chosen === null) action.bindTo(await openBlankTab(action.caller.grant));
-  return inTurn(action, () => runInTab(action));
+  return inTurn(action, () => withNewSitesGuarded(action, () => runInTab(action)));
 }
 
 /**

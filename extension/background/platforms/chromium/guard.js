@@ -42,6 +42,8 @@ const downloadingTabs = new Set();
 let downloadingHosts = [];
 /** @type {Group[]} Those behind the rules in force. */
 let appliedGroups = [];
+/** @type {Set<Group[]>} Those behind rules that have just been replaced. Word of a block can come after that. */
+const replacedGroups = new Set();
 /** @type {Map<number, number>} When the rules first told each open tab from a new one. */
 let knownSince = new Map();
 /** @type {Map<number, ReturnType<typeof setTimeout>>} Tabs in which a sandboxed document has just had input. */
@@ -118,6 +120,9 @@ async function apply(groups, openTabIds) {
     setTimeout(() => downloadingTabs.size || (downloadingHosts = []), BLOCK_HEARD_WITHIN_MS);
   if (JSON.stringify(wanted) !== applied) {
     applied = "";
+    const replaced = appliedGroups;
+    replacedGroups.add(replaced);
+    setTimeout(() => replacedGroups.delete(replaced), BLOCK_HEARD_WITHIN_MS);
     await rules.updateSessionRules({
       removeRuleIds: (await rules.getSessionRules()).map(({ id }) => id),
       addRules: wanted,
@@ -172,10 +177,11 @@ export async function guardSandboxedOpener(state) {
 function mayHaveCaught({ tabId, url, method, initiator }) {
   const isNew = now() - (knownSince.get(tabId) ?? Infinity) < BLOCK_HEARD_WITHIN_MS;
   const isOpener = (/** @type {string} */ host) => isUnder(hostOf(initiator), host);
-  const groups = appliedGroups.filter((group) => group.hasSandboxedOpener || group.hosts.some(isOpener));
   const forbids = (/** @type {Group} */ { grant }) =>
     !isAllowed(grant, url) || (method !== "GET" && ruleFor(grant, url) !== "allow");
-  const isCovered = groups.length > 1 || groups.some(forbids);
+  const isCovered = [appliedGroups, ...replacedGroups]
+    .map((all) => all.filter((group) => group.hasSandboxedOpener || group.hosts.some(isOpener)))
+    .some((groups) => groups.length > 1 || groups.some(forbids));
   return isNew && (isCovered || downloadingHosts.some(isOpener));
 }
 
