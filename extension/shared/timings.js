@@ -239,8 +239,8 @@ export const BLOCK_HEARD_WITHIN_MS = 1000;
 export const USER_ACTIVATION_MS = 5000;
 /** By then it is known whether an agent's tab opened a new tab. */
 export const OPENER_KNOWN_WITHIN_MS = 100;
-/** A file of unknown length fills the browser's memory unchecked. */
-export const UNSIZED_FILE_WITHIN_MS = 60_000;
+/** A file that is still arriving is given up when no call has waited for it this long. It fills memory unchecked. */
+export const FILE_UNAWAITED_MS = 60_000;
 /** Lets the page draw between the clicks of a double click, as it can between a person's. */
 export const BETWEEN_CLICKS_MS = 60;
 /** A page that hangs must not keep the debugger in a tab that was taken back during a drag. */

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.one_tab
 SAVE = {"Content-Disposition": 'attachment; filename="report.csv"'}
 BY_SCRIPT = "<button onclick=\"location = '{}'\">Export</button>".format
 BY_FORM = "<form method=post action=/export {}><button>Export</button></form>".format
+BY_NEW_TAB = "<button onclick=\"window.open('{}')\">Export</button>".format
 NO_POP_UPS = pytest.mark.limit("firefox", reason="its pop-up blocker stops a form that synthetic input sends")
 PACKED = gzip.compress(noise(50_000))
 CUT_SHORT = {
@@ -42,13 +43,14 @@ def test_a_file_that_breaks_off_is_an_error(agent, visit, site, browser, how):
     assert not list(browser.downloads.glob("broken*"))
 
 
-def test_a_form_s_file_that_breaks_off_is_an_error(agent, visit, site):
-    visit(BY_FORM(""))
+@pytest.mark.parametrize(("html", "method"), [(BY_FORM(""), "POST"), (BY_NEW_TAB("/export"), "GET")])
+def test_a_form_s_or_new_tab_s_file_that_breaks_off_is_an_error(agent, visit, site, html, method):
+    visit(html)
 
     for how in CUT_SHORT:
         site.route("/export", cut_short(how))
         assert "broke off" in agent.fails("browser_download", ref="button").message, how
-    assert [each.method for each in site.seen("/export")] == ["POST"] * len(CUT_SHORT)
+    assert [each.method for each in site.seen("/export")] == [method] * len(CUT_SHORT)
 
 
 def test_a_file_that_ends_with_its_connection_is_judged_by_its_format_or_said_to_be_in_doubt(agent, site):
@@ -66,7 +68,7 @@ def test_a_file_that_ends_with_its_connection_is_judged_by_its_format_or_said_to
     "html",
     [
         BY_SCRIPT("/export"),
-        "<button onclick=\"window.open('/export')\">Export</button>",
+        BY_NEW_TAB("/export"),
         BY_FORM(""),
         pytest.param(BY_FORM("target=_blank"), marks=NO_POP_UPS),
     ],
@@ -147,6 +149,29 @@ def test_a_frame_that_the_click_loads_is_not_taken_for_the_file(agent, visit, si
     assert download(agent, ref="button")[0] == CSV.encode()
 
 
+@pytest.mark.parametrize("headers", [{}, {"Content-Encoding": "gzip"}], ids=["plain", "compressed"])
+def test_a_file_in_a_new_tab_is_requested_once(agent, visit, site, browser, headers):
+    site.route("/export", Response(PACKED, type="text/plain", headers=SAVE | headers))
+    visit(BY_NEW_TAB("/export"))
+    before = set(browser.downloads.iterdir())
+
+    # Only Firefox can catch it after a plain click.
+    clicked = browser.name == "firefox" and agent.call("browser_click", ref="button")
+    data, reply = download(agent, **({"url": clicked["download"]["url"]} if clicked else {"ref": "button"}))
+
+    assert "openedTabs" not in (clicked or reply)
+    assert (data, "verified" in reply) == (gzip.decompress(PACKED) if headers else PACKED, False)
+    assert (len(site.seen("/export")), set(browser.downloads.iterdir())) == (1, before)
+
+
+@pytest.mark.limit("chromium", reason="it shows the file, and the error gives its address")
+def test_a_file_that_a_new_tab_would_show_is_given(agent, visit, site):
+    site.route("/export", Response(b"%PDF-1.7 %%EOF", type="application/pdf"))
+    visit(BY_NEW_TAB("/export"))
+
+    assert (download(agent, ref="button")[0], len(site.seen("/export"))) == (b"%PDF-1.7 %%EOF", 1)
+
+
 def test_a_click_says_when_the_browser_keeps_its_file(agent, visit, site, browser):
     site.route("/export", attachment(CSV, "kept.csv"))
     visit(BY_FORM(""))
@@ -225,7 +250,9 @@ def test_a_login_page_in_place_of_the_file_is_named(agent, visit, site, html):
         assert login in str(failure.result)
 
 
-@pytest.mark.parametrize("html", [BY_SCRIPT("/export"), BY_FORM("")], ids=["script", "form"])
+@pytest.mark.parametrize(
+    "html", [BY_SCRIPT("/export"), BY_FORM(""), BY_NEW_TAB("/export")], ids=["script", "form", "new tab"]
+)
 def test_a_page_that_comes_first_may_start_the_download(agent, visit, site, html):
     site.route("/file", attachment(CSV))
     site.route("/soon", "<meta http-equiv=refresh content='0; /file'>Your download starts shortly.")
@@ -235,6 +262,8 @@ def test_a_page_that_comes_first_may_start_the_download(agent, visit, site, html
     data, reply = download(agent, ref="button")
 
     assert (data, "otherDownloads" in reply, len(site.seen("/export"))) == (CSV.encode(), False, 1)
+    # Firefox asks again for the other of the two.
+    assert len(site.seen("/soon" if "window.open" in html else "/file")) == 1
 
 
 def test_a_batch_tells_a_download_at_its_step_alone(agent, visit, site):

@@ -10,6 +10,7 @@ import {
   BrokenOff,
   essenceOf,
   fileName,
+  NotFetched,
   requireWhole,
   tooLarge,
   withEndChecked,
@@ -160,12 +161,11 @@ export async function fetchFile(caller, url, suggestedName, request) {
  * @param {string} url
  * @param {string} [suggestedName]
  * @param {PageRequest} [request]
- * @returns {Promise<WholeFile | string | null>} If it leads to a site that has to be judged by the call that wants
- *   it, the address to go on from.
+ * @returns {Promise<WholeFile>} Rejects with `NotFetched` if it leads to a site that is not allowed now.
  */
 export async function fetchCaught(state, url, suggestedName, request) {
   const [{ action, timeline } = state] = awaitingDownload(state).slice(-1);
-  if (!action) return null;
+  if (!action) throw new NotFetched(url);
   const stopping = new AbortController();
   const stopListening = timeline.listen(() => timeline.isClosed && stopping.abort());
   let reached = url;
@@ -179,8 +179,8 @@ export async function fetchCaught(state, url, suggestedName, request) {
   try {
     return await fetchFile(caller, url, suggestedName, request);
   } catch (error) {
-    if (error instanceof Failure && (request || error.code !== "url_not_allowed")) throw error;
-    return reached;
+    if (!(error instanceof Failure)) throw new BrokenOff();
+    throw !request && error.code === "url_not_allowed" ? new NotFetched(reached) : error;
   } finally {
     stopListening();
   }

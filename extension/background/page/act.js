@@ -8,6 +8,7 @@ import { DialogOpen, ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { reportDownload } from "../tab/downloads.js";
 import { framesInGeneration, hasGeneration } from "../tab/generations.js";
+import { tabStates } from "../tab/registry.js";
 import { secretsSerial } from "../tab/secrets.js";
 import { callFrame, readLatest, TabGone, unlessFrameLost } from "./call-frame.js";
 import { loadFailure } from "./load-failure.js";
@@ -140,7 +141,10 @@ export function dismissedDialog({ state, notes }) {
 async function sideEffects(action, mark) {
   const { state, grant } = action;
   const opened = await Promise.all(
-    state.popups.since(mark).map((tabId) => chrome.tabs.get(tabId).catch(ignore)),
+    state.popups
+      .since(mark)
+      .filter((tabId) => !tabStates.get(tabId)?.isOnlyForDownload)
+      .map((tabId) => chrome.tabs.get(tabId).catch(ignore)),
   );
   const isHeld = (/** @type {chrome.tabs.Tab} */ { id = -1 }) => holdings.has(id);
   const openedTabs = opened.flatMap((tab) => (tab && isHeld(tab) ? [describeTab(grant, tab)] : []));

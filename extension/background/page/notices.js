@@ -12,7 +12,7 @@ import { ignore } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { sleep } from "../base/waiting.js";
 import { redeemTicket } from "../logins/handover.js";
-import { baseName, fileName, tooLarge } from "../tab/attachments.js";
+import { baseName, fileName, notReadable, tooLarge } from "../tab/attachments.js";
 import { noteDownload } from "../tab/downloads.js";
 import { tabStates } from "../tab/registry.js";
 import { keepSecret, secretsFor } from "../tab/secrets.js";
@@ -66,7 +66,8 @@ function catchDownload(state, { url: href, name: given, mimeType = "", size = 0,
   const read = async () => {
     if (isWeb(url)) return fetchCaught(state, url, name);
     if (size > LIMITS.FILE_BYTES) throw tooLarge();
-    return data === undefined ? null : { url, name, mimeType, data };
+    if (data === undefined) throw notReadable();
+    return { url, name, mimeType, data };
   };
   noteDownload(state, { url, method: "GET", name, mimeType, maker, file: read() });
 }

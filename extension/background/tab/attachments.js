@@ -40,14 +40,23 @@ const ENDING_LENGTH = 88_000;
  * @property {string} mimeType
  * @property {string} method
  * @property {string} [maker] The address or origin of the document that made it, if it has no web address.
- * @property {Promise<WholeFile | string | null>} [file] Null if its bytes could not be had, and an address if
- *   they are behind a redirect that has not been followed.
+ * @property {Promise<WholeFile>} [file]
+ * @property {(deadline: number) => void} [onAwaited] Called when a call begins to wait for the file.
  * @property {Promise<string | undefined>} [page] Where the tab would be, if a GET brought a page in place of a file.
  */
 
 export class BrokenOff extends Failure {
   constructor() {
     super("navigation_failed", "The download broke off, so there is no file.", "Try again.");
+  }
+}
+
+/** A download stopped before an address. The call that wants the file judges that address and goes on from it. */
+export class NotFetched extends Error {
+  /** @param {string} url */
+  constructor(url) {
+    super("The file has not been fetched.");
+    this.url = url;
   }
 }
 
@@ -78,6 +87,14 @@ export function withEndChecked(file, header) {
   const [, ending] = ENCLOSED_FORMATS.find(([first]) => start.startsWith(first)) ?? [];
   if (ending && !atob(file.data.slice(-ENDING_LENGTH)).includes(ending)) throw new BrokenOff();
   return { ...file, mayBeCut: !ending };
+}
+
+export function notReadable() {
+  return new Failure(
+    "unsupported",
+    "The browser did not let the extension have this download's bytes, and asking again could repeat the action.",
+    "Ask the person for the file, with browser_ask_user.",
+  );
 }
 
 export function tooLarge() {

@@ -27,8 +27,22 @@ const SAVED_BY_BROWSER =
  * @param {TabState} state
  */
 export function awaitingDownload(state) {
-  const opener = state.navigation.hasCommitted ? null : state.opener;
-  return (opener ? [state, opener] : [state]).filter(({ recentActor }) => recentActor !== null);
+  const { opener } = state;
+  const tabs = opener && (isUnusedPopup(state) || followsOpener(state)) ? [state, opener] : [state];
+  return tabs.filter(({ recentActor }) => recentActor !== null);
+}
+
+/** @param {TabState} state Whether a page has opened it, and it has shown nothing yet. */
+export function isUnusedPopup({ opener, navigation }) {
+  return opener !== null && !navigation.hasCommitted;
+}
+
+/** @param {TabState} state Whether its opener's latest action opened it, and nobody has given input in it since. */
+function followsOpener({ tabId, opener, action, presses }) {
+  if (action || !opener?.action) return false;
+  return (
+    opener.popups.since(opener.action).includes(tabId) && !presses.hasPersonsSince(opener.action.armedAt)
+  );
 }
 
 /**
@@ -49,8 +63,8 @@ export function noteDownload(state, download) {
 }
 
 /** @param {TabState} state The browser too closes a tab that was opened only for a download. */
-export function closeIfOnlyForDownload({ opener, navigation, tabId }) {
-  if (opener && !navigation.hasCommitted) chrome.tabs.remove(tabId).catch(ignore);
+export function closeIfOnlyForDownload(state) {
+  if (isUnusedPopup(state)) chrome.tabs.remove(state.tabId).catch(ignore);
 }
 
 /**

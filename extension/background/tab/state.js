@@ -37,8 +37,11 @@ export class TabState {
   meanwhile = [];
   /** @type {Action | null} The latest one that was armed here. */
   action = null;
+  /** It was opened for a file, and is removed once that has been read. */
+  isOnlyForDownload = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} Runs from each call until the tab counts as idle. */
   #idleTimer;
+  #onIdle = () => {};
   /** @type {TabState | null} */
   #opener = null;
 
@@ -82,8 +85,9 @@ export class TabState {
     return this.#idleTimer === undefined;
   }
 
-  /** @param {() => void} onIdle Called if no other call follows. */
-  noteCall(onIdle) {
+  /** @param {() => void} [onIdle] Called if no other call follows. By default, that of the last call. */
+  noteCall(onIdle = this.#onIdle) {
+    this.#onIdle = onIdle;
     clearTimeout(this.#idleTimer);
     this.#idleTimer = setTimeout(() => {
       this.#idleTimer = undefined;

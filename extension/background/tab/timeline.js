@@ -55,6 +55,11 @@ export class EventList {
     this.#timeline.changed();
   }
 
+  /** @param {T} value */
+  remove(value) {
+    this.#entries = this.#entries.filter((entry) => entry.value !== value);
+  }
+
   /** @param {{serial: number}} mark */
   since(mark) {
     return this.#entries.filter(({ serial }) => serial > mark.serial).map(({ value }) => value);

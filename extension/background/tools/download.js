@@ -9,18 +9,19 @@ import { addressOfOrigin } from "../access/origins.js";
 import { mayUse } from "../access/ownership.js";
 import { allowedUrl, hostOf, isAllowed, isWeb, urlRefused } from "../access/sites.js";
 import { chooseTab } from "../access/tabs.js";
-import { badParams } from "../base/errors.js";
+import { badParams, ignore } from "../base/errors.js";
 import { withoutFragment } from "../base/http.js";
 import { platform } from "../base/platform.js";
 import { existingTab } from "../base/tabs.js";
 import { pageString } from "../base/text.js";
-import { now, unlessAborted } from "../base/waiting.js";
+import { now, unlessAborted, within } from "../base/waiting.js";
 import { requireNoLoginIn } from "../logins/leaks.js";
 import { act } from "../page/act.js";
 import { callFrame } from "../page/call-frame.js";
 import { clickOn } from "../page/input.js";
 import { settle, waitFor } from "../page/settle.js";
 import { withTarget } from "../page/target.js";
+import { NotFetched, notReadable } from "../tab/attachments.js";
 import { wasPosted } from "../tab/posted-pages.js";
 import { tabStates } from "../tab/registry.js";
 import { printPage } from "./print.js";
@@ -37,6 +38,7 @@ const MAY_BE_CUT =
   "Nothing in the server's response shows where the file ends, so it may have been cut short. Check that it ends as it should.";
 const MAY_NEED_SIGN_IN =
   "The person may have to sign in first: look at that page, or ask them with browser_ask_user.";
+const KEEP_WAITING = "Call browser_download with that url to go on waiting. That sends no second request.";
 const FORM_WAS_SENT =
   "The form was sent, and its answer is not shown. Check on the site what it did before you send it again with browser_click.";
 
@@ -91,6 +93,26 @@ function notRepeatable() {
 }
 
 /**
+ * A call that runs out of time leaves the file to the next. Otherwise only the record stays, for its method and address.
+ * @param {Caller} caller
+ * @param {CaughtDownload} caught
+ * @param {Promise<WholeFile>} file
+ */
+async function awaitFile(caller, caught, file) {
+  const { signal, deadline } = caller;
+  caught.onAwaited?.(deadline);
+  const ending = unlessAborted(file.catch(ignore), signal).then(() => true);
+  if (!(await within(ending, deadline - now(), false)))
+    throw new Failure("timeout", "The file is still arriving. Its address is:", KEEP_WAITING, {
+      pageText: caught.url,
+    });
+  Object.assign(caught, { file: undefined, wasGiven: true });
+  return file.catch((error) =>
+    error instanceof NotFetched ? fetchFile(caller, error.url, caught.name) : Promise.reject(error),
+  );
+}
+
+/**
  * Bytes that were caught are given once; after that the address is asked afresh.
  * @param {Caller} caller
  * @param {CaughtDownload} caught
@@ -105,17 +127,8 @@ async function contentOf(caller, caught) {
   caller.noteRead(address);
   const isRepeatable = method === "GET" && isWeb(url);
   if (caught.wasGiven && !isRepeatable) throw notRepeatable();
-  // A call that runs out of time leaves the file to the next. The record stays, for its method and whole address.
-  const forget = () => caller.signal.aborted || Object.assign(caught, { file: undefined, wasGiven: true });
-  const kept = file && (await unlessAborted(file, caller.signal).finally(forget));
-  if (!kept && !isRepeatable) {
-    throw new Failure(
-      "unsupported",
-      "The browser did not let the extension have this download's bytes, and asking again could repeat the action.",
-      "Ask the person for the file, with browser_ask_user.",
-    );
-  }
-  const whole = kept && typeof kept === "object" ? kept : await fetchFile(caller, kept ?? url, name);
+  if (!file && !isRepeatable) throw notReadable();
+  const whole = await (file ? awaitFile(caller, caught, file) : fetchFile(caller, url, name));
   caller.noteRead(whole.url);
   if (whole.isPage && !isRepeatable) throw pageCame("navigation_failed", whole.url, FORM_WAS_SENT);
   return resultOf(caller.grant, whole, url, true);
@@ -154,14 +167,22 @@ function findCaught(grant, url, tabId, isNamed) {
  * @param {Action} action
  * @param {Mark} mark
  */
-async function firstDownload(action, mark) {
+async function untilDownload(action, mark) {
   const { state } = action;
   await settle(action, mark);
   const first = () => state.downloads.since(mark).at(0);
   const isOnItsWay = (/** @type {number} */ id) => tabStates.get(id)?.navigation.phase === "requested";
   do await waitFor(action, first, now() + DOWNLOAD_STARTS_WITHIN_MS);
   while (!first() && state.popups.since(mark).some(isOnItsWay) && now() < action.deadline);
-  return first();
+  const caught = first();
+  const url =
+    caught?.page && (await within(unlessAborted(caught.page, action.signal), action.deadline - now(), ""));
+  if (!url) return;
+  // It was no download, but that page may start one by itself.
+  state.downloads.remove(caught);
+  const next = state.mark();
+  await startNavigation(action, { url, wasCrashed: false }, next, action.deadline);
+  await untilDownload(action, next);
 }
 
 export const download = {
@@ -189,9 +210,8 @@ export const download = {
   async inTab(action, { ref }) {
     if (ref === undefined) return printPage(action);
     const { state } = action;
-    let mark = state.mark();
+    const mark = state.mark();
     let link = "";
-    let skipped = 0;
     const give = async () => {
       await withTarget(action, ref, async (target) => {
         link = await callFrame(action, target.frameId, "fileLinkOf", { ref: target.ref });
@@ -199,26 +219,17 @@ export const download = {
         await platform.expectDownload(state.tabId, true);
         await clickOn(action, target);
       });
-      if (link) return;
-      const { page } = (await firstDownload(action, mark)) ?? {};
-      const url = page && (await unlessAborted(page, action.signal));
-      if (!url) return;
-      // That page may start the download by itself.
-      [skipped, mark] = [1, state.mark()];
-      await startNavigation(action, { url, wasCrashed: false }, mark, action.deadline);
-      await firstDownload(action, mark);
+      if (!link) await untilDownload(action, mark);
     };
     const result = await act(action, { observe: false }, { give, settled: true }).finally(() =>
       platform.expectDownload(state.tabId, false),
     );
     if (link) return fetchAfresh(action, link);
     const caught = state.downloads.since(mark).at(-1);
-    const others = result.otherDownloads?.slice(skipped);
-    if (caught)
-      return { ...(await contentOf(action, caught)), otherDownloads: others?.length ? others : undefined };
+    if (caught) return { ...(await contentOf(action, caught)), otherDownloads: result.otherDownloads };
     if (result.navBlocked) throw urlRefused("The download led to a URL that is not allowed.");
-    if (state.navigation.committedSince(mark) && result.url)
-      throw pageCame("page_action_failed", String(result.url));
+    const shown = (state.navigation.committedSince(mark) && result.url) || result.openedTabs?.at(-1)?.url;
+    if (shown) throw pageCame("page_action_failed", String(shown));
     const hint = result.dialog
       ? "It raised a dialog: answer it with browser_dialog."
       : "Take a browser_snapshot to see what it did instead.";

@@ -2,11 +2,11 @@
 
 import { Failure } from "../../../shared/failure.js";
 import { LIMITS } from "../../../shared/protocol.js";
-import { UNSIZED_FILE_WITHIN_MS } from "../../../shared/timings.js";
+import { FILE_UNAWAITED_MS } from "../../../shared/timings.js";
 import { isAllowedIn } from "../../access/ownership.js";
 import { ignore } from "../../base/errors.js";
 import { headerOf, withoutFragment } from "../../base/http.js";
-import { within } from "../../base/waiting.js";
+import { now, within } from "../../base/waiting.js";
 import {
   BrokenOff,
   downloadOf,
@@ -22,7 +22,7 @@ import {
   noteDownload,
   requireCleanEnd,
 } from "../../tab/downloads.js";
-import { send } from "./session.js";
+import { postponeDetach, send } from "./session.js";
 
 /** @import { Reply, WholeFile } from "../../tab/attachments.js" */
 /** @import { TabState } from "../../tab/state.js" */
@@ -34,16 +34,19 @@ import { send } from "./session.js";
  * has no length. `Fetch.takeResponseBodyAsStream` would tell, but hides how the response ends.
  * @param {number} tabId
  * @param {Held} held
+ * @param {() => number} end When to give up. It can move on.
  * @returns {Promise<string | null>} Base64, or null if it took too long.
  */
-async function bodyOf(tabId, held) {
-  const length = headerOf(held, "content-length");
-  if (Number(length) > LIMITS.FILE_BYTES) throw tooLarge();
+async function bodyOf(tabId, held, end) {
+  if (Number(headerOf(held, "content-length")) > LIMITS.FILE_BYTES) throw tooLarge();
   const reading = send(tabId, "Fetch.getResponseBody", { requestId: held.requestId }).then(
     ({ body }) => String(body),
     () => Promise.reject(new BrokenOff()),
   );
-  return length ? reading : within(reading, UNSIZED_FILE_WITHIN_MS, null);
+  let data;
+  do data = await within(reading, end() - now(), null);
+  while (data === null && now() < end());
+  return data;
 }
 
 /**
@@ -89,8 +92,8 @@ async function fileOf(state, held, body) {
   }
   throw new Failure(
     "timeout",
-    `The file had no announced length and was still arriving after ${UNSIZED_FILE_WITHIN_MS / 1000} s, so there is none.`,
-    "Ask the person to download it, or export less at a time.",
+    `The file was still arriving when no call had waited for it for ${FILE_UNAWAITED_MS / 1000} s, so there is none.`,
+    "Start it again with browser_download, and call that with its url for as long as it answers timeout.",
   );
 }
 
@@ -105,11 +108,19 @@ export async function catchDownload(state, paused) {
   const treatment = treatmentOf(held);
   if (treatment === "shown" || !awaitingDownload(state).length || !isAllowedIn(state.tabId, request.url))
     return false;
-  const body = bodyOf(state.tabId, held);
+  let awaitedUntil = now();
+  /** @param {number} deadline */
+  const onAwaited = (deadline) => {
+    awaitedUntil = Math.max(awaitedUntil, deadline);
+    // The response is held only as long as the debugger stays.
+    state.noteCall();
+    postponeDetach(state.tabId);
+  };
+  const body = bodyOf(state.tabId, held, () => awaitedUntil + FILE_UNAWAITED_MS);
   const data = treatment === "sniffed" ? await body.catch(ignore) : null;
   if (typeof data === "string" && !sniffsAsBinary({ data })) return false;
   const file = fileOf(state, held, body);
-  noteDownload(state, { ...downloadOf(held), file });
+  noteDownload(state, { ...downloadOf(held), file, onAwaited });
   file.catch(ignore).then(() => closeIfOnlyForDownload(state));
   return true;
 }

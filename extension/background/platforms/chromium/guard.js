@@ -151,7 +151,7 @@ export async function guardTabs() {
 }
 
 /** @type {Platform["expectDownload"]} */
-export async function holdNewTabs(tabId, isOn) {
+export async function expectDownload(tabId, isOn) {
   if (isOn ? isAttached(tabId) && downloadingTabs.add(tabId) : downloadingTabs.delete(tabId))
     await updateGuard();
 }

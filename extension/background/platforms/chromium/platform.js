@@ -4,7 +4,7 @@ import { answerDialog, hearDialogs } from "./dialogs.js";
 import { evaluate } from "./evaluate.js";
 import { hearDebugger, responseBody } from "./events.js";
 import { findAllFrames } from "./frames.js";
-import { guardSandboxedOpener, guardTabs, hearBlocks, holdNewTabs } from "./guard.js";
+import { expectDownload, guardSandboxedOpener, guardTabs, hearBlocks } from "./guard.js";
 import { inputFor } from "./input.js";
 import { patternShortfall } from "./rules.js";
 import { followArrivals, prepareWorkers } from "./service-workers.js";
@@ -54,7 +54,7 @@ export const chromium = {
   responseBody,
   findAllFrames,
   guardTabs,
-  expectDownload: holdNewTabs,
+  expectDownload,
   guardSandboxedOpener,
   patternShortfall,
   kindOfError(error) {

@@ -223,9 +223,16 @@ export async function attach(tabId, tab, { isQuiet = false } = {}) {
     if (tab?.status !== "unloaded" || tab.discarded) await configuring;
     if (needs.isRestricted) await updateGuard();
   });
+  postponeDetach(tabId);
+  await session.ready;
+}
+
+/** @param {number} tabId */
+export function postponeDetach(tabId) {
+  const session = sessions.get(tabId);
+  if (!session) return;
   clearTimeout(session.idle);
   session.idle = setTimeout(() => tabStates.get(tabId)?.dialogs.open || detach(tabId), TAB_IDLE_MS);
-  await session.ready;
 }
 
 /** @type {Platform["requireEmulation"]} */

@@ -1,6 +1,6 @@
 /**
- * Firefox shows no extension a download's body: it attaches a stream filter only to a response that replaces the
- * page. So the background makes the request itself, in the browser's place if it knows beforehand that a file is due.
+ * Firefox shows no extension a download's body, unless the response replaces the page. So where there is a page to
+ * keep, the background makes the request itself, in the browser's place if it knows that a file is due.
  */
 
 import { Failure } from "../../../shared/failure.js";
@@ -12,7 +12,7 @@ import { urlRefused } from "../../access/sites.js";
 import { ignore } from "../../base/errors.js";
 import { headerOf, WEB_URLS } from "../../base/http.js";
 import { within } from "../../base/waiting.js";
-import { BrokenOff, downloadOf, fileName, sniffsAsBinary } from "../../tab/attachments.js";
+import { BrokenOff, downloadOf, fileName, NotFetched, sniffsAsBinary } from "../../tab/attachments.js";
 import { closeIfOnlyForDownload, noteDownload } from "../../tab/downloads.js";
 import { tabStates } from "../../tab/registry.js";
 import { formBody } from "./form-body.js";
@@ -27,20 +27,24 @@ const expecting = new Set();
 /** @type {Map<string, browser.webRequest._OnBeforeRequestDetailsRequestBody | undefined>} By request. */
 const formBodies = new Map();
 
+/** @param {number} [tabId] */
+export function isExpecting(tabId = -1) {
+  return expecting.has(tabId);
+}
+
 /**
  * Whether a navigation is the one that should bring the expected file.
  * @param {TabState} state
  * @param {Outgoing} details
  */
 function isExport(state, { type, url, method, originUrl = "", cookieStoreId }) {
-  const opener = state.navigation.hasCommitted ? null : state.opener;
-  const { tabId, action, downloads } = opener ?? state;
+  const { tabId, action, downloads } = state;
   if (!expecting.has(tabId) || !action || downloads.since(action).length) return false;
   // The answer's cookies would be stored outside a container or a private window.
-  if (cookieStoreId !== "firefox-default" || isOffLimits(state.tabId, url, method)) return false;
-  // An address that the person types has no origin, and other sites' frames load at any time.
-  if (type === "main_frame") return opener !== null || originUrl !== "";
-  // A frame that is loaded with GET is as likely to show progress as to bring the file.
+  if (cookieStoreId !== "firefox-default" || isOffLimits(tabId, url, method)) return false;
+  // An address that the person types has no origin, and a page that is loaded again has the extension's.
+  if (type === "main_frame") return originUrl !== "" && !originUrl.startsWith(location.origin);
+  // Other sites' frames load at any time, and a frame's GET is as likely to show progress as to bring the file.
   const isOwn = (/** @type {string} */ each) =>
     URL.parse(each)?.origin === URL.parse(action.tab.url ?? "")?.origin;
   return method !== "GET" && isOwn(url) && isOwn(originUrl);
@@ -69,12 +73,8 @@ function sendInstead(state, { requestId, type, url, method, requestHeaders: head
     },
   });
   const mayLoad = () => lastMethod === "GET" && type === "main_frame" && expecting.has(state.tabId);
-  const page = file.then(
-    (whole) => (whole && typeof whole === "object" && whole.isPage && mayLoad() ? whole.url : undefined),
-    ignore,
-  );
+  const page = file.then((whole) => (whole.isPage && mayLoad() ? whole.url : undefined), ignore);
   noteDownload(state, { url, method, name: fileName("", url), mimeType: "", file, page });
-  file.catch(ignore).then(() => closeIfOnlyForDownload(state));
 }
 
 /** @param {browser.webRequest._OnBeforeRequestDetails} details */
@@ -102,7 +102,6 @@ export async function expectDownload(tabId, isOn) {
   const { onBeforeRequest, onBeforeSendHeaders } = browser.webRequest;
   if (isOn) {
     expecting.add(tabId);
-    // A tab that the click opens has no id yet, so every tab is heard.
     /** @type {browser.webRequest.RequestFilter} */
     const filter = { urls: WEB_URLS, types: ["main_frame", "sub_frame"] };
     onBeforeRequest.addListener(keepForm, filter, ["blocking", "requestBody"]);
@@ -119,6 +118,11 @@ export async function expectDownload(tabId, isOn) {
 /** @param {Failure} error Of a second request: whether it shows that the first one's file is no better. */
 function isAboutFile(error) {
   return error instanceof BrokenOff || error.code === "too_large";
+}
+
+/** @param {Failure} error */
+function endsFirstRequest(error) {
+  return isAboutFile(error) || error instanceof NotFetched;
 }
 
 function leftToBrowser() {
@@ -142,15 +146,12 @@ export async function catchDownload(state, details, treatment) {
   const download = downloadOf(details);
   let isHeld = true;
   const file = fetchCaught(state, details.url, download.name).then(
-    (whole) =>
-      isHeld && typeof whole === "object" && whole?.isPage ? Promise.reject(leftToBrowser()) : whole,
-    (error) => Promise.reject(isHeld && !isAboutFile(error) ? leftToBrowser() : error),
+    (whole) => (isHeld && whole.isPage ? Promise.reject(leftToBrowser()) : whole),
+    (error) => Promise.reject(isHeld && !endsFirstRequest(error) ? leftToBrowser() : error),
   );
-  const isBinary = () =>
-    file.then((whole) => whole && typeof whole === "object" && sniffsAsBinary(whole), isAboutFile);
-  if (treatment === "sniffed" && !(await isBinary())) return false;
+  if (treatment === "sniffed" && !(await file.then(sniffsAsBinary, isAboutFile))) return false;
   noteDownload(state, { ...download, file });
-  const isTaken = file.then(() => true, isAboutFile);
+  const isTaken = file.then(() => true, endsFirstRequest);
   if (!(await within(isTaken, SECOND_REQUEST_REFUSED_WITHIN_MS, true))) return false;
   isHeld = false;
   closeIfOnlyForDownload(state);

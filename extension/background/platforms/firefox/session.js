@@ -13,6 +13,7 @@ import { AWAITED_TYPES } from "../../tab/requests.js";
 import { holdDialogs, stopHoldingDialogs } from "./dialogs.js";
 import { catchDownload } from "./downloads.js";
 import { hookEarly } from "./early-hooks.js";
+import { isNewTabsFile, readInNewTab } from "./new-tab-downloads.js";
 
 /** @import { Platform } from "../../base/platform.js" */
 
@@ -54,6 +55,7 @@ export async function attach(tabId) {
   const bodies = new Map();
   /** @param {browser.webRequest._OnHeadersReceivedDetails} details */
   const hearResponse = async (details) => {
+    if (isNewTabsFile(state, details)) return readInNewTab(state, details);
     const isDocument = details.type !== "xmlhttprequest";
     const treatment = isDocument && awaitingDownload(state).length ? treatmentOf(details) : "shown";
     if (treatment !== "shown" && (await catchDownload(state, details, treatment))) return { cancel: true };
