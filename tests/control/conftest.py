@@ -14,6 +14,13 @@ from tests.support.pairing import pairing_for, wait_until_connected
 
 browser_numbers = itertools.count(1)
 
+WINDOWS = {
+    # Full screen has no tab strip to draw as these tests open, group and close tabs.
+    "chromium": {"window": (1000, 1000), "flags": ["--start-fullscreen", "--screen-info={1000x1000}"]},
+    # Tall enough for the whole options page: Firefox can misplace a click that follows a scroll.
+    "firefox": {"window": (1000, 3600)},
+}
+
 
 @pytest.fixture(scope="package")
 def gateway_with():
@@ -31,8 +38,7 @@ def gateway_with():
 
 @pytest.fixture(scope="package")
 def shared_person(browser_name):
-    # Tall enough for the whole options page: Firefox can misplace a click that follows a scroll.
-    with BROWSERS[browser_name](window=(1000, 3600)) as browser:
+    with BROWSERS[browser_name](**WINDOWS[browser_name]) as browser:
         first_run = browser.find_tab("options.html")
         browser.open_tab()
         first_run.close()

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from bbridge.extension_build import write_extension
@@ -33,6 +34,14 @@ WATCH_CLICK = """
 END_WATCH = "window.aim?.watching.abort(), window.aim?.isReached ?? true"
 
 
+@cache
+def _built_extension(name):
+    """Linking takes longer than copying. The folder goes when the process ends."""
+    folder = tempfile.TemporaryDirectory(prefix="bbridge-extension-")
+    write_extension(name, folder.name)
+    return folder
+
+
 class Browser:
     """Subclasses supply the underscored operations; tab ids are the ones that agents see."""
 
@@ -50,7 +59,8 @@ class Browser:
         self.extension_dir = extension_dir or self.folder / "extension"
         self.with_extension = with_extension
         if with_extension and not extension_dir:
-            write_extension(self.name, self.extension_dir, pairing)
+            shutil.copytree(_built_extension(self.name).name, self.extension_dir)
+            (self.extension_dir / "pairing.json").write_text(json.dumps(pairing or {}))
         self.extensions, self.flags, self.prefs = list(extensions), list(flags), prefs or {}
         self.language, self.dark, self.window, self.scale = language, dark, window, scale
         self.display = Display() if headed else None

@@ -17,11 +17,14 @@ PERSON_EXTENSION = Path(__file__).with_name("person_extension")
 LOOPBACK_ONLY = (
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 )
-# Loading the address bar's menus is half of a start. Pages' own animations are untouched.
-LIGHTER_TOOLBAR = [
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,TabHoverCardImages",
-    "--animation-duration-scale=0",
-]
+# Neither pages nor extensions can see these. Loading the address bar's menus alone is half of a start.
+UNUSED_FEATURES = [
+    "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "TabHoverCardImages", "InitialWebUI", "WebUIReloadButton",
+    "AutofillServerCommunication", "EnableHangWatcher", "Glic", "HistoryEmbeddings", "LensOverlay",
+    "MediaRouter", "OptimizationHints", "PartitionAllocBackupRefPtr", "SegmentationPlatform", "Translate",
+]  # fmt: skip
+# Pages' own animations are untouched.
+LIGHTER_TOOLBAR = [f"--disable-features={','.join(UNUSED_FEATURES)}", "--animation-duration-scale=0"]
 MODIFIERS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 KEY_CODES = {
     "Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "End": 35, "Home": 36,
