@@ -1,5 +1,6 @@
 """Fixtures for every test that needs a real browser. Each such test runs once for each browser."""
 
+import gc
 import itertools
 import signal
 from contextlib import ExitStack
@@ -25,9 +26,18 @@ def pytest_configure(config):
     # A shell's background job ignores SIGINT, and so would the programs that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "limit(browser, reason): that browser cannot do what the test needs")
+    config.addinivalue_line("markers", "once(browser): other tests run its browser-specific parts in both")
     config.addinivalue_line("markers", "one_tab: the module's tests take turns in one tab")
     config.addinivalue_line("markers", "own_tab: in such a module, this test needs a new tab")
     config.addinivalue_line("markers", "unit: set on each test that needs no running process")
+
+
+def _browser_of(item):
+    return item.callspec.params.get("browser_name") if hasattr(item, "callspec") else None
+
+
+def _is_repeat(item):
+    return any(once.args[0] != _browser_of(item) for once in item.iter_markers("once"))
 
 
 def _group_of(item, running_in):
@@ -49,8 +59,9 @@ def _start_order(item):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
+    items[:] = [item for item in items if not _is_repeat(item)]
     for item in items:
-        running_in = item.callspec.params.get("browser_name") if hasattr(item, "callspec") else None
+        running_in = _browser_of(item)
         item.add_marker(pytest.mark.xdist_group(_group_of(item, running_in)))
         if item.path.parent.name in ("server", "commands") and PROCESS_FIXTURES.isdisjoint(item.fixturenames):
             item.add_marker(pytest.mark.unit)
@@ -62,6 +73,11 @@ def pytest_collection_modifyitems(config, items):
     if hasattr(config, "workerinput"):
         items.sort(key=_start_order)
     return result
+
+
+def pytest_collection_finish():
+    # The modules and the collected tests stay to the end, so the garbage collector need not walk them.
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

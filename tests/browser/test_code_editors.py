@@ -8,7 +8,9 @@ from tests.support.replies import inner
 
 pytestmark = pytest.mark.one_tab
 
-EDITORS = ["monaco", "monaco-textarea", "codemirror5", "codemirror6", "ace"]
+# Without EditContext, as in Firefox, Monaco uses a textarea anyway.
+MONACO_TEXTAREA = pytest.param("monaco-textarea", marks=pytest.mark.once("chromium"))
+EDITORS = ["monaco", MONACO_TEXTAREA, "codemirror5", "codemirror6", "ace"]
 FILE = "".join(f"def f{n}(a):  \n\tif {{a}}:\n        return '```二 {n}'\n\n~ note\n" for n in range(400))
 SOURCE = 'textbox "Source"'
 TERMINAL = 'textbox "Terminal input"'

@@ -11,7 +11,9 @@ from tests.support.replies import control, inner, line_with, ref
 from tests.support.site import ROOT
 
 
-@pytest.mark.parametrize("revision", ["2026-07-28", "2025-11-25"])
+@pytest.mark.parametrize(
+    "revision", ["2026-07-28", pytest.param("2025-11-25", marks=pytest.mark.once("firefox"))]
+)
 def test_an_agent_logs_in_and_adds_a_user(new_agent, django, revision):
     agent = new_agent(revision=revision)
     agent.call("browser_navigate", url=django.url)
@@ -39,6 +41,7 @@ def test_the_whole_job_takes_eight_calls_and_few_bytes(new_agent, django, form, 
     assert agent.bytes <= most_bytes
 
 
+@pytest.mark.once("chromium")
 def test_the_typescript_client_lists_the_tools_and_takes_a_snapshot(shared_gateway, browser, django):
     endpoint = f"{shared_gateway.url.rstrip('/')}/mcp/{browser.name}?agent=typescript"
     output = subprocess.check_output(

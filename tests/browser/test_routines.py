@@ -342,6 +342,7 @@ def test_a_field_s_own_save_that_fails_is_not_done(agent, site, save, fault):
     assert fault in run["items"][1]["error"]["message"]
 
 
+@pytest.mark.once("firefox")
 def test_a_django_job_runs_for_each_row(agent, django, save):
     agent.call("browser_navigate", url=django.url)
     login = [("Username:", "admin"), ("Password:", PASSWORD)]

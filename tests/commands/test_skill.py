@@ -2,6 +2,7 @@ import json
 import re
 import sys
 
+import pytest
 import yaml
 
 from bbridge.tools.catalog import TOOLS
@@ -30,6 +31,7 @@ def test_off_the_path_its_commands_name_the_program(shell):
     )
 
 
+@pytest.mark.once("chromium")
 def test_its_examples_work_in_a_real_browser(shell, gateway, browser, site):
     page = (ROOT / "bbridge/commands/assets/demo.html").read_text()
     upload = """<label>Attachment <input type="file"

@@ -76,6 +76,7 @@ def test_a_coding_agent_checks_a_site(guide, shell, browser, meanwhile):
         assert Image.open(shell.home / "phone.png").width >= 390
 
 
+@pytest.mark.once("firefox")
 def test_a_virtual_grid_is_saved_whole(guide, shell, site, person):
     look, script, save = guide("get-a-table.md")
     tab = person.browser.open_tab(site.url("/grids/ag-grid.html?rows=150"))
@@ -89,6 +90,7 @@ def test_a_virtual_grid_is_saved_whole(guide, shell, site, person):
         assert list(csv.reader(saved)) == tab.evaluate("[titles, ...model()]")
 
 
+@pytest.mark.once("chromium")
 def test_a_key_is_lent_for_one_site_and_revoked(guide, shell, site):
     site.route("/", "Fresh seeds")
     blocks = guide("lend-your-browser.md", shop="a.test", bank="b.test")

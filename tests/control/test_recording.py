@@ -74,6 +74,7 @@ def run(agent, name, *items):
     return ended
 
 
+@pytest.mark.once("chromium")
 def test_a_django_job_is_recorded_through_the_popup_and_runs_for_each_row(agent, person, browser, django):
     login = browser.open_tab(django.url)
     login.fill("#id_username", "admin")

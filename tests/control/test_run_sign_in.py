@@ -43,6 +43,7 @@ def shop(site, person):
     remove_logins(person)
 
 
+@pytest.mark.once("chromium")
 def test_a_run_signs_in_again_and_tries_a_wrong_password_once(connect, person, site, shop):
     agent = connect(*NAVIGATE)
     add_login(person, "shop", site.url(), PASSWORD)
