@@ -54,7 +54,13 @@ export function setChildren(id, children) {
     children.every((child, index) => child.isEqualNode(parent.children[index]));
   if (same) return;
   const focused = parent.contains(document.activeElement) && document.activeElement?.id;
-  parent.replaceChildren(...children);
+  // A child that stays in place is not laid out again.
+  const wanted = new Set(/** @type {Node[]} */ (children));
+  for (const old of [...parent.childNodes]) if (!wanted.has(old)) old.remove();
+  for (const [index, child] of children.entries()) {
+    const present = parent.children.item(index);
+    if (child !== present) parent.insertBefore(child, present);
+  }
   if (focused) document.getElementById(focused)?.focus();
 }
 
