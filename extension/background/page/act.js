@@ -13,6 +13,7 @@ import { secretsSerial } from "../tab/secrets.js";
 import { callFrame, readLatest, TabGone, unlessFrameLost } from "./call-frame.js";
 import { loadFailure } from "./load-failure.js";
 import { problemsOf } from "./problems.js";
+import { sentByFill } from "./sent-forms.js";
 import { settle } from "./settle.js";
 import { textDocumentIn, UnreadableDocument } from "./text-documents/load.js";
 import { readDocument } from "./text-documents/reading.js";
@@ -59,6 +60,7 @@ export async function act(
       document.post({ steps: [["beginAction", args]], secrets: secretsSerial() });
   }
   if (!passive) action.arm();
+  if (!passive) sentByFill.delete(state);
   const changeBytes = observe ? roomIn(textBudget(action)) : undefined;
   const settling = (action.settling = { mark, changeBytes, hasCheck: check !== undefined });
   /** @type {ActionResult} */

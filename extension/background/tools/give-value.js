@@ -3,12 +3,19 @@
 import { COMMAND_KEY } from "../base/keys.js";
 import { callFrame } from "../page/call-frame.js";
 import { giveInPage, giveInput } from "../page/input.js";
+import { settle } from "../page/settle.js";
 import { pressChord, typeText } from "./keyboard.js";
 
 /** @import { Action } from "../action/action.js" */
-/** @import { Field } from "./fill.js" */
+/** @import { Field } from "./enter-value.js" */
 
 const MOST_STEPS = 300;
+// The last pair is for a slider that runs from right to left.
+const ARROWS = [
+  ["ArrowUp", "ArrowDown"],
+  ["ArrowRight", "ArrowLeft"],
+  ["ArrowLeft", "ArrowRight"],
+];
 const LONGEST_SEGMENT = 6;
 // Chromium inserts text line by line, with a layout and an `input` event for each.
 const MOST_LINES = 30;
@@ -16,18 +23,36 @@ const MOST_LINES = 30;
 const ENDS_A_TAG = /^[^\n\t]{1,200}[,;]$/;
 
 /**
- * A slider or spin button that is no `input` moves by its arrow keys.
+ * A slider or spin button that is no `input` moves by its arrow keys. It may hear only those of one axis.
  * @param {Action} action
  * @param {Field} field
  */
-async function step(action, { frameId, ref, value }) {
-  const distance = async () => Number(value) - (await callFrame(action, frameId, "stepperValue", { ref }));
-  for (let left = await distance(), steps = 0; left && steps < MOST_STEPS; steps++) {
-    await pressChord(action, frameId, left > 0 ? "ArrowUp" : "ArrowDown");
-    const after = await distance();
-    if (Math.abs(after) >= Math.abs(left)) return;
-    left = after;
+async function step(action, field) {
+  const { frameId } = field;
+  const mark = action.state.mark();
+  const distance = () => callFrame(action, frameId, "stepperDistance", field);
+  let left = await distance();
+  let steps = 0;
+  // Left and right lead from a spin button to its neighbours.
+  for (const [more, less] of field.takesDigits ? ARROWS.slice(0, 1) : ARROWS) {
+    let [hasMoved, hasPassed] = [false, false];
+    while (left && steps++ < MOST_STEPS) {
+      const before = left;
+      await pressChord(action, frameId, before > 0 ? more : less);
+      left = await distance();
+      // The page may draw the new value later.
+      if (left === before) left = await settle(action, mark).then(distance);
+      if (left === null) return;
+      const passes = left * before < 0;
+      // To pass it twice means that the value lies between two steps.
+      if (passes && hasPassed) return;
+      hasPassed ||= passes;
+      // A page that limits how often it moves may have dropped one key.
+      if (!passes && Math.abs(left) >= Math.abs(before) && !hasMoved) break;
+      hasMoved = Math.abs(left) < Math.abs(before);
+    }
   }
+  if (left !== 0 && field.takesDigits) await typeInSegment(action, field);
 }
 
 /**

@@ -7,6 +7,7 @@ import { callFrame, unlessFrameLost } from "../page/call-frame.js";
 import { frameReceiving } from "../page/frames.js";
 import { describeSoon } from "../page/identity.js";
 import { arm, giveInput, mayHaveClosedFrames, newSelection } from "../page/input.js";
+import { sentByFill } from "../page/sent-forms.js";
 import { settle } from "../page/settle.js";
 import { withTarget } from "../page/target.js";
 
@@ -18,6 +19,8 @@ import { withTarget } from "../page/target.js";
 // Few enough that a cancel or a pause stops the rest.
 const KEYS_AT_ONCE = 20;
 const MOST_KEYS = 5000;
+const SENT_ALREADY =
+  "The page sent this form when the field was filled, so Enter was kept from sending it again. To send it once more, press Enter again.";
 
 /**
  * @param {{key: string}} args
@@ -72,10 +75,15 @@ export function press(action, args) {
       "Use browser_fill to enter text, and browser_read to get it.",
     );
   }
-  return act(action, args, {
-    give: async () => pressChord(action, await focusOn(action, args.ref, false), args.key),
-    check: () => newSelection(action),
-  });
+  const { stroke } = parseChord(args.key);
+  const name = stroke.key === "Enter" && !stroke.modifiers.length ? sentByFill.get(action.state) : undefined;
+  const give = async () => {
+    const frameId = await focusOn(action, args.ref, false);
+    if (name !== undefined && (await callFrame(action, frameId, "holdSubmit", { name })))
+      action.notes.add(SENT_ALREADY);
+    await pressChord(action, frameId, args.key);
+  };
+  return act(action, args, { give, check: () => newSelection(action) });
 }
 
 /** @param {{stroke: Keystroke}} chord */

@@ -5,18 +5,23 @@ import { callFrame } from "../page/call-frame.js";
 import { clickOn, giveInput } from "../page/input.js";
 import { settle } from "../page/settle.js";
 import { retrying } from "../page/target.js";
-import { pressChord } from "./keyboard.js";
+import { pressChord, typeText } from "./keyboard.js";
 
 /** @import { Action } from "../action/action.js" */
 /** @import { Mark } from "../tab/timeline.js" */
-/** @import { Field } from "./fill.js" */
+/** @import { Field } from "./enter-value.js" */
 
 /**
- * @typedef {{ref: number, name: string, exact: boolean, isLink: boolean, isChosen: boolean}} Option
+ * @typedef {{ref: number, name: string, exact: boolean, isLink: boolean, isMarked: boolean, isChosen: boolean}} Option
  * @typedef {{option?: Option, note?: string}} Picked
  */
 
-const ONLY_TEXT = { note: "The text is in the field, but no option is chosen. Click one to choose it." };
+export const ONLY_TEXT = {
+  note: "The text is in the field, but no option is chosen. Click one to choose it.",
+};
+const NONE_OFFERED = {
+  note: "The text is in the field, but no option is chosen, as none is offered for it.",
+};
 
 /**
  * Free text that the widget has made a choice of, when its field was left.
@@ -24,7 +29,7 @@ const ONLY_TEXT = { note: "The text is in the field, but no option is chosen. Cl
  * @returns {Option}
  */
 function asChosen(name) {
-  return { ref: 0, name, exact: true, isLink: false, isChosen: true };
+  return { ref: 0, name, exact: true, isLink: false, isMarked: false, isChosen: true };
 }
 
 /**
@@ -90,18 +95,61 @@ export async function pick(action, field) {
  */
 export async function pickSuggestion(action, field, mark) {
   const { frameId } = field;
-  await settle(action, mark);
-  if (action.state.navigation.startedSince(mark)) return {};
-  const { option, count } = await callFrame(action, frameId, "optionMeant", field);
+  const search = async () => {
+    await settle(action, mark);
+    return action.state.navigation.startedSince(mark)
+      ? null
+      : callFrame(action, frameId, "optionMeant", field);
+  };
+  let found = await search();
+  // Some lists open only at a key, and inserted text comes with none.
+  const last =
+    found && !found.option?.exact && (await callFrame(action, frameId, "selectLastCharacter", field));
+  if (last) found = await typeText(action, frameId, last).then(search);
+  if (!found) return {};
+  const { option, count } = found;
   if (option?.exact && !option.isLink) return choose(action, field, option);
   if (count) return ONLY_TEXT;
-  // A list that is still open may discard the text when it closes.
+  // A widget may show the text and still hold its earlier choice.
   if (await callFrame(action, frameId, "keepsText", field))
-    return (await callFrame(action, frameId, "listState", field)).saysOpen ? ONLY_TEXT : {};
+    return (await callFrame(action, frameId, "listState", field)).holdsValue ? NONE_OFFERED : {};
   if (await callFrame(action, frameId, "hasChoice", field)) return { option: asChosen(field.value) };
   await open(action, field);
   const unsearched = await callFrame(action, frameId, "optionMeant", field);
-  return unsearched.option?.exact
-    ? choose(action, field, unsearched.option)
-    : callFrame(action, frameId, "refuseOption", field);
+  if (unsearched.option?.exact) return choose(action, field, unsearched.option);
+  // With no options at all, it may make entries of text that Enter follows.
+  const mayTakeEntry =
+    field.isEntry &&
+    !unsearched.count &&
+    (await callFrame(action, frameId, "listState", field)).isEmpty &&
+    (await callFrame(action, frameId, "focusTakesText"));
+  if (!mayTakeEntry) return callFrame(action, frameId, "refuseOption", field);
+  await giveInput(action, frameId, "insert", { text: field.value });
+  return {};
+}
+
+/**
+ * Clicks the options again that a failed fill of a list has chosen.
+ * @param {Action} action
+ * @param {Field} field
+ * @param {{ref: number, value: string, optionRef: number}[]} added
+ * @returns {Promise<string>} A sentence on how that went.
+ */
+export async function takeBack(action, field, added) {
+  const { frameId } = field;
+  const mark = action.state.mark();
+  try {
+    for (const choice of added.filter(({ optionRef }) => optionRef)) {
+      await open(action, field);
+      const { option } = await callFrame(action, frameId, "optionMeant", choice);
+      if (!option?.exact || !(option.isChosen || option.isMarked)) continue;
+      await choose(action, field, { ...option, isChosen: false });
+      await settle(action, mark);
+    }
+    const stays = await Promise.all(added.map((choice) => callFrame(action, frameId, "hasChoice", choice)));
+    if (stays.every((each) => each === false)) return " The entries before it were taken back.";
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+  }
+  return " The entries before it were added, and could not all be taken back.";
 }

@@ -8,7 +8,6 @@ import { isTextField } from "../dom/elements.js";
 import { isSecret } from "../dom/secret-fields.js";
 import { textHeldBy } from "./fields.js";
 import { isSegment, segmentText } from "./parts.js";
-import { fieldOrSuccessor } from "./successor.js";
 import { textsAround } from "./tags.js";
 
 /** @type {WeakMap<HTMLElement, string[]>} */
@@ -18,7 +17,7 @@ const textsBefore = new WeakMap();
  * The value that would fill the field as it is now.
  * @param {HTMLElement} field
  */
-function presentValue(field) {
+export function presentValue(field) {
   if (isSegment(field)) return segmentText(field);
   if (field instanceof HTMLSelectElement) {
     const labels = [...field.selectedOptions].map(({ label }) => label);
@@ -53,13 +52,4 @@ export function noteBeforeFill(field, value) {
 /** @param {HTMLElement} field */
 export function textsBeforeFill(field) {
   return textsBefore.get(field) ?? [];
-}
-
-/**
- * Null if the field has left the page.
- * @param {{ref: number, earlier: string}} args
- */
-export function holdsEarlierValue({ ref, earlier }) {
-  const field = fieldOrSuccessor(ref);
-  return field ? presentValue(field) === earlier : null;
 }

@@ -35,3 +35,16 @@ export function refusedValue(field) {
     showElement(field),
   );
 }
+
+/**
+ * Whether a field's text stands for a number, a date or an option. Its widget may show text that it has not taken.
+ * @param {HTMLElement} field
+ * @param {string} [earlier] What it held before.
+ */
+export function isParsed(field, earlier = "") {
+  const example = earlier || (field.getAttribute("placeholder") ?? "");
+  return (
+    field.matches("[role=combobox], [role=spinbutton], [aria-haspopup]:not([aria-haspopup=false])") ||
+    /^(?:[\ddmyh]{1,4}[/.:-]){1,2}[\ddmyh]{1,4}\b/i.test(example)
+  );
+}

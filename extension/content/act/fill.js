@@ -2,39 +2,30 @@
 
 import { roleOf } from "../aria/roles.js";
 import { checkedState, hidesCheckedState, isReadOnly } from "../aria/states.js";
-import { firstNodesOf } from "../dom/children.js";
-import { codeEditorAround, editorModel, fieldDrawnBy, isTerminal } from "../dom/code-editors.js";
-import {
-  ancestorsOf,
-  encloses,
-  focusedElement,
-  isEditingHost,
-  isElement,
-  isInputOf,
-  isFrame,
-  isTextField,
-} from "../dom/elements.js";
+import { codeEditorAround, editorModel, isTerminal } from "../dom/code-editors.js";
+import { encloses, focusedElement, isFrame, isTextField } from "../dom/elements.js";
 import { actionFailed, notReady } from "../dom/failure.js";
 import { whileReading } from "../dom/reading.js";
 import { nextFrame, nextTask } from "../dom/timing.js";
-import { isShown } from "../dom/visibility.js";
 import { caretToEnd, selectAllIn } from "../input/caret.js";
 import { asInput, chooseOptions } from "../input/events.js";
 import { isFocusable, moveFocus } from "../input/focus.js";
 import { currentInput } from "../input/action.js";
 import { armInput } from "../input/arm.js";
 import { pressAndSet } from "../input/release.js";
-import { itemsMatching } from "../see/locate.js";
 import { elementOf, itemFor, refEntryFor, showElement, targetName, unchangedElementOf } from "../see/refs.js";
 import { isProxyInput, requireUsable } from "../see/surfaces.js";
 import { requireUncovered } from "./uncovered.js";
 import { noteBeforeFill } from "./before-fill.js";
-import { commitOnInput } from "./commit.js";
-import { SET_DIRECTLY, wantsChecked } from "./fields.js";
+import { isInSearch, listingBoxOf, searchesOptions } from "./combobox.js";
+import { commitOnInput, watchForSubmit } from "./commit.js";
+import { fieldOf, kindOfField, radioMeant } from "./field-kinds.js";
+import { wantsChecked } from "./fields.js";
 import { mayBeLeft, tryLeaving } from "./leave.js";
-import { listIn, noSuchOption, optionNamed, optionsMeant } from "./options.js";
-import { isSegment, partsFor } from "./parts.js";
-import { listingBoxOf, offered, searchesOptions } from "./pick.js";
+import { listIn, optionsMeant } from "./options.js";
+import { partsFor } from "./parts.js";
+import { offered } from "./pick.js";
+import { followName } from "./successor.js";
 import { takesTags } from "./tags.js";
 
 const FORMATTING =
@@ -51,74 +42,6 @@ const VALUE_FORMATS = {
   number: "12.5",
   range: "12",
 };
-
-/**
- * The control that a ref stands for: itself, a label's control, or the one field inside a wrapper.
- * @param {HTMLElement} element
- * @returns {HTMLElement}
- */
-function fieldOf(element) {
-  if (element instanceof HTMLLabelElement && element.control) return element.control;
-  if (element.matches("input, select, textarea") || /check|radio|switch/.test(roleOf(element)))
-    return element;
-  if (element.editContext || isSegment(element)) return element;
-  const editor = codeEditorAround(element);
-  if (editor) return editor.field;
-  if (element.isContentEditable) return ancestorsOf(element).find(isEditingHost) ?? element;
-  const inner = firstNodesOf(element, 400)
-    .filter(isElement)
-    .filter((each) => (isTextField(each) || isEditingHost(each) || each.editContext) && isShown(each))
-    .map((each) => fieldDrawnBy(each) ?? each)
-    .filter((each, at, all) => all.indexOf(each) === at);
-  return inner.length === 1 && roleOf(element) !== "combobox" ? inner[0] : element;
-}
-
-/**
- * The button of a radio group that has the value as its name or its own value.
- * @param {HTMLElement} group
- * @param {string} value
- */
-function radioMeant(group, value) {
-  if (!/^(radio)?group$/.test(roleOf(group))) return null;
-  const radios = itemsMatching({ role: "radio" }).items.filter(({ element }) => encloses(group, element));
-  if (!radios.length) return null;
-  const byValue = radios.find(({ element }) => element.getAttribute("value") === value);
-  const named = optionNamed(radios, value);
-  const radio = named?.exact ? named.item : byValue;
-  if (radio) return radio.element;
-  throw noSuchOption(
-    radios.map(({ name }) => name),
-    value,
-  );
-}
-
-/** @param {HTMLElement} field */
-function kindOfField(field) {
-  const role = roleOf(field);
-  if (field instanceof HTMLSelectElement) return "select";
-  if (
-    isInputOf(field, "checkbox", "radio") ||
-    /checkbox|radio$|switch/.test(role) ||
-    field.hasAttribute("aria-pressed")
-  )
-    return "toggle";
-  if (isInputOf(field, ...SET_DIRECTLY)) return "direct";
-  if (isSegment(field)) return "segment";
-  if (isTerminal(field))
-    throw actionFailed(
-      "A terminal has no value to replace; nothing was typed.",
-      "Use browser_type. A line break presses Enter.",
-    );
-  if (field.isContentEditable || field.editContext || isProxyInput(field)) return "editor";
-  if (isTextField(field)) return role === "combobox" && isReadOnly(field) ? "picker" : "text";
-  if (role === "combobox" || role === "listbox" || field.hasAttribute("aria-haspopup")) return "picker";
-  if (role === "gridcell") return "cell";
-  if (role === "slider" || role === "spinbutton") return "stepper";
-  const hint = isInputOf(field, "file")
-    ? "Use browser_upload."
-    : "Give the ref of a field, or use browser_click.";
-  throw actionFailed("That element takes no value:", hint, showElement(field));
-}
 
 /**
  * The value as the input would keep it. Refused beforehand, so that a bad value costs nothing.
@@ -161,6 +84,8 @@ function planFill({ ref, value: given }) {
   const value = radio ? "true" : given;
   const parts = partsFor(field, value) ?? [];
   const kind = parts.length ? "parts" : kindOfField(field);
+  const earlier = noteBeforeFill(field, value);
+  const isSearch = kind === "text" && searchesOptions(field);
   const plan = {
     kind,
     ref: refEntryFor(itemFor(field)).number,
@@ -168,10 +93,15 @@ function planFill({ ref, value: given }) {
     value,
     needsClick: false,
     dropsFormatting: kind === "editor" && !editorModel(field) && field.querySelector(FORMATTING) !== null,
-    earlier: noteBeforeFill(field, value),
+    earlier,
     parts: parts.map((part) => ({ ref: refEntryFor(itemFor(part.element)).number, value: part.value })),
     several: /** @type {string[]} */ ([]),
-    searches: kind === "text" && value !== "" && searchesOptions(field),
+    searches: isSearch && value !== "",
+    isEmptySearch: isSearch && value === "" && earlier === "",
+    onlyFilters:
+      kind === "text" && value !== "" && !isSearch && Boolean(listingBoxOf(field)) && !isInSearch(field),
+    isMixed: kind === "toggle" && checkedState(field) === "mixed",
+    takesDigits: kind === "stepper" && roleOf(field) === "spinbutton",
     isListAsText: kind === "text" && field instanceof HTMLInputElement && Boolean(listIn(value)?.length),
   };
   return { field, plan };
@@ -179,9 +109,10 @@ function planFill({ ref, value: given }) {
 
 /**
  * Checks that the value can go in, and gives the field the focus.
- * @param {{ref: number, value: string}} args
+ * @param {{ref: number, value: string, hasBegun?: boolean}} args
  */
 export async function prepareFill(args) {
+  if (args.hasBegun) followName(args.ref);
   const { field, plan } = whileReading(() => planFill(args));
   const { kind, value, parts } = plan;
   if (parts.length) return plan;
@@ -236,9 +167,11 @@ export async function prepareFill(args) {
     selectAllIn(field);
     commitOnInput(field);
   }
-  const input = kind === "text" || kind === "direct" ? currentInput() : null;
-  // A list that went in as text must not become one tag. A combobox with a list is read back from that.
-  if (input && !plan.isListAsText && !listingBoxOf(field) && mayBeLeft(field))
+  watchForSubmit(field);
+  const input = currentInput();
+  // A list that went in as text must not become one tag. A search in a combobox is read back from its list.
+  const isSearch = value ? listingBoxOf(field) : listingBoxOf(field) && !plan.earlier;
+  if (input && !plan.isListAsText && !isSearch && mayBeLeft(field))
     input.tryLeaving = (context) => tryLeaving(field, plan, context);
   return plan;
 }

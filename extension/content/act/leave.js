@@ -5,11 +5,12 @@
 
 import { roleOf } from "../aria/roles.js";
 import { noteActivity } from "../dom/activity.js";
+import { codeEditorAround } from "../dom/code-editors.js";
 import { ancestorsOf, encloses, focusedElement, isElement, isTextField, pageRoot } from "../dom/elements.js";
 import { seenWithoutFocus } from "../dom/focus-events.js";
 import { labelsOf } from "../dom/labels.js";
 import { flushMutations, mutated, mutationListeners } from "../dom/mutations.js";
-import { isWorking } from "../dom/probe.js";
+import { isWorking, pageWork } from "../dom/probe.js";
 import { nextTask } from "../dom/timing.js";
 import { isFloating, isShown } from "../dom/visibility.js";
 import { currentAction, currentInput } from "../input/action.js";
@@ -18,8 +19,9 @@ import { edit, forgetTyping } from "../input/editing.js";
 import { asInput } from "../input/events.js";
 import { moveFocus } from "../input/focus.js";
 import { releaseKey } from "../input/release.js";
-import { generation } from "../see/refs.js";
-import { textHeldBy } from "./fields.js";
+import { isProxyInput } from "../see/surfaces.js";
+import { isParsed, textHeldBy } from "./fields.js";
+import { isSegment } from "./parts.js";
 import { pendingAfterInput } from "./pending.js";
 import { isReformatOf } from "./reformat.js";
 import { untilIdle } from "./settle.js";
@@ -30,13 +32,16 @@ import { fieldOrSuccessor } from "./successor.js";
 const MOST_NODES = 20;
 
 /**
- * A search holds no value to lose. A field that has no label and came with the focus may be an editor in place,
- * which would close itself.
+ * A search holds no value to lose, and a code editor is read from its model. A field that has no label, and that
+ * input opened, may be an editor in place, which would close itself.
  * @param {HTMLElement} field
  */
 export function mayBeLeft(field) {
   if (ancestorsOf(field).some((each) => /^search(box)?$/.test(roleOf(each)))) return false;
-  return seenWithoutFocus.has(field) || labelsOf(field).length > 0;
+  if (field === pageRoot() || field.editContext || codeEditorAround(field) || isProxyInput(field))
+    return false;
+  const isStepper = !isTextField(field) && /^(slider|spinbutton)$/.test(roleOf(field));
+  return isStepper || seenWithoutFocus.has(field) || labelsOf(field).length > 0;
 }
 
 /**
@@ -71,6 +76,7 @@ function leave(field) {
  * @param {Context} [context]
  */
 async function giveAndWait(give, isBusy, context) {
+  const start = performance.now();
   let hasRedrawn = false;
   /** @param {MutationRecord[]} records */
   const hear = (records) => (hasRedrawn ||= records.some(({ type }) => type !== "attributes"));
@@ -82,7 +88,23 @@ async function giveAndWait(give, isBusy, context) {
   } finally {
     mutationListeners.delete(hear);
   }
-  return hasRedrawn || isBusy() ? untilIdle({}, context) : undefined;
+  // A framework draws when a message that it has posted arrives, which can take long on a busy machine.
+  const hasPosted = (pageWork()?.postedAt ?? 0) >= start;
+  return hasRedrawn || hasPosted || isBusy() ? untilIdle({}, context) : undefined;
+}
+
+/**
+ * Some fields select their text when they get the focus, and the next key would replace it.
+ * @param {HTMLElement} field
+ * @returns {() => void} Puts the caret back where it is now.
+ */
+function keepCaret(field) {
+  if (!isTextField(field)) return () => field.isContentEditable && !isSegment(field) && caretToEnd(field);
+  const [text, caret] = [field.value, field.selectionEnd];
+  return () => {
+    const at = field.value === text ? caret : field.value.length;
+    if (caret !== null && field.selectionStart !== null) field.setSelectionRange(at, at);
+  };
 }
 
 /**
@@ -93,9 +115,8 @@ async function giveAndWait(give, isBusy, context) {
  */
 export async function whileLeft(read, { comesBack = () => true, context } = {}) {
   const field = focusedElement();
-  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement))
-    return { result: read(), pending: undefined };
-  const [text, caret] = [field.value, field.selectionEnd];
+  if (!field || field === pageRoot()) return { result: read(), pending: undefined };
+  const putCaretBack = keepCaret(field);
   /** @type {(() => unknown) | undefined} */
   let tidy;
   try {
@@ -104,9 +125,7 @@ export async function whileLeft(read, { comesBack = () => true, context } = {}) 
     const result = read();
     const comeBack = () => {
       moveFocus(field);
-      // Some fields select their text when they get the focus, and the next key would replace it.
-      const at = field.value === text ? caret : field.value.length;
-      if (caret !== null && field.selectionStart !== null) field.setSelectionRange(at, at);
+      if (focusedElement() === field) putCaretBack();
     };
     const isBusy = () => pendingAfterInput(Infinity) === "awaited";
     if (field.isConnected && comesBack(result))
@@ -117,21 +136,30 @@ export async function whileLeft(read, { comesBack = () => true, context } = {}) 
   }
 }
 
-/**
- * Whether a combobox still has its text after it was left. Text that was only a search is thrown away by that.
- * @param {{ref: number, value: string}} args
- */
-export async function keepsText({ ref, value }) {
-  const field = generation.byNumber.get(ref)?.element;
-  if (!field?.isConnected || field !== focusedElement() || textHeldBy(field) !== value) return true;
-  // A list is opened anew, by a click, to show all of its options.
-  return (await whileLeft(() => textHeldBy(field) === value, { comesBack: (isKept) => isKept })).result;
-}
-
 /** @param {Node} node */
 function showsWords(node) {
   const element = isElement(node) ? node : node.parentElement;
   return node.isConnected && element !== null && Boolean(node.textContent?.trim()) && isShown(element);
+}
+
+/**
+ * @param {Node} node It came with an editor's text.
+ * @param {HTMLElement} editor
+ */
+function isOffer(node, editor) {
+  const isList = (/** @type {HTMLElement} */ box) =>
+    !encloses(box, editor) && (isFloating(box) || /^(listbox|menu)$/.test(roleOf(box)));
+  return !editor.contains(node) && /\p{L}/u.test(node.textContent ?? "") && ancestorsOf(node).some(isList);
+}
+
+/**
+ * Whether a spin button shows a new number, and still gives the earlier one as its value.
+ * @param {HTMLElement} field
+ * @param {string} earlier
+ */
+function keepsNumber(field, earlier) {
+  const [now, shown] = [field.ariaValueNow ?? "", textHeldBy(field)].map(parseFloat);
+  return now === Number(earlier || NaN) && shown === Number(textHeldBy(field)) && shown !== now;
 }
 
 /**
@@ -159,15 +187,21 @@ async function typeAgain(field, text) {
  */
 async function leaveAndReturn(field, earlier, context) {
   const input = currentInput();
-  if (!input || field !== focusedElement()) return undefined;
+  // A segment passes the focus on to the next.
+  if (isSegment(field)) return (await whileLeft(() => null, { context })).pending;
+  if (!input || input.fillOutcome === "sent" || field !== focusedElement()) return undefined;
   const [text, known] = [textHeldBy(field), new Set(mutated.added)];
   const broughtUp = [...mutated.touched, ...known].slice(-MOST_NODES).filter(showsWords);
+  const isEditor = field.isContentEditable;
+  // An editor's text cannot be typed again as it was, to bring its suggestions back.
+  if (isEditor && broughtUp.some((node) => isOffer(node, field))) return undefined;
   const read = () => ({
     kept: textHeldBy(field),
+    isUntaken: field.ariaInvalid === "true" || keepsNumber(field, earlier),
     news: [...mutated.added].filter((node) => !known.has(node)).slice(-MOST_NODES),
   });
   const { result, pending } = await whileLeft(read, { context });
-  const { kept, news } = result;
+  const { kept, isUntaken, news } = result;
   // A complaint that still stands is told again when the field is left for good.
   const tellAgain = () => {
     if (!currentAction()) return;
@@ -175,18 +209,27 @@ async function leaveAndReturn(field, earlier, context) {
     noteActivity();
   };
   if (news.length) field.addEventListener("blur", tellAgain, { once: true });
-  if (field.isConnected && field !== focusedElement() && !isShown(field)) input.lostText = "closed";
-  if (input.lostText || !isTextField(field)) return pending;
-  if (kept !== text && !isReformatOf(kept, text)) {
-    const showsText = (/** @type {Node} */ node) =>
-      showsWords(node) && node.textContent?.includes(text.trim());
-    if (!kept && news.some(showsText)) input.lostText = "moved";
+  if (field.isConnected && field !== focusedElement() && !isShown(field)) input.fillOutcome ??= "closed";
+  if (input.fillOutcome || !(isEditor || isTextField(field))) return pending;
+  const showsText = (/** @type {Node} */ node) => showsWords(node) && node.textContent?.includes(text.trim());
+  // The page may finish what leaving began only once the field has the focus again.
+  if (text && [{ kept, news }, read()].some((seen) => !seen.kept && seen.news.some(showsText))) {
+    input.fillOutcome = "moved";
+  } else if (kept !== text && !isReformatOf(kept, text)) {
     // Coming back can bring the typed text back too.
-    else if (field.value === text || (kept === earlier && field.ariaInvalid !== "true"))
-      input.lostText = "discarded";
+    if (textHeldBy(field) === text || (kept.trim() === earlier.trim() && field.ariaInvalid !== "true"))
+      input.fillOutcome = "discarded";
+  } else if (isUntaken && isParsed(field, earlier)) {
+    input.fillOutcome = "untaken";
+  } else if (isEditor && kept !== text) {
+    input.fillOutcome = "tidied";
   }
   const isDisturbed = kept === text && text !== "" && !(textHeldBy(field) && broughtUp.every(showsWords));
-  if (field !== focusedElement() || !(isDisturbed || input.lostText === "discarded")) return pending;
+  const isDiscarded = input.fillOutcome === "discarded";
+  const isLost = isEditor
+    ? isDiscarded && !/\n./.test(text) && textHeldBy(field) !== text
+    : isDisturbed || isDiscarded;
+  if (field !== focusedElement() || !isLost) return pending;
   await typeAgain(field, text);
   return untilIdle({}, context);
 }

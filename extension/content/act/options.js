@@ -120,7 +120,7 @@ export function noSuchOption(labels, wanted) {
   );
   return notReady(
     "No option has that label or value. The options are:",
-    "Give one of them exactly.",
+    listed ? "Give one of them exactly." : "If the field takes new entries, give them as a JSON array.",
     listed || "(none)",
   );
 }

@@ -129,6 +129,6 @@ function segmentsFor(segments, value) {
 export function partsFor(named, value) {
   if (isTextField(named))
     return named.maxLength > 0 && value.length > named.maxLength ? boxesFor(named, value) : null;
-  const segments = shownIn(named, isSegment);
+  const segments = shownIn(named, (each) => roleOf(each) === "spinbutton" && !isTextField(each));
   return segments.length > 1 ? segmentsFor(segments, value) : boxesFor(named, value);
 }

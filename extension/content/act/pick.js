@@ -1,6 +1,6 @@
-/** Lists of options that are no `select`: finding the option that a value means, and seeing that it was taken. */
+/** Lists of options that are no `select`: finding the option that a value means. */
 
-import { FIELD_LEFT } from "../../shared/unverified.js";
+import { PACE_MS } from "../../shared/timings.js";
 import { stateByLooks } from "../aria/looks.js";
 import { roleOf, shownRole } from "../aria/roles.js";
 import { isReadOnly } from "../aria/states.js";
@@ -14,19 +14,19 @@ import {
   pageRoot,
   referencedBy,
 } from "../dom/elements.js";
-import { isNewlyAdded, mutated, onceCollapsed } from "../dom/mutations.js";
+import { isNewlyAdded, mutated } from "../dom/mutations.js";
 import { nextFrame, nextTask } from "../dom/timing.js";
-import { isFloating, isShown } from "../dom/visibility.js";
+import { isFloating, isShown, openModal } from "../dom/visibility.js";
 import { isSmall } from "../see/prominence.js";
 import { itemsMatching } from "../see/locate.js";
 import { elementOf, generation, itemFor, refEntryFor } from "../see/refs.js";
 import { textsBeforeFill } from "./before-fill.js";
-import { refusedValue, textHeldBy } from "./fields.js";
-import { whileLeft } from "./leave.js";
+import { comboboxOf, openerOf } from "./combobox.js";
+import { textHeldBy } from "./fields.js";
 import { holdsWholeWords, noSuchOption, optionNamed } from "./options.js";
 import { scrolling } from "./scroll.js";
-import { fieldOrSuccessor } from "./successor.js";
-import { listsValue, textsAround } from "./tags.js";
+import { fieldOrSuccessor, followName } from "./successor.js";
+import { isTagOf, listsValue, textsAround } from "./tags.js";
 
 /** @import { Item } from "../aria/states.js" */
 
@@ -37,42 +37,14 @@ const MOST_LIST_PAGES = 100;
 export const offered = new Set();
 
 /**
- * Older widgets give the role to a box around the field and its list.
- * @param {HTMLElement} field
- */
-function comboboxOf(field) {
-  return ancestorsOf(field)
-    .slice(0, 4)
-    .find((each) => each.getAttribute("role") === "combobox");
-}
-
-/**
- * The field's combobox, unless what that opens is a dialog or a calendar.
- * @param {HTMLElement} field
- */
-export function listingBoxOf(field) {
-  const box = comboboxOf(field);
-  return /dialog|grid/.test(box?.getAttribute("aria-haspopup") ?? "") ? undefined : box;
-}
-
-/**
- * Whether text in the field is likely to be no more than a way to an option. The suggestions of a
- * site's search and of a command palette, which is always open, do more than set a value.
- * @param {HTMLElement} field
- */
-export function searchesOptions(field) {
-  const box = listingBoxOf(field);
-  if (!box || ancestorsOf(field).some((each) => roleOf(each) === "search")) return false;
-  return box.getAttribute("aria-expanded") !== "true" || onceCollapsed.has(box);
-}
-
-/**
  * The floating layer that holds a picker's list, if the picker names its list.
  * @param {HTMLElement} picker
  */
 function popupOf(picker) {
   if (roleOf(picker) === "listbox") return picker;
-  const named = ["aria-controls", "aria-owns"].flatMap((name) => referencedBy(picker, name));
+  const named = [picker, openerOf(picker) ?? picker].flatMap((each) =>
+    ["aria-controls", "aria-owns"].flatMap((name) => referencedBy(each, name)),
+  );
   const list = named[0] ?? [...(comboboxOf(picker)?.querySelectorAll("[role=listbox]") ?? [])].at(-1);
   if (!list) return null;
   return floatingAround(list, picker) ?? list;
@@ -82,17 +54,25 @@ function popupOf(picker) {
  * @param {HTMLElement} element
  * @param {HTMLElement} picker
  */
-function floatingAround(element, picker) {
+export function floatingAround(element, picker) {
   return ancestorsOf(element).find(
     (each) => !encloses(each, picker) && each.offsetHeight > 1 && isFloating(each),
   );
 }
 
 /**
+ * @param {HTMLElement} element
+ * @param {HTMLElement} picker
+ */
+export function dialogAround(element, picker) {
+  return ancestorsOf(element).find((each) => /dialog$/.test(roleOf(each)) && !encloses(each, picker));
+}
+
+/**
  * @param {HTMLElement} picker
  * @returns {Item[]}
  */
-function openOptions(picker) {
+export function openOptions(picker) {
   const popup = popupOf(picker);
   const surroundings =
     ancestorsOf(picker)
@@ -106,16 +86,26 @@ function openOptions(picker) {
         ((role === "option" || !isTextField(picker)) &&
           (encloses(surroundings, element) || floatingAround(element, picker)));
   const options = OPTION_ROLES.flatMap((role) => itemsMatching({ role }).items).filter(
-    (item) => !(item.element instanceof HTMLOptionElement) && belongs(item),
+    (item) => !(item.element instanceof HTMLOptionElement) && belongs(item) && !isTagOf(picker, item.element),
   );
   if (options.length) return options;
+  // A dialog of choices has them as radio buttons or checkboxes.
+  const modal = openModal();
+  const isInOwnDialog = (/** @type {Item} */ { element, name }) => {
+    const dialog = dialogAround(element, picker);
+    return name && dialog && (popup ? encloses(popup, element) : dialog === modal || isNewlyAdded(element));
+  };
+  const boxes = isTextField(picker)
+    ? []
+    : ["radio", "checkbox"].flatMap((role) => itemsMatching({ role }).items.filter(isInOwnDialog));
+  if (boxes.length > 1) return boxes;
   // Some lists have no roles, or give them to a hidden copy.
   return (popup ? [popup] : [...mutated.added].slice(0, 100)).flatMap((root) => {
     /** @param {RegExp} roles */
     const having = (roles) =>
       firstNodesOf(root, 2000)
         .filter(isElement)
-        .filter((each) => roles.test(shownRole(each)) && isShown(each));
+        .filter((each) => roles.test(shownRole(each)) && isShown(each) && !isTagOf(picker, each));
     // A search field's links are results, not values. Where no list is named, a lone link may be a new choice.
     const hasLinks =
       !isTextField(picker) && (popup || (!encloses(picker, root) && having(/^(link|button)$/).length > 1));
@@ -141,6 +131,7 @@ export function optionMeant({ ref, value }) {
     name,
     exact: found.exact,
     isLink: element.closest("a[href]") !== null || element.querySelector("a[href]") !== null,
+    isMarked: element.ariaSelected === "true",
     // Another click would take it back. Some lists use the same mark for the row that Enter would choose.
     isChosen: isTicked(element) || (isMarked && (roleOf(picker) === "listbox" || showsChoice(picker, name))),
   };
@@ -159,11 +150,20 @@ export async function scrollToOption(args) {
       (each) => each.scrollHeight > 2 * each.clientHeight && getComputedStyle(each).overflowY !== "visible",
     );
   if (!scroller || scroller === pageRoot() || scroller === document.documentElement) return null;
+  const isDrawn = () => {
+    const { top, height } = scroller.getBoundingClientRect();
+    const reachesDown = (/** @type {Item} */ { element }) =>
+      element.getBoundingClientRect().bottom > top + 0.8 * height;
+    return openOptions(elementOf(args.ref)).some(reachesDown);
+  };
   for (let page = 0; page < MOST_LIST_PAGES && page * scroller.clientHeight < scroller.scrollHeight; page++) {
     await scrolling(scroller, () =>
       scroller.scrollTo({ top: page * scroller.clientHeight, behavior: "instant" }),
     );
     await nextFrame();
+    // Some lists draw their rows only after a timer.
+    const end = performance.now() + PACE_MS;
+    while (!isDrawn() && performance.now() < end) await nextFrame();
     await nextTask();
     const { option } = optionMeant(args);
     if (option?.exact) return option;
@@ -197,61 +197,44 @@ export function selectSearch({ value }) {
 }
 
 /**
- * Whether a search that found nothing becomes a choice when it is left, as in a widget that takes free text.
+ * Selects the last character of a search that has left its combobox closed.
  * @param {{ref: number, value: string}} args
+ * @returns {string} That character, or nothing.
  */
-export async function takesSearchAsChoice({ ref, value }) {
-  const [picker, search] = [fieldOrSuccessor(ref), focusedElement()];
-  if (!picker || !isTextField(search) || search.value !== value) return false;
-  // Leaving could choose the option that is highlighted.
-  if (openOptions(picker).some(({ name }) => name.toLowerCase().includes(value.toLowerCase()))) return false;
-  return (await whileLeft(() => hasChoice({ ref, value }) === true)).result;
+export function selectLastCharacter({ ref, value }) {
+  const [field, last = ""] = [fieldOrSuccessor(ref), [...value].at(-1)];
+  if (!(field instanceof HTMLInputElement) || field !== focusedElement() || field.value !== value) return "";
+  const { saysOpen, showsOptions } = listState({ ref, value });
+  const isClosed = !saysOpen && (!showsOptions || field.ariaExpanded === "false");
+  if (!isClosed || field.selectionStart === null || !/[\p{L}\p{N}]/u.test(last)) return "";
+  field.setSelectionRange(value.length - last.length, value.length);
+  return last;
 }
 
-/** @param {{ref: number}} args */
-export function listState({ ref }) {
+/** @param {{ref: number, value: string}} args */
+export function listState({ ref, value }) {
   const picker = fieldOrSuccessor(ref) ?? elementOf(ref);
+  followName(ref);
+  const [first] = openOptions(picker);
+  const isExpanded = (picker.ariaExpanded ?? openerOf(picker)?.ariaExpanded) === "true";
   return {
-    saysOpen: picker.ariaExpanded === "true" || roleOf(picker) === "listbox",
-    showsOptions: openOptions(picker).length > 0,
+    saysOpen:
+      isExpanded || roleOf(picker) === "listbox" || Boolean(first && dialogAround(first.element, picker)),
+    holdsValue: textHeldBy(picker) === value,
+    isEmpty: isTextField(picker) && picker.value === "",
+    showsOptions: first !== undefined,
   };
 }
 
 /**
- * Whether a picker now has the option: it is marked in the list, or shown outside it.
- * @param {{ref: number, option: {ref: number, name: string, exact: boolean}}} args
- * @returns {{value?: string, verified?: boolean, note?: string}} `value`, if the option has another name than was asked for.
+ * What a picker shows outside its options. A checkbox's words stand beside it, so all of its dialog is left out.
+ * @param {HTMLElement} picker
+ * @param {Item[]} options
  */
-export function verifyPick({ ref, option }) {
-  const picker = fieldOrSuccessor(ref);
-  const result = option.exact ? {} : { value: option.name };
-  if (!picker) return { ...result, ...FIELD_LEFT };
-  const chosen = generation.byNumber.get(option.ref)?.element;
-  const isMarked = chosen?.isConnected && (chosen.ariaSelected === "true" || isTicked(chosen));
-  if (isMarked || showsChoice(picker, option.name)) return result;
-  throw refusedValue(picker);
-}
-
-/**
- * Whether a picker or a tag input has a value among its choices. Null if it has left the page.
- * @param {{ref: number, value: string, optionRef?: number}} args `optionRef`: the option that was clicked for it.
- */
-export function hasChoice({ ref, value, optionRef = 0 }) {
-  const picker = fieldOrSuccessor(ref);
-  if (!picker) return null;
-  const options = openOptions(picker);
-  const listed = optionNamed(options, value);
-  const option = listed?.exact ? listed.item.element : generation.byNumber.get(optionRef)?.element;
-  // Some lists call the row that Enter would choose selected.
-  const isHighlighted = option?.id && focusedElement()?.getAttribute("aria-activedescendant") === option.id;
-  const isMarked = option && isOneOfSeveral(option) && (!isHighlighted || roleOf(picker) === "listbox");
-  if (option?.isConnected && (isTicked(option) || isMarked)) return true;
-  return listsValue(textsAround(picker, elementsOf(options)), value);
-}
-
-/** @param {Item[]} items */
-function elementsOf(items) {
-  return items.map(({ element }) => element);
+export function textsBeside(picker, options) {
+  const elements = options.map(({ element }) => element);
+  const dialog = elements.length ? dialogAround(elements[0], picker) : undefined;
+  return textsAround(picker, dialog && /^(radio|checkbox)$/.test(options[0].role) ? [dialog] : elements);
 }
 
 /**
@@ -259,9 +242,9 @@ function elementsOf(items) {
  * @param {HTMLElement} picker
  * @param {string} name
  */
-function showsChoice(picker, name) {
-  const options = elementsOf(openOptions(picker));
-  const texts = textsAround(picker, options);
+export function showsChoice(picker, name) {
+  const options = openOptions(picker);
+  const texts = textsBeside(picker, options);
   const before = textsBeforeFill(picker);
   const isNew = (/** @type {string} */ text) => !before.includes(text);
   // While the list is open, the field's own text is only a search.
@@ -275,7 +258,7 @@ function showsChoice(picker, name) {
 }
 
 /** @param {HTMLElement} option */
-function isOneOfSeveral(option) {
+export function isOneOfSeveral(option) {
   return (
     option.ariaSelected === "true" && ancestorsOf(option).some((each) => each.ariaMultiSelectable === "true")
   );
@@ -285,7 +268,7 @@ function isOneOfSeveral(option) {
  * Other looks, such as selected or active, can be those of the row under the pointer.
  * @param {HTMLElement} option
  */
-function isTicked(option) {
+export function isTicked(option) {
   const ticked = "[aria-checked=true], input:checked";
   return (
     stateByLooks(option) === "looks checked" ||

@@ -83,7 +83,7 @@ export async function settle(args, context) {
     network,
     hasEffect: action?.hasEffect ?? true,
     mayHaveUnseenEffect: Boolean(action?.mayHaveUnseenEffect),
-    holds: Boolean(field?.isConnected && !input?.lostText && fields?.textHeldBy(field) === filled?.value),
+    holds: Boolean(field?.isConnected && !input?.fillOutcome && fields?.textHeldBy(field) === filled?.value),
     leaving: input?.leaving ?? false,
     loadsFrame: action?.aimedElsewhere?.defaultPrevented === false,
     needsPopup: input?.needsPopup ?? false,

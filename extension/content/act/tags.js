@@ -38,6 +38,19 @@ export function takesTags(field) {
 }
 
 /**
+ * Some widgets give their tags the role of options, in a list before the field that is not the one it opens.
+ * @param {HTMLElement} field
+ * @param {HTMLElement} element
+ */
+export function isTagOf(field, element) {
+  const list = element.closest("[role=listbox]");
+  if (!list || list.parentElement !== field.parentElement) return false;
+  const opened = field.getAttribute("aria-controls");
+  const isBefore = list.compareDocumentPosition(field) === Node.DOCUMENT_POSITION_FOLLOWING;
+  return isBefore && (opened ? opened !== list.id : field.ariaExpanded === "false") && takesTags(field);
+}
+
+/**
  * Each text that the field's widget shows, other than its messages and the options that it offers.
  * @param {HTMLElement} field
  * @param {HTMLElement[]} [offers]
@@ -45,7 +58,8 @@ export function takesTags(field) {
 export function textsAround(field, offers = []) {
   return firstNodesOf(widgetOf(field), MOST_NODES).flatMap((node) => {
     const holder = node instanceof Text && node.data.trim() ? node.parentElement : null;
-    if (!holder || holder.closest(NO_VALUE) || offers.some((offer) => offer.contains(holder))) return [];
+    if (!holder || offers.some((offer) => offer.contains(holder))) return [];
+    if (holder.closest(NO_VALUE) && !isTagOf(field, holder)) return [];
     return isShown(holder) ? [node.textContent ?? ""] : [];
   });
 }

@@ -6,7 +6,7 @@ import { focusedElement, pageRoot } from "./elements.js";
 let knownFocus = null;
 let isFollowing = false;
 
-/** @type {WeakSet<HTMLElement>} Elements that input was aimed at while the focus was elsewhere. */
+/** @type {WeakSet<HTMLElement>} Fields that no input opened: they had no focus when aimed at, or came with their page or dialog. */
 export const seenWithoutFocus = new WeakSet();
 
 /** @returns {HTMLElement | null} The focus, which the page is taken to know of from now on. */

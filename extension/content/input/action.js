@@ -39,8 +39,8 @@ export class Input {
   uncommitted = null;
   /** @type {((context: Context) => Promise<Pending | undefined>) | null} Leaves a fill's field for a moment. */
   tryLeaving = null;
-  /** @type {"discarded" | "moved" | "closed" | null} What the page then did with the text, or with the field. */
-  lostText = null;
+  /** @type {"discarded" | "moved" | "tidied" | "untaken" | "closed" | "sent" | null} What the page did with a fill. */
+  fillOutcome = null;
   /** @type {HeadStart | null} A wait for a frame that began with the input itself. */
   headStart = null;
   /** The animations that were already running. */

@@ -204,6 +204,8 @@ function noteLeaving(action, input, event) {
 
 /** @type {Input | null} The latest, until its notes have been given. A batch asks for them after its last step. */
 let unreported = null;
+/** @type {WeakSet<Node>} The document, and its modal dialogs. */
+const hasHadInput = new WeakSet();
 
 /**
  * @param {{ref?: number, pointer?: boolean, clicks?: number}} args With `pointer`, a click may land on `ref` alone.
@@ -215,7 +217,10 @@ export function armInput({ ref, pointer = false, clicks = 0 }) {
   else startFollowingFocus();
   const element = ref === undefined ? null : elementOf(ref);
   if (element) surveyAround(element);
-  if (element && element !== focusedElement()) seenWithoutFocus.add(element);
+  const scope = (element ?? focusedElement())?.closest("dialog, [aria-modal=true]") ?? document;
+  const isField = element && (element.isContentEditable || "value" in element);
+  if (isField && (element !== focusedElement() || !hasHadInput.has(scope))) seenWithoutFocus.add(element);
+  hasHadInput.add(scope);
   flushMutations();
   const input = (unreported = action.input = new Input(element, pointer));
   const options = { capture: true, signal: input.signal };

@@ -4,7 +4,7 @@ import { LIMITS } from "../../shared/protocol.js";
 import { EDIT_SHOWN_WITHIN_MS } from "../../shared/timings.js";
 import { SET_DIRECTLY, textHeldBy } from "../act/fields.js";
 import { fieldsFor } from "../act/login.js";
-import { searchesOptions } from "../act/pick.js";
+import { searchesOptions } from "../act/combobox.js";
 import { codeEditorAround, isTerminal } from "../dom/code-editors.js";
 import { ancestorsOf, encloses, isEditingHost, isInputOf, isTextField } from "../dom/elements.js";
 import { rowOfBoxes } from "../dom/input-boxes.js";

@@ -232,3 +232,42 @@ def test_a_switch_whose_input_has_no_size_is_clicked_on_its_wrapper(agent, visit
     agent.call("browser_fill", ref=page.ref("Alerts"), value="true")
 
     assert page.evaluate("box.checked") is True
+
+
+@pytest.mark.parametrize(
+    ("role", "on_key"),
+    [
+        ("slider", "move({ArrowRight: 0.1, ArrowLeft: -0.1}[key])"),
+        ("slider", "move({ArrowRight: -0.1, ArrowLeft: 0.1}[key])"),
+        ("slider", "log.push(key) % 2 && move({ArrowUp: 0.1, ArrowDown: -0.1}[key])"),
+        ("slider", "setTimeout(move, 20, {ArrowUp: 0.1, ArrowDown: -0.1}[key])"),
+        (
+            "spinbutton",
+            "field.ariaValueNow = field.innerText = {Backspace: ''}[key] ?? field.innerText + key",
+        ),
+    ],
+    ids=["left and right only", "right to left", "drops keys", "drawn later", "digits only"],
+)
+def test_a_slider_or_spin_button_is_moved_by_the_keys_that_it_hears(agent, visit, role, on_key):
+    page = visit(f"""<span id="field" role="{role}" tabindex="0" aria-label="Field" aria-valuenow="0">0</span>
+        <script>const move = (by) => field.ariaValueNow = Number(field.ariaValueNow) + (by ?? 0);
+        field.onkeydown = ({{key}}) => {{
+            if (field.role === "slider" || !/Arrow/.test(key)) {on_key};
+        }}</script>""")
+
+    assert "verified" not in agent.call("browser_fill", ref=role, value="0.3")
+    assert float(page.evaluate("field.ariaValueNow")) == pytest.approx(0.3)
+
+
+def test_a_slider_that_tells_no_value_is_not_taken_to_be_at_zero(agent, visit):
+    visit('<p role="slider" tabindex="0" aria-label="Field">Volume</p>')
+
+    assert agent.fails("browser_fill", ref="slider", value="0").code == "page_action_failed"
+
+
+def test_a_checkbox_that_is_partly_checked_can_be_cleared(agent, visit):
+    page = visit('<input id="box" type="checkbox" aria-label="All"><script>box.indeterminate = true</script>')
+
+    agent.call("browser_fill", ref="checkbox", value="false")
+
+    assert page.evaluate("[box.checked, box.indeterminate]") == [False, False]

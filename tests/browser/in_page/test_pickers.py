@@ -149,3 +149,101 @@ def test_a_list_item_and_the_link_in_it_are_one_option(agent, visit):
     agent.call("browser_fill", ref="combobox", value='["bug", "urgent"]')
 
     assert page.log == ["bug", "urgent"]
+
+
+@pytest.mark.parametrize("box", ['role="combobox"', 'aria-haspopup="listbox"'])
+def test_a_button_stands_for_the_picker_around_it(agent, visit, box):
+    page = visit(f"""<div {box} aria-controls="list" onclick="list.hidden = false">
+        <button id="shown">Apple</button></div><ul id="list" role="listbox" hidden
+        onclick="shown.innerText = event.target.innerText; hidden = true"><li role="option">Grape</ul>""")
+
+    agent.call("browser_fill", ref='button "Apple"', value="Grape")
+
+    assert page.text("#shown") == "Grape"
+
+
+def test_a_list_that_opens_only_at_a_key_is_opened(agent, visit):
+    page = visit("""<input id="field" role="combobox" aria-label="Field" aria-controls="menu"
+        onkeydown="menu.hidden = false"><ul id="menu" role="listbox" hidden
+        onclick="log.push(field.value); hidden = true"><li role="option">Grape</ul>""")
+
+    assert "no option is chosen" not in agent.call("browser_fill", ref="combobox", value="Grape").get(
+        "note", ""
+    )
+    assert page.log == ["Grape"]
+
+
+@pytest.mark.parametrize("expanded", ["false", "true"])
+def test_text_that_a_combobox_keeps_is_not_called_a_choice(agent, visit, expanded):
+    visit(f'<input role="combobox" aria-label="Field" aria-expanded="{expanded}">')
+
+    assert "no option is chosen" in agent.call("browser_fill", ref="combobox", value="Kiwi")["note"]
+
+
+def test_a_combobox_with_no_options_takes_entries_by_enter_and_its_form_is_not_sent(agent, visit):
+    page = visit("""<form onsubmit="log.push('sent'); return false"><span id="tags"></span>
+        <input role="combobox" aria-label="Field" onblur="value = ''" onkeydown="
+        if (event.key !== 'Enter') return; tags.innerHTML += `<b>${value}</b> `; value = ''"></form>""")
+
+    assert "verified" not in agent.call("browser_fill", ref="combobox", value=["red", "green"])
+    assert (page.text("#tags").split(), page.log) == (["red", "green"], [])
+
+
+@pytest.mark.parametrize(
+    ("shown", "then"),
+    [("2 chosen", ""), ("Apple", "box.innerText = chosen ? 'Apple' : 'None'; hidden = true")],
+    ids=["shows a count", "closes"],
+)
+def test_an_option_that_was_chosen_already_is_not_taken_back(agent, visit, shown, then):
+    page = visit(f"""<button id="box" role="combobox" aria-label="Field" aria-controls="list"
+        onclick="list.hidden = !list.hidden">{shown}</button><ul id="list" role="listbox" hidden
+        onclick="event.target.ariaSelected = chosen = !chosen; {then}">
+        <li role="option" aria-selected="true">Apple</ul><script>var chosen = true</script>""")
+
+    agent.call("browser_fill", ref="combobox", value="Apple")
+
+    assert page.evaluate("chosen") is True
+
+
+@pytest.mark.parametrize(("role", "value"), [("radio", "Grape"), ("checkbox", ["Apple", "Grape"])])
+def test_a_choice_that_a_button_has_yet_to_confirm_is_not_verified(agent, visit, role, value):
+    rows = "".join(f'<p><label><input type="{role}">{name}</label>' for name in ("Apple", "Grape"))
+    page = visit(f"""<button aria-haspopup="dialog" aria-label="Field" onclick="box.showModal()">None</button>
+        <dialog id="box">{rows}<p><button>OK</button></dialog>""")
+
+    assert agent.call("browser_fill", ref=page.ref("Field"), value=value)["verified"] is False
+    assert page.evaluate("box.querySelectorAll('input')[1].checked") is True
+
+
+def test_an_option_that_is_only_highlighted_is_not_verified(agent, visit):
+    visit("""<button role="combobox" aria-label="Field" aria-controls="menu" aria-activedescendant="row"
+        onclick="menu.hidden = false">Apple</button>
+        <ul id="menu" role="listbox" hidden><li id="row" role="option" aria-selected="true">Grape</ul>""")
+
+    assert agent.call("browser_fill", ref="combobox", value="Grape")["verified"] is False
+
+
+def test_tags_that_have_the_role_of_options_are_choices_and_not_offers(agent, visit):
+    page = visit("""<div style="display: flex; flex-wrap: wrap">
+        <div id="tags" role="listbox" onclick="log.push('removed')"><p role="option">Apple</div>
+        <input role="combobox" aria-label="Field" aria-controls="menu" style="border: 0"
+        oninput="menu.hidden = false"></div><div id="menu" role="listbox" hidden
+        onclick="tags.append(event.target); hidden = true"><p role="option">Grape</div>""")
+
+    assert "verified" not in agent.call("browser_fill", ref="combobox", value=["Apple", "Grape"])
+    assert (page.text("#tags").split(), page.log) == (["Apple", "Grape"], [])
+
+
+def test_a_list_goes_into_a_picker_whose_name_counts_its_choices_or_is_taken_back(agent, visit):
+    page = visit("""<button id="box" role="combobox" aria-label="0 chosen" aria-controls="menu"
+        onclick="ariaExpanded = !(menu.hidden = false)">Fruit</button>
+        <ul id="menu" role="listbox" aria-multiselectable="true" hidden onclick="
+        event.target.ariaSelected = event.target.ariaSelected !== 'true';
+        box.ariaLabel = querySelectorAll('[aria-selected=true]').length + ' chosen'">
+        <li role="option">Apple<li role="option">Grape</ul>""")
+
+    assert "were taken back" in agent.fails("browser_fill", ref="combobox", value=["Apple", "Kiwi"]).hint
+    assert page.evaluate("box.ariaLabel") == "0 chosen"
+
+    assert "verified" not in agent.call("browser_fill", ref="combobox", value=["Apple", "Grape"])
+    assert page.evaluate("box.ariaLabel") == "2 chosen"
