@@ -205,6 +205,8 @@ export async function revertNavigation(tabId, wasAdded = false) {
     if (isSafe) expectOwnLoad(tabId);
     const wentBack = isSafe && (await platform.traverse(tabId, -1).then(() => true, ignore));
     if (wentBack) await state.until(() => navigation.arrivedSince(mark), TRAVERSAL_WITHIN_MS);
+    // A slow page is on its way, and opening its address anew would lose what was typed.
+    if (wentBack) await state.until(() => navigation.destination !== target, REVERT_WITHIN_MS);
     if (!wentBack || (await chrome.tabs.get(tabId)).url !== target) {
       const before = state.mark();
       await chrome.tabs.update(tabId, { url: isPosted ? "about:blank" : target });
