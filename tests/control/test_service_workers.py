@@ -93,3 +93,17 @@ def test_a_page_that_a_worker_answers_is_left_unread_and_reported_as_loaded(
 
     expected = "page_arrival" if was_answered else "page_navigation"
     assert wait_until(entered, "the journal's entry") == [expected]
+
+
+def test_a_form_that_a_read_only_site_s_worker_gets_is_reported(connect, person, visit, site, with_worker):
+    agent, app = connect("--permission", "full"), with_worker("127.0.0.1", "shut", ANSWERS)
+    person.preset(**person.settings | {"siteRules": {"127.0.0.1": "read"}})
+    wait_until(lambda: agent.call("browser_status")["urlGuard"] != "off", "the rule to hold")
+    hop = with_worker(
+        "localhost", "hop", f"onfetch = (event) => event.respondWith(Response.redirect('{app}', 307))"
+    )
+
+    for method, action in ("post", hop), ("get", app):
+        visit(agent, site.page(f"<form method={method} action='{action}'><button>Send</button></form>"))
+        reply = agent.call("browser_click", ref="button")
+        assert (reply["title"], "could not be stopped" in str(reply)) == ("Private", method == "post")

@@ -102,6 +102,18 @@ def test_a_form_for_a_site_that_asks_waits_for_the_answer(agent, person, browser
     (form,) = site.seen("/did/pay")
     assert (form.method, form.body) == ("POST", b"sum=5")
     assert (f"{form.headers['Origin']}/", form.headers["Referer"]) == (site.url(), site.url())
+    assert [each["status"] for each in agent.call("browser_network", filter="POST")["requests"]] == [200]
+
+
+def test_a_form_that_reaches_a_read_only_site_in_a_frame_is_reported(agent, person, visit, site):
+    person.preset(**person.settings | {"siteRules": {"b.test": "read"}})
+    wait_until(lambda: agent.call("browser_status")["urlGuard"] != "off", "the rule to hold")
+    url = site.route("/did/pay", "Paid", "b.test")
+    form = f"<form method=post action='{url}' target=box><button>Pay</button></form>"
+    visit(agent, site.page(f"{form}<iframe name=box></iframe>"))
+
+    assert "could not be stopped" in agent.call("browser_click", ref="button")["note"]
+    wait_until(lambda: done(site) == ["pay"], "the form")
 
 
 @pytest.mark.limit("firefox", reason="it has no debugger to lose")

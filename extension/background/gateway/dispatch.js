@@ -8,6 +8,7 @@ import { withNewSitesGuarded } from "../access/guard.js";
 import { isPaused, pausedFailure } from "../access/pause.js";
 import { allowedUrl, hostOf, isUnasked } from "../access/sites.js";
 import { chooseTab, openBlankTab } from "../access/tabs.js";
+import { reportFormsIntoFrames } from "../access/unstopped-forms.js";
 import { Action } from "../action/action.js";
 import { requireCurrentBuild } from "../base/build.js";
 import { ignore } from "../base/errors.js";
@@ -191,6 +192,7 @@ async function runInTab(action) {
   }
   // Once more, for the frames that heard input meanwhile or are new.
   if (action.drives) watchUnreadFrames(tabId);
+  reportFormsIntoFrames(action);
   Object.assign(result, dismissedDialog(action));
   if (result.dialog) result.dialog = shownDialog(action.grant, result.dialog);
   if (typeof result.url === "string") action.entry.noteRead(hostOf(result.url));

@@ -24,6 +24,7 @@ export const AWAITED_TYPES = /** @type {const} */ (["xmlhttprequest", "script", 
  * @property {number} [ms]
  * @property {string} [error]
  * @property {boolean} [endless] A stream of events.
+ * @property {boolean} [wasHeld] It never left. The redirect that sends it takes its place.
  */
 
 /** @param {{method: string, url: string}} request */
@@ -88,6 +89,7 @@ export class RequestLog {
     };
     if (type === "main_frame") {
       this.#polled.clear();
+      this.#entries = this.#entries.filter(({ wasHeld, browserId }) => !wasHeld || browserId !== requestId);
     } else if (!duringAction && type === "xmlhttprequest" && this.#polled.size < 200) {
       const endpoint = endpointOf(entry);
       if (this.#entries.some((each) => endpointOf(each) === endpoint)) this.#polled.add(endpoint);

@@ -8,6 +8,7 @@ import { DEBUGGER_READY_WITHIN_MS } from "../../../shared/timings.js";
 import { recordBlocked } from "../../access/blocked.js";
 import { isOffLimits } from "../../access/guard.js";
 import { isAllowedIn } from "../../access/ownership.js";
+import { reportUnstoppedForm } from "../../access/unstopped-forms.js";
 import { ignore } from "../../base/errors.js";
 import { within } from "../../base/waiting.js";
 import { tabStates } from "../../tab/registry.js";
@@ -17,6 +18,18 @@ import { holdsNavigations, isAttached, send, sessions } from "./session.js";
 const MAY_HAVE_WORKER = /^https:|^http:\/\/(([^/]+\.)?localhost|127(\.\d+){3}|\[::1\])[:/]/;
 const LOADED_WITHOUT =
   "To keep the URL rules, this page was loaded without its service worker, so it may differ from what the person sees. browser_navigate with history: reload loads it with the worker.";
+
+/** @type {WeakSet<object>} Actions whose page has said that it is leaving, or opening a tab, with a GET. */
+const leftByGet = new WeakSet();
+
+/**
+ * @param {number} tabId
+ * @param {string} method
+ */
+function noteMethod(tabId, method) {
+  const action = tabStates.get(tabId)?.action;
+  if (action) leftByGet[method === "GET" ? "add" : "delete"](action);
+}
 
 /**
  * @param {number} tabId
@@ -81,6 +94,7 @@ export async function prepareWorkers(tabId, url) {
  */
 export function prepareLeaving(tabId, { requestId, request: { method, urlFragment = "" } }) {
   const url = urlFragment.slice(1);
+  noteMethod(tabId, method);
   if (URL.canParse(url)) setBypass(tabId, isOffLimits(tabId, url, method));
   return send(tabId, "Fetch.fulfillRequest", { requestId, responseCode: 204 });
 }
@@ -92,6 +106,7 @@ export function prepareLeaving(tabId, { requestId, request: { method, urlFragmen
  */
 export async function judgeNewTab(tabId, { requestId, request: { method, urlFragment = "" } }) {
   const url = urlFragment.slice(1);
+  noteMethod(tabId, method);
   const state = tabStates.get(tabId);
   const isAgents = state?.action?.isRunning && !state.hasPersonJoined;
   const isRefused =
@@ -110,9 +125,24 @@ export async function prepareArrival(tabId, url) {
   if (guardsWorkers(tabId) && !(await hasWorker(tabId, url))) setBypass(tabId, true);
 }
 
+/**
+ * The browser reports no request that a worker answers, so a form that has led to a page with none may have been posted there.
+ * @param {number} tabId
+ * @param {string} url
+ */
+function reviewFormsPage(tabId, url) {
+  const state = tabStates.get(tabId);
+  const action = state?.action ?? state?.opener?.action;
+  if (!state || !action?.isRecent || leftByGet.has(action)) return;
+  const { began = 0, method, status = 0 } = state.requests.lastPage() ?? {};
+  const wasPassedOn = method !== "GET" && [307, 308].includes(status);
+  if (began < action.armedAt || wasPassedOn) reportUnstoppedForm(action, url);
+}
+
 export function followArrivals() {
-  chrome.webNavigation.onCommitted.addListener(async ({ tabId, frameId, url }) => {
+  chrome.webNavigation.onCommitted.addListener(async ({ tabId, frameId, url, transitionType }) => {
     if (frameId !== 0) return;
+    if (transitionType === "form_submit") reviewFormsPage(tabId, url);
     const watching = watchLeaving(tabId);
     if (!sessions.get(tabId)?.bypassesWorkers || !MAY_HAVE_WORKER.test(url)) return;
     // The page's first script can leave before the page asks.

@@ -51,6 +51,8 @@ export async function decideDivertedForm(tabId, { requestId, request: { url, met
   const isApproved = await isApprovedMeanwhile(tabId, form);
   if (session.waitingForm?.requestId === requestId) Object.assign(session, { waitingForm: undefined });
   if (isApproved) {
+    const logged = tabStates.get(tabId)?.requests.lastPage();
+    if (logged && logged.status === undefined) logged.wasHeld = true;
     const responseHeaders = [{ name: "Location", value: form.url + urlFragment }];
     const redirect = { requestId, responseCode: 307, responseHeaders, body: "" };
     return send(tabId, "Fetch.fulfillRequest", redirect).catch(() => action?.abort(sessionEnded()));
