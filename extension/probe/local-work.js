@@ -30,12 +30,24 @@ const PICTURE_ENDS = tableOf("load error");
 const ONCE = { __proto__: null, capture: true, once: true };
 const READS_FILE = tableOf("readAsText readAsDataURL readAsArrayBuffer readAsBinaryString");
 
+/**
+ * The page is given this promise in place of its own, so that a failure which it does not handle is still reported.
+ * @param {Promise<unknown>} promise
+ */
+async function followed(promise) {
+  const end = begin("local");
+  try {
+    return await promise;
+  } finally {
+    end();
+  }
+}
+
 /** @type {Parameters<typeof wrap>[2]} */
 function followPromise(original, self, args) {
   const promise = applyTo(original, self, args);
   // A task that is put off is a timer of any length.
-  if (isCaused() && !(args.length > 1 && args[1]?.delay)) follow(promise, "local");
-  return promise;
+  return isCaused() && !(args.length > 1 && args[1]?.delay) ? followed(promise) : promise;
 }
 
 /**

@@ -266,3 +266,12 @@ def test_a_page_that_shows_only_its_header_is_awaited_until_a_timer_fills_it(age
         <script>setTimeout(() => app.innerText = "Two are open", 400)</script>""")
 
     assert "Two are open" in inner(agent.call("browser_navigate", url=url))
+
+
+def test_a_page_still_hears_of_a_failure_that_it_does_not_handle(agent, visit):
+    page = visit("""<button onclick="navigator.permissions.query({name: 'none'})">Ask</button>
+        <script>const failure = new Promise((resolve) => (onunhandledrejection = resolve))</script>""")
+
+    agent.call("browser_click", ref=page.ref("Ask"))
+
+    assert page.evaluate("failure.then((event) => event.reason.name)") == "TypeError"
