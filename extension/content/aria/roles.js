@@ -24,8 +24,6 @@ export const CONTAINER_ROLES = setOf(`
   alert alertdialog application banner complementary contentinfo dialog form grid listbox log main menu
   menubar navigation radiogroup search status table tablist tabpanel toolbar tooltip tree treegrid`);
 
-export const CHECKABLE_ROLES = setOf("checkbox radio switch menuitemcheckbox menuitemradio");
-
 export const PAGE_FURNITURE = new Set(["navigation", "banner", "complementary", "contentinfo"]);
 export const CELL_ROLES = setOf("cell gridcell columnheader rowheader");
 

@@ -59,21 +59,6 @@ export function checkedState(element) {
   return declared === "mixed" ? declared : declared === "true";
 }
 
-/**
- * The state as a task list writes it.
- * @param {HTMLElement} element
- */
-export function checkMark(element) {
-  const checked = checkedState(element);
-  return checked === "mixed"
-    ? "[mixed]"
-    : checked
-      ? "[x]"
-      : hidesCheckedState(element)
-        ? "[state unknown]"
-        : "[ ]";
-}
-
 /** @param {HTMLElement} element */
 function isCustomToggle(element) {
   return isCustomControl(element) && /^(checkbox|radio|switch)$/.test(roleOf(element));

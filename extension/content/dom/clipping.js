@@ -63,12 +63,14 @@ function viewMissedBy(element) {
 }
 
 /**
- * Whether a box clips its content although its `overflow` is visible.
+ * Whether a box clips its content although its `overflow` is visible. One whose content the browser may skip has
+ * only a guessed size until it is scrolled to.
  * @param {CSSStyleDeclaration} style
  */
 export function clipsPainting(style) {
-  return /paint|strict|content|^inset\([^-]*$/.test(
-    cssValue(style, "clip-path") + cssValue(style, "contain"),
+  return (
+    /paint|strict|content|^inset\([^-]*$/.test(cssValue(style, "clip-path") + cssValue(style, "contain")) &&
+    style.contentVisibility !== "auto"
   );
 }
 

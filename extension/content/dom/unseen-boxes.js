@@ -15,8 +15,10 @@ const SMALLEST_DRAWER_PX = 100;
 function facesAway(element) {
   let facing = 1;
   for (let at = /** @type {HTMLElement | null} */ (element); at; at = parentOf(at)) {
-    const { transform, transformStyle } = getComputedStyle(at);
+    const { transform, transformStyle, rotate } = getComputedStyle(at);
     if (at !== element && transformStyle !== "preserve-3d") break;
+    // A turn about another axis than z names that axis, and is no part of `transform`.
+    if (rotate.includes(" ")) return false;
     facing *= new DOMMatrix(transform).m33;
   }
   return facing < 0;
@@ -35,10 +37,12 @@ function isCoveredBySibling(element, style, own) {
     return box && SIDES.every((side) => Math.abs(box[side] - own[side]) < 2);
   };
   if (![element.previousElementSibling, element.nextElementSibling].some(isInPlace)) return false;
-  const stack = [...(element.parentNode?.children ?? [])].slice(0, MOST_SLIDES).filter(isInPlace);
-  return stack.some((each, at) => {
+  return [...(element.parentNode?.children ?? [])].slice(-MOST_SLIDES).some((each) => {
+    // An empty layer is a background, which the content of the others may be raised above.
+    if (!each.firstChild || !isInPlace(each)) return false;
     const other = getComputedStyle(each);
-    const lead = (parseInt(other.zIndex) || 0) - (parseInt(style.zIndex) || 0) || at - stack.indexOf(element);
+    const follows = element.compareDocumentPosition(each) & Node.DOCUMENT_POSITION_FOLLOWING;
+    const lead = (parseInt(other.zIndex) || 0) - (parseInt(style.zIndex) || 0) || follows;
     const looks = [
       other.opacity,
       other.visibility,
@@ -63,8 +67,11 @@ function isBesidePage(element, style, { left, right, bottom, width, height }) {
   const isAfter = left >= innerWidth;
   if (!isAfter && (right + scrollX >= 1 || style.direction === "rtl") && bottom + scrollY >= 1) return false;
   const above = ancestorsOf(parentOf(element));
-  /** @param {HTMLElement} each */
-  const scrolls = (each) => Object.values(scrollAxes(each, getComputedStyle(each))).includes(true);
+  /** @param {HTMLElement} each A script scrolls it with a transform. */
+  const scrolls = (each) => {
+    const style = getComputedStyle(each);
+    return style.transform !== "none" || Object.values(scrollAxes(each, style)).includes(true);
+  };
   return (
     !above.slice(0, -1).some(scrolls) &&
     (!isAfter || above.slice(-2).some((each) => /hidden|clip/.test(getComputedStyle(each).overflowX)))
@@ -80,5 +87,8 @@ export function isUnseenBox(element, style, position) {
   if (position === "static") return false;
   if (style.backfaceVisibility === "hidden" && facesAway(element)) return true;
   const own = position === "absolute" && element.getBoundingClientRect();
-  return own && (isCoveredBySibling(element, style, own) || isBesidePage(element, style, own));
+  // What has no size only places its content.
+  return (
+    own && own.height > 1 && (isCoveredBySibling(element, style, own) || isBesidePage(element, style, own))
+  );
 }

@@ -147,10 +147,12 @@ export function goneNote(losses, arrivals) {
   };
   // A list's new options or links say enough of the old ones.
   const renewed = new Set(arrivals.map(({ role }) => role).filter((role) => role !== "button"));
-  const words = arrivals.map(({ role, name }) => (role ? "" : `${name} `)).join("");
+  const lines = arrivals.flatMap(({ role, name }) => (role || !name ? [] : `${name} `));
   for (const loss of losses) {
     // A card that has moved comes back as several lines.
-    const hasMoved = !loss.role && loss.name.includes(" ") && words.includes(loss.name);
+    let rest = `${loss.name} `;
+    for (const line of lines) if (rest.startsWith(line)) rest = rest.slice(line.length);
+    const hasMoved = !loss.role && !rest && !lines.includes(`${loss.name} `);
     if (!hasMoved && (!loss.isReplaced || !renewed.has(loss.role))) count(loss, 1);
   }
   if (counts.size) for (const arrival of arrivals) count(arrival, -1);

@@ -3,9 +3,10 @@
 import { ancestorsOf, isElement } from "../dom/elements.js";
 import { probeEventType, sendProbeEvent } from "../dom/probe.js";
 import { scrollsOn } from "../dom/scrollers.js";
-import { saysProgress } from "./progress.js";
+import { DECLARES_PROGRESS, saysProgress } from "./progress.js";
 
-const MEDIA = "img, picture, video, iframe, canvas, input";
+// Pages watch these to load a picture, to fade them in, or to fetch a link's page early.
+const COMPLETE = "img, picture, video, iframe, canvas, input, a[href], button, hr";
 const FEWEST_IN_FEED = 5;
 
 /** The elements that the page's intersection observers are waiting for. */
@@ -39,8 +40,13 @@ export function lazyPart() {
   /** @param {HTMLElement} element */
   const isPlaceholder = (element) => {
     const words = element.textContent?.trim();
-    const isEmpty = words ? saysProgress(words) : !element.shadowRoot?.textContent?.trim();
-    return isEmpty && !element.matches(MEDIA) && !element.querySelector(MEDIA);
+    if (words) return saysProgress(words);
+    const has = (/** @type {string} */ selector) =>
+      element.matches(selector) || element.querySelector(selector);
+    const isSpinner = () =>
+      has(`${DECLARES_PROGRESS}, animate, animateTransform`) ||
+      element.getAnimations({ subtree: true }).length > 0;
+    return !element.shadowRoot?.textContent?.trim() && !has(COMPLETE) && (!has("svg") || isSpinner());
   };
   // A page that watches each item only fades them in, or marks the one that is being read.
   /** @param {HTMLElement} element */

@@ -1,9 +1,10 @@
 /** The main content as Markdown, from the same walk as a snapshot. */
 
 import { pageText } from "../../shared/page-text.js";
+import { CHECKABLE_ROLES, checkMark } from "../aria/check-marks.js";
 import { nameOf } from "../aria/names.js";
-import { CHECKABLE_ROLES, NAMED_BY_CONTENT, PAGE_FURNITURE } from "../aria/roles.js";
-import { checkedState, checkMark, shownValue } from "../aria/states.js";
+import { NAMED_BY_CONTENT, PAGE_FURNITURE } from "../aria/roles.js";
+import { checkedState, shownValue } from "../aria/states.js";
 import { codeEditorAround, editorModel, fieldDrawnBy } from "../dom/code-editors.js";
 import { OUT_OF_VIEW } from "../dom/clipping.js";
 import { isElement, pageRoot } from "../dom/elements.js";

@@ -148,3 +148,11 @@ def test_an_item_that_is_drawn_anew_in_another_list_is_not_gone(agent, visit, it
         Move</button></ul><ul id="done"></ul>""")
 
     assert "gone" not in inner(agent.call("browser_click", ref="button"))
+
+
+@pytest.mark.parametrize("news", ["Task 11", "Could not keep Task 1 here"])
+def test_an_item_is_gone_although_new_words_include_its_own(agent, visit, news):
+    visit(f"""<ul><li id="item">Task 1<li>Task 2</ul><p id="out"></p>
+        <button onclick="item.remove(); out.innerText = '{news}'">Go</button>""")
+
+    assert '~ gone: "Task 1"' in inner(agent.call("browser_click", ref="button"))

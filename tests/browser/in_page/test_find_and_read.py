@@ -89,12 +89,28 @@ def test_code_that_holds_a_fence_stays_in_its_block(agent, visit):
 
 @pytest.mark.parametrize(
     ("watched", "is_partial"),
-    [("#slot", True), ("#end", True), ("li:last-child", True), ("li, h2, img", False)],
-    ids=["a section", "the end of a box", "a feed's last item", "things that are there already"],
+    [
+        ("#slot", True),
+        ("#end", True),
+        ("li:last-child", True),
+        ("li, h2, img", False),
+        ("a, hr, #icon", False),
+        ("#spinner", True),
+    ],
+    ids=[
+        "a section",
+        "the end of a box",
+        "a feed's last item",
+        "things that are there already",
+        "things without words",
+        "a spinner",
+    ],
 )
 def test_a_search_is_partial_while_scrolling_may_load_more(agent, visit, watched, is_partial):
     visit(f"""<div style="height: 50px; overflow: auto"><p style="height: 90px">Feed<p id="end"></div>
         <p style="height: 3000px">Top<h2>Late</h2><img width="50" height="50"><div id="slot"></div>
+        <a href="/" aria-label="Home"></a><hr><p id="icon"><svg></svg>
+        <p id="spinner"><svg role="progressbar"></svg></p>
         <ul>{"<li>Post" * 6}</ul><script>const observer = new IntersectionObserver(() => {{}});
         document.querySelectorAll("{watched}").forEach((each) => observer.observe(each));
         </script>

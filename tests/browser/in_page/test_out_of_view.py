@@ -163,3 +163,21 @@ def test_a_drawer_beside_the_page_is_marked_and_layers_that_show_through_are_not
     assert (inner(page.shown).count("out of view"), in_view(page.shown)) == (1, [])
 
     assert in_view(agent.call("browser_click", ref=page.ref("Menu"))) == ["Orders"]
+
+
+def test_layers_and_contained_parts_that_can_be_seen_are_not_marked(agent, visit):
+    slides = "<div class=full style='background: white'>Under</div>" * 45
+    page = visit(f"""<style>
+        section {{position: relative; height: 99px}} .full {{position: absolute; inset: 0}}
+        .pin {{position: absolute; width: 0; height: 0; background: red}}</style>
+        <section>{slides}<div class="full" style="background: white"><a href="#">Last</a></div></section>
+        <section><div class="full"><a href="#" style="position: relative; z-index: 1">Raised</a></div>
+            <div class="full" style="background: pink"></div></section>
+        <section><div class="pin"><a href="#">Pin</a></div><div class="pin"><br>Other</div></section>
+        <div style="transform: translateY(-900px)">
+            <div class="full" style="height: 200px"><a href="#">Passed</a></div></div>
+        <p style="height: 9000px"></p>
+        <div style="content-visibility: auto; contain: content; contain-intrinsic-size: 20px">
+            <p>One<p>Two<p><a href="#">Skipped</a></div>""")
+
+    assert in_view(page.shown) == ["Last", "Raised", "Pin", "Passed", "Skipped"]

@@ -104,3 +104,17 @@ def test_cells_that_hold_only_a_shape_differ(agent, visit):
         ["A", 'img [markup="bar"]', 'img [markup="tick"]'],
         ["B", 'img [markup="bar #2"]', ""],
     ]
+
+
+def test_empty_boxes_and_dividers_leave_a_cell_empty(agent, visit):
+    cells = [
+        '<p class="stripe">Text</p>',
+        '<p class="stripe"></p>',
+        '<p style="border: 1px solid transparent"></p>',
+        '<p style="height: 1px; background: grey"></p>',
+        '<p style="opacity: 0; background: red"></p>',
+    ]
+    visit(f"""<style>p {{height: 40px}} .stripe {{background: #eee}}</style>
+        <table><tr><th>Job<th>Note{"".join(f"<tr><td>A<td>{cell}" for cell in cells)}</table>""")
+
+    assert [note for _, note in agent.call("browser_table")["rows"]] == ["Text", "", "", "", ""]

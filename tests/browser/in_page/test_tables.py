@@ -403,3 +403,34 @@ def test_a_table_with_a_sign_of_further_rows_is_not_complete(agent, visit, html)
 
     assert (table["rows"], table["complete"]) == ([["Ana", "1"], ["Bo", "2"]], False)
     assert table.get("total") == (57 if "57" in html else None)
+
+
+@pytest.mark.parametrize("cells", ["<td>Bo<td aria-busy=true>", "<td>Loading…<td>"])
+def test_a_loading_row_with_a_grey_bar_is_waited_for(agent, visit, cells):
+    page = visit(f'{HEAD}{FIRST}<tr id="row">{cells}<p style="height: 9px; background: grey"></table>')
+    page.evaluate("setTimeout(() => (row.innerHTML = '<td>Bo<td>2'), 400)")
+
+    assert agent.call("browser_table")["rows"] == [["Ana", "1"], ["Bo", "2"]]
+
+
+@pytest.mark.parametrize(
+    ("html", "total"),
+    [
+        (f"{HEAD}{FIRST}<tr><td colspan=2><button aria-expanded=true>Older</button>{SECOND}</table>", 3),
+        (f"{HEAD}{FIRST}{SECOND}</table><p><select><option>25 rows</select>", 2),
+        (f"{HEAD}<tr><td colspan=2>No failed jobs</table>", 0),
+    ],
+    ids=["an open group", "a page size", "no failures"],
+)
+def test_words_that_only_resemble_a_sign_of_further_rows_leave_a_table_complete(agent, visit, html, total):
+    visit(html)
+
+    table = agent.call("browser_table")
+
+    assert (len(table["rows"]), table["total"], table["complete"]) == (total, total, True)
+
+
+def test_a_count_of_results_does_not_say_which_rows_these_are(agent, visit):
+    visit(f"<p>57 results</p>{HEAD}{FIRST}{SECOND}</table>")
+
+    assert "The page says that there are 57 rows." in agent.call("browser_table")["note"]

@@ -13,7 +13,7 @@ import {
   rangeStatedFor,
   tableMeantBy,
 } from "../../see/tables/choose.js";
-import { columnNames, coverOf } from "../../see/tables/layout.js";
+import { coverOf } from "../../see/tables/layout.js";
 import { Interrupted, Mover } from "./mover.js";
 import { Reader } from "./reader.js";
 
@@ -22,7 +22,7 @@ import { Reader } from "./reader.js";
 
 const MOST_READERS = 5;
 const LONGEST_MESSAGE = 300;
-const SAYS_ERROR = /\b(error|fail(ed|ure)|could not|unable|went wrong|fehler)/i;
+const SAYS_ERROR = /(?<!\b(?:no|keine?) )\b(error|fail(ed|ure)|could not|unable|went wrong|fehler)/i;
 const SAYS_EMPTY = /\b(no|nothing|none|empty|keine?|aucune?|sin)\b|[暂没][无有]/i;
 
 /** @type {Record<Flaw, string>} */
@@ -72,6 +72,19 @@ export async function openTable({ ref }) {
  */
 function textsIn({ columns, slack }, row) {
   return columns.map((column) => coverOf(row, column, slack)?.cell ?? "");
+}
+
+/**
+ * One name for each column from several rows of headings, such as "Sales / Q1".
+ * @param {string[][]} headings
+ */
+function columnNames(headings) {
+  return (headings[0] ?? []).map((_, column) =>
+    headings
+      .map((row) => row[column])
+      .filter((text, at, all) => text && text !== all[at - 1])
+      .join(" / "),
+  );
 }
 
 /** @param {Reader} reader */
@@ -155,6 +168,13 @@ function closingNote({ control, label, words }) {
   return `The table has a control that may bring more rows: ${way}, then call browser_table again.`;
 }
 
+/** @param {{from?: number, to: number, total: number}} range */
+function rangeNote({ from, to, total }) {
+  return from === undefined
+    ? `The page says that there are ${total} rows.`
+    : `The page says that these are rows ${from} to ${to} of ${total}.`;
+}
+
 /** @param {{id: number, from: number, bytes: number, ms: number}} args */
 export async function readTable({ id, from, bytes, ms }) {
   const reader = readers.get(generation)?.get(id);
@@ -197,7 +217,7 @@ export async function readTable({ id, from, bytes, ms }) {
   if (isLast && closing) notes.push(closingNote(closing));
   if (isLast && paging && !goesOn)
     notes.push(`The page says that this is page ${paging.page} of ${paging.pages}.`);
-  const told = range && `The page says that these are rows ${range.from} to ${range.to} of ${range.total}.`;
+  const told = range && rangeNote(range);
   const isWhole = reader.isDone && !goesOn && !paging && !notes.length && !(range && range.to < range.total);
   return {
     columns,

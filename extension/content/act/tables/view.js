@@ -1,6 +1,7 @@
 /** The rows that a table has in the page at one moment, measured and read on demand. */
 
 import { DECLARES_PROGRESS } from "../../see/progress.js";
+import { showsPlaceholder } from "../../see/shapes.js";
 import { cellText } from "../../see/tables/cell-text.js";
 import { gapsIn } from "../../see/tables/layout.js";
 import { verticalExtent } from "../../see/tables/markup.js";
@@ -17,7 +18,6 @@ import { closingOf } from "./closing-row.js";
  */
 
 const LOADING = /^(loading|please wait|fetching)\b.{0,30}(\.\.\.|…)$/i;
-const PLACEHOLDER = "[aria-busy=true], [class*=skeleton i], [class*=shimmer i]";
 const NO_WORDS = /^(?:[\s.…]|img \[markup="[^"]*(?:load|spin|skeleton|shimmer)[^"]*"\])*$/i;
 const BLANK = /^(?:[\s.…]|img \[markup="[^"]*"\])*$|^loading\W*$/i;
 
@@ -94,8 +94,14 @@ export class View {
       row.cells.some(
         ({ element }) => NO_WORDS.test(this.#texts.get(element) ?? "") && showsPlaceholder(element),
       );
-    if (isBusy || words.length) return isBusy || words.every((text) => LOADING.test(text));
-    return row.elements.some((each) => each.querySelector(DECLARES_PROGRESS));
+    if (isBusy) return true;
+    // Grey bars may stand beside the word.
+    if (words.length)
+      return (
+        words.some((text) => LOADING.test(text)) &&
+        words.every((text) => LOADING.test(text) || BLANK.test(text))
+      );
+    return row.elements.some((each) => each.querySelector(DECLARES_PROGRESS)?.checkVisibility());
   }
 
   /**
@@ -193,9 +199,4 @@ export function isAlike(now, before) {
     now.find(Boolean) === before.find(Boolean) ||
     4 * before.filter((text) => now.includes(text)).length > 3 * before.length
   );
-}
-
-/** @param {HTMLElement} cell */
-function showsPlaceholder(cell) {
-  return cell.ariaBusy === "true" || cell.querySelector(PLACEHOLDER)?.checkVisibility() === true;
 }

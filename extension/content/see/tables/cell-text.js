@@ -1,20 +1,23 @@
 /** A cell as data: what a person reads in it, from the same walk as a snapshot. */
 
+import { CHECKABLE_ROLES, checkMark } from "../../aria/check-marks.js";
 import { contentName } from "../../aria/names.js";
-import { CHECKABLE_ROLES, NAMED_BY_CONTENT } from "../../aria/roles.js";
-import { checkMark, shownValue } from "../../aria/states.js";
+import { NAMED_BY_CONTENT } from "../../aria/roles.js";
+import { shownValue } from "../../aria/states.js";
 import { isElement } from "../../dom/elements.js";
 import { labelsOf } from "../../dom/labels.js";
 import { writeMarked } from "../../dom/marks.js";
 import { collapseSpace, escapeRefs } from "../../dom/strings.js";
 import { isItem } from "../lines.js";
-import { neighboursOf } from "../pictures.js";
-import { pictureIn, shapeIn } from "../shapes.js";
+import { peersOf, pictureIn, shapeIn } from "../shapes.js";
 import { linesOf } from "../walk.js";
 import { hasText } from "./markup.js";
 
 /** @import { Item } from "../../aria/states.js" */
 /** @import { Line } from "../lines.js" */
+
+/** @type {Map<HTMLElement, string[]>} Many rows ask about each cell. Kept only while our script runs. */
+const iconsOfCells = new Map();
 
 /** @param {Line["parts"][number]} part */
 function isPicture(part) {
@@ -62,13 +65,16 @@ function iconsIn(parts) {
  * @param {string[]} icons
  */
 function differsOnlyByIcons(cell, icons) {
-  const row = cell.parentElement;
-  if (!row || !icons.length) return false;
-  const column = [...row.children].indexOf(cell);
+  if (!icons.length) return false;
   const wordsOf = (/** @type {Element} */ each) => each.textContent?.replace(/[\s\p{Co}]/gu, "");
-  return neighboursOf(row).some(({ children: { [column]: peer } }) => {
-    if (!isElement(peer) || wordsOf(peer) !== wordsOf(cell)) return false;
-    const others = iconsIn([...linesOf(peer, { asData: true })].flatMap((line) => line.parts));
+  const words = wordsOf(cell);
+  if (!iconsOfCells.size) queueMicrotask(() => iconsOfCells.clear());
+  iconsOfCells.set(cell, icons);
+  return peersOf(cell).some((peer) => {
+    if (wordsOf(peer) !== words) return false;
+    const others =
+      iconsOfCells.get(peer) ?? iconsIn([...linesOf(peer, { asData: true })].flatMap((line) => line.parts));
+    iconsOfCells.set(peer, others);
     return others.length > 0 && others.join() !== icons.join();
   });
 }
@@ -89,7 +95,7 @@ export function cellText(cell, isHeading) {
   const text = collapseSpace(lines.map((line) => lineText(line, isHeading, new Set(spelt))).join(" ")).trim();
   // An icon counts only where no words say as much. A figure is no word: an arrow may be its sign.
   const hasWords = /\p{L}/u.test(text) && !differsOnlyByIcons(cell, iconsIn(parts));
-  if (!isHeading && !parts.length) return shapeIn(cell);
+  if (!isHeading && !parts.length) return escapeRefs(shapeIn(cell)).toWellFormed();
   if (isHeading || hasWords) return escapeRefs(text).toWellFormed();
   const pictures = parts.flatMap((part) => {
     if (isItem(part)) return !text && !part.name && !part.holdsLines ? pictureIn(part.element) : [];

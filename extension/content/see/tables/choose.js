@@ -23,6 +23,8 @@ const RANGE = /(\d+)\s*(?:[-–—]|to|bis|à|a)\s*(\d+)\s*(?:of|von|sur|de|\/)\
 const FIRST_ROWS = /(?:showing|displaying|loaded) (\d+) of (\d+)|(\d+) of (\d+)(?: \w+)? (?:shown|loaded)/i;
 const COUNT =
   /^\s*(?:found |total:? )?(\d+) (?:results|rows|records|entries|matches)(?: found| in total)?\.?\s*$/i;
+// "25 rows" in one of these is the size of a page.
+const PAGE_SIZE = "select, button, [role=button], [role=combobox]";
 const PAGE = /(?:page|seite|página) (\d+) ?(?:of|von|sur|de|\/) ?(\d+)/i;
 const LONGEST_PAGER_TEXT = 300;
 const MOST_LEVELS_TO_PAGER = 5;
@@ -86,6 +88,8 @@ export function tableMeantBy(element) {
 
 /** @param {HTMLElement} control */
 export function leadsOn(control) {
+  // Such as the title of an open group, "Older".
+  if (control.ariaExpanded === "true") return false;
   const name = nameOf(control, shownRole(control));
   const words = name.replace(/[^\p{L}\p{N} ]/gu, "").trim();
   return control.matches("[rel~=next]") || NEXT.test(words) || MORE_ROWS.test(words) || NEXT_ARROW.test(name);
@@ -159,7 +163,7 @@ function* textsBeside(root) {
     for (const beside of [area.nextElementSibling, area.previousElementSibling].filter(isElement)) {
       if (beside.matches(TABLES) || beside.querySelector(TABLES) || !isShown(beside)) continue;
       const text = plainTextIn(beside).replace(/(?<=\d)[,.](?=\d{3})/g, "");
-      if (text.length <= LONGEST_PAGER_TEXT) yield { text, area };
+      if (text.length <= LONGEST_PAGER_TEXT) yield { text, area, beside };
     }
   }
 }
@@ -168,14 +172,18 @@ function* textsBeside(root) {
  * What a line beside the table, such as "Showing 11 to 20 of 57", says of its rows.
  * @param {HTMLElement} root
  * @param {number} count How many rows it has, which tells its line from another table's.
+ * @returns {{from?: number, to: number, total: number} | null} "57 results" does not say where they start.
  */
 export function rangeStatedFor(root, count) {
-  for (const { text } of textsBeside(root)) {
-    const first = FIRST_ROWS.exec(text)?.slice(1).filter(Boolean) ?? [count, COUNT.exec(text)?.[1]];
+  let counted = 0;
+  for (const { text, beside } of textsBeside(root)) {
+    const first = FIRST_ROWS.exec(text)?.slice(1).filter(Boolean) ?? [];
     const [from, to, total] = (RANGE.exec(text)?.slice(1) ?? [1, ...first]).map(Number);
     if (to - from + 1 === count && total > count) return { from, to, total };
+    if (!beside.matches(PAGE_SIZE) && !beside.querySelector(PAGE_SIZE))
+      counted ||= Number(COUNT.exec(text)?.[1] ?? 0);
   }
-  return null;
+  return counted > count ? { to: count, total: counted } : null;
 }
 
 /**

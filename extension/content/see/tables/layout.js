@@ -88,19 +88,6 @@ export function distinctEdges(edges, slack) {
   return sorted.filter((edge, at) => !at || edge - sorted[at - 1] > slack);
 }
 
-/**
- * One name for each column from several rows of headings, such as "Sales / Q1".
- * @param {string[][]} headings
- */
-export function columnNames(headings) {
-  return (headings[0] ?? []).map((_, column) =>
-    headings
-      .map((row) => row[column])
-      .filter((text, at, all) => text && text !== all[at - 1])
-      .join(" / "),
-  );
-}
-
 /** @typedef {[start: number, end: number]} Interval */
 
 /**
