@@ -6,6 +6,7 @@ import pytest
 
 from tests.browser.test_tab_faults import PROTECTED_FRAME
 from tests.control.interruptions import JOURNAL
+from tests.control.test_site_rules import answer, approval
 from tests.support.site import Response, redirect
 from tests.support.waiting import wait_until
 
@@ -107,3 +108,25 @@ def test_a_form_that_a_read_only_site_s_worker_gets_is_reported(connect, person,
         visit(agent, site.page(f"<form method={method} action='{action}'><button>Send</button></form>"))
         reply = agent.call("browser_click", ref="button")
         assert (reply["title"], "could not be stopped" in str(reply)) == ("Private", method == "post")
+
+
+def test_a_form_that_is_redirected_to_a_worker_waits_for_the_answer(
+    connect, person, browser, visit, site, with_worker
+):
+    passes_on = "onfetch = (event) => event.respondWith(fetch(event.request))"
+    agent, app = connect("--permission", "full"), with_worker("127.0.0.1", "shut", passes_on)
+    person.preset(**person.settings | {"siteRules": {"127.0.0.1": "ask"}})
+    wait_until(lambda: agent.call("browser_status")["urlGuard"] != "off", "the rule to hold")
+    hop = site.route("/hop", redirect(app, 307))
+    visit(agent, site.page(f"<form method=post action='{hop}'><button name=sum value=5>Pay</button></form>"))
+
+    def posted():
+        return [(each.path, each.body) for each in site.requests if each.method == "POST"]
+
+    paying = agent.start("browser_click", ref="button")
+    approval(browser, "127.0.0.1")
+    assert posted() == [("/hop", b"sum=5")]
+    answer(browser, "#once")
+
+    assert not paying.result(20).is_error
+    assert posted() == [("/hop", b"sum=5"), ("/shut/app", b"sum=5")]

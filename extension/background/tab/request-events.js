@@ -14,7 +14,7 @@ export function followRequests(state) {
   /** @param {chrome.webRequest.OnBeforeRequestDetails} details */
   const begin = (details) => {
     if (details.type === "main_frame") navigation.request(details.url);
-    if (details.type === "xmlhttprequest" && new URL(details.url).pathname === LEAVING_PATH) return;
+    if (details.url.includes(LEAVING_PATH) && new URL(details.url).pathname === LEAVING_PATH) return;
     requests.begin(details, state.action?.isRunning ?? false);
   };
   /** @param {chrome.webRequest.OnHeadersReceivedDetails} details */

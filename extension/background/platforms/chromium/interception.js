@@ -8,7 +8,13 @@ import { tabStates } from "../../tab/registry.js";
 import { catchDownload } from "./downloads.js";
 import { hasWorker, judgeNewTab, prepareArrival, prepareLeaving, prepareStay } from "./service-workers.js";
 import { detach, holdsNavigations, send, sessions } from "./session.js";
-import { decideDivertedForm, divertForm, isDiverted } from "./waiting-forms.js";
+import {
+  decideDivertedForm,
+  destinationBehind,
+  detourForm,
+  divertForm,
+  isDiverted,
+} from "./waiting-forms.js";
 
 /** @param {number} tabId */
 async function mainFrameOf(tabId) {
@@ -60,13 +66,16 @@ export async function decidePausedRequest(tabId, paused) {
   if (paused.resourceType === "XHR" && new URL(request.url).pathname === LEAVING_PATH)
     return (request.url.endsWith("?new-tab") ? judgeNewTab : prepareLeaving)(tabId, paused);
   if (isDiverted(paused)) return decideDivertedForm(tabId, paused);
+  if (request.method !== "GET" && destinationBehind(request.url)) return divertForm(tabId, paused);
   // A certificate warning may follow. No command gets past one, so a session would hold the tab's next request for ever.
   const mayWarn = paused.responseErrorReason === "Failed" && request.url.startsWith("https:");
   if (mayWarn && frameId === (await mainFrameOf(tabId))) return detach(tabId);
   const next = statusCode === undefined ? request : await redirectToWorker(tabId, paused);
   if (next && (await isForbidden(tabId, next, paused))) {
-    // A paused redirect cannot be diverted, so a form that it leads to a worker is stopped without waiting.
-    if (next === request && actionToApprove(tabId, next)) return divertForm(tabId, paused);
+    if (actionToApprove(tabId, next)) {
+      if (next === request) return divertForm(tabId, paused);
+      if (!(await hasWorker(tabId, request.url))) return detourForm(tabId, paused, next.url);
+    }
     recordBlocked(tabId, next.url, next);
     await send(tabId, "Fetch.failRequest", { requestId, errorReason: "Aborted" });
     return prepareStay(tabId);

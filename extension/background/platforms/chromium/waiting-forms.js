@@ -10,6 +10,7 @@ import { recordBlocked } from "../../access/blocked.js";
 import { actionToApprove, isApprovedMeanwhile, revertNavigation } from "../../access/guard.js";
 import { holdings } from "../../access/ownership.js";
 import { isWeb } from "../../access/sites.js";
+import { headerOf, LEAVING_PATH } from "../../base/http.js";
 import { sleep } from "../../base/waiting.js";
 import { tabStates } from "../../tab/registry.js";
 import { prepareStay } from "./service-workers.js";
@@ -18,6 +19,7 @@ import { send, sessions } from "./session.js";
 /** @typedef {{requestId: string, request: {url: string, method: string, urlFragment?: string}}} Paused */
 
 const DIVERTED = "blob:";
+const DETOUR = `${LEAVING_PATH}?form=`;
 
 function sessionEnded() {
   return new Failure(
@@ -35,6 +37,29 @@ export function divertForm(tabId, { requestId, request: { url, urlFragment = "" 
   return send(tabId, "Fetch.continueRequest", { requestId, url: DIVERTED + url + urlFragment });
 }
 
+/**
+ * A response cannot be diverted, and a service worker would get the request that it leads to. So the form is first
+ * redirected within the site that has just answered it, and diverted before that request leaves.
+ * @param {number} tabId
+ * @param {any} paused At a 307 or 308 from a site that has no worker.
+ * @param {string} url Where it leads.
+ */
+export function detourForm(tabId, paused, url) {
+  const { requestId, request, responseStatusCode: responseCode } = paused;
+  const responseHeaders = [
+    { name: "Location", value: new URL(request.url).origin + DETOUR + encodeURIComponent(url) },
+    { name: "Referrer-Policy", value: headerOf(paused, "referrer-policy") },
+    { name: "Cache-Control", value: "no-store" },
+  ];
+  return send(tabId, "Fetch.fulfillRequest", { requestId, responseCode, responseHeaders, body: "" });
+}
+
+/** @param {string} url If it is a detour, where the form is going. */
+export function destinationBehind(url) {
+  const { pathname, searchParams } = new URL(url);
+  return (pathname === LEAVING_PATH && URL.parse(searchParams.get("form") ?? "")?.href) || null;
+}
+
 /** @param {Paused} paused */
 export function isDiverted({ request }) {
   return request.url.startsWith(DIVERTED) && request.method !== "GET";
@@ -45,7 +70,8 @@ export function isDiverted({ request }) {
  * @param {Paused} paused At its error.
  */
 export async function decideDivertedForm(tabId, { requestId, request: { url, method, urlFragment = "" } }) {
-  const form = { url: url.slice(DIVERTED.length), method };
+  const address = url.slice(DIVERTED.length);
+  const form = { url: destinationBehind(address) ?? address, method };
   const action = actionToApprove(tabId, form);
   const session = Object.assign(sessions.get(tabId) ?? {}, { waitingForm: { requestId, action } });
   const isApproved = await isApprovedMeanwhile(tabId, form);
@@ -53,7 +79,9 @@ export async function decideDivertedForm(tabId, { requestId, request: { url, met
   if (isApproved) {
     const logged = tabStates.get(tabId)?.requests.lastPage();
     if (logged && logged.status === undefined) logged.wasHeld = true;
-    const responseHeaders = [{ name: "Location", value: form.url + urlFragment }];
+    const responseHeaders = [
+      { name: "Location", value: form.url.includes("#") ? form.url : form.url + urlFragment },
+    ];
     const redirect = { requestId, responseCode: 307, responseHeaders, body: "" };
     return send(tabId, "Fetch.fulfillRequest", redirect).catch(() => action?.abort(sessionEnded()));
   }
