@@ -28,7 +28,7 @@ const ECHO_EVENTS =
   tableOf(`scroll scrollend select selectionchange toggle close hashchange popstate transitionstart
   transitionend transitioncancel animationstart animationend animationcancel play playing pause seeked volumechange
   fullscreenchange`);
-const LOADED_ELEMENTS = tableOf("script link iframe img");
+const LOADED_ELEMENTS = tableOf("script link iframe");
 const PASSIVE = { __proto__: null, capture: true, passive: true };
 // Enough for the promises that a framework puts between an answer and its use.
 const MICROTASK_TURNS = 40;
@@ -193,7 +193,7 @@ function hearError(event) {
   hasThrown = false;
 }
 
-/** @param {any} event Pages fetch a library or a picture on first use, and go on when it has loaded or failed. */
+/** @param {any} event Pages fetch a library or a style sheet on first use, and go on when it has loaded or failed. */
 function hearLoad(event) {
   if (LOADED_ELEMENTS[event.target?.localName]) causeBy(event);
 }

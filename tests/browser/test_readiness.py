@@ -120,6 +120,19 @@ def test_a_hidden_checkbox_toggles_through_its_label(agent, visit, style):
     assert page.evaluate("box.checked") is True
 
 
+def test_controls_in_a_box_for_screen_readers_are_listed_and_used_where_they_are_drawn(agent, visit):
+    page = visit("""<style>.spoken {position: absolute; width: 1px; height: 1px; overflow: hidden; opacity: 0;
+        pointer-events: none}</style><div onclick="log.push('opened')"><div class="spoken">
+        <input role="combobox" aria-label="Fruit" readonly></div>Choose a fruit</div>
+        <div onclick="star.checked = true"><span class="spoken">
+        <input id="star" type="radio" aria-label="One star"></span>☆</div>""")
+
+    agent.call("browser_click", ref=page.ref("Fruit"))
+    agent.call("browser_fill", ref=page.ref("One star"), value="true")
+
+    assert page.evaluate("[log, star.checked]") == [["opened"], True]
+
+
 def test_a_hidden_button_is_pressed_through_its_label(agent, visit):
     page = visit("""<button id="alerts" role="switch" aria-checked="false" onclick="this.ariaChecked = true"
         style="position: absolute; clip: rect(0 0 0 0)"></button><label for="alerts">Alerts</label>""")

@@ -13,7 +13,7 @@ import { flushMutations, mutated } from "../dom/mutations.js";
 import { clip } from "../dom/strings.js";
 import { allAnimations, catchUpOnFrames, endingAnimations, nextFrame, pause } from "../dom/timing.js";
 import { itemFor, showItem, targetName, unchangedElementOf } from "../see/refs.js";
-import { openPointOn, pointsOn, reaches, requireUsable } from "../see/surfaces.js";
+import { openPointOn, pointsOn, requireUsable } from "../see/surfaces.js";
 
 /** @import { Context } from "../input/action.js" */
 
@@ -121,44 +121,6 @@ export async function bringUnderPointer(element, surface) {
   throw coveredBy(centre ? elementAt(centre) : null, element);
 }
 
-/**
- * Scrolls until a point in an element's text is clear of the edges of all that scrolls around it.
- * @param {HTMLElement} element
- * @param {() => Point} place
- */
-export async function showWords(element, place) {
-  if (encloses(element, elementAt(place()))) return;
-  element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-  for (const box of ancestorsOf(element)) {
-    if (encloses(element, elementAt(place()))) break;
-    const { top, height } =
-      box === document.documentElement ? { top: 0, height: innerHeight } : box.getBoundingClientRect();
-    (box === document.documentElement ? window : box).scrollBy({
-      top: place().y - top - height / 2,
-      behavior: "instant",
-    });
-  }
-  await nextFrame();
-}
-
-/**
- * @param {HTMLElement} element
- * @param {string} words
- * @param {boolean} scroll
- * @returns {Promise<Point | null>} Null if they are its name only, or something lies over them.
- */
-async function pointOnWords(element, words, scroll) {
-  const { rectsOfWords } = await import("../dom/words.js");
-  if (!rectsOfWords(element, words).length) return null;
-  const place = () => {
-    const [{ x, y, width, height } = new DOMRect()] = rectsOfWords(element, words);
-    return { x: x + width / 2, y: y + height / 2 };
-  };
-  if (scroll) await showWords(element, place);
-  const point = place();
-  return reaches(element, elementAt(point)) === "no" ? null : point;
-}
-
 /** @param {{ref: number, words?: string, enabled?: boolean, scroll?: boolean}} args */
 export async function aim({ ref, words, enabled, scroll = true }) {
   await catchUpOnFrames();
@@ -172,7 +134,7 @@ export async function aim({ ref, words, enabled, scroll = true }) {
   const surface = requireUsable(element, { enabled });
   await requireStill(surface);
   const point =
-    (words ? await pointOnWords(element, words, scroll) : null) ??
+    (words ? await (await import("./aim-words.js")).pointOnWords(element, words, scroll) : null) ??
     (scroll ? await bringUnderPointer(element, surface) : openPointOn(element));
   unchangedElementOf(ref);
   const hit = point && elementAt(point);

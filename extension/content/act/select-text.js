@@ -22,7 +22,8 @@ import { armInput } from "../input/arm.js";
 import { movePointer, pressPointer, releasePointer } from "../input/pointer.js";
 import { unchangedElementOf } from "../see/refs.js";
 import { isProxyInput, surfacesOf } from "../see/surfaces.js";
-import { coveredBy, showWords } from "./aim.js";
+import { showWords } from "./aim-words.js";
+import { coveredBy } from "./aim.js";
 import { requireUncovered } from "./uncovered.js";
 import { untilSelectionHeard } from "./editor.js";
 

@@ -139,7 +139,8 @@ export function isFadedOut(element, style) {
  * @param {CSSStyleDeclaration} style
  */
 export function isPutAway(element, style) {
-  if (style.pointerEvents === "none") return true;
+  // A box of one pixel holds a control for screen readers, which its neighbours draw.
+  if (style.pointerEvents === "none") return element.offsetWidth !== 1 || element.offsetHeight !== 1;
   const own = element.getBoundingClientRect();
   const siblings = element.parentElement?.children ?? [];
   return (

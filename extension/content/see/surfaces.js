@@ -62,8 +62,9 @@ export function surfacesOf(element) {
  * @param {HTMLInputElement} input
  */
 function wrapperDrawnFor(input) {
-  const box = input.parentElement;
-  if (!box || input.type === "file" || input.offsetWidth > 1 || box.offsetHeight > TALLEST_WIDGET / 2)
+  const hidden = input.parentElement?.offsetWidth === 1 ? input.parentElement : input;
+  const box = hidden.parentElement;
+  if (!box || input.type === "file" || hidden.offsetWidth > 1 || box.offsetHeight > TALLEST_WIDGET / 2)
     return [];
   return box.querySelectorAll("input, select, textarea, button, a[href]").length === 1 ? [box] : [];
 }
