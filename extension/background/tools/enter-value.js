@@ -99,6 +99,8 @@ async function enterSeveral(action, field, mark) {
   const choices = field.several.map((value) => ({ ref, value, optionRef: 0 }));
   const isChosen = (/** @type {typeof choices[0]} */ choice) =>
     callFrame(action, frameId, "hasChoice", choice);
+  /** @type {typeof choices} */
+  const added = [];
   /** @param {typeof choices[0]} choice */
   const add = async (choice) => {
     const one = await retrying(action, () => prepare(action, field, choice.value));
@@ -112,18 +114,18 @@ async function enterSeveral(action, field, mark) {
       if (one.searches) await callFrame(action, frameId, "holdSubmit", one);
       await pressChord(action, frameId, "Enter").then(() => settle(action, mark));
     }
-    if (await isChosen(choice)) return;
-    await check();
-    if (!one.option)
-      throw notTaken("An entry of the list did not become a choice, so the rest were left out.");
+    if (!(await isChosen(choice))) {
+      await check();
+      if (!one.option)
+        throw notTaken("An entry of the list did not become a choice, so the rest were left out.");
+    }
+    // Only the open list may have shown that it was chosen before.
+    if (!one.option?.ref || !(one.option.isChosen || one.isRepeat)) added.push(choice);
   };
-  /** @type {typeof choices} */
-  const added = [];
   try {
     for (const choice of choices) {
       if (await isChosen(choice)) continue;
       await add(choice);
-      added.push(choice);
     }
   } catch (error) {
     if (isRefusal(error) && added.length) error.hint += await takeBack(action, field, added);
@@ -229,7 +231,10 @@ export async function enter(action, field, mark) {
   if (option?.isMarked && !option.isChosen && !field.isRepeat) {
     await settle(action, mark);
     const clicked = { ref, earlier: field.earlier, option };
-    if (await callFrame(action, frameId, "wasTakenBack", clicked).catch(unlessFrameLost))
+    field.isRepeat = Boolean(
+      await callFrame(action, frameId, "wasTakenBack", clicked).catch(unlessFrameLost),
+    );
+    if (field.isRepeat)
       return enter(action, { ...(await prepare(action, field, value)), isRepeat: true }, mark);
   }
   return async () => {

@@ -143,13 +143,14 @@ function showsWords(node) {
 }
 
 /**
- * @param {Node} node It came with an editor's text.
- * @param {HTMLElement} editor
+ * Whether a node is among the suggestions for a field.
+ * @param {Node} node
+ * @param {HTMLElement} field
  */
-function isOffer(node, editor) {
+function isOffer(node, field) {
   const isList = (/** @type {HTMLElement} */ box) =>
-    !encloses(box, editor) && (isFloating(box) || /^(listbox|menu)$/.test(roleOf(box)));
-  return !editor.contains(node) && /\p{L}/u.test(node.textContent ?? "") && ancestorsOf(node).some(isList);
+    !encloses(box, field) && (isFloating(box) || /^(listbox|menu)$/.test(roleOf(box)));
+  return !field.contains(node) && /\p{L}/u.test(node.textContent ?? "") && ancestorsOf(node).some(isList);
 }
 
 /**
@@ -213,7 +214,8 @@ async function leaveAndReturn(field, earlier, context) {
   if (input.fillOutcome || !(isEditor || isTextField(field))) return pending;
   const showsText = (/** @type {Node} */ node) => showsWords(node) && node.textContent?.includes(text.trim());
   // The page may finish what leaving began only once the field has the focus again.
-  if (text && [{ kept, news }, read()].some((seen) => !seen.kept && seen.news.some(showsText))) {
+  const last = kept === text ? read() : { kept, news };
+  if (text && !last.kept && last.news.some((node) => showsText(node) && !isOffer(node, field))) {
     input.fillOutcome = "moved";
   } else if (kept !== text && !isReformatOf(kept, text)) {
     // Coming back can bring the typed text back too.

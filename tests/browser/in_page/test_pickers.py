@@ -247,3 +247,7 @@ def test_a_list_goes_into_a_picker_whose_name_counts_its_choices_or_is_taken_bac
 
     assert "verified" not in agent.call("browser_fill", ref="combobox", value=["Apple", "Grape"])
     assert page.evaluate("box.ariaLabel") == "2 chosen"
+
+    page.evaluate("menu.hidden = true, box.ariaExpanded = false, menu.children[0].ariaChecked = true")
+    agent.fails("browser_fill", ref="combobox", value=["Apple", "Kiwi"])
+    assert page.evaluate("box.ariaLabel") == "2 chosen"
