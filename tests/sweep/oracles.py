@@ -35,9 +35,10 @@ def differences(one, other):
 
 
 def lacking(words, text):
-    """A control that shows "Jan" may be named "January", and a code is masked."""
+    """A control that shows "Jan" may be named "January", one that shows "4" "04 Jul", and a code is masked."""
     words = [word for word in words if not (word.isdigit() and "••••" in text)]
     told = words_in(f"{text} {text.replace(ESCAPED_BREAK, ' ')}")
+    told = {*told, *(each.lstrip("0") for each in told)}
     return sorted(word for word in words if not any(each.startswith(word) for each in told))
 
 

@@ -226,7 +226,7 @@ export async function readTable({ id, from, bytes, ms }) {
       range?.total ??
       (isWhole
         ? reader.rows.length
-        : closing && reader.total === reader.rows.length
+        : (goesOn || paging) && reader.total === reader.rows.length
           ? undefined
           : reader.total),
     next: isLast ? undefined : next,
