@@ -35,7 +35,7 @@ def differences(one, other):
 
 
 def lacking(words, text):
-    """A control that shows "Jan" may be named "January", one that shows "4" "04 Jul", and a code is masked."""
+    """A control that shows "Jan" or "4" may be named "January" or "04", and a code is masked."""
     words = [word for word in words if not (word.isdigit() and "••••" in text)]
     told = words_in(f"{text} {text.replace(ESCAPED_BREAK, ' ')}")
     told = {*told, *(each.lstrip("0") for each in told)}

@@ -23,6 +23,7 @@ import { isProxyInput } from "../see/surfaces.js";
 import { isParsed, textHeldBy } from "./fields.js";
 import { isSegment } from "./parts.js";
 import { pendingAfterInput } from "./pending.js";
+import { popupsOf, pressBeside, staysOpen } from "./popups.js";
 import { isReformatOf } from "./reformat.js";
 import { untilIdle } from "./settle.js";
 import { fieldOrSuccessor } from "./successor.js";
@@ -59,9 +60,9 @@ function isEditorBox(box, level) {
 /**
  * Takes the focus out of a field, but keeps it in the box around that, as Tab would.
  * @param {HTMLElement} field
+ * @param {HTMLElement | undefined} box
  */
-function leave(field) {
-  const box = ancestorsOf(field.parentNode).find(isEditorBox);
+function leave(field, box) {
   const needsIndex = box && !box.hasAttribute("tabindex");
   if (needsIndex) box.setAttribute("tabindex", "-1");
   moveFocus(box ?? null);
@@ -117,11 +118,14 @@ export async function whileLeft(read, { comesBack = () => true, context } = {}) 
   const field = focusedElement();
   if (!field || field === pageRoot()) return { result: read(), pending: undefined };
   const putCaretBack = keepCaret(field);
+  const [box, popups] = [ancestorsOf(field.parentNode).find(isEditorBox), popupsOf(field)];
   /** @type {(() => unknown) | undefined} */
   let tidy;
   try {
     // Transitions that leaving starts are mostly undone by coming back, so they are not awaited yet.
-    let pending = await giveAndWait(() => (tidy = leave(field)), isWorking, context);
+    let pending = await giveAndWait(() => (tidy = leave(field, box)), isWorking, context);
+    if (field.isConnected && popups.some(staysOpen))
+      pending = (await giveAndWait(() => pressBeside(field, box), isWorking, context)) ?? pending;
     const result = read();
     const comeBack = () => {
       moveFocus(field);

@@ -306,3 +306,15 @@ def test_a_number_that_a_spin_button_shows_but_has_not_taken_is_not_verified(age
     visit('<input role="spinbutton" aria-label="Field" aria-valuenow="1" value="1">')
 
     assert agent.call("browser_fill", ref="spinbutton", value="5")["verified"] is False
+
+
+@pytest.mark.parametrize("keeps", [True, False])
+def test_a_picker_that_closes_only_on_a_press_elsewhere_is_left_by_one(agent, visit, keeps):
+    page = visit(f"""<form><label>Day
+        <input id="day" value="1 May" oninput="panel.hidden = false"></label></form>
+        <div id="panel" hidden style="position: absolute; top: 30px; width: 200px; height: 200px">May</div>
+        <script>onmousedown = () => (panel.hidden = true, {int(keeps)} || (day.value = "1 May"))</script>""")
+
+    reply = agent.call("browser_fill", ref=page.ref("Day"), value="9 May")
+
+    assert (reply.get("verified", True), page.evaluate("day.value")) == (keeps, "9 May")

@@ -393,9 +393,18 @@ HEAD, FIRST, SECOND = "<table><tr><th>Name<th>Cost", "<tr><td>Ana<td>1", "<tr><t
         f"{HEAD}{FIRST}{SECOND}<tr><td colspan=2><button aria-label='Load more'><svg/></button></table>",
         f"<p>57 results</p>{HEAD}{FIRST}{SECOND}</table>",
         f"{HEAD.replace('<table', '<table aria-rowcount=3')}{FIRST}{SECOND}</table><button>Next</button>",
+        f"{HEAD}{FIRST}{SECOND}</table><ul><li aria-label=Next tabindex=0><svg width=9 height=9 /></ul>",
         f"<div aria-busy=true>{HEAD}{FIRST}{SECOND}</table></div>",
     ],
-    ids=["a control above", "a control between", "an icon below", "a larger count", "a page's count", "busy"],
+    ids=[
+        "a control above",
+        "a control between",
+        "an icon below",
+        "a larger count",
+        "a page's count",
+        "no button",
+        "busy",
+    ],
 )
 def test_a_table_with_a_sign_of_further_rows_is_not_complete(agent, visit, html):
     visit(html)

@@ -14,6 +14,9 @@ import { hasText, isList, stackIn, TABLE_ROLES, tableAround } from "./markup.js"
 const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
 const LISTS = "ul, ol, [role=list], [role=listbox], [role=tree], [role=feed]";
 const FURNITURE = "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]";
+const CONTROLS =
+  "a[href], button, input[type=button], input[type=submit], [role=button], [role=link], [onclick]";
+const PAGER_CONTROLS = `${CONTROLS}, :is([tabindex], li[aria-label], li[title]):not(:has(${CONTROLS}))`;
 const NEXT =
   /^(go to |show |load )?(the )?(next( page| \d+| results| rows)?|more( results| rows| items)?|older|weiter|nächste( seite)?|suivante?|page suivante|siguiente|下一页|次へ)$/i;
 const MORE_ROWS =
@@ -95,6 +98,11 @@ export function leadsOn(control) {
   return control.matches("[rel~=next]") || NEXT.test(words) || MORE_ROWS.test(words) || NEXT_ARROW.test(name);
 }
 
+/** @param {HTMLElement} control */
+function looksDisabled(control) {
+  return control.closest(".disabled") || [...control.classList].some((name) => /[-_]disabled$/.test(name));
+}
+
 /**
  * In a pager of numbers, the one after the current one.
  * @param {HTMLElement[]} controls
@@ -140,14 +148,12 @@ export function nextPageControl(root) {
       precedes(root, control)
         ? !rivals.some((each) => precedes(root, each) && precedes(each, control))
         : !rivals.some((each) => precedes(each, control));
-    const controls = /** @type {HTMLElement[]} */ ([
-      ...area.querySelectorAll(
-        "a[href], button, input[type=button], input[type=submit], [role=button], [role=link], [onclick]",
-      ),
-    ]).filter((each) => !isInRow(each, root) && isOurs(each) && !leavesForAnotherSubject(each));
+    const controls = /** @type {HTMLElement[]} */ ([...area.querySelectorAll(PAGER_CONTROLS)]).filter(
+      (each) => !isInRow(each, root) && isOurs(each) && !leavesForAnotherSubject(each),
+    );
     const named = controls.filter((each) => leadsOn(each) && isShown(each));
     const next = named.length
-      ? named.find((each) => !isDisabled(each) && !each.closest(".disabled"))
+      ? named.find((each) => !isDisabled(each) && !looksDisabled(each))
       : nextNumber(controls, area);
     if (named.length || next) return next ?? null;
   }
