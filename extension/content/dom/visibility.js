@@ -168,7 +168,8 @@ export function isWidgetInternal(element) {
   if (element.localName === "canvas") return element.getAttribute("aria-hidden") === "true";
   if (!isTextField(element) || element.tabIndex >= 0 || codeEditorOf(element)) return false;
   const isDisowned =
-    element.getAttribute("aria-hidden") === "true" && getComputedStyle(element).opacity === "0";
+    element.getAttribute("aria-hidden") === "true" &&
+    (getComputedStyle(element).opacity === "0" || element.clientWidth <= 1);
   return isDisowned || element.getBoundingClientRect().width === 0;
 }
 
