@@ -102,6 +102,7 @@ def test_hidden_things_stay_out(visit):
 
 def test_a_widget_shows_what_can_be_used_and_not_its_machinery(visit):
     page = visit("""<input aria-hidden="true" tabindex="-1" style="opacity: 0">
+        <input aria-hidden="true" tabindex="-1" style="width: 1px; padding: 0">
         <canvas aria-hidden="true"></canvas>
         <div role="table"><div role="row"><div role="columnheader" aria-sort="none">Price</div></div></div>
         <div role="treeitem" aria-label="Docs"><i style="cursor: pointer" title="Unfold"></i>Docs
