@@ -1,5 +1,6 @@
 /** Parts of a page that are filled only when scrolling brings them into view. */
 
+import { codeEditorAround } from "../dom/code-editors.js";
 import { ancestorsOf, isElement } from "../dom/elements.js";
 import { probeEventType, sendProbeEvent } from "../dom/probe.js";
 import { scrollsOn } from "../dom/scrollers.js";
@@ -55,7 +56,12 @@ export function lazyPart() {
     before?.localName === localName &&
     (parentElement?.childElementCount ?? 0) >= FEWEST_IN_FEED &&
     !awaited.has(/** @type {HTMLElement} */ (before));
+  // A code editor watches the room of the lines that it has not drawn, and is read from its model.
   return [...awaited].find(
-    (each) => each.checkVisibility() && isBelowView(each) && (isPlaceholder(each) || endsFeed(each)),
+    (each) =>
+      each.checkVisibility() &&
+      !codeEditorAround(each) &&
+      isBelowView(each) &&
+      (isPlaceholder(each) || endsFeed(each)),
   );
 }

@@ -41,7 +41,11 @@ export function isProxyInput(element) {
  * @returns {HTMLElement[]}
  */
 export function surfacesOf(element) {
-  if (isProxyInput(element) || (boxesAround(element).length && element.getBoundingClientRect().width < 5)) {
+  // A slider's thumb is often a pseudo-element of something that has no size.
+  const isDrawnAround = boxesAround(element).length
+    ? element.getBoundingClientRect().width < 5
+    : roleOf(element) === "slider" && element.checkVisibility() && !rectsOf(element).length;
+  if (isProxyInput(element) || isDrawnAround) {
     return [
       ancestorsOf(element)
         .slice(1)

@@ -233,3 +233,12 @@ def test_suggestions_that_a_fill_brings_up_are_in_the_reply(agent, visit, site):
         <ul id="hits" role="listbox"></ul>""")
 
     assert 'option "Lisbon"' in inner(agent.call("browser_fill", ref=page.ref("City"), value="Lis"))
+
+
+def test_a_slider_that_has_no_height_of_its_own_is_filled(agent, visit):
+    page = visit("""<div style="height: 30px">
+        <input id="volume" type="range" aria-label="Volume" style="appearance: none; height: 0"></div>""")
+
+    agent.call("browser_fill", ref=page.ref("Volume"), value="42")
+
+    assert page.evaluate("volume.value") == "42"
