@@ -1,6 +1,7 @@
 """Debian's proxies, run on the shipped files with only names, ports and certificate paths changed."""
 
 import socket
+import ssl
 from contextlib import suppress
 
 import trustme
@@ -20,6 +21,13 @@ class Certificate:
     @property
     def endpoint(self):
         return f"ssl:0:interface=127.0.0.1:privateKey={self.file}:certKey={self.file}"
+
+    def socket_options(self):
+        """For a fake browser. Its client reads in one thread while it writes in another, and now and then
+        loses a write while it is reading the session tickets that TLS 1.3 sends after the handshake."""
+        context = ssl.create_default_context(cafile=self.authority)
+        context.maximum_version = ssl.TLSVersion.TLSv1_2
+        return {"ssl": context}
 
 
 def free_port():

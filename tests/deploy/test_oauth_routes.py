@@ -33,7 +33,7 @@ def test_haproxy_sends_the_roots_token_endpoint_to_the_browsers_relay(shell, cer
     start_haproxy(
         shell, certificate, port, [cleanup.enter_context(start_relay(*options)).port for _ in range(3)]
     )
-    tls = {"ssl": ssl.create_default_context(cafile=certificate.authority)}
+    tls = certificate.socket_options()
     socket_url = f"wss://localhost:{port}/?browserId={BROWSER_ID}"
     keeper = cleanup.enter_context(Keeper(socket_url, RELAY_TOKEN, BROWSER_ID, socket_options=tls))
     client = cleanup.enter_context(

@@ -2,7 +2,6 @@
 
 import base64
 import random
-import ssl
 from contextlib import suppress
 
 import pytest
@@ -21,7 +20,7 @@ def through(certificate, start_gateway, start_agent, cleanup):
     def start(url):
         env = {"SSL_CERT_FILE": str(certificate.authority)}
         gateway = start_gateway("--via", relay_pairing(url), "--permission", "full", env=env)
-        options = {"ssl": ssl.create_default_context(cafile=certificate.authority)}
+        options = certificate.socket_options()
 
         def connect():
             with suppress(WebSocketException):  # The proxy has yet to see that a relay is down.
