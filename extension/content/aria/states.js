@@ -141,7 +141,11 @@ function valueOf(element, role) {
   if (select) return shownValue(select, role);
   if (role === "combobox" && !element.isContentEditable) return collapseSpace(renderedText(element)).trim();
   if (role === "textbox" || role === "searchbox" || role === "combobox") return editorText(element);
-  return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+  const [text, number] = ["aria-valuetext", "aria-valuenow"].map((name) => element.getAttribute(name));
+  // A segment of a date may draw "AM" for the number 0, and "07" for the text "July".
+  const drawn = role === "spinbutton" && number !== null ? collapseSpace(renderedText(element)).trim() : "";
+  if (!/^[\p{L}\d]+$/u.test(drawn) || text?.includes(drawn)) return text ?? number;
+  return text ? `${drawn} (${text})` : drawn;
 }
 
 /**

@@ -232,10 +232,8 @@ function* changedLines(changes, arrivals) {
       const note = needsContext ? contextNote(line, isTold, hasLabel) : lastNote;
       if (note && note !== lastNote) yield note;
       lastNote = note;
-      arrivals.push(...unknown.filter(isItem), {
-        role: "",
-        name: plainLine({ ...line, parts: line.parts.filter((part) => !isItem(part)) }),
-      });
+      const words = plainLine({ ...line, parts: line.parts.filter((part) => !isItem(part)) });
+      arrivals.push(...unknown.filter(isItem), { role: "", name: words || plainLine(line) });
       toldBlocks.add(line.block);
       margin = Math.min(margin ?? line.depth, line.depth);
       yield* shownLines([{ ...line, depth: line.depth - margin }]);

@@ -255,3 +255,11 @@ def test_elements_named_like_dom_properties_break_nothing(agent, visit):
     agent.call("browser_press", key="Enter")
     agent.call("browser_click", ref='button "Send"')
     assert page.log == ["sent", "sent"]
+
+
+def test_a_spin_button_gives_the_value_that_it_draws(visit):
+    page = visit("""<span role="spinbutton" aria-label="Half" aria-valuenow="0">AM</span>
+        <span role="spinbutton" aria-label="Month" aria-valuenow="7" aria-valuetext="July">07</span>
+        <span role="spinbutton" aria-label="Day" aria-valuetext="Empty">DD</span>""")
+
+    assert [each.value for each in controls(page.shown)] == ["AM", "07 (July)", "Empty"]
