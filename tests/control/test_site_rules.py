@@ -121,11 +121,15 @@ def test_a_waiting_form_is_not_sent_when_the_debugger_is_forced_off(agent, perso
     person.preset(**person.settings | {"siteRules": {"b.test": "ask"}})
     wait_until(lambda: agent.call("browser_status")["urlGuard"] != "off", "the rule to hold")
     url = site.route("/did/pay", "", "b.test")
-    page = f"<form method=post action='{url}'><input name=sum><button>Pay</button></form>"
+    page = f"<form method=post action='{url}'><input name=sum autocomplete=off><button>Pay</button></form>"
     go_on = threading.Event()
     site.route("/wait", lambda _: go_on.wait(30) and PROTECTED_FRAME)
     adding = "fetch('/wait').then((reply) => reply.text()).then((html) => (more.innerHTML = html))"
-    start = site.page(f"{page}<p id=more></p><script>onsubmit = () => void {adding}</script>")
+    # The browser restores no text on a page that is not stored and has changed a cookie.
+    script = f"onsubmit = () => void (document.cookie = `paid=${{Date.now()}}`, {adding})"
+    start = site.page(
+        f"{page}<p id=more></p><script>{script}</script>", headers={"Cache-Control": "no-store"}
+    )
     tab = visit(agent, start)
     tab.fill("input", "5")
 
@@ -135,7 +139,7 @@ def test_a_waiting_form_is_not_sent_when_the_debugger_is_forced_off(agent, perso
 
     assert "so the form was not sent" in str(paying.result(20).content)
     wait_until(lambda: agent.call("browser_status")["navBlocked"], "the record")
-    tab.wait_for(f"location == '{start}' && document.querySelector('input').value == '5'")
+    tab.wait_for(f"location == '{start}' && document.querySelector('input')?.value == '5'")
     assert done(site) == []
 
 

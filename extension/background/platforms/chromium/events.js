@@ -183,7 +183,7 @@ export function hearDebugger(ready) {
     if (session) session.attached = false;
     if (session?.asksBeforeLeaving) askBeforeLeaving(tabId, false);
     if (isGuarded(tabId)) updateGuard();
-    dropWaitingForm(tabId);
+    dropWaitingForm(tabId, reason === "canceled_by_user");
     if (reason === "canceled_by_user") setPaused(true);
   });
 }

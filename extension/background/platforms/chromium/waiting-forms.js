@@ -9,10 +9,13 @@ import { Failure } from "../../../shared/failure.js";
 import { recordBlocked } from "../../access/blocked.js";
 import { actionToApprove, isApprovedMeanwhile, revertNavigation } from "../../access/guard.js";
 import { holdings } from "../../access/ownership.js";
+import { pausedFailure } from "../../access/pause.js";
 import { isWeb } from "../../access/sites.js";
+import { ignore } from "../../base/errors.js";
 import { headerOf, LEAVING_PATH } from "../../base/http.js";
 import { sleep } from "../../base/waiting.js";
 import { tabStates } from "../../tab/registry.js";
+import { readDraft, restoreDraft } from "./drafts.js";
 import { prepareStay } from "./service-workers.js";
 import { send, sessions } from "./session.js";
 
@@ -21,7 +24,17 @@ import { send, sessions } from "./session.js";
 const DIVERTED = "blob:";
 const DETOUR = `${LEAVING_PATH}?form=`;
 
-function sessionEnded() {
+/** @type {WeakMap<object, import("./drafts.js").Draft | undefined>} For the state of each tab whose form waits. */
+const drafts = new WeakMap();
+
+/** @param {boolean} [isPause] The person ended it, which pauses all agents. */
+function sessionEnded(isPause = false) {
+  if (isPause)
+    return new Failure(
+      "paused",
+      "The person has paused all agents, so the form was not sent.",
+      pausedFailure().hint,
+    );
   return new Failure(
     "page_action_failed",
     "The debugger's session ended while the person was asked, so the form was not sent.",
@@ -74,9 +87,12 @@ export async function decideDivertedForm(tabId, { requestId, request: { url, met
   const form = { url: destinationBehind(address) ?? address, method };
   const action = actionToApprove(tabId, form);
   const session = Object.assign(sessions.get(tabId) ?? {}, { waitingForm: { requestId, action } });
+  const state = tabStates.get(tabId) ?? {};
+  drafts.set(state, await readDraft(tabId));
   const isApproved = await isApprovedMeanwhile(tabId, form);
   if (session.waitingForm?.requestId === requestId) Object.assign(session, { waitingForm: undefined });
   if (isApproved) {
+    drafts.delete(state);
     const logged = tabStates.get(tabId)?.requests.lastPage();
     if (logged && logged.status === undefined) logged.wasHeld = true;
     const responseHeaders = [
@@ -87,12 +103,16 @@ export async function decideDivertedForm(tabId, { requestId, request: { url, met
   }
   recordBlocked(tabId, form.url, form);
   await send(tabId, "Fetch.failRequest", { requestId, errorReason: "Aborted" });
+  drafts.delete(state);
   await prepareStay(tabId);
 }
 
-/** @param {number} tabId Its session was ended from outside. */
-export function dropWaitingForm(tabId) {
-  sessions.get(tabId)?.waitingForm?.action?.abort(sessionEnded());
+/**
+ * @param {number} tabId Its session was ended from outside.
+ * @param {boolean} isPause By the person.
+ */
+export function dropWaitingForm(tabId, isPause) {
+  sessions.get(tabId)?.waitingForm?.action?.abort(sessionEnded(isPause));
 }
 
 /**
@@ -105,8 +125,12 @@ export function returnToDroppedForms(ready) {
     await ready;
     // The tab's state hears of the error first.
     await sleep(0);
-    const action = tabStates.get(tabId)?.action;
-    const isLeaving = action?.isRunning && action.tool.navigates;
-    if (holdings.has(tabId) && !isLeaving) await revertNavigation(tabId, true);
+    const state = tabStates.get(tabId);
+    const draft = state && drafts.get(state);
+    if (state) drafts.delete(state);
+    const isLeaving = state?.action?.isRunning && state.action.tool.navigates;
+    if (!holdings.has(tabId) || isLeaving) return;
+    await revertNavigation(tabId, true);
+    if (draft) await restoreDraft(tabId, draft).catch(ignore);
   });
 }
