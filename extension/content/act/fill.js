@@ -170,7 +170,7 @@ export async function prepareFill(args) {
   watchForSubmit(field);
   const input = currentInput();
   // A list that went in as text must not become one tag. A search in a combobox is read back from its list.
-  const isSearch = value ? listingBoxOf(field) : listingBoxOf(field) && !plan.earlier;
+  const isSearch = listingBoxOf(field) && (value || !plan.earlier);
   if (input && !plan.isListAsText && !isSearch && mayBeLeft(field))
     input.tryLeaving = (context) => tryLeaving(field, plan, context);
   return plan;

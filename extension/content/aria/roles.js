@@ -24,7 +24,7 @@ export const CONTAINER_ROLES = setOf(`
   alert alertdialog application banner complementary contentinfo dialog form grid listbox log main menu
   menubar navigation radiogroup search status table tablist tabpanel toolbar tooltip tree treegrid`);
 
-export const PAGE_FURNITURE = new Set(["navigation", "banner", "complementary", "contentinfo"]);
+export const PAGE_FURNITURE = setOf("navigation banner complementary contentinfo");
 export const CELL_ROLES = setOf("cell gridcell columnheader rowheader");
 
 // https://www.w3.org/TR/wai-aria-1.2/#namefromcontent

@@ -3,10 +3,9 @@
 import { firstNodesOf } from "../dom/children.js";
 import { isElement } from "../dom/elements.js";
 import { isShown } from "../dom/visibility.js";
-import { drawingOf, markupPart, neighboursOf, PICTURES } from "./pictures.js";
+import { drawingOf, markupPart, neighboursOf, PICTURES, SMALLEST_PX } from "./pictures.js";
 
 const MOST_NODES = 20;
-const SMALLEST_PX = 6;
 const PLACEHOLDER = "[aria-busy=true], [class*=skeleton i], [class*=shimmer i]";
 const TRANSPARENT = /^(rgba\([^)]*, 0\) ?)+$/;
 
@@ -78,11 +77,10 @@ function isBoxForWords(shape, cell) {
  * @param {HTMLElement} cell
  */
 export function shapeIn(cell) {
+  if (showsPlaceholder(cell)) return "";
   const shapes = firstNodesOf(cell, MOST_NODES)
     .slice(1)
     .filter(isElement)
     .filter((each) => paintOf(each) && !isBoxForWords(each, cell));
-  return shapes.length && !showsPlaceholder(cell)
-    ? markupPart(shapes[0], shapes.map(paintOf).join()).text.trim()
-    : "";
+  return shapes.length ? markupPart(shapes[0], shapes.map(paintOf).join()).text.trim() : "";
 }

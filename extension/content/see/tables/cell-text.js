@@ -93,13 +93,13 @@ export function cellText(cell, isHeading) {
       parts.some((part) => !isItem(part) && part.node instanceof Text && element.contains(part.node)),
     );
   const text = collapseSpace(lines.map((line) => lineText(line, isHeading, new Set(spelt))).join(" ")).trim();
-  // An icon counts only where no words say as much. A figure is no word: an arrow may be its sign.
-  const hasWords = /\p{L}/u.test(text) && !differsOnlyByIcons(cell, iconsIn(parts));
   if (!isHeading && !parts.length) return escapeRefs(shapeIn(cell)).toWellFormed();
-  if (isHeading || hasWords) return escapeRefs(text).toWellFormed();
+  // An icon counts only where no words say as much. A figure is no word: an arrow may be its sign.
+  if (isHeading || (/\p{L}/u.test(text) && !differsOnlyByIcons(cell, iconsIn(parts))))
+    return escapeRefs(text).toWellFormed();
   const pictures = parts.flatMap((part) => {
     if (isItem(part)) return !text && !part.name && !part.holdsLines ? pictureIn(part.element) : [];
-    return part.source === "picture" ? part.text.trim() : [];
+    return iconsIn([part]);
   });
   const named = text ? "" : contentName(cell);
   return escapeRefs(named || [...pictures, text].filter(Boolean).join(" ")).toWellFormed();
